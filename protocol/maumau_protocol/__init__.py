@@ -1,0 +1,30 @@
+"""The Mau-Mau wire protocol, and a link that speaks it.
+
+Public, and kept from release to release: the names in `__all__`, and the schemas in the four
+modules among them. Every other module serves our own two programs and may change.
+"""
+
+from . import events, replies, requests, views
+from .address import Address
+from .cards import SUITS, rank_of, suit_of
+from .channel import LinkError
+from .link import Link, Offline
+from .requests import VERSION
+from .rules import PRESETS, Rules
+
+__all__ = [
+    "PRESETS",
+    "SUITS",
+    "VERSION",
+    "Address",
+    "Link",
+    "LinkError",
+    "Offline",
+    "Rules",
+    "events",
+    "rank_of",
+    "replies",
+    "requests",
+    "suit_of",
+    "views",
+]

@@ -1,0 +1,78 @@
+"""Where a client was when its link broke, and what it must say again."""
+
+from .replies import Lobby, Refused, Reply, Update, Welcome
+from .requests import VERSION, Call, Hello, Join, Leave, Move, Request
+
+
+class Bookmark:
+    """Follows both directions of a conversation, without any I/O.
+
+    A move counts exactly once: it is sent again only if, after the resume, the table still
+    waits for the decision that it answers.
+    """
+
+    def __init__(self, name: str, join: Join | None) -> None:
+        self._name = name
+        self._join = join
+        self._table: int | None = None
+        self._seen = 0
+        self._move: Move | None = None
+        self._calling = False
+        self._leaving = False
+        self._resuming = False
+
+    def hello(self, token: str, password: str | None) -> Hello:
+        return Hello(VERSION, self._name, token, password, self._join, self._table, self._seen)
+
+    def sending(self, request: Request) -> bool:
+        """Note a request. True if it will be repeated should it get lost."""
+        if isinstance(request, Move):
+            self._move = self._move or request
+        elif isinstance(request, Call):
+            self._calling = True
+        elif isinstance(request, Leave):
+            self._leaving, self._join = True, None
+        else:
+            return False
+        return True
+
+    def received(self, reply: Reply) -> list[Request]:
+        """Note a reply, and return the requests that must now be sent again."""
+        match reply:
+            case Welcome():
+                self._name, self._resuming = reply.name, True
+            case Update():
+                return self._updated(reply)
+            case Lobby():
+                self._join = self._table = self._move = None
+                self._calling = self._leaving = self._resuming = False
+            case Refused(request=Call.tag):
+                self._calling = False
+            case Refused() if self._move and reply.request == self._move.tag:
+                self._move = None
+        return []
+
+    def _updated(self, update: Update) -> list[Request]:
+        self._seen = update.seq
+        if table := update.table:
+            if table.id != self._table:
+                self._table, self._move = table.id, None
+                self._calling = self._leaving = False
+            if not self._leaving:
+                seated = any(seat.name == self._name for seat in table.seats)
+                self._join = Join(table.name, watch=not seated)
+        if self._move and (update.round is None or update.round.decision != self._move.decision):
+            self._move = None
+        if not self._move and not (update.hand and update.hand.owes_call):
+            self._calling = False
+        if not self._resuming:
+            return []
+        self._resuming = False
+        if self._leaving:
+            return [Leave()]
+        again: list[Request] = [self._move] if self._move else []
+        if self._calling:
+            # A call already owed goes first, or the move would charge it.
+            owed = update.hand is not None and update.hand.owes_call
+            again.insert(0 if owed else len(again), Call())
+        return again

@@ -1,0 +1,29 @@
+"""Cards are short strings, rank then suit: "7H", "10S", "JC"."""
+
+from typing import Annotated, TypeAlias
+
+SUITS = ("C", "D", "H", "S")
+RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+# The codec accepts only the listed values.
+Card: TypeAlias = Annotated[str, CARDS]
+Suit: TypeAlias = Annotated[str, SUITS]
+
+
+def rank_of(card: Card) -> str:
+    return card[:-1]
+
+
+def suit_of(card: Card) -> Suit:
+    return card[-1]
+
+
+def ranks_in(pack: int) -> tuple[str, ...]:
+    """Smaller packs leave out the low cards."""
+    return RANKS[-(pack // len(SUITS)) :]
+
+
+def cards_in(pack: int) -> list[Card]:
+    ranks = ranks_in(pack)
+    return [card for card in CARDS if rank_of(card) in ranks]

@@ -1,0 +1,72 @@
+"""Finding servers on the LAN: a client asks by UDP broadcast, and servers answer."""
+
+import selectors
+import socket
+import time
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from .address import DEFAULT_PORT, Address, is_loopback
+from .codec import REQUEST_LIMITS, ProtocolError, pack, read, unpack
+from .machine import lan_addresses
+from .replies import ServerInfo
+from .requests import VERSION, Probe
+
+DISCOVERY_PORT = DEFAULT_PORT
+MAX_DATAGRAM = 1024
+SEARCH_SECONDS = 0.45
+
+# Servers never answer with more bytes than they were asked with, so they amplify no flood.
+QUESTION = pack(Probe(VERSION, padding="." * 256))
+
+_ASKS = 3  # Wi-Fi loses broadcasts.
+_MAX_SERVERS = 100
+
+
+class Found(NamedTuple):
+    address: Address
+    info: ServerInfo
+
+
+def is_question(datagram: bytes) -> bool:
+    try:
+        return unpack(datagram, REQUEST_LIMITS).get("type") == Probe.tag
+    except ProtocolError:
+        return False
+
+
+def search(seconds: float = SEARCH_SECONDS) -> list[Found]:
+    """Ask on every interface and list each server once. Blocks for `seconds`."""
+    found: dict[str, Found] = {}
+    targets = {"127.0.0.1": "127.0.0.1"} | dict.fromkeys(lan_addresses(), "255.255.255.255")
+    with ExitStack() as stack:
+        selector = stack.enter_context(selectors.DefaultSelector())
+        askers = {}
+        for source, target in targets.items():
+            # Binding picks the interface. One that fails must not stop the others.
+            with suppress(OSError):
+                asker = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+                asker.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
+                asker.setblocking(False)
+                asker.bind((source, 0))
+                selector.register(asker, selectors.EVENT_READ, asker)
+                askers[asker] = target
+        for _ in range(_ASKS):
+            for asker, target in askers.items():
+                with suppress(OSError):
+                    asker.sendto(QUESTION, (target, DISCOVERY_PORT))
+            end = time.monotonic() + seconds / _ASKS
+            while (left := end - time.monotonic()) > 0:
+                for key, _ in selector.select(left):
+                    _take_answer(key.data, found)
+    return sorted(found.values(), key=lambda server: (server.info.name, server.address))
+
+
+def _take_answer(asker: socket.socket, found: dict[str, Found]) -> None:
+    with suppress(OSError, ProtocolError):
+        datagram, (ip, _) = asker.recvfrom(MAX_DATAGRAM)
+        info = read(ServerInfo, unpack(datagram, REQUEST_LIMITS))
+        # Loopback is the one route that outlives a change of network.
+        better = info.id not in found or is_loopback(ip)
+        if better and 0 < info.port < 2**16 and len(found) < _MAX_SERVERS:
+            found[info.id] = Found(Address(ip, info.port), info)

@@ -1,0 +1,124 @@
+"""What happened at a table. Every event is public: none names a hidden card."""
+
+from .cards import Card, Suit
+from .schema import Tagged, schema
+
+
+@schema
+class Dealt(Tagged):
+    dealer: int
+    top: Card
+
+
+@schema
+class Played(Tagged):
+    seat: int
+    card: Card
+    wish: Suit | None = None
+
+
+@schema
+class Drew(Tagged):
+    seat: int
+    count: int = 1
+    why: str = "turn"  # or "penalty", "last_card", "missed_call"
+
+
+@schema
+class Passed(Tagged):
+    seat: int
+
+
+@schema
+class Skipped(Tagged):
+    seat: int
+
+
+@schema
+class Reversed(Tagged):
+    pass
+
+
+@schema
+class Called(Tagged):
+    seat: int
+
+
+@schema
+class Refilled(Tagged):
+    count: int
+
+
+@schema
+class Forfeited(Tagged):
+    seat: int
+
+
+@schema
+class Won(Tagged):
+    seat: int
+
+
+GameEvent = (
+    Dealt | Played | Drew | Passed | Skipped | Reversed | Called | Refilled | Forfeited | Won
+)
+
+
+@schema
+class RoundBegan(Tagged):
+    number: int
+    players: tuple[str, ...]
+
+
+@schema
+class RoundEnded(Tagged):
+    finished: int
+    winner: str
+    points: tuple[int, ...]
+
+
+@schema
+class MatchEnded(Tagged):
+    winners: tuple[str, ...]
+
+
+@schema
+class Presence(Tagged):
+    name: str
+    change: str
+
+
+@schema
+class Caught(Tagged):
+    name: str
+    by: str
+
+
+@schema
+class Configured(Tagged):
+    name: str
+
+
+@schema
+class Said(Tagged):
+    name: str
+    text: str
+
+
+@schema
+class Reacted(Tagged):
+    name: str
+    reaction: str
+
+
+Event = (
+    GameEvent
+    | RoundBegan
+    | RoundEnded
+    | MatchEnded
+    | Presence
+    | Caught
+    | Configured
+    | Said
+    | Reacted
+)

@@ -1,0 +1,61 @@
+"""A frame is a 4-byte big-endian length and one msgpack map."""
+
+from collections.abc import Iterator
+
+from .codec import Limits, ProtocolError, pack
+from .schema import Tagged
+
+_HEADER = 4
+
+
+class FrameTooLarge(ProtocolError):
+    pass
+
+
+def frame(message: Tagged) -> bytes:
+    return _with_length(pack(message))
+
+
+def _with_length(body: bytes) -> bytes:
+    return len(body).to_bytes(_HEADER, "big") + body
+
+
+class SharedFrame:
+    """A message encoded once, to which each recipient's own value of one field is added."""
+
+    def __init__(self, message: Tagged, field: str) -> None:
+        body = pack(message)
+        self.public = _with_length(body)
+        # A map of up to 15 entries has its size in the first byte.
+        self._start = bytes([body[0] + 1]) + body[1:] + pack(field)
+
+    def including(self, value: object) -> bytes:
+        return _with_length(self._start + pack(value))
+
+
+class Splitter:
+    """Cuts a byte stream into frame bodies, however it arrives."""
+
+    __slots__ = ("_largest", "_pending")
+
+    def __init__(self, limits: Limits) -> None:
+        self._largest = limits.frame
+        self._pending = bytearray()
+
+    def feed(self, data: bytes | memoryview) -> Iterator[bytes]:
+        """Yields the complete bodies, and raises on reaching a header that is too large."""
+        self._pending += data
+        return self._bodies()
+
+    def _bodies(self) -> Iterator[bytes]:
+        pending = self._pending
+        while len(pending) >= _HEADER:
+            size = int.from_bytes(pending[:_HEADER], "big")
+            if size > self._largest:
+                raise FrameTooLarge(f"a frame may hold {self._largest} bytes")
+            end = _HEADER + size
+            if len(pending) < end:
+                return
+            body = bytes(pending[_HEADER:end])
+            del pending[:end]
+            yield body

@@ -1,0 +1,67 @@
+"""What both programs need to know about the computer they run on."""
+
+import io
+import os
+import socket
+import sys
+import zipimport
+from contextlib import suppress
+from pathlib import Path
+
+from .address import is_loopback
+
+
+def data_folder() -> Path:
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local"
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library" / "Application Support"
+    else:
+        base = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+    return Path(base) / "maumau"
+
+
+def zipapp() -> Path | None:
+    """The maumau.pyz that this program runs from, if it does."""
+    loader = __spec__.loader
+    return Path(loader.archive).resolve() if isinstance(loader, zipimport.zipimporter) else None
+
+
+def forgive_encoding() -> None:
+    """Print "?" instead of failing where the output cannot hold a character."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def lan_addresses() -> list[str]:
+    """The IPv4 address of each interface but loopback. Needs no default route."""
+    return [ip for ip in dict.fromkeys(_interface_addresses()) if not is_loopback(ip)]
+
+
+if sys.platform == "win32":
+
+    def _interface_addresses() -> list[str]:
+        with suppress(OSError):
+            return socket.gethostbyname_ex(socket.gethostname())[2]
+        return []
+
+else:
+    import fcntl
+
+    _SIOCGIFFLAGS, _SIOCGIFADDR = (
+        (0x8913, 0x8915) if sys.platform == "linux" else (0xC0206911, 0xC0206921)
+    )
+    _IFF_UP = 1
+
+    def _interface_addresses() -> list[str]:
+        found = []
+        with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as asker:
+            for _, name in socket.if_nameindex():
+                request = os.fsencode(name).ljust(64, b"\0")
+                with suppress(OSError):  # This interface has no address.
+                    flags = fcntl.ioctl(asker, _SIOCGIFFLAGS, request)[16:18]
+                    if int.from_bytes(flags, sys.byteorder) & _IFF_UP:
+                        answer = fcntl.ioctl(asker, _SIOCGIFADDR, request)
+                        found.append(socket.inet_ntoa(answer[20:24]))
+        return found

@@ -1,0 +1,146 @@
+"""Messages from the server to a client. docs/protocol.md explains each."""
+
+from .cards import Card, Suit
+from .events import Event, Reacted, Said
+from .requests import Ping, Pong
+from .rules import Rules
+from .schema import Tagged, schema
+from .views import (
+    Hand,
+    Miniature,
+    Moment,
+    ReplayStep,
+    RoundInfo,
+    RoundView,
+    Score,
+    Stage,
+    TableInfo,
+    TableView,
+)
+
+
+@schema
+class ServerInfo(Tagged):
+    version: int
+    id: str
+    name: str
+    port: int
+    people: int = 0
+    tables: int = 0
+    password: bool = False
+
+
+@schema
+class Welcome(Tagged):
+    name: str
+    addresses: tuple[str, ...] = ()
+    download: bool = False
+    hints: bool = False
+    saving: bool = True
+
+
+@schema
+class Bye(Tagged):
+    code: str
+    text: str
+    retry: bool = False
+    free_name: str | None = None
+
+
+@schema
+class Refused(Tagged):
+    code: str
+    request: str
+
+
+@schema
+class Notice(Tagged):
+    code: str
+
+
+@schema
+class Update(Tagged):
+    seq: int
+    events: tuple[Event, ...] = ()
+    table: TableView | None = None
+    round: RoundView | None = None
+    hand: Hand | None = None
+
+
+@schema
+class Lobby(Tagged):
+    tables: tuple[TableInfo, ...]
+    people: tuple[str, ...] = ()
+
+
+@schema
+class Hint(Tagged):
+    decision: int
+    do: str
+    card: Card | None = None
+    wish: Suit | None = None
+
+
+@schema
+class Scores(Tagged):
+    evening: tuple[Score, ...] = ()
+    all_time: tuple[Score, ...] = ()
+
+
+@schema
+class Rounds(Tagged):
+    rounds: tuple[RoundInfo, ...]
+    more: bool = False
+
+
+@schema
+class Replay(Tagged):
+    info: RoundInfo
+    players: tuple[str, ...]
+    rules: Rules
+    length: int
+    start: int
+    steps: tuple[ReplayStep, ...]
+
+
+@schema
+class Wall(Tagged):
+    tables: tuple[Miniature, ...]
+    moments: tuple[Moment, ...] = ()
+    evening: tuple[Score, ...] = ()
+
+
+@schema
+class Tournament(Tagged):
+    number: int
+    state: str  # "open", "running", "over" or "cancelled"
+    rules: Rules
+    table_size: int
+    rounds: int
+    entrants: tuple[str, ...] = ()
+    opener: str | None = None
+    starts_at: int = 0
+    stages: tuple[Stage, ...] = ()
+    champion: str | None = None
+    last_champion: str | None = None
+
+
+Reply = (
+    ServerInfo
+    | Welcome
+    | Bye
+    | Ping
+    | Pong
+    | Refused
+    | Notice
+    | Update
+    | Lobby
+    | Said
+    | Reacted
+    | Hint
+    | Scores
+    | Rounds
+    | Replay
+    | Wall
+    | Tournament
+)

@@ -1,0 +1,199 @@
+"""Messages from a client to the server. docs/protocol.md explains each."""
+
+from .cards import Card, Suit
+from .rules import CLASSIC, Rules
+from .schema import Tagged, schema
+from .views import Settings
+
+VERSION = 1
+
+BOT_LEVELS = ("random", "casual", "normal", "hard")
+REACTIONS = ("nice", "ouch", "haha", "hurry", "good_game")
+
+
+@schema
+class Probe(Tagged):
+    version: int
+    padding: str = ""
+
+
+@schema
+class Join(Tagged):
+    table: str | None = None
+    watch: bool = False
+    create: bool = False
+
+
+@schema
+class Hello(Tagged):
+    version: int
+    name: str
+    token: str
+    password: str | None = None
+    join: Join | None = None
+    table: int | None = None
+    seen: int = 0
+
+
+@schema
+class Ping(Tagged):
+    pass
+
+
+@schema
+class Pong(Tagged):
+    pass
+
+
+@schema
+class Leave(Tagged):
+    pass
+
+
+@schema
+class Play(Tagged):
+    decision: int
+    card: Card
+    wish: Suit | None = None
+    call: bool = False
+
+
+@schema
+class Draw(Tagged):
+    decision: int
+
+
+@schema
+class Pass(Tagged):
+    decision: int
+
+
+@schema
+class Call(Tagged):
+    pass
+
+
+@schema
+class Catch(Tagged):
+    pass
+
+
+@schema
+class Back(Tagged):
+    pass
+
+
+@schema
+class Start(Tagged):
+    pass
+
+
+@schema
+class AddBot(Tagged):
+    level: str | None = None
+
+
+@schema
+class SetBot(Tagged):
+    name: str
+    level: str
+
+
+@schema
+class Remove(Tagged):
+    name: str
+
+
+@schema
+class Configure(Tagged):
+    settings: Settings
+
+
+@schema
+class Say(Tagged):
+    text: str
+
+
+@schema
+class React(Tagged):
+    reaction: str
+
+
+@schema
+class AskHint(Tagged):
+    pass
+
+
+@schema
+class AskScores(Tagged):
+    pass
+
+
+@schema
+class AskRounds(Tagged):
+    before: int | None = None
+
+
+@schema
+class AskReplay(Tagged):
+    record: int
+    start: int = 0
+
+
+@schema
+class WatchWall(Tagged):
+    pass
+
+
+@schema
+class OpenTournament(Tagged):
+    rules: Rules = CLASSIC
+    table_size: int = 4
+    rounds: int = 3
+
+
+@schema
+class EnterTournament(Tagged):
+    pass
+
+
+@schema
+class Withdraw(Tagged):
+    pass
+
+
+@schema
+class StartTournament(Tagged):
+    pass
+
+
+Move = Play | Draw | Pass
+
+Request = (
+    Probe
+    | Hello
+    | Ping
+    | Pong
+    | Join
+    | Leave
+    | Move
+    | Call
+    | Catch
+    | Back
+    | Start
+    | AddBot
+    | SetBot
+    | Remove
+    | Configure
+    | Say
+    | React
+    | AskHint
+    | AskScores
+    | AskRounds
+    | AskReplay
+    | WatchWall
+    | OpenTournament
+    | EnterTournament
+    | Withdraw
+    | StartTournament
+)

@@ -1,0 +1,164 @@
+"""What a player or a spectator may see. docs/protocol.md explains each field."""
+
+from .cards import Card, Suit
+from .events import GameEvent
+from .rules import CLASSIC, Rules
+from .schema import schema
+
+
+@schema
+class Legal:
+    cards: tuple[Card, ...] = ()
+    need_wish: tuple[Card, ...] = ()
+    can_draw: bool = False
+    can_pass: bool = False
+
+
+@schema
+class Hand:
+    """The only private part of a view."""
+
+    seat: int
+    cards: tuple[Card, ...]
+    legal: Legal | None = None
+    drawn: tuple[Card, ...] = ()
+    owes_call: bool = False
+
+
+@schema
+class RoundView:
+    decision: int
+    turn: int
+    next: int
+    top: Card
+    counts: tuple[int, ...]
+    pile: int
+    phase: str = "play"  # or "again", "drawn", "answer_draw", "answer_skip"
+    wish: Suit | None = None
+    reversed: bool = False
+    owed: int = 0
+    called: tuple[int, ...] = ()
+    catchable: tuple[int, ...] = ()
+    ms: int | None = None
+
+
+@schema
+class Settings:
+    rules: Rules = CLASSIC
+    turn_seconds: float = 45
+    match_rounds: int = 0
+    match_points: int = 0
+
+
+@schema
+class SeatView:
+    name: str
+    bot: str | None = None
+    offline: bool = False
+    stand_in: bool = False
+    wins: int = 0
+    points: int = 0
+
+
+@schema
+class Result:
+    record: int
+    winner: int
+    top: Card
+    hands: tuple[tuple[Card, ...], ...]
+    points: tuple[int, ...]
+    doubled: bool = False
+
+
+@schema
+class TableView:
+    id: int
+    name: str
+    settings: Settings
+    seats: tuple[SeatView, ...]
+    host: str | None = None
+    watchers: int = 0
+    players: tuple[str, ...] = ()
+    round: int = 0
+    finished: int = 0
+    paused: bool = False
+    result: Result | None = None
+    winners: tuple[str, ...] = ()
+    stage: int = 0
+
+
+@schema
+class TableInfo:
+    name: str
+    state: str  # "waiting", "playing" or "paused"
+    seats: tuple[SeatView, ...]
+    rules: Rules = CLASSIC
+    watchers: int = 0
+    round: int = 0
+    stage: int = 0
+
+
+@schema
+class Miniature:
+    table: TableInfo
+    players: tuple[str, ...] = ()
+    round: RoundView | None = None
+
+
+@schema
+class Moment:
+    kind: str
+    name: str
+    table: str
+    card: Card | None = None
+    count: int = 0
+
+
+@schema
+class Score:
+    name: str
+    bot: bool
+    rounds: int
+    wins: int
+    points: int
+    missed_calls: int
+
+
+@schema
+class RoundInfo:
+    record: int
+    table: str
+    ended: int
+    players: int
+    winner: str
+
+
+@schema
+class ReplayStep:
+    events: tuple[GameEvent, ...]
+    round: RoundView
+    hands: tuple[tuple[Card, ...], ...]
+
+
+@schema
+class Standing:
+    name: str
+    wins: int = 0
+    points: int = 0
+    withdrawn: bool = False
+
+
+@schema
+class Heat:
+    """One table of a tournament stage, best player first."""
+
+    table: str
+    standings: tuple[Standing, ...]
+    played: int = 0
+    done: bool = False
+
+
+@schema
+class Stage:
+    heats: tuple[Heat, ...]
+    through: int
