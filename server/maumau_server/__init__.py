@@ -1,0 +1,1 @@
+"""The Mau-Mau server. Its commands are public; its modules are not."""

@@ -1,0 +1,1 @@
+"""The rules of one round. No clocks, sockets, names or storage; shuffles are passed in."""

@@ -1,0 +1,130 @@
+"""Round records: everything needed to play a round again. docs/records.md has the format."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+from maumau_protocol.cards import Card
+from maumau_protocol.codec import ProtocolError, read, to_plain
+from maumau_protocol.rules import CHOICES, CLASSIC, Rules, RulesError
+from maumau_protocol.schema import schema
+from maumau_protocol.text import scrub
+
+from .actions import Action
+from .deck import Shuffle, can_deal, full_deck
+from .round import Round
+
+FORMAT = 1
+
+
+class RecordError(ValueError):
+    """This is no valid record."""
+
+
+@schema
+class Record:
+    players: tuple[str, ...]
+    dealer: int
+    deck: tuple[Card, ...]
+    actions: tuple[Action, ...]
+    shuffles: tuple[tuple[Card, ...], ...] = ()
+    rules: Rules = CLASSIC
+
+    def deal(self) -> Round:
+        """The round before its first action, with the recorded shuffles to come."""
+        shuffle = recorded_shuffles(self.shuffles)
+        return Round(self.rules, len(self.players), self.dealer, self.deck, shuffle)
+
+
+def record_of(round: Round, players: Sequence[str]) -> Record:
+    actions, shuffles = tuple(round.actions), tuple(round.shuffles)
+    return Record(tuple(players), round.dealer, round.deck, actions, shuffles, round.rules)
+
+
+def recorded_shuffles(shuffles: Iterable[Sequence[Card]]) -> Shuffle:
+    upcoming = enumerate(shuffles, 1)
+
+    def shuffle(cards: list[Card]) -> list[Card]:
+        number, shuffled = next(upcoming, (0, ()))
+        if not number:
+            raise RecordError("shuffles: the round needs more of them than are recorded")
+        _compare(f"shuffle {number}", shuffled, cards)
+        return list(shuffled)
+
+    return shuffle
+
+
+def _compare(what: str, found: Sequence[Card], expected: Sequence[Card]) -> None:
+    have, want = Counter(found), Counter(expected)
+    faults = [
+        f"{label} {' '.join(sorted(cards.elements())[:8])}"
+        for label, cards in (("missing", want - have), ("extra", have - want))
+        if cards
+    ]
+    if faults:
+        raise RecordError(f"{what} has the wrong cards: {'; '.join(faults)}")
+
+
+def to_json(record: Record, **extra: object) -> str:
+    plain = {"format": FORMAT, **extra, "rules": {}, "shuffles": (), **to_plain(record)}
+    return json.dumps(plain, default=to_plain)
+
+
+def from_json(line: str) -> Record:
+    """Raises RecordError. A shuffle's cards can only be checked when the round reaches it."""
+    try:
+        plain = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise RecordError(f"not JSON: {error.msg} at column {error.colno}") from None
+    except (ValueError, RecursionError):
+        raise RecordError("not JSON that can be read: too deep, or a number too long") from None
+    if not isinstance(plain, dict):
+        raise RecordError("not a JSON object")
+    if type(plain.get("format")) is not int:
+        raise RecordError(f'"format": {FORMAT} is missing')
+    if plain["format"] != FORMAT:
+        raise RecordError(f"format {plain['format']} is unknown; this release reads {FORMAT}")
+    _known_keys(plain.get("rules"), CHOICES, "unknown rule")
+    try:
+        if isinstance(plain.get("actions"), list):
+            for number, action in enumerate(plain["actions"], 1):
+                _check_action(number, action)
+        record = read(Record, plain)
+        record.rules.check()
+    except (ProtocolError, RulesError) as error:
+        raise RecordError(str(error)) from None
+    _check_table(record)
+    return record
+
+
+def _known_keys(plain: object, known: Iterable[str], complaint: str) -> None:
+    if isinstance(plain, dict) and (unknown := sorted(plain.keys() - set(known))):
+        raise RecordError(f'{complaint} "{scrub(unknown[0])[:40]}"')
+
+
+def _check_action(number: int, plain: Any) -> None:
+    _known_keys(plain, [field.name for field in fields(Action)], f"action {number}: unknown key")
+    try:
+        action = read(Action, plain)
+    except ProtocolError as error:
+        raise RecordError(f"action {number}: {error}") from None
+    if action.do == "play" and action.card is None:
+        raise RecordError(f"action {number}: a play needs a card")
+    if action.do != "play" and (action.card or action.wish):
+        raise RecordError(f"action {number}: only a play has a card or a wish")
+
+
+def _check_table(record: Record) -> None:
+    players = len(record.players)
+    if players < 2:
+        raise RecordError("players: a round needs two or more")
+    seats = [("dealer", record.dealer)]
+    seats += [(f"action {n}", action.seat) for n, action in enumerate(record.actions, 1)]
+    for what, seat in seats:
+        if seat >= players:
+            raise RecordError(f"{what}: there is no seat {seat} among {players} players")
+    if not can_deal(record.rules, players):
+        raise RecordError(f"decks: {record.rules.decks} cannot deal to {players} players")
+    _compare("the deck", record.deck, full_deck(record.rules, players))
