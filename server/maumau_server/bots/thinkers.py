@@ -1,0 +1,109 @@
+"""Worker processes in which `hard` bots think, so that the event loop never waits for one.
+
+Run as a module, this is such a worker. A table does not wait either: when a bot's pause is
+over and no thought has come, it moves by rule of thumb.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import os
+import pickle
+import random
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from maumau_protocol import children
+
+from ..game.actions import Action
+from .search import choose_hard, has_a_choice
+
+if TYPE_CHECKING:
+    from ..tables.venue import Question
+
+THINK_SECONDS = 0.5
+_LEAST_SECONDS = 0.005
+_MAX_WORKERS = 4
+
+log = logging.getLogger(__name__)
+
+
+class Thinkers:
+    def __init__(self, answer: Callable[[Question, Action], None], bot_delay: float) -> None:
+        self._answer = answer
+        self._window = 0.9 * bot_delay
+        self._waiting: deque[tuple[float, Question]] = deque()
+        self._workers: set[asyncio.Task[None]] = set()
+        self._idle = 0
+        self._work_came = asyncio.Event()
+        self._most = max(1, min(_MAX_WORKERS, (os.cpu_count() or 1) - 1))
+
+    def ask(self, question: Question) -> None:
+        if self._window < _LEAST_SECONDS or not self._most or not has_a_choice(question.sight):
+            return
+        self._waiting.append((time.monotonic() + self._window, question))
+        self._work_came.set()
+        if not self._idle and len(self._workers) < self._most:
+            worker = asyncio.create_task(self._run_worker())
+            self._workers.add(worker)
+            worker.add_done_callback(self._workers.discard)
+
+    async def stop(self) -> None:
+        for worker in self._workers:
+            worker.cancel()
+        await asyncio.gather(*self._workers, return_exceptions=True)
+
+    async def _next(self) -> tuple[Question, float]:
+        """A question and the time to spend on it: a fair share of what its pause has left."""
+        while True:
+            while not self._waiting:
+                self._work_came.clear()
+                self._idle += 1
+                await self._work_came.wait()
+                self._idle -= 1
+            due, question = self._waiting.popleft()
+            if (left := due - time.monotonic()) > _LEAST_SECONDS:
+                share = left / (1 + len(self._waiting) / self._most)
+                return question, min(THINK_SECONDS, share)
+
+    async def _run_worker(self) -> None:
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *children.command(__name__), **children.spawn_options()
+            )
+        except OSError as error:
+            log.warning("Hard bots will play like normal ones: no worker starts (%s).", error)
+            self._most = 0
+            return
+        assert process.stdin and process.stdout
+        try:
+            with suppress(EOFError, OSError):  # It died. The next question starts another.
+                while True:
+                    question, seconds = await self._next()
+                    process.stdin.write(pickle.dumps((question.sight, seconds)))
+                    size = int.from_bytes(await process.stdout.readexactly(4), "big")
+                    self._answer(question, pickle.loads(await process.stdout.readexactly(size)))
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
+
+
+def _work() -> None:
+    if sys.platform != "win32":
+        os.nice(10)
+    rng = random.Random()
+    with suppress(EOFError, OSError, pickle.UnpicklingError):  # The server has gone.
+        while True:
+            sight, seconds = pickle.load(sys.stdin.buffer)
+            answer = pickle.dumps(choose_hard(sight, rng, time.monotonic() + seconds))
+            os.write(sys.stdout.fileno(), len(answer).to_bytes(4, "big") + answer)
+
+
+if __name__ == "__main__":
+    _work()

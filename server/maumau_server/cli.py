@@ -1,0 +1,140 @@
+"""The command line of `maumau-server`."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+
+from maumau_protocol.address import DEFAULT_PORT
+from maumau_protocol.flags import FAILED, WRONG_USAGE, Parser, folder, number, run_command
+from maumau_protocol.machine import data_folder
+from maumau_protocol.requests import BOT_LEVELS
+from maumau_protocol.rules import PRESETS
+
+from .commands import history, replay, rules, serve, simulate
+from .commands.files import InputError
+from .lobby.tournament import MAX_ENTRANTS
+from .network import limits
+from .network.listener import ListenError
+from .store.schema import StoreError
+from .tables.hosting import MAX_BOTS, MAX_TURN_SECONDS
+from .tables.venue import Venue
+
+Run = Callable[[argparse.Namespace], int]
+
+
+def _rule_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--preset", metavar="NAME", help=", ".join(PRESETS))
+    add("--rules", metavar="FILE", help="a TOML file of house rules")
+    add("--rule", metavar="NAME=VALUE", action="append", default=[], help="one house rule")
+
+
+def _data_flag(parser: Parser) -> None:
+    about = "where games are saved (default: %(default)s)"
+    parser.add_argument("--data", metavar="DIR", type=folder, default=data_folder(), help=about)
+
+
+def _json_flag(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _serve_flags(parser: Parser) -> None:
+    def figure(flag: str, kind: Callable[[str], float], default: float, about: str) -> None:
+        metavar = "S" if flag.endswith(("seconds", "delay")) else "N"
+        about += " (default: %(default)s)"
+        parser.add_argument(flag, metavar=metavar, type=kind, default=default, help=about)
+
+    add, count = parser.add_argument, number(int, 1, 100_000)
+    add("--bind", metavar="ADDR", help="listen on this address only (default: all)")
+    figure("--port", number(int, 0, 65535), DEFAULT_PORT, "0 takes any free one")
+    figure("--bots", number(int, 0, MAX_BOTS), 0, "bots at the server's own table")
+    add("--bot-level", type=str.lower, choices=BOT_LEVELS, default="normal", help="of new bots")
+    figure("--bot-delay", number(float, 0, 60), Venue.bot_delay, "a bot's pause before it moves")
+    figure("--turn-seconds", number(float, 0, MAX_TURN_SECONDS), 45, "time to move, 0 for no limit")
+    figure("--call-seconds", number(float, 0.1, 60), Venue.call_seconds, "time to call Mau-Mau")
+    add(
+        "--tournament-at",
+        metavar="N",
+        type=number(int, 2, MAX_ENTRANTS),
+        default=0,
+        help="open a tournament that starts at N entrants",
+    )
+    add("--hints", action="store_true", help="let players ask what a bot would play")
+    add("--password", metavar="TEXT", help="also read from MAUMAU_PASSWORD")
+    add("--no-discovery", action="store_true", help="do not answer clients that search the LAN")
+    add("--no-download", action="store_true", help="do not hand out the client over HTTP")
+    add("--no-save", action="store_true", help="keep nothing on disk")
+    figure("--max-connections", count, limits.MAX_CONNECTIONS, "in all")
+    figure("--max-per-address", count, limits.MAX_PER_ADDRESS, "connections from one address")
+    # For the client's --solo and --serve: print the port, and stop when standard input closes.
+    add("--child", action="store_true", help=argparse.SUPPRESS)
+
+
+def _replay_flags(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help="one record a line; - is standard input")
+
+
+def _levels(text: str) -> list[str]:
+    levels = [level.strip() for level in text.lower().split(",")]
+    if len(levels) < 2 or not set(levels) <= set(BOT_LEVELS):
+        raise argparse.ArgumentTypeError(f"list two or more of {','.join(BOT_LEVELS)}")
+    return levels
+
+
+def _simulate_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--bots", metavar="LEVEL,LEVEL...", type=_levels, required=True, help="one for each seat")
+    add("--rounds", metavar="N", type=number(int, 1, 10**9), default=1000, help="(default: 1000)")
+    add("--seed", metavar="S", type=int, help="the same seed gives the same result")
+
+
+_COMMANDS: dict[str, tuple[str, Run, list[Callable[[Parser], None]]]] = {
+    "rules": ("print the rules in force, as a rule file", rules.run, [_rule_flags, _json_flag]),
+    "replay": ("tell or check round records", replay.run, [_replay_flags, _json_flag]),
+    "export": ("print the finished rounds as records", history.export, [_data_flag]),
+    "scores": ("print the leaderboard", history.scores, [_data_flag, _json_flag]),
+    "simulate": (
+        "play bots against each other",
+        simulate.run,
+        [_simulate_flags, _rule_flags, _json_flag],
+    ),
+}
+
+
+def parser_for(command: str | None) -> tuple[Parser, Run]:
+    if command:
+        about, run, flags = _COMMANDS[command]
+        parser = Parser(f"maumau-server {command}", description=about, allow_abbrev=False)
+    else:
+        others = "\n".join(f"  {name:10}{entry[0]}" for name, entry in _COMMANDS.items())
+        run, flags = serve.run, [_serve_flags, _data_flag, _rule_flags]
+        parser = Parser(
+            "maumau-server",
+            usage="%(prog)s [options]\n       %(prog)s COMMAND [options]",
+            description="Hosts Mau-Mau for everyone on the LAN.",
+            epilog=f"commands:\n{others}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+    for add_flags in flags:
+        add_flags(parser)
+    return parser, run
+
+
+def _run(words: list[str]) -> int:
+    command = words.pop(0) if words and words[0] in _COMMANDS else None
+    parser, run = parser_for(command)
+    args, extra = parser.parse_known_args(words)
+    if extra and not command and not extra[0].startswith("-"):
+        parser.error(f"{extra[0]!a} is out of place: {', '.join(_COMMANDS)} can be the first word")
+    if extra:
+        parser.error(f"{extra[0]!a} is not understood")
+    try:
+        return run(args)
+    except (InputError, ListenError, StoreError) as error:
+        print(error, file=sys.stderr)
+        return WRONG_USAGE if isinstance(error, InputError) else FAILED
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(lambda: _run(list(sys.argv[1:] if argv is None else argv)))

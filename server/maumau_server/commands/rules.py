@@ -1,0 +1,144 @@
+"""House rules from presets, files and flags, and the `rules` command that prints them."""
+
+import argparse
+import difflib
+import json
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import replace
+
+from maumau_protocol.rules import (
+    ABOUT,
+    CHOICES,
+    CLASSIC,
+    PRESETS,
+    Rules,
+    RulesError,
+    RuleValue,
+    allowed,
+)
+from maumau_protocol.text import scrub
+
+from .files import InputError, read_text
+
+FORMAT = 1
+
+_YES, _NO = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace"
+_SYNONYMS: dict[str, RuleValue] = {
+    **dict(zip(_RANK_WORDS.split(), [*map(str, range(2, 11)), *"JQKA"], strict=True)),
+    **dict.fromkeys(("false", "no", "off"), "none"),
+}
+_LINE = re.compile(r"""\s*(["']?)([\w -]+?)\1\s*=\s*([^\s"'\[{#][^#]*?)\s*(#.*)?""")
+_CURLY = str.maketrans("“”„‘’\xa0", '"""\'\' ')
+
+
+def rules_from(args: argparse.Namespace) -> Rules:
+    """The preset, then the file's rules, then each --rule. --preset replaces the file's."""
+    preset, changes = _read_file(args.rules) if args.rules is not None else (CLASSIC, {})
+    if args.preset is not None:
+        preset = _preset(args.preset)
+    for flag in args.rule:
+        name, equals, value = flag.partition("=")
+        if not equals:
+            raise InputError(f"--rule takes NAME=VALUE, as in {_name(name)}=...")
+        changes[_name(name)] = _value(_name(name), value)
+    rules = replace(preset, **changes)  # type: ignore[arg-type]
+    try:
+        rules.check()
+    except RulesError as error:
+        raise InputError(f"These rules cannot be played: {error}.") from None
+    return rules
+
+
+def _plain(word: object) -> str:
+    return re.sub(r"[\s-]+", "_", scrub(str(word)).strip().strip("\"'").lower())
+
+
+def _unknown(what: str, word: str, known: Iterable[str]) -> InputError:
+    (nearest,) = difflib.get_close_matches(_plain(word), list(known), n=1, cutoff=0)
+    return InputError(f'There is no {what} "{scrub(word)}". Did you mean {nearest}?')
+
+
+def _name(word: str, also: Iterable[str] = ()) -> str:
+    known = [*CHOICES, *also]
+    if _plain(word) not in known:
+        raise _unknown("house rule", word, known)
+    return _plain(word)
+
+
+def _preset(word: object) -> Rules:
+    name = _plain(word).replace("š", "s").replace("í", "i")
+    if name not in PRESETS:
+        raise InputError(
+            f"{_unknown('preset', str(word), PRESETS)} There are {', '.join(PRESETS)}."
+        )
+    return PRESETS[name]
+
+
+def _value(name: str, given: object) -> RuleValue:
+    if isinstance(given, float) and given.is_integer():
+        given = int(given)
+    word, choices = scrub(str(given)).strip().strip("\"'").lower(), CHOICES[name]
+    if isinstance(choices[0], bool):
+        if word in _YES + _NO:
+            return word in _YES
+    else:
+        by_word = {str(choice).lower(): choice for choice in choices}
+        synonym = "off" if name == "call" and word in (*_NO, "none") else _SYNONYMS.get(word, "")
+        for spelling in (word, str(synonym).lower()):
+            if spelling in by_word:
+                return by_word[spelling]
+    raise InputError(f'{name} cannot be "{word[:40]}": it takes {allowed(name)}.')
+
+
+def _read_file(path: str) -> tuple[Rules, dict[str, RuleValue]]:
+    lines = read_text(path).translate(_CURLY).split("\n")
+    found: dict[str, object] = {}
+    changes, preset = {}, CLASSIC
+    # Line by line, as no value spans lines, so that every error can name its line.
+    for number, line in enumerate(lines, 1):
+        try:
+            for key, given in _parse(line).items():
+                name = _name(key, also=("preset", "format"))
+                if name in found:
+                    raise InputError(f"{name} is set twice.")
+                found[name] = given
+                if name == "preset":
+                    preset = _preset(given)
+                elif name != "format":
+                    changes[name] = _value(name, given)
+                elif _plain(given) != str(FORMAT):
+                    raise InputError(f"This release reads format {FORMAT}, not {_plain(given)}.")
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    return preset, changes
+
+
+def _parse(line: str) -> dict[str, object]:
+    if line.lstrip().startswith("["):
+        raise InputError("Rules are top-level keys: remove this [section] line.")
+    try:
+        return tomllib.loads(line)
+    except (ValueError, RecursionError):
+        # People leave out the quotes, and write True.
+        if bare := _LINE.fullmatch(line):
+            return {bare[2]: bare[3]}
+        raise InputError('Expected name = value, as in wish_rank = "J".') from None
+
+
+def as_file(rules: Rules) -> str:
+    preset, classic = rules.preset(), CLASSIC.values()
+    title = f"the {preset} preset" if preset else "house rules"
+    lines = [f"# Mau-Mau: {title}. Use with: maumau-server --rules FILE", f"format = {FORMAT}"]
+    for name, value in rules.values().items():
+        note = "" if value == classic[name] else f"  # classic: {json.dumps(classic[name])}"
+        lines += ["", f"# {ABOUT[name]}: {allowed(name)}", f"{name} = {json.dumps(value)}{note}"]
+    return "\n".join(lines)
+
+
+def run(args: argparse.Namespace) -> int:
+    rules = rules_from(args)
+    print(json.dumps(rules.values()) if args.json else as_file(rules))
+    return 0

@@ -1,0 +1,1 @@
+"""Sockets, limits, heartbeats and delivery. Knows nothing of the rules."""

@@ -1,0 +1,89 @@
+"""What one connection may cost. docs/hosting.md states these limits."""
+
+import sys
+from contextlib import suppress
+
+from maumau_protocol import requests
+
+MAX_CONNECTIONS = 4096
+MAX_PER_ADDRESS = 256
+MAX_UNSENT = 4 * 2**20
+
+BEAT_SECONDS = 1.4
+SILENT_BEATS = 4  # So a dead link is noticed after 4.2 to 5.6 s.
+HELLO_BEATS = 7
+DOWNLOAD_BEATS = 86
+
+RATE = 20  # Points a second.
+BURST = 200
+# A request costs one point, unless it is listed here.
+COSTS: dict[type, int] = dict.fromkeys(
+    [
+        requests.Say,
+        requests.React,
+        requests.Join,
+        requests.Configure,
+        requests.AskScores,
+        requests.AskRounds,
+        requests.AskReplay,
+        requests.WatchWall,
+        requests.OpenTournament,
+        requests.EnterTournament,
+    ],
+    10,
+)
+# These are always tried, and cost nothing if they are accepted.
+PLAYING = (
+    requests.Play,
+    requests.Draw,
+    requests.Pass,
+    requests.Call,
+    requests.Catch,
+    requests.Start,
+)
+
+_SPARE_DESCRIPTORS = 64
+BACKLOG = 1024
+
+
+class Allowance:
+    """A token bucket that can go into debt: first come refusals, then the connection ends."""
+
+    __slots__ = ("_at", "points")
+
+    def __init__(self, now: float) -> None:
+        self.points: float = BURST
+        self._at = now
+
+    def spend(self, cost: int, now: float) -> bool:
+        self.points = min(BURST, self.points + (now - self._at) * RATE)
+        self._at = now
+        covered = self.points >= cost
+        self.points -= cost if covered else 1
+        return covered
+
+    @property
+    def exhausted(self) -> bool:
+        return self.points < -BURST
+
+
+def fit_descriptors(connections: int) -> tuple[int, int]:
+    """Raise the descriptor limit where allowed. Returns the connections and backlog that fit.
+
+    A whole backlog can be accepted before the first of it is turned away, so it counts too.
+    """
+    if sys.platform == "win32":
+        return connections, BACKLOG
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = connections + BACKLOG + _SPARE_DESCRIPTORS
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        raised = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
+            soft = raised
+        room = max(4, soft - _SPARE_DESCRIPTORS)
+        backlog = min(BACKLOG, room // 4)
+        return min(connections, room - backlog), backlog
+    return connections, BACKLOG

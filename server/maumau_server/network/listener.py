@@ -1,0 +1,80 @@
+"""The listening socket, and the addresses under which friends reach it."""
+
+import asyncio
+import errno
+import ipaddress
+import math
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from maumau_protocol.address import Address
+from maumau_protocol.machine import lan_addresses
+
+_ADDRESSES_KEPT_SECONDS = 5
+
+
+class ListenError(Exception):
+    pass
+
+
+class Listener:
+    def __init__(self, bind: str | None, port: int) -> None:
+        """Listens at once, on all interfaces unless `bind` names one. Raises ListenError."""
+        self._bind = bind
+        try:
+            self._socket = _listen(bind, port)
+        except (OSError, UnicodeError) as error:
+            raise ListenError(_explain(error, bind, port)) from None
+        self.ip: str = self._socket.getsockname()[0]
+        self.port: int = self._socket.getsockname()[1]
+        self.everywhere = ipaddress.ip_address(self.ip).is_unspecified
+        self._server: asyncio.Server | None = None
+        self._addresses: tuple[str, ...] = ()
+        self._looked_at = -math.inf
+
+    def addresses(self, now: float) -> tuple[str, ...]:
+        if now - self._looked_at > _ADDRESSES_KEPT_SECONDS:
+            ips = (lan_addresses() or ["127.0.0.1"]) if self.everywhere else [self.ip]
+            self._addresses = tuple(str(Address(ip, self.port)) for ip in ips)
+            self._looked_at = now
+        return self._addresses
+
+    async def serve(self, connection: Callable[[], asyncio.BaseProtocol], backlog: int) -> None:
+        self._connection, self._backlog = connection, backlog
+        loop = asyncio.get_running_loop()
+        self._server = await loop.create_server(connection, sock=self._socket, backlog=backlog)
+
+    async def mend(self) -> None:
+        """On Windows, a reset during accept can close the listener (cpython#93821)."""
+        if self._socket.fileno() < 0:
+            with suppress(OSError):
+                self._socket = _listen(self._bind, self.port)
+                await self.serve(self._connection, self._backlog)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+        self._socket.close()
+
+
+def _listen(bind: str | None, port: int) -> socket.socket:
+    if bind is None:
+        bind = "::" if socket.has_dualstack_ipv6() else "0.0.0.0"
+    found = socket.getaddrinfo(bind.strip("[]"), port, type=socket.SOCK_STREAM)
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    both = address[0] == "::" and socket.has_dualstack_ipv6()
+    with socket.create_server(address, family=family, dualstack_ipv6=both) as plain:
+        # asyncio only sets TCP_NODELAY on connections whose socket names its protocol.
+        return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, plain.detach())
+
+
+def _explain(error: Exception, bind: str | None, port: int) -> str:
+    code = getattr(error, "errno", None)
+    if code == errno.EADDRINUSE:
+        return f"Port {port} is in use: stop the other program, or choose another with --port."
+    if code == errno.EACCES:
+        return f"Port {port} is not allowed for this user: choose one above 1023 with --port."
+    if code == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror | UnicodeError):
+        return f"{bind!a} is not an address of this computer: correct --bind, or leave it out."
+    return f"Cannot listen on port {port}: {error}."

@@ -1,0 +1,123 @@
+"""What outlives the server process, as the tables hand it to the store.
+
+These schemas are the database's format. A new field needs a default; any other change needs a
+migration in `store.schema`.
+"""
+
+from dataclasses import dataclass
+
+from maumau_protocol import replies
+from maumau_protocol.cards import Card
+from maumau_protocol.events import Event
+from maumau_protocol.schema import schema
+from maumau_protocol.views import Result, Score, Settings
+
+from .game.actions import Action
+from .game.record import Record
+
+
+@schema
+class SavedPerson:
+    name: str
+    token_hash: str
+
+
+@schema
+class SavedSeat:
+    name: str
+    token_hash: str | None = None
+    bot: str | None = None
+
+
+@schema
+class Tally:
+    name: str
+    wins: int = 0
+    points: int = 0
+
+
+@schema
+class Setup:
+    """How the command line asks for the server's own table."""
+
+    settings: Settings
+    bots: tuple[str, ...] = ()
+
+
+@schema
+class SavedTable:
+    id: int
+    name: str
+    settings: Settings
+    seats: tuple[SavedSeat, ...]
+    seq: int
+    log: tuple[Event, ...]
+    decision: int
+    finished: int
+    played: int
+    tallies: tuple[Tally, ...]
+    winners: tuple[str, ...] = ()
+    players: tuple[str, ...] = ()
+    next_dealer: int | None = None
+    round: Record | None = None
+    bots_dealt: tuple[int, ...] = ()
+    result: Result | None = None
+    removed: tuple[str, ...] = ()
+    setup: Setup | None = None
+    stage: int = 0
+
+
+@schema
+class SavedMove:
+    """An action since the table was last saved whole."""
+
+    action: Action
+    shuffles: tuple[tuple[Card, ...], ...] = ()
+
+
+@schema
+class SavedTournament:
+    view: replies.Tournament
+    remaining: tuple[SavedPerson, ...]
+    withdrawn: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Moved:
+    table: int
+    seq: int
+    move: SavedMove
+
+
+@dataclass(slots=True)
+class Closed:
+    table: int
+
+
+@dataclass(slots=True)
+class Finished:
+    number: int
+    table: str
+    record: Record
+    winner: str
+    scores: list[Score]
+
+
+Change = SavedTable | Moved | Closed | Finished | SavedTournament
+
+
+@dataclass
+class LoadedTable:
+    table: SavedTable
+    moves: list[SavedMove]
+    age: float
+
+
+@dataclass
+class Loaded:
+    """What a server starts from."""
+
+    identity: str
+    tables: list[LoadedTable]
+    tournament: SavedTournament | None
+    last_record: int

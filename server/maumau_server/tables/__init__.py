@@ -1,0 +1,1 @@
+"""Tables: seats, the host role and clocks. Inputs and the time go in, an outbox fills."""
