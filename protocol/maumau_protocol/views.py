@@ -85,6 +85,7 @@ class TableView:
     result: Result | None = None
     winners: tuple[str, ...] = ()
     stage: int = 0
+    hurried: bool = False
 
 
 @schema

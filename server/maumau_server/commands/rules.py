@@ -1,11 +1,10 @@
 """House rules from presets, files and flags, and the `rules` command that prints them."""
 
 import argparse
-import difflib
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from maumau_protocol.rules import (
@@ -18,18 +17,13 @@ from maumau_protocol.rules import (
     RuleValue,
     allowed,
 )
+from maumau_protocol.spelling import nearest, plain_name, rule_value
 from maumau_protocol.text import scrub
 
 from .files import InputError, read_text
 
 FORMAT = 1
 
-_YES, _NO = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
-_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace"
-_SYNONYMS: dict[str, RuleValue] = {
-    **dict(zip(_RANK_WORDS.split(), [*map(str, range(2, 11)), *"JQKA"], strict=True)),
-    **dict.fromkeys(("false", "no", "off"), "none"),
-}
 _LINE = re.compile(r"""\s*(["']?)([\w -]+?)\1\s*=\s*([^\s"'\[{#][^#]*?)\s*(#.*)?""")
 _CURLY = str.maketrans("“”„‘’\xa0", '"""\'\' ')
 
@@ -52,45 +46,27 @@ def rules_from(args: argparse.Namespace) -> Rules:
     return rules
 
 
-def _plain(word: object) -> str:
-    return re.sub(r"[\s-]+", "_", scrub(str(word)).strip().strip("\"'").lower())
-
-
-def _unknown(what: str, word: str, known: Iterable[str]) -> InputError:
-    (nearest,) = difflib.get_close_matches(_plain(word), list(known), n=1, cutoff=0)
-    return InputError(f'There is no {what} "{scrub(word)}". Did you mean {nearest}?')
-
-
-def _name(word: str, also: Iterable[str] = ()) -> str:
-    known = [*CHOICES, *also]
-    if _plain(word) not in known:
-        raise _unknown("house rule", word, known)
-    return _plain(word)
-
-
-def _preset(word: object) -> Rules:
-    name = _plain(word).replace("š", "s").replace("í", "i")
-    if name not in PRESETS:
+def _known(what: str, given: object, known: Collection[str]) -> str:
+    if plain_name(given) not in known:
         raise InputError(
-            f"{_unknown('preset', str(word), PRESETS)} There are {', '.join(PRESETS)}."
+            f'There is no {what} "{scrub(str(given))[:40]}". Did you mean {nearest(given, known)}?'
         )
-    return PRESETS[name]
+    return plain_name(given)
+
+
+def _name(given: str, also: Collection[str] = ()) -> str:
+    return _known("house rule", given, [*CHOICES, *also])
+
+
+def _preset(given: object) -> Rules:
+    return PRESETS[_known("preset", given, PRESETS)]
 
 
 def _value(name: str, given: object) -> RuleValue:
-    if isinstance(given, float) and given.is_integer():
-        given = int(given)
-    word, choices = scrub(str(given)).strip().strip("\"'").lower(), CHOICES[name]
-    if isinstance(choices[0], bool):
-        if word in _YES + _NO:
-            return word in _YES
-    else:
-        by_word = {str(choice).lower(): choice for choice in choices}
-        synonym = "off" if name == "call" and word in (*_NO, "none") else _SYNONYMS.get(word, "")
-        for spelling in (word, str(synonym).lower()):
-            if spelling in by_word:
-                return by_word[spelling]
-    raise InputError(f'{name} cannot be "{word[:40]}": it takes {allowed(name)}.')
+    value = rule_value(name, given)
+    if value is None:
+        raise InputError(f'{name} cannot be "{scrub(str(given))[:40]}": it takes {allowed(name)}.')
+    return value
 
 
 def _read_file(path: str) -> tuple[Rules, dict[str, RuleValue]]:
@@ -109,8 +85,10 @@ def _read_file(path: str) -> tuple[Rules, dict[str, RuleValue]]:
                     preset = _preset(given)
                 elif name != "format":
                     changes[name] = _value(name, given)
-                elif _plain(given) != str(FORMAT):
-                    raise InputError(f"This release reads format {FORMAT}, not {_plain(given)}.")
+                elif plain_name(given) != str(FORMAT):
+                    raise InputError(
+                        f"This release reads format {FORMAT}, not {plain_name(given)}."
+                    )
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
     return preset, changes

@@ -25,8 +25,7 @@ def publish(table: Table) -> None:
 
 def _seat_view(table: Table, seat: Seat) -> SeatView:
     tally = table.match.tally(seat.name)
-    stand_in = seat.stand_in or table.hurried
-    return SeatView(seat.name, seat.bot, seat.offline, stand_in, tally.wins, tally.points)
+    return SeatView(seat.name, seat.bot, seat.offline, seat.stand_in, tally.wins, tally.points)
 
 
 def _round_number(table: Table) -> int:
@@ -50,6 +49,7 @@ def table_view(table: Table) -> TableView:
         result=table.result,
         winners=table.match.winners,
         stage=table.stage,
+        hurried=table.hurried,
     )
 
 

@@ -1,0 +1,102 @@
+"""A player without a screen: for testing a LAN, and as a pattern for bots."""
+
+import random
+
+from maumau_protocol import SUITS, Link, events, replies, requests, suit_of
+from maumau_protocol.discovery import Found
+
+from .model import Model
+from .phrases import party, turn
+from .plan import Failure, Plan
+from .session import Session
+from .words import Words
+
+# What these refuse will not work on a second try either.
+_HOPELESS = ("too_few_cards", "tournament_full")
+
+
+class Autoplay:
+    def __init__(self, words: Words) -> None:
+        self._words = words
+        self._table: int | None = None
+        self._first = 0  # The table's count of finished rounds when we sat down...
+        self._played = 0  # ...and how many it has finished since.
+        self._tournament: int | None = None
+
+    def show_status(self, text: str) -> None:
+        pass
+
+    async def ask(
+        self, question: str, problem: str = "", suggestion: str = "", secret: bool = False
+    ) -> None:
+        return None
+
+    async def choose_server(self, plan: Plan, found: list[Found], problem: str) -> Plan:
+        raise Failure(party.no_single_server(self._words, found))
+
+    async def play(self, session: Session, link: Link) -> None:
+        model, plan = session.model, session.plan
+        async for message in link:
+            session.take(message)
+            if isinstance(message, replies.Update):
+                self._print_results(model, message)
+            elif isinstance(message, replies.Refused):
+                self._check(model, message)
+            if self._is_done(model, plan):
+                await session.say_goodbye()
+                return
+            if isinstance(message, replies.Update | replies.Lobby):
+                self._act(session)
+
+    def _print_results(self, model: Model, update: replies.Update) -> None:
+        if not (table := model.table):
+            return
+        if table.id != self._table:
+            self._table, self._first = table.id, table.finished
+        for event in update.events:
+            if isinstance(event, events.RoundEnded) and event.finished > self._first:
+                values = {"table": table.name, "number": event.finished, "winner": event.winner}
+                print(self._words("autoplay.result", **values), flush=True)
+        self._played += max(0, table.finished - self._first)
+        self._first = table.finished
+
+    def _check(self, model: Model, refused: replies.Refused) -> None:
+        if refused.code == "which_table":
+            raise Failure(self._words("name_the_table"))
+        if refused.code in _HOPELESS or (refused.request == requests.Join.tag and not self._table):
+            raise Failure(turn.refusal(self._words, model, refused))
+
+    def _is_done(self, model: Model, plan: Plan) -> bool:
+        if not plan.tournament:
+            return plan.rounds is not None and self._played >= plan.rounds
+        if not (tournament := model.tournament):
+            return False
+        if self._tournament is None and (model.in_tournament or tournament.state == "running"):
+            self._tournament = tournament.number
+        if self._tournament is None:
+            return False
+        ours = tournament.number == self._tournament
+        if champion := tournament.champion if ours else tournament.last_champion:
+            print(self._words("tournament.champion", name=champion), flush=True)
+        elif tournament.state == "cancelled" or not ours:
+            raise Failure(self._words("tournament.cancelled"))
+        return champion is not None
+
+    def _act(self, session: Session) -> None:
+        model, link, plan = session.model, session.link, session.plan
+        table, hand, legal = model.table, model.hand, model.legal
+        if table is None:
+            if not plan.tournament and self._table is not None:
+                self._table = None  # It has gone, so ask once more for what was planned.
+                link.send(plan.join() or requests.Join())
+        elif hand and legal:
+            if legal.cards:
+                card = random.choice(legal.cards)
+                wish = max(SUITS, key=[suit_of(held) for held in hand.cards].count)
+                session.play(card, wish if card in legal.need_wish else None, call=True)
+            elif legal.can_draw:
+                session.draw()
+            else:
+                session.pass_()
+        elif model.is_host and not model.round and len(table.seats) >= plan.start_at:
+            link.send(requests.Start())

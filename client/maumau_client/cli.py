@@ -1,0 +1,141 @@
+"""The command line of `maumau-client`."""
+
+import argparse
+import asyncio
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations
+
+from maumau_protocol.flags import DONE, FAILED, WRONG_USAGE, Parser, folder, number, run_command
+from maumau_protocol.machine import data_folder
+from maumau_protocol.text import is_name, scrub, tidy
+
+from .plan import Failure, Plan
+from .profile import Profile
+from .visit import Quit, Visit, parse_address
+from .words import LANGUAGES, Words, system_language
+
+# No two flags of one group go together.
+_CLASHES = [
+    ("solo", "serve"),
+    ("solo", "address"),
+    ("solo", "table", "tournament", "wall"),
+    ("solo", "watch", "tournament", "wall"),
+    ("plain", "autoplay", "wall"),
+    ("rounds", "tournament"),
+]
+
+
+def _common_flags(parser: Parser, about_data: str = "", about_lang: str = "") -> None:
+    parser.add_argument(
+        "--data", metavar="DIR", type=folder, default=data_folder(), help=about_data
+    )
+    parser.add_argument("--lang", type=str.lower, choices=LANGUAGES, help=about_lang)
+
+
+def make_parser(words: Words) -> Parser:
+    parser = Parser("maumau-client", description=words("flag.about"), allow_abbrev=False)
+    add = parser.add_argument
+    add("address", metavar="HOST[:PORT]", nargs="?", help=words("flag.address"))
+    for flag, metavar in (("name", "NAME"), ("table", "NAME"), ("password", "TEXT")):
+        add(f"--{flag}", metavar=metavar, help=words(f"flag.{flag}"))
+    _common_flags(parser, words("flag.data"), words("flag.lang"))
+    for flag in ("solo", "serve", "watch", "tournament", "wall", "plain", "ascii", "autoplay"):
+        add(f"--{flag}", action="store_true", help=words(f"flag.{flag}"))
+    for flag in ("bell", "four-colours"):
+        add(f"--{flag}", action=argparse.BooleanOptionalAction, help=words(f"flag.{flag}"))
+    add("--rounds", metavar="N", type=number(int, 1, 10**9), help=words("flag.rounds"))
+    add("--start-at", metavar="P", type=number(int, 2, 10**4), help=words("flag.start-at"))
+    return parser
+
+
+def _plan(parser: Parser, args: argparse.Namespace, words: Words) -> Plan:
+    def shown(name: str) -> str:
+        return "HOST" if name == "address" else f"--{name.replace('_', '-')}"
+
+    for group in _CLASHES:
+        for first, second in combinations(group, 2):
+            if getattr(args, first) and getattr(args, second):
+                parser.error(words("flags_clash", first=shown(first), second=shown(second)))
+    for name in ("rounds", "start_at"):
+        if getattr(args, name) and not args.autoplay:
+            parser.error(words("flag_needs", first=shown(name), second="--autoplay"))
+    for name, complaint in ((args.name, "failed.bad_name"), (args.table, "refused.bad_table_name")):
+        if name is not None and not is_name(tidy(name)):
+            raise Failure(words(complaint))
+    return Plan(
+        address=None if args.address is None else parse_address(words, args.address),
+        name=args.name and tidy(args.name),
+        table=args.table and tidy(args.table),
+        password=scrub(args.password or os.environ.get("MAUMAU_PASSWORD", "")) or None,
+        solo=args.solo,
+        serve=args.serve,
+        watch=args.watch,
+        tournament=args.tournament,
+        wall=args.wall,
+        autoplay=args.autoplay,
+        rounds=args.rounds,
+        start_at=args.start_at or Plan.start_at,
+    )
+
+
+def _lacks_unicode() -> bool:
+    # Python writes UTF-8 in the C locale too, though the terminal may not read it.
+    locale = os.environ.get("LC_ALL") or ""
+    return "utf" not in (sys.stdout.encoding or "").lower() or locale in ("C", "POSIX")
+
+
+async def _visit(plan: Plan, plain: bool, profile: Profile, words: Words) -> None:
+    # Each front is imported only when it is used: autoplay starts without prompt_toolkit.
+    if plan.autoplay:
+        from .autoplay import Autoplay
+
+        await Visit(Autoplay(words), plan, profile, words).run()
+    elif plain:
+        from .plain.mode import line_mode
+
+        with line_mode(profile, words) as lines:
+            await Visit(lines, plan, profile, words).run()
+    elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        from .screen.terminal import full_screen
+
+        await full_screen(profile, words, lambda front: Visit(front, plan, profile, words).run())
+    else:
+        raise Failure(words("no_terminal"))
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    # The language comes first, because --help and the complaints are in it.
+    early = Parser("maumau-client", add_help=False, allow_abbrev=False)
+    _common_flags(early)
+    known, _ = early.parse_known_args(argv)
+    profile = Profile(known.data)
+    remembered = profile.preferences.language
+    language = known.lang or (remembered if remembered in LANGUAGES else system_language())
+    parser = make_parser(Words(language, _lacks_unicode()))
+    args = parser.parse_args(argv)
+    plain = args.plain or (
+        os.environ.get("TERM") == "dumb" and sys.stdout.isatty() and not args.wall
+    )
+    words = Words(language, args.ascii or _lacks_unicode(), spoken=plain)
+    try:
+        plan = _plan(parser, args, words)
+    except Failure as failure:
+        print(failure, file=sys.stderr)
+        return WRONG_USAGE
+
+    chosen = {"language": args.lang, "bell": args.bell, "four_colours": args.four_colours}
+    profile.remember(**{name: value for name, value in chosen.items() if value is not None})
+    try:
+        with suppress(Quit):
+            asyncio.run(_visit(plan, plain, profile, words))
+    except Failure as failure:
+        print(failure, file=sys.stderr)
+        return FAILED
+    return DONE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(lambda: _run(argv))

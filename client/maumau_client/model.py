@@ -1,0 +1,140 @@
+"""The last of everything that the server has said. Nothing here is worked out from the rules."""
+
+from collections import deque
+from typing import NamedTuple
+
+from maumau_protocol import Offline, events, replies
+from maumau_protocol.cards import RANKS, Card, rank_of, suit_of
+from maumau_protocol.views import Hand, Legal, RoundView, SeatView, TableView
+
+_LOG_LENGTH = 500
+_SUIT_ORDER = "CDSH"  # Black and red take turns.
+
+
+class Entry(NamedTuple):
+    """One thing for the log, with what is needed to word it later."""
+
+    what: events.Event | replies.Notice
+    players: tuple[str, ...] = ()
+    drawn: tuple[Card, ...] = ()
+
+
+def in_order(cards: tuple[Card, ...]) -> list[Card]:
+    return sorted(cards, key=lambda c: (_SUIT_ORDER.index(suit_of(c)), RANKS.index(rank_of(c))))
+
+
+def name_at(players: tuple[str, ...], seat: int) -> str:
+    """A server's seat numbers are not to be trusted as indexes."""
+    return players[seat] if seat < len(players) else "?"
+
+
+class Model:
+    def __init__(self) -> None:
+        self.welcome = replies.Welcome("")
+        self.online = False
+        self.saving = True
+        self.lobby: replies.Lobby | None = None
+        self.table: TableView | None = None
+        self.round: RoundView | None = None
+        self.hand: Hand | None = None
+        self.turn_ends: float | None = None
+        self.new_cards: tuple[Card, ...] = ()  # Drawn since the player's last card.
+        self.tournament: replies.Tournament | None = None
+        self.wall: replies.Wall | None = None
+        self.log: deque[Entry] = deque(maxlen=_LOG_LENGTH)
+
+    @property
+    def name(self) -> str:
+        return self.welcome.name
+
+    @property
+    def seat(self) -> SeatView | None:
+        return self.seat_of(self.name)
+
+    @property
+    def legal(self) -> Legal | None:
+        """None unless it is this player's turn."""
+        return self.hand.legal if self.hand and self.round else None
+
+    @property
+    def is_host(self) -> bool:
+        return self.table is not None and self.table.host == self.name
+
+    @property
+    def in_tournament(self) -> bool:
+        """Entered, and not yet out."""
+        tournament = self.tournament
+        if tournament is None or tournament.state not in ("open", "running"):
+            return False
+        if not tournament.stages:
+            return self.name in tournament.entrants
+        stage = tournament.stages[-1]
+        return any(
+            standing.name == self.name and not standing.withdrawn
+            for heat in stage.heats
+            for standing in (heat.standings[: stage.through] if heat.done else heat.standings)
+        )
+
+    def seat_of(self, name: str) -> SeatView | None:
+        return next((s for s in self.table.seats if s.name == name), None) if self.table else None
+
+    def apply(self, message: replies.Reply | Offline, now: float) -> list[Entry]:
+        """Returns what was added to the log."""
+        entries: list[Entry] = []
+        match message:
+            case Offline():
+                self.online = False
+            case replies.Welcome():
+                self.welcome, self.online, self.saving = message, True, message.saving
+                self.tournament = None
+            case replies.Update():
+                entries = self._update(message, now)
+            case replies.Lobby():
+                if self.table:
+                    self._keep_only_notices()
+                self.lobby, self.table, self.round, self.hand = message, None, None, None
+            case replies.Tournament():
+                self.tournament = message
+            case replies.Wall():
+                self.wall = message
+            case replies.Notice():
+                if message.code.startswith("saving_"):
+                    self.saving = message.code == "saving_resumed"
+                entries = [Entry(message)]
+            case events.Said() | events.Reacted():
+                entries = [Entry(message)]
+        self.log += entries
+        return entries
+
+    def _keep_only_notices(self) -> None:
+        """On changing place. The last notice may be the reason for it."""
+        last = self.log[-1] if self.log else None
+        self.log.clear()
+        if last and isinstance(last.what, replies.Notice):
+            self.log.append(last)
+
+    def _update(self, update: replies.Update, now: float) -> list[Entry]:
+        before, table = self.table, update.table or self.table
+        if table is None:
+            return []
+        if before is None or before.id != table.id:
+            self._keep_only_notices()
+        self.lobby, self.table, self.round, self.hand = None, table, update.round, update.hand
+        ms = update.round.ms if update.round else None
+        self.turn_ends = None if ms is None else now + ms / 1000
+
+        # Events from before a new round are about the players of the one we knew.
+        began = any(isinstance(event, events.RoundBegan) for event in update.events)
+        players = before.players if began and before else table.players
+        drawn, entries = update.hand.drawn if update.hand else (), []
+        for event in update.events:
+            mine: tuple[Card, ...] = ()
+            if isinstance(event, events.RoundBegan):
+                players, self.new_cards = event.players, ()
+            elif isinstance(event, events.Played) and name_at(players, event.seat) == self.name:
+                self.new_cards = ()
+            elif isinstance(event, events.Drew) and name_at(players, event.seat) == self.name:
+                mine, drawn = drawn[: event.count], drawn[event.count :]
+                self.new_cards = mine
+            entries.append(Entry(event, players, mine))
+        return entries

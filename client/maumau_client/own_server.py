@@ -1,0 +1,82 @@
+"""The server that --solo and --serve start. It cannot outlive the client."""
+
+import asyncio
+import json
+import subprocess
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from maumau_protocol import Address, children
+
+from .plan import Failure, Plan
+from .words import Words
+
+_SOLO = "--bind 127.0.0.1 --bots 3 --turn-seconds 0 --hints --no-save --no-discovery --no-download"
+
+
+class _Child:
+    def __init__(self, plan: Plan, folder: Path, words: Words) -> None:
+        self._words = words
+        self._password = plan.password or ""
+        self._process: asyncio.subprocess.Process | None = None
+        if plan.solo:
+            self._flags, self.address = _SOLO.split(), Address("127.0.0.1", 0)
+        else:
+            self._flags, self.address = [f"--data={folder}"], Address("127.0.0.1")
+        if plan.address:
+            self._flags.append(f"--bind={plan.address.host}")
+            anywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+            host, port = plan.address
+            self.address = Address(anywhere.get(host, host), port)
+
+    async def start(self) -> None:
+        options = children.spawn_options()
+        options["env"]["MAUMAU_PASSWORD"] = self._password  # Flags show in the process list.
+        flags = ["--child", f"--port={self.address.port}", *self._flags]
+        self._process = await asyncio.create_subprocess_exec(
+            *children.command("maumau_server"), *flags, stderr=subprocess.STDOUT, **options
+        )
+        assert self._process.stdout
+        line = (await self._process.stdout.readline()).decode(errors="replace").strip()
+        try:
+            self.address = self.address._replace(port=json.loads(line)["port"])
+        except ValueError:
+            raise Failure(self._words("no_server_started", reason=line)) from None
+
+    async def keep_running(self) -> None:
+        """If it dies, start it again: a hosted game then resumes from its database."""
+        while True:
+            await self._ended()
+            await asyncio.sleep(0.5)
+            with suppress(Failure):
+                await self.start()
+
+    async def _ended(self) -> None:
+        assert self._process and self._process.stdout
+        while await self._process.stdout.read(4096):
+            pass
+        await self._process.wait()
+
+    async def stop(self) -> None:
+        if self._process and self._process.stdin:
+            self._process.stdin.close()
+            try:
+                await asyncio.wait_for(self._ended(), 5)
+            except TimeoutError:
+                self._process.kill()
+
+
+@asynccontextmanager
+async def own_server(plan: Plan, folder: Path, words: Words) -> AsyncIterator[Address]:
+    child = _Child(plan, folder, words)
+    try:
+        await child.start()
+        keeper = asyncio.create_task(child.keep_running())
+        try:
+            yield child.address
+        finally:
+            keeper.cancel()
+            await asyncio.wait([keeper])
+    finally:
+        await child.stop()

@@ -1,0 +1,72 @@
+"""The log: one sentence for each event."""
+
+from typing import NamedTuple
+
+from maumau_protocol import events, replies
+
+from ..model import Entry, name_at
+from ..words import Words
+
+_CHANGES = (
+    *("joined", "left", "removed", "given_up", "dropped"),
+    *("returned", "back", "timed_out", "stand_in", "host"),
+)
+_MOST_CARDS_NAMED = 6
+
+
+class Told(NamedTuple):
+    text: str
+    tone: str  # "play", "loud", "chat" or "aside"
+
+
+def about(words: Words, key: str, name: str, me: str, **values: object) -> str:
+    return words.form(key, "you" if name == me else "", name=name, **values)
+
+
+def match_winners(words: Words, winners: tuple[str, ...], me: str) -> str:
+    if len(winners) == 1:
+        return about(words, "match_won", winners[0], me)
+    return words("match_shared", names=", ".join(winners))
+
+
+def tell(words: Words, entry: Entry, me: str) -> Told | None:
+    event = entry.what
+
+    def of(seat: int, key: str, tone: str = "play", **values: object) -> Told:
+        return Told(about(words, key, name_at(entry.players, seat), me, **values), tone)
+
+    match event:
+        case events.Dealt():
+            return of(event.dealer, "dealt", card=words.card(event.top))
+        case events.Played(seat, card, wish):
+            if wish:
+                return of(seat, "wished", card=words.card(card), suit=words.suit(wish))
+            return of(seat, "played", card=words.card(card))
+        case events.Drew(seat, count, why):
+            named = 0 < len(entry.drawn) <= _MOST_CARDS_NAMED
+            cards = ", ".join(map(words.card, entry.drawn)) if named else words.cards(count)
+            key = f"drew_{why}" if why in ("last_card", "missed_call") else "drew"
+            return of(seat, key, "loud" if why == "missed_call" else "play", cards=cards)
+        case events.Passed() | events.Skipped() | events.Forfeited():
+            return of(event.seat, event.tag)
+        case events.Called() | events.Won():
+            return of(event.seat, event.tag, "loud")
+        case events.Reversed() | events.Refilled():
+            return Told(words(event.tag), "play")
+        case events.RoundBegan():
+            return Told(words("round_began", number=event.number), "aside")
+        case events.MatchEnded() if event.winners:
+            return Told(match_winners(words, event.winners, me), "loud")
+        case events.Presence() if event.change in _CHANGES:
+            return Told(about(words, event.change, event.name, me), "aside")
+        case events.Caught():
+            return Told(words("caught", name=event.name, by=event.by), "loud")
+        case events.Configured():
+            return Told(about(words, "configured", event.name, me), "aside")
+        case events.Said():
+            return Told(f"{event.name}: {event.text}", "chat")
+        case events.Reacted():
+            return Told(f"{event.name}: {words.form('reaction', event.reaction)}", "chat")
+        case replies.Notice():
+            return Told(words.form("notice", event.code, code=event.code), "loud")
+    return None

@@ -1,0 +1,85 @@
+"""The room beyond one table: the list of tables, the leaderboard, the tournament."""
+
+from maumau_protocol import replies
+from maumau_protocol.cards import rank_of
+from maumau_protocol.discovery import Found
+from maumau_protocol.views import Heat, Moment, Score, Stage, TableInfo
+
+from ..words import Words
+from . import rules
+
+
+def server(words: Words, found: Found) -> str:
+    info = found.info
+    return words(
+        "find.server", name=info.name, address=found.address, people=info.people, tables=info.tables
+    )
+
+
+def no_single_server(words: Words, found: list[Found]) -> str:
+    addresses = ", ".join(str(server.address) for server in found)
+    return words("several_found" if found else "none_found", addresses=addresses)
+
+
+def named(words: Words, name: str, bot: object) -> str:
+    return f"{name} ({words('seat.bot')})" if bot else name
+
+
+def scorer(words: Words, score: Score) -> str:
+    return named(words, score.name, score.bot)
+
+
+def table_state(words: Words, table: TableInfo) -> str:
+    return words.form("state", table.state, state=table.state, round=table.round)
+
+
+def table_players(words: Words, table: TableInfo) -> str:
+    return ", ".join(named(words, seat.name, seat.bot) for seat in table.seats) or words("nobody")
+
+
+def tournament_state(words: Words, tournament: replies.Tournament | None) -> str:
+    if tournament is None:
+        return words("tournament.none")
+    if tournament.champion:
+        return words("tournament.champion", name=tournament.champion)
+    if tournament.state == "open":
+        key = "tournament.open_at" if tournament.starts_at else "tournament.open"
+        return words(key, at=tournament.starts_at, count=len(tournament.entrants))
+    if tournament.state != "running" or not tournament.stages:
+        return words("tournament.cancelled")
+    final = len(tournament.stages[-1].heats) == 1
+    return words(
+        "tournament.final" if final else "tournament.running", stage=len(tournament.stages)
+    )
+
+
+def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
+    return words(
+        "tournament.plan",
+        size=tournament.table_size,
+        rounds=rules.match_length(words, tournament.rounds, 0),
+        preset=rules.preset(words, tournament.rules),
+    )
+
+
+def stage_title(words: Words, number: int, stage: Stage) -> str:
+    if len(stage.heats) == 1:
+        return words("tournament.final_stage")
+    return words("tournament.stage", stage=number, through=stage.through)
+
+
+def heat_title(words: Words, heat: Heat, rounds: int) -> str:
+    return f"{heat.table} ({words('tournament.done') if heat.done else f'{heat.played}/{rounds}'})"
+
+
+def moment(words: Words, moment: Moment) -> str:
+    rank = rank_of(moment.card or "")
+    return words.form(
+        "moment",
+        moment.kind,
+        name=moment.name,
+        table=moment.table,
+        count=moment.count,
+        card=words.card(moment.card) if moment.card else "",
+        ranks=words.form("many", rank, rank=rank),
+    )

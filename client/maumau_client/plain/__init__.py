@@ -1,0 +1,1 @@
+"""Line mode: the whole game as sentences and typed commands."""

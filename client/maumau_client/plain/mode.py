@@ -1,0 +1,114 @@
+"""The steps of a visit, in line mode."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from maumau_protocol import Link, replies, requests
+from maumau_protocol.discovery import Found, search
+
+from ..phrases import party
+from ..plan import Failure, Plan
+from ..profile import Profile
+from ..session import Session
+from ..visit import Quit, parse_address
+from ..words import Words
+from .commands import Commands
+from .console import Console, console, ring, say
+from .narrator import Narrator
+
+
+class LineMode:
+    def __init__(self, console: Console, profile: Profile, words: Words) -> None:
+        self._console = console
+        self._profile = profile
+        self._words = words
+
+    def show_status(self, text: str) -> None:
+        say([text])
+
+    async def ask(
+        self, question: str, problem: str = "", suggestion: str = "", secret: bool = False
+    ) -> str | None:
+        if not self._console.interactive:
+            return None  # A script's lines are moves, not answers to questions it cannot foresee.
+        say(filter(None, [problem, f"{question} [{suggestion}]" if suggestion else question]))
+        return await self._answer(secret) or suggestion
+
+    async def _answer(self, secret: bool = False) -> str:
+        if (answer := await self._console.read(secret=secret)) is None:
+            raise Quit
+        return answer if secret else answer.strip()
+
+    async def choose_server(self, plan: Plan, found: list[Found], problem: str) -> Plan:
+        words = self._words
+        if not self._console.interactive:
+            raise Failure(problem or party.no_single_server(words, found))
+        while True:
+            choices = [(party.server(words, s), replace(plan, address=s.address)) for s in found]
+            choices.append((words("find.solo"), replace(plan, solo=True, table=None)))
+            choices.append((words("find.serve"), replace(plan, serve=True)))
+            say([problem or words("find.choose" if found else "plain.none")])
+            say(f"{number}. {label}" for number, (label, _) in enumerate(choices, 1))
+            say([words("plain.choose")])
+            answer, problem = await self._answer(), ""
+            by_number = {str(number): chosen for number, (_, chosen) in enumerate(choices, 1)}
+            try:
+                if answer:
+                    return by_number.get(answer) or replace(
+                        plan, address=parse_address(words, answer)
+                    )
+                found = await asyncio.to_thread(search)
+            except Failure as failure:
+                problem = str(failure)
+
+    async def play(self, session: Session, link: Link) -> None:
+        if trouble := self._profile.trouble:
+            say([self._words("cannot_save", folder=self._profile.folder, reason=trouble)])
+        narrator, arrived = Narrator(session, self._words), asyncio.Event()
+        commands = Commands(session, narrator, self._profile, self._words)
+        tasks = [
+            asyncio.create_task(self._listen(session, link, narrator, arrived)),
+            asyncio.create_task(self._obey(session, commands, arrived)),
+        ]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _listen(
+        self, session: Session, link: Link, narrator: Narrator, arrived: asyncio.Event
+    ) -> None:
+        async for message in link:
+            say(narrator.narrate(message, session.take(message)))
+            if session.turn_came and self._profile.preferences.bell:
+                ring()
+            if isinstance(message, replies.Update | replies.Lobby):
+                arrived.set()
+            elif isinstance(message, replies.Replay):
+                told = message.start + len(message.steps)
+                if message.start < told < message.length:
+                    link.send(requests.AskReplay(message.info.record, told))
+
+    async def _obey(self, session: Session, commands: Commands, arrived: asyncio.Event) -> None:
+        await arrived.wait()
+        while not commands.quit:
+            await session.link.settle()  # Piped lines then meet the state that the last one left.
+            line = await self._console.read(commands.completions)
+            if line is None:
+                if session.reason_to_ask(quitting=True):  # Nobody to ask, so nothing is given up.
+                    say([self._words("seat_kept")] * (not session.plan.own_server))
+                    return
+                break
+            say(commands.run(line))
+        await session.say_goodbye()
+
+
+@contextmanager
+def line_mode(profile: Profile, words: Words) -> Iterator[LineMode]:
+    with console() as lines:
+        yield LineMode(lines, profile, words)

@@ -1,0 +1,214 @@
+"""What line mode says: each message, and each thing that can be asked about, as sentences."""
+
+import math
+from collections.abc import Iterator
+
+from maumau_protocol import Offline, events, replies
+from maumau_protocol.cards import Card
+from maumau_protocol.rules import CLASSIC
+from maumau_protocol.views import Settings
+
+from ..model import Entry, in_order, name_at
+from ..phrases import party, rules, turn
+from ..phrases.log import tell
+from ..session import Session
+from ..words import Words
+
+_PLAYERS_NAMED = 6
+_LINES_LISTED = 20
+
+
+class Narrator:
+    def __init__(self, session: Session, words: Words) -> None:
+        self._session = session
+        self._model = session.model
+        self._words = words
+        # What was last said, so that it is not repeated while nothing changes.
+        self._place: int | None = -1
+        self._settings: Settings | None = None
+        self._prompt: object = None
+        self._tournament: str | None = None
+        self._catchable: str | None = None
+        self._greeted = False
+
+    def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
+        words, model = self._words, self._model
+        match message:
+            case Offline():
+                yield words("plain.offline")
+            case replies.Welcome():
+                yield words("plain.online" if self._greeted else "plain.welcome", name=model.name)
+                self._greeted, self._prompt = True, None
+                if not message.saving:
+                    yield words("notice.saving_stopped")
+            case replies.Update():
+                yield from self._update(entries)
+                return
+            case replies.Lobby() if self._place is not None:
+                self._place = self._prompt = None
+                yield from self.look()
+            case replies.Refused() if self._session.worth_showing(message):
+                yield turn.refusal(words, model, message)
+            case replies.Hint():
+                yield turn.hint(words, message)
+            case replies.Scores():
+                yield from self._scores(message)
+            case replies.Rounds():
+                for info in message.rounds[:_LINES_LISTED]:
+                    yield words(
+                        "plain.round", number=info.record, table=info.table, winner=info.winner
+                    )
+                yield from [words("nothing_yet")] * (not message.rounds)
+            case replies.Replay():
+                yield from self._replay(message)
+            case replies.Tournament():
+                if (state := party.tournament_state(words, message)) != self._tournament:
+                    self._tournament = state
+                    yield state
+        yield from self._log(entries)
+
+    def _log(self, entries: list[Entry]) -> Iterator[str]:
+        for entry in entries:
+            if told := tell(self._words, entry, self._model.name):
+                yield told.text
+
+    def _cards(self, cards: tuple[Card, ...]) -> str:
+        return ", ".join(map(self._words.card, in_order(cards))) or self._words.cards(0)
+
+    def _update(self, entries: list[Entry]) -> Iterator[str]:
+        words, model = self._words, self._model
+        if not (table := model.table):
+            return
+        if table.id != self._place:
+            self._place, self._settings, entries = table.id, None, entries[-_LINES_LISTED:]
+            yield words("plain.table", name=table.name)
+        yield from self._log(entries)
+        if table.settings != self._settings:
+            self._settings = table.settings
+            yield rules.summary(words, table.settings)
+        kinds = {type(entry.what) for entry in entries}
+        if events.RoundEnded in kinds and (result := table.result):
+            for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
+                if hand:
+                    yield words(
+                        "plain.left_with", name=name, cards=self._cards(hand), points=points
+                    )
+            yield from self.players()
+        if events.RoundBegan in kinds and not model.legal:
+            yield from self.hand()
+        catchable, self._catchable = self._catchable, turn.catchable(model)
+        if self._catchable and self._catchable != catchable:
+            yield words("catchable", name=self._catchable)
+
+        stood_in = model.seat is not None and model.seat.stand_in
+        prompt: object = self._waiting_for()
+        if model.round:
+            prompt = stood_in or (model.round.decision if model.legal else None)
+        if prompt != self._prompt and prompt is not None:
+            yield from [words("plain.stand_in")] if stood_in and model.round else self.look()
+        self._prompt = prompt
+
+    def _waiting_for(self) -> str | None:
+        model, table = self._model, self._model.table
+        if table is None:
+            return None
+        if model.is_host:
+            return self._words("plain.start")
+        return turn.between_rounds(self._words, model, table)
+
+    def look(self) -> Iterator[str]:
+        words, model = self._words, self._model
+        table, round = model.table, model.round
+        if table is None:
+            yield words("plain.lobby")
+            for info in model.lobby.tables if model.lobby else ():
+                state, players = party.table_state(words, info), party.table_players(words, info)
+                preset = rules.preset(words, info.rules)
+                yield words(
+                    "plain.listed", name=info.name, state=state, preset=preset, players=players
+                )
+        elif round is None:
+            yield self._waiting_for() or ""
+        else:
+            wish = f" {words('plain.wish', suit=words.suit(round.wish))}" if round.wish else ""
+            yield words("plain.top", card=words.card(round.top)) + wish
+            step, count = -1 if round.reversed else 1, len(round.counts)
+            seats = [(round.turn + step * n) % count for n in range(1, count)]
+            holds = [
+                words("plain.holds", name=name_at(table.players, seat), cards=words.cards(held))
+                for seat in seats
+                if (held := round.counts[seat])
+            ]
+            yield words("plain.order", players=", ".join(holds[:_PLAYERS_NAMED]))
+            yield from self.hand()
+            if model.legal and model.legal.cards:
+                yield words("plain.fits", cards=self._cards(model.legal.cards))
+            prompt = turn.prompt(words, model, table, round)
+            if model.turn_ends is not None:
+                seconds = max(0, math.ceil(model.turn_ends - self._session.clock()))
+                prompt += f" {words('plain.seconds', seconds=seconds)}"
+            yield prompt
+
+    def hand(self) -> Iterator[str]:
+        words, model = self._words, self._model
+        if model.hand:
+            yield words("plain.hand", cards=self._cards(model.hand.cards))
+        elif model.round:
+            yield words("dealt_in_next" if model.seat else "watching")
+        else:
+            yield words("refused.round_over")
+
+    def players(self) -> Iterator[str]:
+        words, model = self._words, self._model
+        if model.table is None:
+            yield words("lobby.here", names=", ".join(model.lobby.people if model.lobby else ()))
+            return
+        for seat in model.table.seats:
+            held = turn.cards_held(model, seat.name)
+            notes = ", ".join(
+                [*turn.seat_notes(words, model, seat), *[words.cards(held)] * bool(held)]
+            )
+            name = f"{seat.name} ({notes})" if notes else seat.name
+            yield words("plain.seat", name=name, wins=seat.wins, points=seat.points)
+
+    def rules(self) -> Iterator[str]:
+        table = self._model.table
+        yield from rules.explain(self._words, table.settings.rules if table else CLASSIC)
+
+    def tournament(self) -> Iterator[str]:
+        words, tournament = self._words, self._model.tournament
+        yield party.tournament_state(words, tournament)
+        if tournament is None:
+            return
+        yield party.tournament_plan(words, tournament)
+        yield words("tournament.ranking")
+        if not tournament.stages:
+            yield ", ".join(tournament.entrants)
+            return
+        stage = tournament.stages[-1]
+        yield party.stage_title(words, len(tournament.stages), stage)
+        for heat in stage.heats:
+            seats = [
+                words("plain.seat", name=s.name, wins=s.wins, points=s.points)
+                for s in heat.standings
+            ]
+            yield f"{party.heat_title(words, heat, tournament.rounds)}. {' '.join(seats)}"
+
+    def _scores(self, scores: replies.Scores) -> Iterator[str]:
+        words = self._words
+        for title, board in (
+            ("scores.evening", scores.evening),
+            ("scores.all_time", scores.all_time),
+        ):
+            yield f"{words(title)}:" if board else f"{words(title)}: {words('nothing_yet')}"
+            for place, s in enumerate(board[:_LINES_LISTED], 1):
+                figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
+                name = party.scorer(words, s)
+                yield words("plain.score", place=place, name=name, missed=s.missed_calls, **figures)
+
+    def _replay(self, replay: replies.Replay) -> Iterator[str]:
+        for number, step in enumerate(replay.steps, replay.start):
+            yield from self._log([Entry(event, replay.players) for event in step.events])
+            if number in (0, replay.length - 1):
+                for name, hand in zip(replay.players, step.hands, strict=False):
+                    yield self._words("plain.open_hand", name=name, cards=self._cards(hand))

@@ -1,0 +1,104 @@
+"""The list of tables."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from maumau_protocol import replies, requests
+from maumau_protocol.text import MAX_NAME
+from maumau_protocol.views import TableInfo
+
+from ..phrases import party, rules
+from .base import Cursor, Key
+from .canvas import Canvas
+from .chrome import draw_log
+from .entrance import Question
+from .place import Place
+
+if TYPE_CHECKING:
+    from .ui import Ui
+
+
+class LobbyScreen(Place):
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._cursor = Cursor()
+        self._tables: tuple[TableInfo, ...] = ()
+
+    def received(self, message: replies.Reply) -> None:
+        if isinstance(message, replies.Lobby):
+            # The choice stays on its table while others come and go.
+            chosen, self._tables = self._chosen(), message.tables
+            names = [table.name for table in self._tables]
+            if chosen and chosen.name in names:
+                self._cursor.go(names.index(chosen.name))
+
+    def _chosen(self) -> TableInfo | None:
+        return self._tables[self._cursor.fit(len(self._tables))] if self._tables else None
+
+    def title(self) -> list[str]:
+        return [self.words("title.lobby"), self.model.name]
+
+    def keys(self) -> list[Key]:
+        ui, table, tournament = self.ui, self._chosen(), self.model.tournament
+        keys = self._cursor.keys()
+        if table:
+            watch = partial(ui.send, requests.Join(table.name, watch=True))
+            keys.append(Key("enter", partial(self._join, table), "watch" if table.stage else "sit"))
+            keys.append(Key("w", watch, "" if table.stage else "watch"))
+        keys.append(Key("n", self._ask_for_name, "new_table"))
+        if tournament and tournament.state == "open" and not self.model.in_tournament:
+            keys.append(Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
+        return keys + self.common_keys("tournament", "scores", "replays", "talk")
+
+    def _join(self, table: TableInfo) -> None:
+        self.ui.send(requests.Join(table.name, watch=bool(table.stage)))
+
+    def _ask_for_name(self) -> None:
+        def create(name: str | None) -> None:
+            if name:
+                self.ui.send(requests.Join(name, create=True))
+
+        suggestion = self.words("own_table", name=self.model.name)
+        suggestion = suggestion if len(suggestion) <= MAX_NAME else self.model.name
+        self.ui.open(Question(self.ui, self.words("ask.table"), create, suggestion=suggestion))
+
+    def draw(self, canvas: Canvas) -> None:
+        words, model, tables = self.words, self.model, self._tables
+        roomy = canvas.height >= 14
+        rows = max(1, min(len(tables), canvas.height - (10 if roomy else 3)))
+        columns = {"table": 2, "state": 24, "rules": 34, "players": 49}
+        if canvas.width < 60:
+            columns = {"table": 2, "state": 16, "players": 26}
+        ends = [*list(columns.values())[1:], canvas.width - 1]
+        for name, x in columns.items():
+            canvas.put(x, 0, words(f"column.{name}"), "faint")
+        body = canvas.area(0, 1, height=rows)
+        for y, index in self._cursor.rows(body, len(tables)):
+            table, chosen = tables[index], index == self._cursor.index
+            cells = {
+                "table": table.name,
+                "state": party.table_state(words, table),
+                "rules": rules.preset(words, table.rules),
+                "players": f"{len(table.seats)}: " * bool(table.seats)
+                + party.table_players(words, table),
+            }
+            body.put(0, y, "▶" * chosen, "strong")
+            for (name, x), end in zip(columns.items(), ends, strict=True):
+                body.area(x, y, end - x - 1).put(0, 0, cells[name], "strong" * chosen)
+            action = partial(self._join, table) if chosen else partial(self._cursor.go, index)
+            body.on_click(0, y, body.width, 1, action)
+
+        y = rows + 1 + roomy
+        if roomy and (selected := self._chosen()):
+            if changes := ", ".join(rules.differences(words, selected.rules)):
+                canvas.put(0, y, words("rules.differences", changes=changes), "faint")
+            y += 1
+        if model.tournament:
+            entered = f" {words('tournament.entered')}" * model.in_tournament
+            canvas.put(0, y, party.tournament_state(words, model.tournament) + entered, "loud")
+            y += 1
+        if model.lobby:
+            canvas.put(0, y, words("lobby.here", names=", ".join(model.lobby.people)), "faint")
+        draw_log(canvas.area(0, y + 1 + roomy), words, model.log, model.name)

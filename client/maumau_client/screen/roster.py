@@ -1,0 +1,129 @@
+"""The list of a table's players, and what the host can do with it."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from maumau_protocol import replies, requests
+from maumau_protocol.views import SeatView
+
+from ..model import in_order
+from ..phrases import turn
+from .base import Cursor, Key, Screen
+from .canvas import Canvas, clip, width_of
+from .cards import chips
+from .dialogs import Confirm
+
+if TYPE_CHECKING:
+    from .ui import Ui
+
+
+class Roster(Screen):
+    """Part of another screen."""
+
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._cursor = Cursor()
+        self._adding = False
+
+    def seats(self) -> list[SeatView]:
+        """In seating order, and by rank once a match is over."""
+        table = self.model.table
+        seats = list(table.seats) if table else []
+        if table and table.winners:
+            seats.sort(key=lambda seat: (seat.points, -seat.wins))
+        return seats
+
+    def keys(self) -> list[Key]:
+        seats = self.seats()
+        if not (self.model.is_host and seats):
+            return self._cursor.keys("")
+        seat = seats[self._cursor.fit(len(seats))]
+        return [
+            Key("b", self._add_bot, "add_bot"),
+            *self._cursor.keys("choose" if len(seats) > 1 else ""),
+            Key("left", partial(self._change_level, seat, -1), "level" * bool(seat.bot), "←→"),
+            Key("right", partial(self._change_level, seat, 1)),
+            Key("x", partial(self._remove, seat), "remove" * (seat.name != self.model.name)),
+        ]
+
+    def _add_bot(self) -> None:
+        self._adding = self.ui.send(requests.AddBot())
+
+    def received(self, message: replies.Reply) -> None:
+        # A new bot is chosen, so that its level is one key away.
+        if self._adding and isinstance(message, replies.Update) and message.table:
+            self._adding = False
+            self._cursor.go(len(self.seats()) - 1)
+
+    def _change_level(self, seat: SeatView, step: int) -> None:
+        levels = requests.BOT_LEVELS
+        if seat.bot in levels:
+            level = levels[(levels.index(seat.bot) + step) % len(levels)]
+            self.ui.send(requests.SetBot(seat.name, level))
+
+    def _remove(self, seat: SeatView) -> None:
+        remove = partial(self.ui.send, requests.Remove(seat.name))
+        if seat.bot or seat.name == self.model.name:
+            remove()
+        else:
+            self.ui.open(Confirm(self.ui, self.words("confirm.remove", name=seat.name), remove))
+
+    def draw(self, canvas: Canvas) -> None:
+        words, model, seats = self.words, self.model, self.seats()
+        if not (table := model.table):
+            return
+        notes = [", ".join(turn.seat_notes(words, model, seat)) for seat in seats]
+        widest = max(
+            (width_of(f"{s.name}  {n}") for s, n in zip(seats, notes, strict=True)), default=0
+        )
+        end = min(canvas.width - 2, 100)
+        points_x, wins_x, round_x = end, end - 8, end - 15
+        hand_x = (
+            min(max(widest + 4, 16), max(round_x - 30, round_x // 2))
+            if table.result
+            else wins_x - 8
+        )
+
+        canvas.put(2, 0, words("column.player"), "faint")
+        canvas.right(points_x, 0, words("column.points"), "faint")
+        canvas.right(wins_x, 0, words("column.wins"), "faint")
+        if table.result:
+            canvas.area(hand_x, 0, round_x - 6 - hand_x).put(0, 0, words("column.hand"), "faint")
+            canvas.right(round_x, 0, words("column.round"), "faint")
+        elif model.round:
+            canvas.right(round_x, 0, words("column.cards"), "faint")
+            hand_x = round_x - 6
+
+        body, result = canvas.area(0, 1), table.result
+        last = zip(table.players, result.hands, result.points, strict=False) if result else ()
+        left_with = {name: (hand, points) for name, hand, points in last}
+        for y, index in self._cursor.rows(body, len(seats)):
+            seat = seats[index]
+            if index == self._cursor.index and (model.is_host or len(seats) > body.height):
+                body.put(0, y, "▶", "strong")
+            body.on_click(0, y, body.width, 1, partial(self._cursor.go, index))
+            name = ("strong" if seat.name == model.name else "", clip(seat.name, hand_x - 3))
+            note = ("alert" if seat.offline else "faint", f" {notes[index]}")
+            body.area(2, y, hand_x - 3).spans(0, 0, [name, note])
+            body.right(wins_x, y, str(seat.wins))
+            body.right(points_x, y, str(seat.points))
+            if seat.name in left_with:
+                hand, points = left_with[seat.name]
+                body.area(hand_x, y, round_x - 5 - hand_x).spans(0, 0, chips(words, in_order(hand)))
+                body.right(round_x, y, f"+{points}" if points else "✓", "" if points else "good")
+            elif held := turn.cards_held(model, seat.name):
+                body.right(round_x, y, str(held))
+
+
+class Players(Roster):
+    """The same list as a dialog, during a round."""
+
+    covers = False
+
+    def keys(self) -> list[Key]:
+        return super().keys() + self.back_keys("p")
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(self.dialog(canvas, self.words("title.players"), 66, len(self.seats()) + 1))

@@ -1,0 +1,83 @@
+"""The table between rounds: who is in, and the last result."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from maumau_protocol import replies, requests
+from maumau_protocol.views import TableView
+
+from ..model import name_at
+from ..phrases import rules, turn
+from ..phrases.log import about, match_winners
+from .base import Key
+from .canvas import Canvas, wrap
+from .chrome import draw_log, with_suits
+from .forms import settings_form
+from .history import ReplayScreen
+from .place import Place
+from .roster import Roster
+
+if TYPE_CHECKING:
+    from .ui import Ui
+
+
+class WaitingScreen(Place):
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._roster = Roster(ui)
+
+    def received(self, message: replies.Reply) -> None:
+        self._roster.received(message)
+
+    def title(self) -> list[str]:
+        return self.table_title(self.model.table) if self.model.table else []
+
+    def keys(self) -> list[Key]:
+        ui, model, keys = self.ui, self.model, []
+        if not (table := model.table):
+            return []
+        if model.seat and not table.stage:
+            keys.append(Key("enter", partial(ui.send, requests.Start()), "deal" * model.is_host))
+        elif not table.stage:
+            keys.append(Key("j", partial(ui.send, requests.Join(table.name)), "sit"))
+        keys += self._roster.keys()
+        if model.is_host:
+            keys.append(Key("r", lambda: ui.open(settings_form(ui, table.settings)), "rules"))
+        if result := table.result:
+            keys.append(Key("v", lambda: ui.open(ReplayScreen(ui, result.record)), "replay"))
+        company = () if ui.session.plan.solo else ("talk", "lobby")
+        return keys + self.common_keys(*company, "tournament" * bool(table.stage))
+
+    def _headline(self, table: TableView) -> tuple[str, str]:
+        words, me, result = self.words, self.model.name, table.result
+        if result is None:
+            addresses, plan = self.model.welcome.addresses, self.ui.session.plan
+            inviting = addresses and not plan.solo and not table.stage
+            invitation = words("waiting.invite", address=addresses[0]) if inviting else ""
+            return words("waiting.title"), invitation
+        won = about(words, "won", name_at(table.players, result.winner), me)
+        if table.winners and not table.stage:
+            return match_winners(words, table.winners, me), f"{won} {words('result.fewest')}"
+        key = "result.doubled" if result.doubled else "result.last_card"
+        return won, words(key, card=words.card(result.top))
+
+    def draw(self, canvas: Canvas) -> None:
+        words, model = self.words, self.model
+        if not (table := model.table):
+            return
+        headline, detail = self._headline(table)
+        x = canvas.put(0, 0, f" {headline} ", "banner")
+        canvas.spans(x + 2, 0, with_suits(detail))
+        roomy = canvas.height >= 14
+        summary = wrap(rules.summary(words, table.settings), canvas.width)[: 3 * roomy]
+        top, bottom = 1 + roomy, canvas.height - 1 - roomy
+        rows = max(2, min(len(table.seats) + 1, bottom - top - len(summary) - 4 * roomy))
+        self._roster.draw(canvas.area(0, top, height=rows))
+        y = top + rows + roomy
+        for line in summary:
+            canvas.put(0, y, line)
+            y += 1
+        draw_log(canvas.area(0, y + roomy, height=bottom - y - roomy), words, model.log, model.name)
+        canvas.put(0, canvas.height - 1, turn.between_rounds(words, model, table), "strong")

@@ -1,0 +1,155 @@
+"""The projector: everything public, turning its own pages."""
+
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+from maumau_protocol import Address, replies
+from maumau_protocol.views import Miniature
+
+from ..model import name_at
+from ..phrases import party
+from .base import Key, Screen
+from .big import big
+from .bracket import HEAT_WIDTH, Line, bracket_blocks
+from .canvas import Canvas, clip, width_of, wrap
+from .cards import chip
+from .chrome import with_suits
+
+T = TypeVar("T")
+
+PAGE_SECONDS = 6
+_TILE_WIDTH, _TILE_HEIGHT = 25, 6
+
+
+class WallScreen(Screen):
+    def title(self) -> list[str]:
+        tournament = self.model.tournament
+        return [party.tournament_state(self.words, tournament)] if tournament else []
+
+    def keys(self) -> list[Key]:
+        return [Key("q", self.ui.quit), Key("escape", self.ui.quit)]
+
+    def _page(self, pages: Sequence[T]) -> tuple[T, str]:
+        """The page whose time it is, and a note of that if there are several."""
+        if len(pages) == 1:
+            return pages[0], ""
+        now = self.ui.session.clock()
+        self.ui.redraw_in(PAGE_SECONDS - now % PAGE_SECONDS)
+        index = int(now / PAGE_SECONDS) % len(pages)
+        return pages[index], self.words("wall.page", page=index + 1, pages=len(pages))
+
+    def draw(self, canvas: Canvas) -> None:
+        wall = self.model.wall or replies.Wall(())
+        top = self._draw_invitation(canvas)
+        ticker = max(1, min(5, canvas.height // 9))
+        middle = canvas.area(0, top, height=canvas.height - top - ticker)
+        side = (HEAT_WIDTH + 1) * (2 if canvas.width >= 150 else 1) if canvas.width >= 54 else 0
+        self._draw_tables(middle.area(0, 0, middle.width - side), wall.tables)
+        self._draw_standings(middle.area(middle.width - side + 1, 0), wall)
+        for y, moment in enumerate(wall.moments[::-1][:ticker]):
+            style = "faint" if y else "strong" if moment.kind == "win" else "loud"
+            text = f"{'›' if y else '▶'} {party.moment(self.words, moment)}"
+            canvas.spans(0, canvas.height - ticker + y, with_suits(text, style))
+
+    def _draw_invitation(self, canvas: Canvas) -> int:
+        """In large print as far as there is room. Returns the rows used."""
+        words, welcome = self.words, self.model.welcome
+        if not welcome.addresses:
+            return 0
+        address = welcome.addresses[0]
+        command, y = f"maumau-client {address}", 0
+        for parts in ([command], ["maumau-client", address], [address]):
+            large = [big(part, words.ascii) or [] for part in parts]
+            rows = [row for part in large for row in part]
+            if (
+                all(large)
+                and max(map(len, rows)) <= canvas.width
+                and len(rows) <= canvas.height // 3
+            ):
+                for y, row in enumerate(rows, 1):
+                    canvas.centre(y - 1, row, "strong")
+                break
+        if welcome.download:
+            try:
+                page = words("wall.download", address=Address.parse(address).with_port)
+            except ValueError:
+                page = ""
+            command += f"     {page}" * (width_of(command + page) + 5 <= canvas.width)
+        canvas.centre(y, command)
+        return y + 1 + (canvas.height >= 30)
+
+    def _draw_tables(self, canvas: Canvas, tables: Sequence[Miniature]) -> None:
+        if not tables:
+            canvas.centre(canvas.height // 2, self.words("wall.empty"), "faint")
+            return
+        across = max(1, canvas.width // _TILE_WIDTH)
+        room = across * max(1, (canvas.height - 1) // _TILE_HEIGHT)
+        page, note = self._page([tables[n : n + room] for n in range(0, len(tables), room)])
+        # Few tables get the height to list more of their players.
+        most = max(len(table.table.seats) for table in page) + 2
+        height = max(_TILE_HEIGHT, min(most, (canvas.height - 1) // math.ceil(len(page) / across)))
+        width = canvas.width // across
+        for index, table in enumerate(page):
+            y, x = divmod(index, across)
+            self._draw_table(canvas.area(x * width, y * height, width - 1, height), table)
+        canvas.centre(canvas.height - 1, note, "faint")
+
+    def _draw_table(self, canvas: Canvas, miniature: Miniature) -> None:
+        words, table, round = self.words, miniature.table, miniature.round
+        box = canvas.box(table.name, "faint")
+        canvas.right(canvas.width - 1, canvas.height - 1, f" {party.table_state(words, table)} ")
+        absent = {seat.name for seat in table.seats if seat.offline}
+        if round is None:
+            rows = [
+                ("", seat.name, words("wall.points", count=seat.points)) for seat in table.seats
+            ]
+        else:
+            style, top = chip(words, round.top)
+            wish = f" → {words.mark(round.wish)}" if round.wish else ""
+            owed = f" +{round.owed}" if round.owed else ""
+            canvas.put(1, canvas.height - 1, f" {top}{wish}{owed} ", f"{style} strong")
+            seats = [seat for seat, count in enumerate(round.counts) if count]
+            if len(seats) > box.height:
+                step = -1 if round.reversed else 1
+                seats.sort(key=lambda seat: step * (seat - round.turn) % len(round.counts))
+            rows = [
+                (
+                    "▶" * (seat == round.turn),
+                    name_at(miniature.players, seat),
+                    "MAU! " * (seat in round.called) + str(round.counts[seat]),
+                )
+                for seat in seats
+            ]
+        if len(rows) > box.height:
+            rows[box.height - 1 :] = [("", words("more", count=len(rows) - box.height + 1), "")]
+        for y, (mark, name, figure) in enumerate(rows):
+            end = box.right(box.width, y, figure, "loud" * figure.startswith("MAU"))
+            note = f" ({words('seat.offline')})" * (name in absent)
+            box.put(0, y, clip(f"{mark:1} {name}{note}", end - 1), "strong" * bool(mark))
+
+    def _draw_standings(self, canvas: Canvas, wall: replies.Wall) -> None:
+        words, tournament = self.words, self.model.tournament
+        blocks: list[list[Line]]
+        if tournament and tournament.state != "cancelled" and tournament.entrants:
+            blocks = bracket_blocks(words, tournament, canvas.width)
+            if tournament.champion:
+                champion = words("tournament.champion", name=tournament.champion)
+                blocks.insert(0, [[("banner", line)] for line in wrap(champion, canvas.width)])
+        else:
+            title = f"{words('scores.evening'):{canvas.width - 6}}{words('column.wins'):>6}"
+            blocks = [[[("strong", title)]]]
+            for place, score in enumerate(wall.evening[: max(0, canvas.height - 2)], 1):
+                name = clip(f"{place:2} {party.scorer(words, score)}", canvas.width - 5)
+                blocks.append(
+                    [[("", f"{name}{score.wins:{max(1, canvas.width - width_of(name))}}")]]
+                )
+        pages: list[list[Line]] = [[]]
+        for block in blocks:
+            if pages[-1] and len(pages[-1]) + len(block) > canvas.height - 1:
+                pages.append([])
+            pages[-1] += block
+        page, note = self._page(pages)
+        for y, line in enumerate(page):
+            canvas.spans(0, y, line)
+        canvas.centre(canvas.height - 1, note, "faint")
