@@ -11,7 +11,7 @@ from prompt_toolkit.utils import get_cwidth
 Action = Callable[[], object]
 Span = tuple[str, str]  # A style from `style.py`, and text.
 
-_ASCII = str.maketrans("─│┌┐└┘═║╔╗╚╝░●○▶▲▼←→↑↓‹›·…✓█", "-|++++=#####:*o>^v<>^v<>-~*#")
+_ASCII = str.maketrans("─│┌┐└┘═║╔╗╚╝░●○▶▲▼←→↑↓‹›·…✓█", "-|++++=#####:*o*^v<>^v<>-~*#")
 
 
 @lru_cache(maxsize=2048)

@@ -9,6 +9,7 @@ from ..words import Words
 from .base import Key
 from .canvas import Canvas, Span, width_of, wrap
 
+_ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
 _SUITS = {"♣": "suit-c", "♦": "suit-d", "♥": "suit-h", "♠": "suit-s"}
 
 
@@ -32,13 +33,18 @@ def draw_header(canvas: Canvas, words: Words, title: Sequence[str], model: Model
     canvas.area(0, 0, end).spans(0, 0, [("strong", "Mau-Mau"), ("", rest)])
 
 
+def key_cap(words: Words, cap: str) -> str:
+    """In ASCII, single arrows would look like the keys < and >."""
+    return _ASCII_CAPS.get(cap, cap) if words.ascii else cap
+
+
 def key_rows(words: Words, keys: Sequence[Key], width: int) -> list[list[tuple[Key, str, str]]]:
     """The listed keys with their caps and labels, in as many rows as they need."""
     rows: list[list[tuple[Key, str, str]]] = [[]]
     used = 0
     for key in keys:
         if key.label:
-            cap, label = key.cap or key.name.capitalize(), words(f"key.{key.label}")
+            cap, label = key_cap(words, key.cap or key.name.capitalize()), words(f"key.{key.label}")
             needed = width_of(f"{cap} {label}")
             if used and used + needed > width:
                 rows.append([])

@@ -13,7 +13,7 @@ from maumau_protocol.rules import CLASSIC
 from ..phrases import rules
 from .base import Cursor, Key, Screen
 from .canvas import Action, Canvas, Span, width_of, wrap
-from .chrome import with_suits
+from .chrome import key_cap, with_suits
 
 if TYPE_CHECKING:
     from .ui import Ui
@@ -152,7 +152,7 @@ class Help(Screen):
             lines.append([])
             for cap, text in row:
                 padding = 36 if (cap, text) != row[-1] else 0
-                lines[-1] += [("key", f"{cap:7}"), ("", words(text).ljust(padding))]
+                lines[-1] += [("key", f"{key_cap(words, cap):7}"), ("", words(text).ljust(padding))]
         return lines
 
     def draw(self, canvas: Canvas) -> None:

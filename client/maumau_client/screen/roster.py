@@ -76,7 +76,7 @@ class Roster(Screen):
             return
         notes = [", ".join(turn.seat_notes(words, model, seat)) for seat in seats]
         widest = max(
-            (width_of(f"{s.name}  {n}") for s, n in zip(seats, notes, strict=True)), default=0
+            (width_of(f"{s.name} ({n})") for s, n in zip(seats, notes, strict=True)), default=0
         )
         end = min(canvas.width - 2, 100)
         points_x, wins_x, round_x = end, end - 8, end - 15
@@ -105,7 +105,7 @@ class Roster(Screen):
                 body.put(0, y, "▶", "strong")
             body.on_click(0, y, body.width, 1, partial(self._cursor.go, index))
             name = ("strong" if seat.name == model.name else "", clip(seat.name, hand_x - 3))
-            note = ("alert" if seat.offline else "faint", f" {notes[index]}")
+            note = ("alert" if seat.offline else "faint", f" ({notes[index]})" * bool(notes[index]))
             body.area(2, y, hand_x - 3).spans(0, 0, [name, note])
             body.right(wins_x, y, str(seat.wins))
             body.right(points_x, y, str(seat.points))
