@@ -39,6 +39,10 @@ class Door:
     def has(self, name: str) -> bool:
         return name_key(name) in self.people
 
+    def is_online(self, name: str) -> bool:
+        person = self.people.get(name_key(name))
+        return person is not None and person.line is not None
+
     def enrol(self, person: Person) -> Person:
         """The person who holds the name from now on: this one, unless it is held already."""
         return self.people.setdefault(name_key(person.name), person)

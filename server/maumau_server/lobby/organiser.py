@@ -99,7 +99,7 @@ class Organiser:
         if not (tournament := self.tournament):
             return
         try:
-            tournament.review()
+            tournament.review(self._door.is_online)
         except Exception as error:
             self._venue.out.crashes.append(Crash("the tournament", error, None))
             tournament.cancel()

@@ -1,6 +1,7 @@
 """A knockout over ordinary tables: it seats people, reads the scores, and seats them again."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
@@ -114,11 +115,12 @@ class Tournament:
             return math.inf
         return self._since + self.view.rounds * SECONDS_PER_ROUND
 
-    def review(self) -> None:
+    def review(self, is_online: Callable[[str], bool]) -> None:
         """Take in whatever has happened to the people, the tables and the time."""
         now = self._venue.now
         if self.live:
-            self._take_attendance()
+            # Those who are out count too: they wait to see the champion.
+            self._take_attendance(any(map(is_online, self.view.entrants)))
         if self.view.state == "open":
             self._review_entrants()
         elif self.view.state == "running":
@@ -130,8 +132,7 @@ class Tournament:
         if self.live and not self._attended and self.deadline() <= now:
             self.cancel()
 
-    def _take_attendance(self) -> None:
-        attended = any(person.line for person in self.remaining)
+    def _take_attendance(self, attended: bool) -> None:
         if attended != self._attended:
             self._attended, self._since, self._offline_since = attended, self._venue.now, {}
         for table in self._tables():
