@@ -1,0 +1,192 @@
+"""The real link and the real server, with a proxy between them."""
+
+import asyncio
+import random
+from contextlib import asynccontextmanager
+from itertools import pairwise
+
+import pytest
+
+from maumau_client.model import Model
+from maumau_protocol import Address, Link, LinkError, Offline, events, replies, requests
+from maumau_protocol.framing import frame
+from maumau_server.store.store import Store
+from tests.support.network import Proxy, Raw, in_fake_time, now, serving
+from tests.support.party import SIT, some_move
+
+
+class Player:
+    def __init__(self, link):
+        self.link, self.model = link, Model()
+
+    async def until(self, kind, wanted=lambda: True):
+        async for message in self.link:
+            self.model.apply(message, now())
+            if isinstance(message, kind) and wanted():
+                return message
+        raise AssertionError("a link never just ends")
+
+
+@asynccontextmanager
+async def at_my_turn(rng=None):
+    async with (
+        serving(bots=("casual",)) as server,
+        Proxy(server.address, rng) as proxy,
+        Link(proxy.address, "Ann", join=SIT) as link,
+    ):
+        ann = Player(link)
+        await ann.until(replies.Update)
+        link.send(requests.Start())
+        await ann.until(replies.Update, lambda: ann.model.legal)
+        yield server.lobby.floor.named("Main"), proxy, ann
+
+
+@in_fake_time
+async def test_both_sides_notice_silence_within_six_seconds_and_are_back_within_two():
+    async with at_my_turn() as (table, proxy, ann):
+        hand, stalled_at = ann.model.hand, now()
+        proxy.stall()
+        await ann.until(Offline)
+        await asyncio.sleep(stalled_at + 6 - now())
+        assert now() - stalled_at < 6.01
+        assert table.seats[1].offline
+        await asyncio.sleep(50)
+        assert max(b - a for a, b in pairwise(proxy.connected_at[1:])) <= 1
+
+        proxy.restore()
+        restored_at = now()
+        await ann.until(replies.Update)
+        assert now() - restored_at < 2
+        assert ann.model.hand.cards == hand.cards
+        assert ann.model.log[-2].what == events.Presence("Ann", "dropped")
+
+
+@in_fake_time
+async def test_a_quiet_link_stays_up():
+    async with at_my_turn() as (_, proxy, _ann):
+        await asyncio.sleep(30)
+        assert len(proxy.connected_at) == 1
+
+
+@pytest.mark.parametrize("lost", ["up", "down"])
+@in_fake_time
+async def test_a_move_in_flight_counts_once(lost):
+    async with at_my_turn() as (table, proxy, ann):
+        round, proxy.lose = table.play.round, lost
+        before = sum(action.seat == 1 for action in round.actions)
+        ann.link.send(some_move(ann.model))
+        await asyncio.sleep(0.5)
+        proxy.cut()
+        await ann.until(replies.Welcome)
+        await asyncio.sleep(1)
+        assert sum(action.seat == 1 for action in round.actions) == before + 1
+        ann.link.send(requests.AskScores())
+        assert isinstance(await ann.until(replies.Refused | replies.Scores), replies.Scores)
+
+
+@in_fake_time
+async def test_a_round_through_cuts_and_split_frames_leaves_a_whole_log():
+    rng = random.Random(3)
+    async with at_my_turn(rng) as (table, proxy, ann):
+        round = table.play.round
+        while ann.model.round:
+            ann.link.send(move := some_move(ann.model, rng))
+            if rng.random() < 0.6:
+                await asyncio.sleep(0)
+                proxy.cut()
+            model = ann.model
+            await ann.until(
+                replies.Update,
+                lambda m=model, d=move.decision: not m.round or (m.legal and m.round.decision != d),
+            )
+        seen = [e.what for e in ann.model.log if isinstance(e.what, events.GameEvent)]
+        assert seen == round.history
+        assert len(proxy.connected_at) > 2
+
+
+@in_fake_time
+async def test_the_link_finds_a_restarted_server(tmp_path):
+    async with serving(Store(tmp_path), bots=("casual",), bot_delay=100) as server:
+        link = await Link(server.address, "Ann", join=SIT).__aenter__()
+        ann = Player(link)
+        await ann.until(replies.Update)
+        link.send(requests.Start())
+        await ann.until(replies.Update, lambda: ann.model.hand)
+        cards = ann.model.hand.cards
+    await ann.until(Offline)
+    assert not link.send(requests.Say("lost"))
+    async with serving(Store(tmp_path), server.address.port, ("casual",), bot_delay=100):
+        await ann.until(replies.Update)
+        assert ann.model.hand.cards == cards
+        await link.__aexit__()
+
+
+@in_fake_time
+async def test_the_newest_link_takes_the_seat_and_the_old_one_stops():
+    async with serving() as server, Proxy(server.address) as proxy:
+        same = {"name": "Ann", "join": SIT, "token": lambda server: "a" * 32}
+        async with Link(proxy.address, **same) as old, Link(server.address, **same):
+            with pytest.raises(LinkError) as caught:
+                await Player(old).until(Offline)
+            await asyncio.sleep(10)
+            assert caught.value.code == "taken_over"
+            assert len(proxy.connected_at) == 1
+            assert [seat.present for seat in server.lobby.floor.named("Main").seats] == [True]
+
+
+@in_fake_time
+async def test_being_removed_ends_the_link():
+    async with serving() as server:
+        host = await Raw.open(server.address, "Host")
+        await host.until(replies.Update)
+        async with Link(server.address, "Bo", join=SIT) as link:
+            host.send(requests.Remove("Bo"))
+            with pytest.raises(LinkError, match="removed you"):
+                await Player(link).until(Offline)
+
+
+@pytest.mark.parametrize(
+    ("password", "code"), [(None, "password_needed"), ("no", "wrong_password")]
+)
+@in_fake_time
+async def test_passwords(password, code):
+    async with serving(password="pizza") as server:
+        with pytest.raises(LinkError) as caught:
+            await Link(server.address, "Ann", password=password).__aenter__()
+        assert (caught.value.code, caught.value.fatal) == (code, True)
+        async with Link(server.address, "Ann", password="pizza") as link:
+            assert (await anext(link)).name == "Ann"
+
+
+@in_fake_time
+async def test_patience_runs_out():
+    async with serving() as server:
+        link = await Link(server.address, "Ann", patience=5).__aenter__()
+    with pytest.raises(LinkError, match="gave_up"):
+        await Player(link).until(replies.Scores)
+
+
+@pytest.mark.parametrize(
+    ("answer", "code"),
+    [
+        (b"SSH-2.0-OpenSSH\r\n", "not_maumau"),
+        (b"\0\0\0\1\xc1", "not_maumau"),
+        (frame(replies.Notice("hi")), "not_maumau"),
+        (b"", "no_answer"),
+        (frame(replies.Bye("wrong_version", "Too old.")), "wrong_version"),
+    ],
+)
+@in_fake_time
+async def test_something_else_on_the_port(answer, code):
+    writers = []
+
+    def impostor(reader, writer):
+        writers.append(writer)
+        writer.write(answer)
+
+    listening = await asyncio.start_server(impostor, "127.0.0.1", 0)
+    with pytest.raises(LinkError) as caught:
+        await Link(Address(*listening.sockets[0].getsockname()), "Ann").__aenter__()
+    assert caught.value.code == code
+    listening.close()
+    writers[0].close()

@@ -1,0 +1,80 @@
+import pytest
+
+from maumau_protocol import Address
+from maumau_protocol.text import is_name, name_key, scrub, tidy
+
+
+@pytest.mark.parametrize(
+    "twin",
+    [
+        "fox",
+        "FOX",
+        " Fox ",
+        "Fo\u200bx",
+        "Fоx",
+        "Ｆｏｘ",
+        "Fox\u3164",
+        "F\xadox",
+        "Fox\ufe0f",
+        "FΟΧ",
+    ],
+)
+def test_names_that_look_alike_are_one_name(twin):
+    assert name_key(twin) == name_key("Fox")
+
+
+def test_accents_count_however_they_are_typed():
+    assert name_key("Zoë") == name_key("ZOE\u0308") != name_key("Zoe")
+
+
+@pytest.mark.parametrize("name", ["Zoë", "小龙", "<b>", "I <3 u", "x" * 20])
+def test_good_names_stay_as_typed(name):
+    assert tidy(name) == name
+    assert is_name(name)
+
+
+@pytest.mark.parametrize("name", ["", " ", "\u200b", "\x1b[31mA", "x" * 21, "\u0301", "\udc80"])
+def test_bad_names(name):
+    assert not is_name(tidy(name))
+
+
+def test_nothing_unprintable_survives():
+    scrubbed = scrub("".join(map(chr, [*range(0x300), *range(0x2000, 0x2065), 0x2066, 0x2069])))
+    assert scrubbed.isprintable()
+
+
+def test_towers_of_accents_are_cut_short():
+    assert len(scrub("a" + "\u0301" * 100)) == 5
+
+
+@pytest.mark.parametrize(
+    ("typed", "host", "port"),
+    [
+        ("kitchen-pc", "kitchen-pc", 6286),
+        (" pc.local:7000 ", "pc.local", 7000),
+        ("192.0.2.1", "192.0.2.1", 6286),
+        ("192.0.2.1:80", "192.0.2.1", 80),
+        ("::1", "::1", 6286),
+        ("[::1]", "::1", 6286),
+        ("[fe80::1%eth0]:7000", "fe80::1%eth0", 7000),
+        ("http://192.0.2.1:6286/", "192.0.2.1", 6286),
+    ],
+)
+def test_addresses_as_people_type_them(typed, host, port):
+    address = Address.parse(typed)
+    assert address == (host, port)
+    assert Address.parse(str(address)) == address
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "192.168.1", "192.168.1.300", "192,168.1.1", "a b", "a..b", ":::", "[::1"]
+)
+def test_typos_in_the_host(typed):
+    with pytest.raises(ValueError, match="bad_host"):
+        Address.parse(typed)
+
+
+@pytest.mark.parametrize("typed", ["pc:", "pc:0", "pc:65536", "pc:http", "[::1]:x", "pc:²"])
+def test_typos_in_the_port(typed):
+    with pytest.raises(ValueError, match="bad_port"):
+        Address.parse(typed)

@@ -1,0 +1,187 @@
+import pytest
+
+from maumau_protocol import requests
+from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
+from maumau_protocol.rules import Rules
+from maumau_server.game.round import Round
+from maumau_server.lobby.bracket import going_through, split
+from tests.support.party import Party
+
+QUICK = Rules(hand_size=2)
+
+
+def running(count, size=4, rounds=1, **options):
+    party = Party(**options)
+    guests = [party.guest(f"P{n}", None) for n in range(count)]
+    guests[0].send(OpenTournament(QUICK, size, rounds))
+    for guest in guests[1:]:
+        guest.send(EnterTournament())
+    guests[0].send(StartTournament())
+    return party, guests
+
+
+def view(party):
+    return party.lobby.organiser.tournament.view
+
+
+def finish(party):
+    party.play_until(lambda: view(party).state != "running")
+    return view(party)
+
+
+@pytest.mark.parametrize("size", range(2, 13))
+def test_any_number_is_seated_evenly_and_comes_down_to_one_final(size):
+    for entrants in range(2, 201):
+        players = entrants
+        while players > 1:
+            tables = split(range(players), size)
+            sizes = [len(table) for table in tables]
+            assert sorted(p for table in tables for p in table) == list(range(players))
+            assert 2 <= min(sizes) <= max(sizes) <= min(min(sizes) + 1, max(size, 3))
+            assert 1 <= going_through(tables, size) < min(sizes)
+            players = going_through(tables, size) * len(tables)
+        assert len(tables) == 1
+
+
+@pytest.mark.parametrize(("count", "size"), [(2, 4), (3, 2), (23, 4), (40, 6)])
+def test_the_best_go_through_to_a_champion(count, size):
+    party, guests = running(count, size, rounds=2)
+    over = finish(party)
+    for stage, following in zip(over.stages, [*over.stages[1:], None], strict=True):
+        best = {s.name for heat in stage.heats for s in heat.standings[: stage.through]}
+        seated = (
+            {s.name for h in following.heats for s in h.standings} if following else {over.champion}
+        )
+        assert best == seated
+        for heat in stage.heats:
+            keys = [(standing.points, -standing.wins) for standing in heat.standings]
+            assert (keys, heat.played) == (sorted(keys), 2)
+    party.wait(10)
+    assert all(guest.model.tournament == over and guest.model.lobby for guest in guests)
+    assert [table.name for table in party.lobby.floor] == ["Main"]
+
+
+def test_who_may_do_what():
+    party = Party()
+    ann, bo, cy = (party.guest(name, None) for name in ("Ann", "Bo", "Cy"))
+    assert bo.ask(EnterTournament()) == "no_tournament"
+    assert ann.ask(OpenTournament(table_size=1)) == "bad_settings"
+    assert ann.ask(OpenTournament(Rules(decks=1), table_size=8)) == "too_few_cards"
+    ann.send(OpenTournament())
+    assert (bo.ask(OpenTournament()), ann.ask(StartTournament())) == (
+        "tournament_exists",
+        "too_few_players",
+    )
+    bo.send(EnterTournament())
+    assert bo.ask(StartTournament()) == "not_opener"
+    ann.drop()
+    assert bo.ask(StartTournament()) is None
+    assert (cy.ask(EnterTournament()), cy.ask(Join("Final"))) == (
+        "tournament_running",
+        "tournament_table",
+    )
+    assert (cy.ask(Join("Final", watch=True)), bo.ask(requests.AddBot())) == (
+        None,
+        "tournament_table",
+    )
+
+
+def test_an_open_tournament_lets_go_of_those_who_have_gone():
+    party = Party()
+    ann, bo = party.guest("Ann", None), party.guest("Bo", None)
+    ann.send(OpenTournament())
+    bo.send(EnterTournament())
+    bo.drop()
+    party.wait(601)
+    assert (view(party).entrants, party.lobby.door.has("Bo")) == (("Ann",), False)
+    ann.send(requests.Withdraw())
+    assert ann.model.tournament.state == "cancelled"
+
+
+def test_one_that_starts_by_itself_and_the_next():
+    party = Party(QUICK, tournament_at=3)
+    guests = [party.guest(name, None) for name in ("Ann", "Bo", "Cy")]
+    for guest in guests:
+        assert view(party).state == "open"
+        guest.send(EnterTournament())
+    champion = finish(party).champion
+    party.restart()
+    assert (view(party).state, view(party).number, view(party).last_champion) == (
+        "open",
+        2,
+        champion,
+    )
+
+
+def test_players_are_fetched_from_a_side_game():
+    party, guests = running(8)
+    first, second = ([g for g in guests if g.model.table.name == f"Heat 1.{n}"] for n in (1, 2))
+    party.guests = first
+    party.play_until(lambda: first[0].model.table.winners)
+    party.wait(1)
+    best = next(guest for guest in first if guest.model.in_tournament)
+    best.send(requests.Leave())
+    best.send(Join("Side", create=True))
+    best.send(requests.AddBot())
+    best.send(requests.Start())
+    party.guests = second
+    party.play_until(lambda: len(view(party).stages) == 2)
+    assert best.model.table.name == "Final"
+
+
+def test_leaving_a_table_is_withdrawing():
+    party, guests = running(4, size=2)
+    guests[0].send(requests.Leave())
+    over = finish(party)
+    marked = [s.name for heat in over.stages[0].heats for s in heat.standings if s.withdrawn]
+    assert marked == ["P0"]
+    assert over.champion not in (None, "P0")
+
+
+def test_a_table_where_everyone_has_dropped_plays_on_while_others_wait():
+    party, guests = running(8)
+    for guest in [guest for guest in guests if guest.model.table.name == "Heat 1.1"]:
+        guest.drop()
+    assert finish(party).champion
+
+
+def test_with_nobody_there_it_pauses():
+    party, guests = running(5)
+    for guest in guests:
+        guest.drop()
+    party.wait(3600)
+    assert party.store.rounds(None, 1) == ()
+    guests[0].connect()
+    assert finish(party).champion
+
+
+def test_a_dawdler_cannot_stall_it():
+    party, guests = running(2, turn_seconds=3600)
+    party.wait(8 * 60 - 1)
+    assert not guests[0].model.table.hurried
+    party.wait(300)
+    assert view(party).champion
+
+
+def test_a_crashed_table_does_not_stall_it(monkeypatch):
+    party, guests = running(8)
+    party.wait(6)
+    party.may_crash = True
+    monkeypatch.setattr(Round, "apply", lambda self, action: 1 / 0)
+    next(guest for guest in guests if guest.model.legal).draw()
+    monkeypatch.undo()
+    assert len(party.crashes) == 1
+    assert finish(party).champion
+
+
+def test_it_resumes_after_a_kill_at_any_moment():
+    party, guests = running(9, size=3)
+    while (before := view(party)).state == "running":
+        party.restart()
+        assert view(party) == before
+        for guest in guests:
+            guest.connect()
+        end = party.now + 7
+        party.play_until(lambda end=end: party.now >= end or party.whim.random() < 0.1)
+    assert before.champion
+    assert len(party.store.rounds(None, 99)) == 4

@@ -1,0 +1,217 @@
+"""A whole server without sockets, under a fake clock, and guests to put in it.
+
+Everything passes through the real codec, the real store and the client's own model.
+"""
+
+import random
+from collections import deque
+
+from maumau_client.model import Model
+from maumau_protocol import Offline, replies, requests
+from maumau_protocol.bookmark import Bookmark
+from maumau_protocol.codec import reader_for, unpack
+from maumau_protocol.framing import frame
+from maumau_protocol.rules import CLASSIC
+from maumau_protocol.views import Settings
+from maumau_server.lobby.door import TurnedAway
+from maumau_server.lobby.lobby import Lobby
+from maumau_server.lobby.options import Options
+from maumau_server.saved import Setup
+from maumau_server.store.store import Store
+from maumau_server.tables.venue import Venue
+from tests.support.rounds import stacked_deck
+
+SIT = requests.Join()
+
+
+def some_move(model, rng=None, call=True):
+    """A legal move for a client whose turn it is."""
+    legal, decision = model.legal, model.round.decision
+    if not legal.cards:
+        return requests.Draw(decision) if legal.can_draw else requests.Pass(decision)
+    card = rng.choice(legal.cards) if rng else legal.cards[0]
+    wish = (rng.choice("CDHS") if rng else "H") if card in legal.need_wish else None
+    return requests.Play(decision, card, wish, call)
+
+
+class Dealing(random.Random):
+    """Seeded, and can be told the next deck."""
+
+    deck = None
+
+    def sample(self, population, k):
+        deck, self.deck = self.deck, None
+        return deck or super().sample(population, k)
+
+
+class Line:
+    def __init__(self, guest):
+        self.guest = guest
+
+    def write(self, data):
+        if self.guest.line is self and not self.guest.deaf:
+            self.guest.hear(reader_for(replies.Reply)(unpack(data[4:])))
+
+    def hang_up(self):
+        if self.guest.line is self:
+            self.guest.line = None
+
+
+class Guest:
+    def __init__(self, party, name, join=SIT, token=None):
+        self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
+        self.bookmark, self.model = Bookmark(name, join), Model()
+        self.line = self.person = None
+        self.heard = []
+        self.deaf = False  # The link is dead, but the server has not noticed.
+        self.on_message = lambda message: self.model.apply(message, party.now)
+
+    def connect(self):
+        self.line, self.deaf = Line(self), False
+        hello = reader_for(requests.Request)(
+            unpack(frame(self.bookmark.hello(self.token, None))[4:])
+        )
+        welcome = replies.Welcome("", ("192.0.2.7",), download=True)
+        try:
+            self.person = self.party.lobby.hello(self.line, hello, welcome, self.party.now)
+        except TurnedAway as error:
+            self.hear(error.bye)
+            self.line = None
+        self.party.flush()
+        return self
+
+    def drop(self):
+        if self.line and self.person.line is self.line:
+            self.party.lobby.dropped(self.person, self.party.now)
+        self.line = None
+        self.on_message(Offline())
+        self.party.flush()
+
+    def hear(self, message):
+        self.heard.append(message)
+        again = [requests.Pong()] if message == requests.Ping() else self.bookmark.received(message)
+        self.party.waiting += [(self, request) for request in again]
+        self.on_message(message)
+
+    def send(self, request):
+        kept = self.bookmark.sending(request)
+        self.party.waiting.append((self, request))
+        self.party.flush()
+        return kept or self.line is not None
+
+    async def settle(self):
+        pass
+
+    def ask(self, request):
+        """The code with which the request is refused, or None."""
+        before = len(self.heard)
+        self.send(request)
+        return next((m.code for m in self.heard[before:] if isinstance(m, replies.Refused)), None)
+
+    def play(self, card, wish=None, call=False):
+        return self.ask(requests.Play(self.model.round.decision, card, wish, call))
+
+    def draw(self):
+        return self.ask(requests.Draw(self.model.round.decision))
+
+    def last(self, kind):
+        return next(
+            (message for message in reversed(self.heard) if isinstance(message, kind)), None
+        )
+
+    def saw(self, kind):
+        return [entry.what for entry in self.model.log if isinstance(entry.what, kind)]
+
+    @property
+    def cards(self):
+        return sorted(self.model.hand.cards)
+
+
+class Party:
+    def __init__(self, rules=CLASSIC, bots=(), turn_seconds=45, seed=0, store=None, **options):
+        self.now = 0.0
+        self.store = store or Store(None, clock=lambda: 1e9 + self.now)
+        self.options = Options(Setup(Settings(rules, turn_seconds), tuple(bots)), **options)
+        self.dealing, self.whim = Dealing(seed), random.Random(seed)
+        self.guests, self.waiting, self.questions, self.crashes = [], deque(), [], []
+        self.may_crash = self._flushing = False
+        self.restart()
+
+    def restart(self):
+        """As after kill -9: only the store is left."""
+        for guest in self.guests:
+            guest.line = None
+            guest.on_message(Offline())
+        venue = Venue(1, 3, self.dealing, self.whim, now=self.now)
+        self.lobby = Lobby(venue, self.options, self.store, self.store.load())
+        self.flush()
+
+    def guest(self, name, join=SIT, token=None):
+        self.guests.append(Guest(self, name, join, token))
+        return self.guests[-1].connect()
+
+    @property
+    def table(self):
+        return self.lobby.floor.named("Main")
+
+    def deal(self, *hands, top="9H", pile=""):
+        """Start a round with these hands. The first seat moves first."""
+        rules = self.table.settings.rules
+        self.dealing.deck = stacked_deck(hands, top, pile, rules)
+        self.table.next_dealer = len(hands) - 1
+        host = next(guest for guest in self.guests if guest.line and guest.model.is_host)
+        assert host.ask(requests.Start()) is None
+
+    def flush(self):
+        if self._flushing:
+            return
+        self._flushing = True
+        try:
+            self._deliver()
+            while self.waiting:
+                guest, request = self.waiting.popleft()
+                if guest.line and guest.person.line is guest.line:
+                    decoded = reader_for(requests.Request)(unpack(frame(request)[4:]))
+                    self.lobby.receive(guest.person, decoded, self.now)
+                    self._deliver()
+        finally:
+            self._flushing = False
+
+    def _deliver(self):
+        out = self.lobby.collect()
+        if out.crashes and not self.may_crash:
+            raise out.crashes[0].error
+        self.store.commit(out.changes)
+        self.questions += out.questions
+        self.crashes += out.crashes
+        for line, data in out.frames:
+            line.write(data)
+        for line in out.hang_ups:
+            line.hang_up()
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        for _ in range(100_000):
+            if (deadline := self.lobby.deadline()) > end:
+                self.now = end
+                return
+            self.now = max(self.now, deadline)
+            self.lobby.tick(self.now)
+            self.flush()
+        raise AssertionError("the clocks go round in circles")
+
+    def play_until(self, done):
+        """Everyone online makes legal moves, and time passes when nobody can."""
+        for _ in range(100_000):
+            if done():
+                return
+            movers = [guest for guest in self.guests if guest.line and guest.model.legal]
+            for guest in movers:
+                if guest.model.legal:
+                    guest.send(some_move(guest.model, self.whim))
+            if not movers:
+                self.wait(1)
+        raise AssertionError("stuck")
+
+    def finish_round(self):
+        self.play_until(lambda: self.table.play is None)
