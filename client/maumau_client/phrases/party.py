@@ -29,7 +29,10 @@ def scorer(words: Words, score: Score) -> str:
     return named(words, score.name, score.bot)
 
 
-def table_state(words: Words, table: TableInfo) -> str:
+def table_state(words: Words, table: TableInfo, tournament: replies.Tournament | None) -> str:
+    heats = tournament.stages[-1].heats if tournament and tournament.stages else ()
+    if table.stage and any(heat.done and heat.table == table.name for heat in heats):
+        return words("tournament.done")
     return words.form("state", table.state, state=table.state, round=table.round)
 
 

@@ -122,8 +122,8 @@ class Narrator:
         if table is None:
             yield words("plain.lobby")
             for info in model.lobby.tables if model.lobby else ():
-                state, players = party.table_state(words, info), party.table_players(words, info)
-                preset = rules.preset(words, info.rules)
+                state = party.table_state(words, info, model.tournament)
+                preset, players = rules.preset(words, info.rules), party.table_players(words, info)
                 yield words(
                     "plain.listed", name=info.name, state=state, preset=preset, players=players
                 )

@@ -41,7 +41,7 @@ def _heat(words: Words, stage: Stage, heat: Heat, rounds: int, me: str) -> Line:
 
 
 def bracket_blocks(
-    words: Words, tournament: replies.Tournament, width: int, me: str = ""
+    words: Words, tournament: replies.Tournament, width: int, me: str = "", earlier: bool = True
 ) -> list[list[Line]]:
     """The newest stage first. A block is a row of tables, which should stay on one page."""
     if not tournament.stages:
@@ -58,6 +58,8 @@ def bracket_blocks(
                     line += [heat[y] if y < len(heat) else ("", " " * HEAT_WIDTH), ("", " ")]
             blocks.append([*title, *lines])
             title = []
+        if not earlier:
+            break
     return blocks
 
 

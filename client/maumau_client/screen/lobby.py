@@ -79,7 +79,7 @@ class LobbyScreen(Place):
             table, chosen = tables[index], index == self._cursor.index
             cells = {
                 "table": table.name,
-                "state": party.table_state(words, table),
+                "state": party.table_state(words, table, model.tournament),
                 "rules": rules.preset(words, table.rules),
                 "players": f"{len(table.seats)}: " * bool(table.seats)
                 + party.table_players(words, table),

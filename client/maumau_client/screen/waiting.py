@@ -52,9 +52,11 @@ class WaitingScreen(Place):
 
     def _headline(self, table: TableView) -> tuple[str, str]:
         words, me, result = self.words, self.model.name, table.result
+        if result is None and table.stage:
+            return words("waiting.stage", stage=table.stage), words("tournament.ranking")
         if result is None:
-            addresses, plan = self.model.welcome.addresses, self.ui.session.plan
-            inviting = addresses and not plan.solo and not table.stage
+            addresses = self.model.welcome.addresses
+            inviting = addresses and not self.ui.session.plan.solo
             invitation = words("waiting.invite", address=addresses[0]) if inviting else ""
             return words("waiting.title"), invitation
         won = about(words, "won", name_at(table.players, result.winner), me)

@@ -22,6 +22,11 @@ PAGE_SECONDS = 6
 _TILE_WIDTH, _TILE_HEIGHT = 25, 6
 
 
+def _room(canvas: Canvas) -> int:
+    """How many tables fit on a page."""
+    return max(1, canvas.width // _TILE_WIDTH) * max(1, (canvas.height - 1) // _TILE_HEIGHT)
+
+
 class WallScreen(Screen):
     def title(self) -> list[str]:
         tournament = self.model.tournament
@@ -44,13 +49,21 @@ class WallScreen(Screen):
         top = self._draw_invitation(canvas)
         ticker = max(1, min(5, canvas.height // 9))
         middle = canvas.area(0, top, height=canvas.height - top - ticker)
-        side = (HEAT_WIDTH + 1) * (2 if canvas.width >= 150 else 1) if canvas.width >= 54 else 0
+        side = self._side_width(middle, len(wall.tables))
         self._draw_tables(middle.area(0, 0, middle.width - side), wall.tables)
         self._draw_standings(middle.area(middle.width - side + 1, 0), wall)
         for y, moment in enumerate(wall.moments[::-1][:ticker]):
             style = "faint" if y else "strong" if moment.kind == "win" else "loud"
             text = f"{'›' if y else '▶'} {party.moment(self.words, moment)}"
             canvas.spans(0, canvas.height - ticker + y, with_suits(text, style))
+
+    def _side_width(self, canvas: Canvas, tables: int) -> int:
+        """A bracket gets a second column where that puts no table on another page."""
+        column, tournament = HEAT_WIDTH + 1, self.model.tournament
+        rest = canvas.area(2 * column, 0)
+        if tournament and tournament.stages and rest.width >= _TILE_WIDTH and tables <= _room(rest):
+            return 2 * column
+        return column if canvas.width >= column + _TILE_WIDTH else 0
 
     def _draw_invitation(self, canvas: Canvas) -> int:
         """In large print as far as there is room. Returns the rows used."""
@@ -83,8 +96,7 @@ class WallScreen(Screen):
         if not tables:
             canvas.centre(canvas.height // 2, self.words("wall.empty"), "faint")
             return
-        across = max(1, canvas.width // _TILE_WIDTH)
-        room = across * max(1, (canvas.height - 1) // _TILE_HEIGHT)
+        across, room = max(1, canvas.width // _TILE_WIDTH), _room(canvas)
         page, note = self._page([tables[n : n + room] for n in range(0, len(tables), room)])
         # Few tables get the height to list more of their players.
         most = max(len(table.table.seats) for table in page) + 2
@@ -98,7 +110,8 @@ class WallScreen(Screen):
     def _draw_table(self, canvas: Canvas, miniature: Miniature) -> None:
         words, table, round = self.words, miniature.table, miniature.round
         box = canvas.box(table.name, "faint")
-        canvas.right(canvas.width - 1, canvas.height - 1, f" {party.table_state(words, table)} ")
+        state = party.table_state(words, table, self.model.tournament)
+        canvas.right(canvas.width - 1, canvas.height - 1, f" {state} ")
         absent = {seat.name for seat in table.seats if seat.offline}
         if round is None:
             rows = [
@@ -133,6 +146,8 @@ class WallScreen(Screen):
         blocks: list[list[Line]]
         if tournament and tournament.state != "cancelled" and tournament.entrants:
             blocks = bracket_blocks(words, tournament, canvas.width)
+            if sum(map(len, blocks)) >= canvas.height:  # Pages are for the stage being played.
+                blocks = bracket_blocks(words, tournament, canvas.width, earlier=False)
             if tournament.champion:
                 champion = words("tournament.champion", name=tournament.champion)
                 blocks.insert(0, [[("banner", line)] for line in wrap(champion, canvas.width)])

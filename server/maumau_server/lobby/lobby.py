@@ -48,7 +48,8 @@ class Lobby:
         self.saving = True
 
         venue.last_record = loaded.last_record
-        for saved in loaded.tables:
+        # The store keeps no order, and the lobby lists the server's own table first.
+        for saved in sorted(loaded.tables, key=lambda s: (s.table.setup is None, s.table.name)):
             table = restore(venue, saved)
             self.floor.add(table)
             for person in table.people():

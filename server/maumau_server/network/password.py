@@ -43,6 +43,7 @@ class Password:
 
     def accepts(self, ip: str, attempt: str | None, now: float) -> bool:
         if hmac.compare_digest(self._digest, _digest(attempt or "")):
+            self._suspects.pop(ip, None)  # One typo must not slow all who share the address.
             return True
         self._suspects = {
             other: suspect
