@@ -51,7 +51,8 @@ class WallScreen(Screen):
         middle = canvas.area(0, top, height=canvas.height - top - ticker)
         side = self._side_width(middle, len(wall.tables))
         self._draw_tables(middle.area(0, 0, middle.width - side), wall.tables)
-        self._draw_standings(middle.area(middle.width - side + 1, 0), wall)
+        if side:
+            self._draw_standings(middle.area(middle.width - side + 1, 0), wall)
         for y, moment in enumerate(wall.moments[::-1][:ticker]):
             style = "faint" if y else "strong" if moment.kind == "win" else "loud"
             text = f"{'›' if y else '▶'} {party.moment(self.words, moment)}"
