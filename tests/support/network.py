@@ -82,9 +82,7 @@ class Raw:
         self.reader, self.writer = await asyncio.open_connection(*address)
         self.model = Model()
         if name:
-            self.send(
-                requests.Hello(1, name, name.ljust(16, "-"), **{"join": requests.Join()} | hello)
-            )
+            self.send(requests.Hello(1, name, name + "-" * 16, **{"join": requests.Join()} | hello))
         return self
 
     def send(self, *messages):

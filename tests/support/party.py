@@ -5,6 +5,7 @@ Everything passes through the real codec, the real store and the client's own mo
 
 import random
 from collections import deque
+from types import SimpleNamespace
 
 from maumau_client.model import Model
 from maumau_protocol import Offline, replies, requests
@@ -62,6 +63,7 @@ class Guest:
         self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
         self.bookmark, self.model = Bookmark(name, join), Model()
         self.line = self.person = None
+        self.link = SimpleNamespace(send=self.post)  # For a client's Session.
         self.heard = []
         self.deaf = False  # The link is dead, but the server has not noticed.
         self.on_message = lambda message: self.model.apply(message, party.now)
@@ -93,14 +95,15 @@ class Guest:
         self.party.waiting += [(self, request) for request in again]
         self.on_message(message)
 
-    def send(self, request):
+    def post(self, request):
+        """As a link sends: the answer comes later, with the party's next flush."""
         kept = self.bookmark.sending(request)
         self.party.waiting.append((self, request))
-        self.party.flush()
         return kept or self.line is not None
 
-    async def settle(self):
-        pass
+    def send(self, request):
+        self.post(request)
+        self.party.flush()
 
     def ask(self, request):
         """The code with which the request is refused, or None."""

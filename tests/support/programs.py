@@ -127,7 +127,7 @@ class Terminal:
         return wait_for(lambda: re.search(pattern, self.screen(), re.M), self.screen)
 
     def press(self, *keys):
-        self.tmux("send-keys", "--", *keys)
+        self.tmux("send-keys", *keys)
 
     def state(self, name):
         return self.tmux("display", "-p", f"#{{{name}}}").strip()

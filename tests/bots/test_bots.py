@@ -1,0 +1,159 @@
+import copy
+import random
+from collections import Counter
+
+import pytest
+
+from maumau_protocol.cards import SUITS, suit_of
+from maumau_protocol.rules import CLASSIC
+from maumau_server.bots import BOTS, search
+from maumau_server.bots.memory import Memory
+from maumau_server.bots.playout import Deal, Playout
+from maumau_server.commands.simulate import interval, play_round
+from maumau_server.game.actions import Action
+from maumau_server.game.round import Round
+from maumau_server.views import round_view, sight
+from tests.support.rounds import deal, random_rules, stacked_deck
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    monkeypatch.setattr(search, "SAMPLES", 3)
+
+
+def dealt(*hands, top="9H", pile=""):
+    return Round(CLASSIC, len(hands), len(hands) - 1, stacked_deck(hands, top, pile), list)
+
+
+def with_hidden_cards_swapped(round, rng):
+    other = copy.deepcopy(round)
+    places = [other.pile, *(hand for seat, hand in enumerate(other.hands) if seat != other.turn)]
+    hidden = [card for place in places for card in place]
+    rng.shuffle(hidden)
+    for place in places:
+        place[:] = [hidden.pop() for _ in place]
+    other.deck = other.shuffles = None
+    return other
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("level", BOTS)
+def test_bots_play_any_rules_legally_and_blind(level, seed, hasty):
+    rng = random.Random(seed)
+    players = rng.choice([2, 3, 4, 9])
+    round = deal(rng, players, random_rules(rng, players))
+    for move in range(150):
+        if round.winner is not None:
+            break
+        action = BOTS[level](sight(round), random.Random(move))
+        if move % 5 == 0:
+            swapped = with_hidden_cards_swapped(round, rng)
+            assert BOTS[level](sight(swapped), random.Random(move)) == action
+        round.apply(Action(round.turn, "leave") if move == 20 else action)
+        assert not round.owes_call
+
+
+def choices(level, round):
+    actions = (BOTS[level](sight(round), random.Random(seed)) for seed in range(600))
+    return Counter((action.card or action.do, action.wish) for action in actions)
+
+
+def test_random_takes_any_card_and_wish():
+    counts = choices("random", dealt("7H 9S JC 8D 10D", "7C 8C 9C 10C QC"))
+    assert set(counts) == {("7H", None), ("9S", None), *(("JC", suit) for suit in SUITS)}
+    assert all(160 < counts[card, None] < 240 for card in ("7H", "9S"))
+
+
+@pytest.mark.parametrize(
+    ("hand", "expected"),
+    [
+        ("7H 9S JC 8D 10D", {("7H", None), ("9S", None)}),
+        ("JS JC 7S 8D 10D", {("JS", "D"), ("JC", "D")}),
+        ("7S 8S KS 8D 10D", {("draw", None)}),
+    ],
+)
+def test_casual_keeps_its_jack_for_need(hand, expected):
+    assert set(choices("casual", dealt(hand, "7C 8C 9C 10C QC"))) == expected
+
+
+def test_normal_beats_casual():
+    winners = Counter(play_round(CLASSIC, ["normal", "casual"], 5, n) for n in range(1500))
+    assert interval(winners[0], 1500)[0] > 0.52
+
+
+def test_the_interval_is_wilsons():
+    assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+def after_a_draw_on_hearts():
+    round = dealt("7H 10H KH KS 10S", "7C 8C 9C KC QC", top="9H", pile="8D")
+    round.apply(Action(0, "play", "10H"))
+    round.apply(Action(1, "draw"))
+    return round
+
+
+def test_hard_imagines_only_deals_that_agree_with_what_it_saw():
+    round, rng = after_a_draw_on_hearts(), random.Random(0)
+    memory = Memory(sight(round), Playout(CLASSIC))
+    for _ in range(200):
+        hands, pile, discards = memory.imagine(rng)
+        assert (hands[0], len(hands[1]), discards) == (round.hands[0], 6, ["9H", "10H"])
+        assert sorted([*hands[0], *hands[1], *pile, *discards]) == sorted(round.deck)
+        assert not [card for card in hands[1] if suit_of(card) == "H" or card[:-1] in ("10", "J")]
+
+
+def test_hard_falls_back_on_the_rule_of_thumb_when_time_is_up():
+    seen = sight(after_a_draw_on_hearts())
+    assert search.choose_hard(seen, random.Random(0), until=0) == BOTS["normal"](seen, None)
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_the_playout_follows_the_real_rules(seed):
+    """Both play on from the same position by the same choices, and must offer the same ones."""
+    rng = random.Random(seed)
+    players = rng.choice([2, 2, 3, 4, 7])
+    round = deal(rng, players, random_rules(rng, players))
+    for move in range(rng.randrange(12)):
+        if round.winner is None:
+            leaves = move == 5 and players > 2
+            round.apply(
+                Action(round.turn, "leave") if leaves else BOTS["random"](sight(round), rng)
+            )
+    if round.winner is not None:
+        return
+    round.shuffle = lambda cards: sorted(cards, reverse=True)
+    view = round_view(round)
+    position = copy.deepcopy(Deal(round.hands, round.pile, round.discards))
+
+    def chooser(offers):
+        chance = random.Random(seed)
+
+        def choose(seat, cards, hand, may_decline, rival):
+            offers.append((seat, sorted(set(cards)), sorted(hand), may_decline, rival))
+            declines = may_decline and chance.random() < 0.2
+            return None if declines else chance.choice(offers[-1][1])
+
+        return choose
+
+    def wish(hand):
+        return SUITS[len(hand) % 4]
+
+    real, imagined = [], []
+    choose, first = chooser(real), BOTS["random"](sight(round), rng)
+    round.apply(first)
+    for _ in range(1999):
+        if round.winner is not None:
+            break
+        legal, seat, hand = round.legal(), round.turn, round.hands[round.turn]
+        may_decline, rival = legal.can_draw or legal.can_pass, len(round.hands[round.after(seat)])
+        if card := legal.cards and choose(seat, legal.cards, hand, may_decline, rival):
+            wished = wish(hand[1:]) if card in legal.need_wish else None
+            round.apply(Action(seat, "play", card, wished, call=True))
+        else:
+            round.apply(Action(seat, "draw" if legal.can_draw else "pass"))
+
+    start = (first.card, first.wish)
+    winner = Playout(round.rules).winner(view, position, start, chooser(imagined), wish, list.sort)
+    assert winner == round.winner
+    assert imagined[: len(real)] == real

@@ -1,0 +1,97 @@
+"""The screens around a round: lobby, hosting, tournament and wall."""
+
+import re
+
+from maumau_client.screen.wall import PAGE_SECONDS
+from maumau_protocol import events, requests
+from maumau_protocol.rules import PRESETS, Rules
+from maumau_protocol.views import Settings
+from tests.support.party import Party
+
+
+def test_a_solo_game_is_dealt_with_no_key(sit):
+    assert sit(Party(bots=["normal"] * 3), solo=True).model.hand
+
+
+def test_the_host_adds_tunes_and_removes_bots_and_deals(sit):
+    ann = sit(Party())
+    assert "Friends join with: maumau-client 192.0.2.7" in ann.screen
+    assert "Robo (hard bot)" in ann.press("b", "right")
+    ann.press("b", "x", "enter")
+    assert ann.model.table.players == ("Ann", "Robo")
+
+
+def test_the_form_sets_the_table_and_everyone_sees_the_differences(sit):
+    party = Party()
+    ann, bo = sit(party), sit(party, "Bo", language="de")
+    ann.press("r", "right", "down", "left", "down", "right", "enter")
+    assert ann.model.table.settings == Settings(PRESETS["stacking"], 30, match_rounds=1)
+    assert "stacking (7s stack, 8s stack); 30 s a turn; 1 round." in ann.screen
+    assert "7er" in bo.screen
+    ann.press("enter")
+    party.finish_round()
+    assert "the match!" in ann.screen
+    assert "Press Enter for a rematch." in ann.screen
+
+
+def test_the_form_keeps_an_impossible_mix_open_and_says_why(sit):
+    ann = sit(Party())
+    screen = ann.press("r", *["down"] * 6, "right", "enter")
+    assert '"Draw card" and "Skip card" are the same rank.' in screen
+    assert ann.model.table.settings == Settings()
+
+
+def test_the_lobby_creates_lists_watches_and_joins(sit):
+    party = Party(bots=["casual"])
+    ann = sit(party)
+    assert "Mau-Mau · Kitchen" in ann.press("l", "n", *"Kitchen", "enter")
+    bo = sit(party, "Bo")
+    assert re.search("Kitchen +waiting +classic +1: Ann", bo.screen)
+    ann.press("b", "enter")
+    party.wait(0.5)
+    assert re.search(r"Kitchen +round 1 +classic +2: Ann, Robo \(bot\)", bo.screen)
+    assert "You are watching." in bo.press("down", "w")
+    assert "will be dealt in next round" in bo.press("j", "+")
+    assert ann.saw(events.Reacted) == [events.Reacted("Bo", "nice")]
+
+
+def test_the_leaderboard_and_the_finished_rounds(sit):
+    party = Party(bots=["casual"])
+    ann = sit(party)
+    assert "No round has been finished" in ann.press("s")
+    ann.press("escape", "enter")
+    party.finish_round()
+    assert re.search(r"Robo \(bot\) +1 ", ann.press("s"))
+    assert "[All time]" in ann.press("right")
+    assert re.search("Step 0 of", ann.press("escape", "f", "enter"))
+
+
+def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
+    party = Party()
+    ann, bo = sit(party), sit(party, "Bo")
+    bo.press("l")
+    ann.press("u", "n", "down", "down", "left", "left", "enter")
+    bo.press("e")
+    party.wait(1)
+    assert "You are in." in bo.screen
+    assert "Fewest points rank first, then most wins, then the lot." in ann.screen
+    assert "Mau-Mau · Final" in ann.press("enter")
+    party.play_until(lambda: bo.model.tournament.champion)
+    assert f"{bo.model.tournament.champion} is the champion!" in bo.screen
+
+
+def test_the_wall_pages_through_50_tables_by_itself(sit):
+    party = Party(Rules(hand_size=12))
+    for number in range(50):
+        guest = party.guest(f"P{number}", requests.Join(f"Table {number}", create=True))
+        guest.send(requests.AddBot())
+        guest.send(requests.Start())
+    for size in ((80, 24), (120, 40)):
+        wall, seen = sit(party, f"Wall {size[0]}", wall=True, size=size), set()
+        assert "maumau-client 192.0.2.7" in wall.screen
+        assert "█" in wall.screen
+        for _ in range(13):
+            seen |= set(re.findall(r"┌ Table (\d+)", wall.screen))
+            assert wall.ui.next_redraw <= PAGE_SECONDS
+            party.wait(PAGE_SECONDS)
+        assert len(seen) == 50

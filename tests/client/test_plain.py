@@ -1,0 +1,99 @@
+import re
+
+import pytest
+
+from maumau_client.plain.commands import Commands
+from maumau_client.plain.narrator import Narrator
+from maumau_client.plain.typed_cards import parse_card
+from maumau_client.plan import Plan
+from maumau_client.profile import Profile
+from maumau_client.session import Session
+from maumau_client.words import Words
+from maumau_protocol.cards import CARDS
+from maumau_protocol.rules import Rules
+from tests.support.party import Guest, Party
+from tests.support.programs import CLIENT
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("7h", ("7H", None, False)),
+        ("H7", ("7H", None, False)),
+        ("7 of Hearts", ("7H", None, False)),
+        ("10s", ("10S", None, False)),
+        ("jack clubs hearts", ("JC", "H", False)),
+        ("JC h MAU", ("JC", "H", True)),
+        ("qd mau-mau!", ("QD", None, True)),
+        ("Kreuz Bube Herz", ("JC", "H", False)),
+        ("7x", None),
+        ("7h 8h", None),
+        ("draw", None),
+    ],
+)
+def test_cards_as_people_type_them(typed, meant):
+    assert parse_card(typed) == meant
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_every_card_can_be_typed_as_it_is_said(language):
+    words = Words(language, spoken=True)
+    assert [parse_card(words.card(card)).card for card in CARDS] == list(CARDS)
+
+
+class Listener(Guest):
+    def __init__(self, party, folder):
+        super().__init__(party, "Ann")
+        session, words = Session(self.link, Plan(), lambda: party.now), Words("en", spoken=True)
+        narrator, self.said, self.model = Narrator(session, words), [], session.model
+        self.commands = Commands(session, narrator, Profile(folder), words)
+        self.on_message = lambda m: self.said.extend(narrator.narrate(m, session.take(m)))
+        party.guests.append(self)
+        self.connect()
+
+    def type(self, *lines):
+        self.said.clear()
+        for line in lines:
+            self.said.extend(self.commands.run(line))
+            self.party.flush()
+        return "\n".join(self.said)
+
+
+def test_a_round_in_sentences(tmp_path):
+    party = Party(Rules(hand_size=2))
+    ann, bo = Listener(party, tmp_path), party.guest("Bo")
+    party.deal("JC KS", "7S 8C", pile="8D 9D")
+    assert "Your hand: Jack of clubs, King of spades." in ann.said
+    assert ann.commands.completions()[:2] == ["jack of clubs", "draw"]
+    assert "does not fit" in ann.type("ks")
+    assert ann.type("JC") == "Which suit do you wish?"
+    assert "You call Mau-Mau!" in ann.type("spades", "Mau")
+    bo.draw()
+    assert "You win the round!" in ann.type("king of spades")
+    assert "Bo is left with 8 of clubs, 8 of diamonds, 7 of spades: 23 points." in ann.said
+    assert "Ann holds Jack of clubs, King of spades." in ann.type("replay 1")
+    assert "1. Ann: rounds 1, wins 1" in ann.type("scores")
+
+
+def test_hosting_and_the_lobby(tmp_path):
+    ann = Listener(Party(), tmp_path)
+    assert "7s stack" in ann.type("set stack-draws yes")
+    assert "Did you mean hand_size?" in ann.type("set handsize 6")
+    assert "Robo (hard bot)" in ann.type("bot hard", "players")
+    assert "Type yes or no." in ann.type("start", "leave")
+    assert "You are in the lobby." in ann.type("yes")
+    assert "Table Attic." in ann.type("join Attic")
+    assert "A tournament is open." in ann.type("tournament open 3 1 prsi")
+    assert "no card and no command" in ann.type("dance")
+
+
+def test_a_whole_round_through_pipes(serve, start, tmp_path):
+    server = serve("--bots", 1, "--bot-delay", 0)
+    ann = start(*CLIENT, server.address, "--plain", "--name", "Ann", "--data", tmp_path)
+    ann.type("start")
+    while "the round!" not in (said := ann.expect("You can play.*|so draw|the round!")[0]):
+        card = re.match(r"You can play: (\w+ of \w+)", said)
+        ann.type(f"{card[1]}{' hearts' * ('Jack' in card[1])} mau" if card else "draw")
+    ann.type("quit")
+    assert ann.wait() == 0
+    assert "\x1b" not in ann.output

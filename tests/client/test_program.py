@@ -1,0 +1,124 @@
+"""The client as a process: its complaints, and the real thing typed into under tmux."""
+
+import os
+import re
+import signal
+import socket
+
+import pytest
+
+from maumau_client.cli import main
+from tests.support.programs import CLIENT, children_of, has_ended, run, wait_for
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "says"),
+    [
+        ("192.168.1 --plain", 2, "is no address"),
+        ("127.0.0.1:port --plain", 2, "no valid port"),
+        ("127.0.0.1:{closed} --autoplay", 1, "Nothing listens at"),
+        ("127.0.0.1:{closed} --autoplay --lang de", 1, "maumau-server"),
+        ("127.0.0.1:{closed}", 1, "needs a terminal"),
+        ("127.0.0.1 --solo", 2, "do not go together"),
+        ("127.0.0.1 --rounds 3", 2, "needs --autoplay"),
+        ("127.0.0.1 --name " + "x" * 21, 2, "1 to 20"),
+    ],
+)
+def test_one_sentence_with_the_cause(words, code, says, tmp_path, capsys):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        words = words.format(closed=closed.getsockname()[1]).split()
+        try:
+            exit_code = main([*words, "--data", str(tmp_path)])
+        except SystemExit as exit:
+            exit_code = exit.code
+    complaint = capsys.readouterr().err
+    assert (exit_code, complaint.count("\n")) == (code, 1)
+    assert says in complaint
+
+
+def test_autoplayers_share_a_folder_and_start_when_enough_have_come(serve, start, tmp_path):
+    server = serve()
+    client = [*CLIENT, server.address, "--autoplay", "--table", "Attic", "--data", tmp_path]
+    players = [start(*client, "--rounds", 2, "--start-at", 3) for _ in range(3)]
+    assert [player.wait() for player in players] == [0, 0, 0]
+    assert len({player.output for player in players}) == 1
+    assert re.fullmatch(r"(Attic, round \d: Auto \w+ wins.\n){2}", players[0].output)
+
+
+def test_a_killed_client_gets_its_hand_back(serve, start, tmp_path):
+    server = serve("--bots", 1, "--bot-delay", 60)
+    client = [*CLIENT, server.address, "--plain", "--name", "Ann", "--data"]
+    first = start(*client, tmp_path)
+    first.type("start")
+    hand = first.expect("Your hand.*")[0]
+    first.kill()
+    assert "is taken" in run(*client, tmp_path / "elsewhere").stderr
+    assert hand in run(*client, tmp_path, input="hand\n").stdout
+
+
+def is_restored(screen):
+    screen.expect(" icanon .* echo ")
+    modes = ("alternate_on", "mouse_any_flag", "cursor_flag")
+    return [screen.state(mode) for mode in modes] == ["0", "0", "1"]
+
+
+def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
+    server = serve("--bot-delay", 0, "--turn-seconds", 0)
+    screen = terminal(*CLIENT, server.address, "--data", tmp_path)
+    screen.expect("What is your name")
+    screen.press("Zoë", "Enter")
+    screen.expect(r"Zoë \(you, host\)")
+    screen.press("b")
+    screen.expect("Robo")
+    screen.press("Enter")
+    while "the round!" not in (before := screen.expect("(?s).*(YOUR TURN|the round!).*")[0]):
+        screen.press(*["d"] if "so draw" in before else ["m", "1"])
+        wait_for(lambda before=before: screen.screen() != before, screen.screen)
+    screen.expect("Cards left")
+    screen.press("q")
+    screen.expect("exit code 0")
+    assert is_restored(screen)
+    assert server.expect("wins round 1")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_solo_server_never_outlives_its_client(terminal, tmp_path, number):
+    screen = terminal(*CLIENT, "--solo", "--name", "Ann", "--data", tmp_path)
+    screen.expect("round 1")
+    (server,) = children_of(screen.client_pid())
+    os.kill(screen.client_pid(), number)
+    wait_for(lambda: has_ended(server))
+    assert number == signal.SIGKILL or is_restored(screen)
+
+
+def test_resizing_the_mouse_and_a_terminal_without_unicode(serve, terminal, tmp_path):
+    server = serve()
+    client = [*CLIENT, server.address, "--name", "Ann", "--data", tmp_path]
+    screen = terminal(*client, LC_ALL="C", NO_COLOR="1")
+    screen.expect("Who's in")
+    screen.resize(12, 3)
+    screen.expect("Window too")
+    screen.resize(100, 30)
+    screen.expect("^ -{98}$")
+    lines = screen.screen().splitlines()
+    assert "".join(lines).isascii()
+    assert not re.search(r"\x1b\[(\d+;)*[349][0-8]", screen.tmux("capture-pane", "-pe"))
+    screen.press("-l", f"\x1b[<0;{lines[-1].index('add bot') + 1};{len(lines)}M")
+    screen.expect("Robo")
+
+
+def test_a_fatal_answer_restores_the_terminal_and_says_why(serve, terminal, start, tmp_path):
+    client = [*CLIENT, serve().address, "--name", "Ann", "--data", tmp_path]
+    screen = terminal(*client, size=(120, 40))
+    screen.expect("Who's in")
+    start(*client, "--plain")
+    screen.expect(r"Another client has taken over as Ann.*\nexit code 1")
+    assert is_restored(screen)
+
+
+def test_line_mode_completes_on_a_terminal(serve, terminal, tmp_path):
+    screen = terminal(*CLIENT, serve().address, "--plain", "--name", "Ann", "--data", tmp_path)
+    screen.expect("^>")
+    screen.press("tourn", "Tab")
+    screen.expect("^> tournament")

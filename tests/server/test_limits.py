@@ -1,0 +1,248 @@
+"""Bad input and load, over real sockets: each costs one connection and nothing else."""
+
+import asyncio
+import logging
+import socket
+from contextlib import asynccontextmanager
+
+import msgpack
+import pytest
+
+from maumau_protocol import requests
+from maumau_protocol.framing import frame
+from maumau_protocol.replies import Bye, Refused, Update, Welcome
+from maumau_server.network import limits
+from tests.support.network import Raw, in_fake_time, now, serving
+from tests.support.party import some_move
+
+
+def framed(body):
+    body = body if isinstance(body, bytes) else msgpack.packb(body)
+    return len(body).to_bytes(4, "big") + body
+
+
+@asynccontextmanager
+async def beside_a_game(**access):
+    """Afterwards, the game must still go on."""
+    async with serving(bots=("casual",), **access) as server:
+        ann = await Raw.open(server.address, "Ann", password=access.get("password"))
+        await ann.until(Update)
+        ann.send(requests.Start())
+        await ann.until(Update, lambda _: ann.model.legal)
+        listening = asyncio.create_task(ann.until(Bye))
+        yield server
+        assert not listening.done()
+        listening.cancel()
+        await asyncio.wait([listening])
+        decision = ann.model.round.decision
+        ann.send(some_move(ann.model))
+        await ann.until(Update, lambda update: update.round.decision > decision)
+
+
+@pytest.mark.parametrize("name", [None, "Bo"], ids=["before hello", "after hello"])
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (b"\xff" * 50, "too_large"),
+        ((4097).to_bytes(4, "big"), "too_large"),
+        (framed(b""), "bad_frame"),
+        (framed(b"\xc1\xc1"), "bad_frame"),
+        (framed(b"\x81\xa4type" + b"\x91" * 3000 + b"\x01"), "bad_frame"),
+        (framed(b"\xdc\xff\xff" * 1300), "bad_frame"),
+        (framed([1, 2]), "bad_frame"),
+        (framed({"type": "play", "decision": True, "card": "7H"}), "bad_frame"),
+        (framed({"type": 7}), "bad_frame"),
+    ],
+    ids=range(9),
+)
+@in_fake_time
+async def test_garbage_gets_a_bye(data, code, name):
+    async with beside_a_game() as server:
+        raw = await Raw.open(server.address, name)
+        raw.writer.write(data)
+        assert (await raw.until(Bye)).code == code
+        assert await raw.reader.read() == b""
+
+
+@pytest.mark.parametrize(
+    ("first", "code"),
+    [
+        ({"type": "hello", "version": 2, "name": ["a", "new", "shape"]}, "wrong_version"),
+        ({"type": "start"}, "hello_first"),
+    ],
+)
+@in_fake_time
+async def test_a_wrong_start_gets_a_sentence(first, code):
+    async with serving() as server:
+        raw = await Raw.open(server.address)
+        raw.writer.write(framed(first))
+        bye = await raw.until(Bye)
+        assert (bye.code, bye.retry, bye.text[-1]) == (code, False, ".")
+
+
+@pytest.mark.parametrize("sent", [b"", frame(requests.Probe(1)), frame(requests.Start())[:-1]])
+@in_fake_time
+async def test_hello_must_come_within_ten_seconds(sent):
+    async with beside_a_game() as server:
+        raw, since = await Raw.open(server.address), now()
+        raw.writer.write(sent)
+        assert (await raw.until(Bye)).code == "too_slow"
+        assert 9 < now() - since <= 10
+
+
+@in_fake_time
+async def test_a_request_from_a_later_release_is_refused_and_the_link_stays():
+    async with serving() as server:
+        raw = await Raw.open(server.address, "Bo")
+        raw.writer.write(framed({"type": "teleport"}) + frame(requests.Ping()))
+        assert (await raw.until(Refused)).code == "unknown_request"
+        await raw.until(requests.Pong)
+
+
+@in_fake_time
+async def test_a_flood_is_first_refused_and_then_hung_up_on():
+    async with beside_a_game() as server:
+        raw = await Raw.open(server.address, "Bo")
+        raw.send(*[requests.Say("spam")] * 1000)
+        assert (await raw.until(Refused)).code == "too_fast"
+        assert (await raw.until(Bye)).code == "too_fast"
+        assert sum(entry.what.tag == "said" for entry in raw.model.log) < 20
+
+
+@in_fake_time
+async def test_accepted_moves_are_never_limited():
+    async with serving(bots=("casual",)) as server:
+        raw, moves = await Raw.open(server.address, "Ann"), 0
+        while moves < 2 * limits.BURST:
+            message = await raw.until(Update | Refused | Bye)
+            assert isinstance(message, Update)
+            if raw.model.legal or not raw.model.round:
+                raw.send(some_move(raw.model) if raw.model.legal else requests.Start())
+                moves += 1
+        assert now() * limits.RATE < limits.BURST
+
+
+@in_fake_time
+async def test_two_moves_in_one_write_count_once():
+    async with serving(bots=("casual",)) as server:
+        raw = await Raw.open(server.address, "Ann")
+        raw.send(requests.Start())
+        await raw.until(Update, lambda _: raw.model.legal)
+        raw.send(*[requests.Draw(raw.model.round.decision)] * 2)
+        assert (await raw.until(Refused)).code == "stale"
+        actions = server.lobby.floor.named("Main").play.round.actions
+        assert [action.do for action in actions if action.seat == 1] == ["draw"]
+
+
+@in_fake_time
+async def test_a_client_that_never_reads_is_dropped(monkeypatch, caplog):
+    monkeypatch.setattr(limits, "MAX_UNSENT", 2**16)
+    caplog.set_level(logging.INFO)
+    async with beside_a_game() as server:
+        with socket.create_connection(server.address) as deaf:
+            deaf.sendall(frame(requests.Hello(1, "Deaf", "x" * 16)))
+            await asyncio.sleep(0.1)
+            line = server.lobby.door.people["deaf"].line
+            for _ in range(1000):
+                line.write(bytes(2**16))
+            await asyncio.sleep(0.1)
+            assert not server.lobby.door.has("Deaf")
+    assert caplog.text.count("does not read") == 1
+
+
+@in_fake_time
+async def test_fifty_clients_from_one_address():
+    async with serving() as server:
+        crowd = [await Raw.open(server.address, f"P{n}") for n in range(50)]
+        await crowd[-1].until(Update, lambda _: len(crowd[-1].model.table.seats) == 50)
+
+
+@pytest.mark.parametrize(
+    ("limit", "code"),
+    [("max_per_address", "too_many_connections"), ("max_connections", "server_full")],
+)
+@in_fake_time
+async def test_connections_past_a_limit_are_turned_away_until_one_leaves(limit, code):
+    async with beside_a_game(**{limit: 2}) as server:
+        second, third = [await Raw.open(server.address, name) for name in ("Bo", "Cy")]
+        bye = await third.until(Bye)
+        assert (bye.code, bye.retry) == (code, True)
+        second.writer.close()
+        await asyncio.sleep(2)
+        await (await Raw.open(server.address, "Di")).until(Welcome)
+
+
+@pytest.mark.parametrize(("hard", "fits"), [(100_000, 4096), (1024, 720), (128, 48)])
+def test_the_connection_cap_stays_below_the_descriptor_limit(monkeypatch, hard, fits):
+    resource = pytest.importorskip("resource")
+    held = [128, hard]
+    monkeypatch.setattr(resource, "getrlimit", lambda _: tuple(held))
+    monkeypatch.setattr(resource, "setrlimit", lambda _, new: held.__setitem__(0, new[0]))
+    connections, backlog = limits.fit_descriptors(4096)
+    assert connections == fits
+    assert connections + backlog < held[0] <= hard
+
+
+@in_fake_time
+async def test_nobody_can_flood_the_log_or_put_controls_in_it(caplog):
+    caplog.set_level(logging.INFO)
+    async with serving() as server:
+        raw = await Raw.open(server.address, "<b>\u202eI <3 u")
+        await raw.until(Update)
+        for _ in range(100):
+            raw = await Raw.open(server.address, "\x1b[2J")
+            await raw.until(Bye)
+        await asyncio.sleep(62)
+    assert "<b>I <3 u sits down at Main" in caplog.messages
+    assert caplog.messages[-1] == "Turned away 90 more in a minute."
+    assert len(caplog.messages) < 15
+    assert all(message.isprintable() for message in caplog.messages)
+
+
+async def judged(server, name, password):
+    raw = await Raw.open(server.address, name, password=password)
+    answer = await raw.until(Welcome | Bye)
+    return getattr(answer, "code", "welcome"), now()
+
+
+@in_fake_time
+async def test_guessing_is_slowed_also_in_parallel():
+    async with beside_a_game(password="sesame") as server:
+        await judged(server, "Bo", "first")
+        tries = await asyncio.gather(*(judged(server, "Bo", f"guess {n}") for n in range(30)))
+        times = sorted(time for code, time in tries if code == "wrong_password")
+        assert 2 <= len(times) <= 5
+        assert times[-1] - times[0] > len(times) - 1.1
+        assert {code for code, _ in tries} == {"wrong_password", "too_many_tries"}
+
+
+@in_fake_time
+async def test_one_typo_slows_nobody_once_the_right_password_has_followed():
+    async with serving(password="sesame") as server:
+        await judged(server, "Bo", "typo")
+        assert (await judged(server, "Bo", "sesame"))[0] == "welcome"
+        crowd = await asyncio.gather(*(judged(server, f"P{n}", "sesame") for n in range(20)))
+        assert {code for code, _ in crowd} == {"welcome"}
+
+
+@in_fake_time
+async def test_a_move_is_committed_before_anyone_is_told(monkeypatch):
+    async with serving(bots=("casual",)) as server:
+        raw = await Raw.open(server.address, "Ann")
+        raw.send(requests.Start())
+        await raw.until(Update, lambda _: raw.model.legal)
+        line, saved = server.lobby.door.people["ann"].line, []
+        count = lambda: len(server.lobby.archive.load().tables[0].moves)  # noqa: E731
+        before = count()
+        monkeypatch.setattr(type(line), "write", lambda self, data: saved.append(count()))
+        raw.send(some_move(raw.model))
+        await asyncio.sleep(0.1)
+        assert saved[0] == before + 1
+
+
+@in_fake_time
+async def test_stopping_tells_everyone_to_come_back():
+    async with serving() as server:
+        raw = await Raw.open(server.address, "Ann")
+        await raw.until(Update)
+    assert await raw.until(Bye) == Bye("shutdown", "The server is stopping.", retry=True)

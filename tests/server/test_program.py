@@ -1,0 +1,133 @@
+"""The server as a host meets it: a process with flags, signals and a log."""
+
+import asyncio
+import json
+import signal
+import socket
+
+import pytest
+
+from maumau_client.model import Model
+from maumau_protocol import Link, events, replies, requests
+from maumau_server.commands.replay import replay
+from maumau_server.game.record import from_json
+from tests.support.party import SIT, some_move
+from tests.support.programs import (
+    CLIENT,
+    PATIENCE,
+    children_of,
+    has_ended,
+    run,
+    start_server,
+    wait_for,
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        ("--port 70000", "no whole number from 0 to 65535"),
+        ("--bot-delay soon", "no number"),
+        ("--bot-delay nan", "no number"),
+        ("--prot 1", "'--prot' is not understood"),
+        ("exprot", "can be the first word"),
+        ("--preset clasic", "Did you mean classic?"),
+        ("--rule stack_draws", "NAME=VALUE"),
+        ("--rules nowhere.toml", "Cannot read nowhere.toml"),
+        ("--rule decks=1 --bots 9", "too few cards"),
+        ("simulate --bots hard", "two or more"),
+    ],
+)
+def test_a_bad_flag_gets_one_sentence(command, words, says):
+    code, printed, complaint = command(*words.split())
+    assert (code, printed, complaint.count("\n")) == (2, "", 1)
+    assert says in complaint
+
+
+def test_a_busy_port_gets_one_sentence(command, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        code, _, complaint = command("--bind", "127.0.0.1", "--port", port, "--data", tmp_path)
+    assert (code, complaint.count("\n")) == (1, 1)
+    assert f"Port {port} is in use" in complaint
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, tmp_path, number):
+    server = serve("--bots", 1, "--bot-delay", 0)
+    server.expect(f"^    maumau-client {server.address}$")
+    start(*CLIENT, server.address, "--autoplay", "--name", "Ann", "--data", tmp_path)
+    server.expect("Ann sits down at Main")
+    server.expect(r"\w+ wins round 1 at Main")
+    server.process.send_signal(number)
+    assert server.wait() == 0
+    assert "Traceback" not in server.output
+    assert server.output.endswith("resumes all games.\n")
+
+
+def test_the_password_can_come_from_the_environment(start, tmp_path):
+    def with_password(*command):
+        return start(*command, MAUMAU_PASSWORD="sesame")
+
+    server = start_server(tmp_path, "--bots", 1, "--bot-delay", 0, start=with_password)
+    client = [*CLIENT, server.address, "--autoplay", "--rounds", 1, "--data", tmp_path]
+    assert "needs a password" in run(*client).stderr
+    assert run(*client, "--password", "sesame").returncode == 0
+
+
+def test_kill_9_mid_round_loses_nothing_that_was_announced(serve, command, tmp_path):
+    flags, model = ("--bots", 2, "--bot-delay", 0, "--rule", "hand_size=9"), Model()
+
+    async def play(server):
+        kills = [True, False]  # Whether a move is in flight.
+        async with Link(server.address, "Ann", join=SIT) as link:
+            async for message in link:
+                model.apply(message, 0)
+                if not isinstance(message, replies.Update):
+                    continue
+                if model.table.finished:
+                    break
+                if not model.round:
+                    link.send(requests.Start())
+                elif model.legal:
+                    killing = kills and model.round.decision > 3
+                    if not killing or kills.pop():
+                        link.send(some_move(model))
+                    if killing:
+                        server.kill()
+                        server = serve(*flags, port=server.port)
+        return kills
+
+    assert asyncio.run(asyncio.wait_for(play(serve(*flags)), PATIENCE)) == []
+    stored = replay(from_json(command("export", "--data", tmp_path / "server")[1]))
+    announced = [entry.what for entry in model.log if isinstance(entry.what, events.GameEvent)]
+    assert announced == stored.round.history
+
+
+def test_hard_bots_think_in_workers_that_die_with_the_server(serve, start, tmp_path):
+    server = serve("--bots", 2, "--bot-level", "hard", "--bot-delay", 0.05)
+    start(*CLIENT, server.address, "--autoplay", "--data", tmp_path)
+    workers = wait_for(lambda: children_of(server.process.pid))
+    server.process.kill()
+    wait_for(lambda: all(map(has_ended, workers)))
+
+
+def test_a_tournament_of_autoplayers_prints_its_champion(serve, start, tmp_path):
+    server = serve("--tournament-at", 5, "--bot-delay", 0)
+    client = [*CLIENT, server.address, "--autoplay", "--tournament", "--data", tmp_path]
+    players = [start(*client, "--name", f"P{n}") for n in range(5)]
+    champion = server.expect(r"(\w+) wins the tournament")[1]
+    for player in players:
+        assert player.wait() == 0
+        assert player.output.endswith(f"{champion} is the champion!\n")
+
+
+def test_simulate_is_repeatable(command):
+    def wins(seed):
+        words = f"simulate --bots normal,random,casual --rounds 60 --preset swiss --seed {seed}"
+        result = json.loads(command(*words.split(), "--json")[1])
+        assert [seat["bot"] for seat in result["seats"]] == ["normal", "random", "casual"]
+        assert sum(seat["wins"] for seat in result["seats"]) == result["rounds"] == 60
+        return result
+
+    assert wins(1) == wins(1) != wins(2)

@@ -1,0 +1,43 @@
+"""The full-screen client without a terminal, as a guest at a party."""
+
+from maumau_client.plan import Plan
+from maumau_client.profile import Profile
+from maumau_client.screen.ui import Ui
+from maumau_client.session import Session
+from maumau_client.words import Words
+from tests.support.party import Guest
+
+
+class Seated(Guest):
+    def __init__(self, party, folder, name, language="en", ascii=False, size=(80, 24), **plan):
+        plan = Plan(**plan)
+        super().__init__(party, name, plan.join())
+        self.size, self.bells, self.exits = size, [], []
+        words = Words(language, ascii)
+        self.ui = Ui(Profile(folder), words, lambda: self.bells.append(1), self.exits.append)
+        self.ui.begin(Session(self.link, plan, lambda: party.now))
+        self.model, self.on_message = self.ui.session.model, self.ui.receive
+        party.guests.append(self)
+        self.connect()
+
+    def lines(self):
+        rows = self.ui.draw(*self.size).rows(self.ui.words.ascii)
+        return ["".join(text for _, text in row) for row in rows]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines())
+
+    def press(self, *keys):
+        """Returns the screen after the last."""
+        for key in keys:
+            self.lines()
+            self.ui.press(key)
+            self.party.flush()
+        return self.screen
+
+    def click(self, text):
+        y, line = [(y, line) for y, line in enumerate(self.lines()) if text in line][-1]
+        self.ui.click(line.index(text), y)
+        self.party.flush()
+        return self.screen
