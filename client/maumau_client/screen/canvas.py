@@ -31,7 +31,7 @@ def width_of(text: str) -> int:
 
 
 def clip(text: str, width: int) -> str:
-    if width_of(text) <= width:
+    if width_of(text) <= max(0, width):
         return text
     cells, end = _cells(text), max(0, width - 1)
     return "".join(cells[: end if cells[end] else end - 1]) + "…" * (width > 0)

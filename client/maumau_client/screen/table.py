@@ -102,8 +102,6 @@ class TableScreen(Place):
         self._chosen = min(self._playable(), key=distance, default=self._chosen)
 
     def _play(self, index: int) -> None:
-        if index >= len(self._cards):  # Clicked in the instant that the hand changed.
-            return
         self._chosen, card, legal = index, self._cards[index], self.model.legal
         if legal and card in legal.need_wish:
             self.ui.open(WishPicker(self.ui, card))

@@ -44,7 +44,7 @@ class Ui:
         self._chat = Editor(MAX_CHAT)
         self._chatting = False
         self._said = ""  # Sent, but not yet seen to arrive.
-        self._canvas = Canvas(0, 0)
+        self._size = 0, 0
         self.next_redraw = math.inf  # Seconds after the last drawing.
 
     @property
@@ -191,7 +191,8 @@ class Ui:
     def click(self, x: int, y: int) -> None:
         self._notice = None
         took_over = self._session is not None and self._session.take_over()
-        if not took_over and (action := self._canvas.clicked(x, y)):
+        # Drawn afresh, or a target could belong to a hand or a list that has just changed.
+        if not took_over and (action := self.draw(*self._size).clicked(x, y)):
             action()
 
     def _chat_keys(self) -> list[Key]:
@@ -205,7 +206,7 @@ class Ui:
 
     def draw(self, width: int, height: int) -> Canvas:
         words, stack, whole = self.words, self._stack(), Canvas(width, height)
-        self._canvas, self.next_redraw = whole, math.inf
+        self._size, self.next_redraw = (width, height), math.inf
         if width < _SMALLEST[0] or height < _SMALLEST[1]:
             whole.paragraph(0, words("too_small"))
             return whole
