@@ -65,6 +65,14 @@ def test_the_pile_and_the_listed_keys_can_be_clicked(playing):
     assert "Keys and rules" in ann.click("? help")
 
 
+def test_a_click_in_the_instant_that_the_round_ends(playing):
+    _, ann, bo = playing()
+    assert ann.lines()[-1].startswith(" ←→ choose")
+    bo.send(requests.Leave())
+    ann.ui.click(2, 23)
+    assert "You win the round!" in ann.screen
+
+
 def test_a_refused_move_says_why(playing):
     _, ann, _ = playing()
     assert "does not fit: you need ♥ hearts, a 9 or a Jack." in ann.press("right", "enter")

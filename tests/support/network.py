@@ -123,9 +123,13 @@ class Proxy:
         self._server.close()
         self.cut()
 
-    def cut(self):
-        """Reset every connection. Returns how many there were."""
-        pipes, self._pipes, self.lose = self._pipes, set(), None
+    def open(self):
+        return [pipe for pipe in self._pipes if len(pipe.writers) == 2]
+
+    def cut(self, rng=None):
+        """Reset every connection, or one that `rng` picks. Returns how many there were."""
+        pipes = {rng.choice(self.open())} if rng else set(self._pipes)
+        self._pipes, self.lose = self._pipes - pipes, None
         for pipe in pipes:
             for writer in pipe.writers:
                 writer.transport.abort()

@@ -1,0 +1,83 @@
+"""The real client on a pseudo-terminal of 80 by 24: its start, its keys and its rest."""
+
+import os
+import pty
+import select
+import statistics
+import subprocess
+import sys
+import termios
+import time
+from contextlib import contextmanager
+
+from tests.bench.meters import cpu_seconds, p99
+from tests.support.programs import CLIENT, ENVIRONMENT, PATIENCE
+
+BARE = [sys.executable, "-c", "import msgpack, prompt_toolkit; print('Mau-Mau'); input()"]
+
+
+@contextmanager
+def on_a_terminal(command):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(ours, (24, 80))
+    environment = ENVIRONMENT | {"TERM": "xterm-256color"}
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment)
+    try:
+        yield ours, process.pid
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+        os.close(theirs)
+
+
+def read_until(terminal, text):
+    seen = b""
+    while text not in seen:
+        assert select.select([terminal], [], [], PATIENCE)[0], seen
+        seen += os.read(terminal, 65536)
+
+
+def seconds_until(command, text):
+    began = time.perf_counter()
+    with on_a_terminal(command) as (terminal, _):
+        read_until(terminal, text)
+        return time.perf_counter() - began
+
+
+def measure_client(address, folder, seconds):
+    """The server's table must have bots, and a turn limit for the countdown to show."""
+    client = [*CLIENT, address, "--name", "Ann", "--data", str(folder)]
+    starts = [
+        (
+            seconds_until(BARE, b"Mau-Mau"),
+            seconds_until(client, b"Mau-Mau"),
+            seconds_until(client, b"Who's"),
+        )
+        for _ in range(1 + int(2 * seconds))
+    ]
+    bare, first, seated = map(statistics.median, zip(*starts, strict=True))
+
+    with on_a_terminal(client) as (terminal, pid):
+        read_until(terminal, b"Who's")
+        os.write(terminal, b"\r")
+        read_until(terminal, b"YOUR TURN")
+        waits = []
+        for _ in range(int(60 * seconds)):
+            while select.select([terminal], [], [], 1 / 30)[0]:  # As fast as a key repeats.
+                os.read(terminal, 65536)
+            pressed = time.perf_counter()
+            os.write(terminal, b"\x1b[C")
+            read_until(terminal, "▲".encode())
+            waits.append(time.perf_counter() - pressed)
+        before = cpu_seconds(pid)
+        time.sleep(seconds)
+        idle = (cpu_seconds(pid) - before) / seconds
+    return {
+        "import_ms": 1000 * bare,
+        "client_start_ms": 1000 * first,
+        "client_start_ratio": first / bare,
+        "client_seated_ratio": seated / bare,
+        "key_p99_ms": 1000 * p99(waits),
+        "client_idle_cpu_percent": 100 * idle,
+    }

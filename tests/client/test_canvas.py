@@ -1,0 +1,20 @@
+import pytest
+
+from maumau_client.screen.canvas import Canvas, clip, width_of, wrap
+
+
+@pytest.mark.parametrize(
+    "text", ["", "Ann", "小龙小龙", "e\u0301e\u0301e\u0301", "a 小 verylongword"]
+)
+@pytest.mark.parametrize("width", range(-2, 9))
+def test_text_keeps_within_any_width(text, width):
+    assert width_of(clip(text, width)) <= max(0, width)
+    assert all(width_of(line) <= max(3, width) for line in wrap(text, width))
+    assert "".join(wrap(text, width)).replace(" ", "") == text.replace(" ", "")
+
+
+def test_half_a_wide_character_is_blanked():
+    canvas = Canvas(5, 1)
+    canvas.put(0, 0, "小龙")
+    canvas.put(1, 0, "ab")
+    assert list(canvas.rows()) == [[("", " ab  ")]]
