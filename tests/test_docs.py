@@ -1,0 +1,85 @@
+"""The manual says what the programs do."""
+
+import re
+import sys
+
+import pytest
+
+from maumau_client.cli import make_parser
+from maumau_client.words import Words
+from maumau_protocol import requests
+from maumau_protocol.framing import frame
+from maumau_protocol.rules import CLASSIC
+from tests.support.programs import CLIENT, run
+from tests.support.signatures import signatures, signatures_in
+from tests.support.source import ROOT, doc, refusal_codes, source_of
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def first_column(text, heading):
+    """The code words in the first column of the table under this heading."""
+    table = text[text.index(heading) :].split("\n\n")[0]
+    cells = [row.split("|")[1] for row in table.splitlines()[2:]]
+    return {word for cell in cells for word in re.findall(r"`([^`]+)`", cell)}
+
+
+def example(text, language):
+    return re.search(rf"```{language}\n(.*?)```", text, re.S)[1]
+
+
+def test_the_protocol_page_has_every_schema_as_it_is():
+    assert signatures_in(doc("protocol")) == signatures()
+
+
+def test_the_protocol_page_has_every_code():
+    page = doc("protocol")
+    byes = set(re.findall(r'Bye\("(\w+)"', source_of("server")))
+    assert first_column(page, "| `bye` code |") == byes
+    assert first_column(page, "| Code | Cause |") == refusal_codes()
+
+
+def test_the_frame_on_the_protocol_page():
+    assert bytes.fromhex(example(doc("protocol"), "")) == frame(requests.Draw(7))
+
+
+def test_the_rules_page_has_every_rule_and_its_classic_value():
+    rows = re.findall(r'^\| `(\w+)` \| `?"?(\w+)"?`? \|', doc("rules"), re.M)
+    classic = {name: str(value).lower() for name, value in CLASSIC.values().items()}
+    assert {name: value.lower() for name, value in rows} == classic
+
+
+def test_the_rule_file_on_the_rules_page(command, tmp_path):
+    (tmp_path / "kitchen.toml").write_text(example(doc("rules"), "toml"))
+    code, printed, _ = command("rules", "--rules", tmp_path / "kitchen.toml")
+    assert code == 0 and "hand_size = 6" in printed
+
+
+def test_every_flag_is_in_the_manual(command):
+    for usage, page in (
+        (command("--help")[1], "hosting"),
+        (make_parser(Words("en", False)).format_help(), "playing"),
+    ):
+        flags = set(re.findall(r"--\w[\w-]+", usage)) - {"--help"}
+        assert len(flags) > 10
+        assert flags - set(re.findall(r"--\w[\w-]+", doc(page))) == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = (page.parent / file if file else page).read_text("utf-8")
+        headings = [h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", target, re.M)]
+        assert not anchor or anchor in headings, (file, anchor)
+
+
+def test_the_example_bot_plays(serve, start, tmp_path):
+    (tmp_path / "longest.py").write_text(example(doc("bots"), "python"))
+    server = serve("--turn-seconds", 0)  # So only the bot itself can make its moves.
+    bot = start(sys.executable, tmp_path / "longest.py", server.address)
+    server.expect("Longest sits down")
+    rival = run(*CLIENT, server.address, "--data", tmp_path, "--autoplay", "--rounds", 3)
+    assert rival.returncode == 0, rival.stderr
+    for winner in re.findall(r": (.*) wins", rival.stdout):
+        assert bot.expect("(.*) wins")[1] == winner
+    assert rival.stdout.count("wins") == 3
