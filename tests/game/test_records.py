@@ -80,6 +80,8 @@ def test_a_refusal_is_told(replayed):
     ("record", "cause"),
     [
         (WON | {"format": 2}, "format 2 is unknown"),
+        (WON | {"format": "1"}, "format: expected a whole number"),
+        ({}, '"format": 1 is missing'),
         (WON | {"rules": {"jokers": True}}, 'unknown rule "jokers"'),
         (WON | {"rules": {"hand_size": 1}}, "hand_size must be 2 to 12"),
         (WON | {"rules": {"skip_rank": "7"}}, "draw_rank and skip_rank are both 7"),

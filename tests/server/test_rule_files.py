@@ -80,6 +80,7 @@ def test_values_as_people_type_them(rules, line, name, value):
             'line 2: There is no house rule "stak_draws". Did you mean stack_d',
         ),
         ('preset = "swis"', "Did you mean swiss?"),
+        ('preset = ""', "There are classic, stacking, german, prsi, swiss."),
         ("hand_size = 13", "it takes 2 to 12"),
         ("hand_size = true", "it takes 2 to 12"),
         ("hand_size = [5]", "it takes 2 to 12"),

@@ -46,10 +46,11 @@ def rules_from(args: argparse.Namespace) -> Rules:
     return rules
 
 
-def _known(what: str, given: object, known: Collection[str]) -> str:
+def _known(what: str, given: object, known: Collection[str], more: str = "") -> str:
     if plain_name(given) not in known:
+        typed = scrub(str(given))[:40]
         raise InputError(
-            f'There is no {what} "{scrub(str(given))[:40]}". Did you mean {nearest(given, known)}?'
+            f'There is no {what} "{typed}". Did you mean {nearest(given, known)}?{more}'
         )
     return plain_name(given)
 
@@ -59,7 +60,7 @@ def _name(given: str, also: Collection[str] = ()) -> str:
 
 
 def _preset(given: object) -> Rules:
-    return PRESETS[_known("preset", given, PRESETS)]
+    return PRESETS[_known("preset", given, PRESETS, f" There are {', '.join(PRESETS)}.")]
 
 
 def _value(name: str, given: object) -> RuleValue:

@@ -77,13 +77,15 @@ def from_json(line: str) -> Record:
     try:
         plain = json.loads(line)
     except json.JSONDecodeError as error:
-        raise RecordError(f"not JSON: {error.msg} at column {error.colno}") from None
+        raise RecordError(f"not one line of JSON: {error.msg} at column {error.colno}") from None
     except (ValueError, RecursionError):
         raise RecordError("not JSON that can be read: too deep, or a number too long") from None
     if not isinstance(plain, dict):
         raise RecordError("not a JSON object")
-    if type(plain.get("format")) is not int:
+    if "format" not in plain:
         raise RecordError(f'"format": {FORMAT} is missing')
+    if type(plain["format"]) is not int:
+        raise RecordError(f"format: expected a whole number, as in {FORMAT}")
     if plain["format"] != FORMAT:
         raise RecordError(f"format {plain['format']} is unknown; this release reads {FORMAT}")
     _known_keys(plain.get("rules"), CHOICES, "unknown rule")
