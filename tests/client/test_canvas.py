@@ -18,3 +18,10 @@ def test_half_a_wide_character_is_blanked():
     canvas.put(0, 0, "小龙")
     canvas.put(1, 0, "ab")
     assert list(canvas.rows()) == [[("", " ab  ")]]
+
+
+@pytest.mark.parametrize(("width", "shown"), [(2, "7…"), (3, "7♥…"), (4, "7♥ …"), (5, "7♥ 8♥")])
+def test_a_cut_always_shows(width, shown):
+    canvas = Canvas(width, 1)
+    canvas.spans(0, 0, [("", "7♥"), ("", " "), ("", "8♥"), ("", " ")])
+    assert list(canvas.rows()) == [[("", shown)]]

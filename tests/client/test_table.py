@@ -212,6 +212,11 @@ def test_the_result_shows_hands_and_scores(playing):
     assert re.search("Ann +10♥ A♥", ann.press("left", "left"))
 
 
+def test_a_narrow_result_keeps_names_and_scores(playing):
+    _, ann, _ = playing("AH 10H", "7C JS", Rules(hand_size=2), size=(24, 8))
+    assert re.search(r"Bo +0 +27", ann.press("2", "1"))
+
+
 @pytest.mark.parametrize("size", [(80, 24), (120, 40), (40, 12)])
 def test_each_of_30_cards_can_be_reached_and_seen(sit, size):
     party = Party(Rules(pack=52))
@@ -237,6 +242,7 @@ def test_a_table_of_100_stays_readable(sit):
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.whim.random() < 0.05)
     assert "win" in ann.lines()[2]
+    assert "▶ Ann (you, host)" in ann.screen
 
 
 def test_wide_and_accented_names_keep_the_columns_straight(sit):

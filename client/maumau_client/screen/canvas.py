@@ -92,7 +92,10 @@ class Canvas:
         return x + width_of(text)
 
     def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
+        start = x
         for style, text in spans:
+            if start < self.width <= x and text.strip():  # A cut between spans must show too.
+                self.put(self.width - 1, y, "…", style)
             x = self.put(x, y, text, style)
         return x
 

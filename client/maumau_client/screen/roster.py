@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from maumau_protocol import replies, requests
-from maumau_protocol.views import SeatView
+from maumau_protocol.views import SeatView, TableView
 
 from ..model import in_order
 from ..phrases import turn
@@ -18,6 +18,8 @@ from .dialogs import Confirm
 if TYPE_CHECKING:
     from .ui import Ui
 
+_ROOM_FOR_THE_ROUND = 40  # A narrower list has only the running score.
+
 
 class Roster(Screen):
     """Part of another screen."""
@@ -26,6 +28,7 @@ class Roster(Screen):
         super().__init__(ui)
         self._cursor = Cursor()
         self._adding = False
+        self._shown: object = None
 
     def seats(self) -> list[SeatView]:
         """In seating order, and by rank once a match is over."""
@@ -70,33 +73,41 @@ class Roster(Screen):
         else:
             self.ui.open(Confirm(self.ui, self.words("confirm.remove", name=seat.name), remove))
 
+    def _find_me(self, table: TableView, rows: int) -> None:
+        """A list that must scroll opens at your own line, and again with each result."""
+        shown, self._shown = self._shown, (table.name, table.result)
+        names = [seat.name for seat in self.seats()]
+        if shown != self._shown and len(names) > rows and self.model.name in names:
+            self._cursor.go(names.index(self.model.name))
+
     def draw(self, canvas: Canvas) -> None:
         words, model, seats = self.words, self.model, self.seats()
         if not (table := model.table):
             return
+        self._find_me(table, canvas.height - 1)
+        wide = canvas.width >= _ROOM_FOR_THE_ROUND
+        result, counting = table.result if wide else None, wide and model.round
         notes = [", ".join(turn.seat_notes(words, model, seat)) for seat in seats]
         widest = max(
             (width_of(f"{s.name} ({n})") for s, n in zip(seats, notes, strict=True)), default=0
         )
         end = min(canvas.width - 2, 100)
         points_x, wins_x, round_x = end, end - 8, end - 15
-        hand_x = (
-            min(max(widest + 4, 16), max(round_x - 30, round_x // 2))
-            if table.result
-            else wins_x - 8
-        )
+        if result:
+            hand_x = min(max(widest + 4, 16), max(round_x - 30, round_x // 2))
+        else:
+            hand_x = round_x - 6 if counting else wins_x - 4
 
-        canvas.put(2, 0, words("column.player"), "faint")
+        canvas.area(2, 0, hand_x - 3).put(0, 0, words("column.player"), "faint")
         canvas.right(points_x, 0, words("column.points"), "faint")
         canvas.right(wins_x, 0, words("column.wins"), "faint")
-        if table.result:
+        if result:
             canvas.area(hand_x, 0, round_x - 6 - hand_x).put(0, 0, words("column.hand"), "faint")
             canvas.right(round_x, 0, words("column.round"), "faint")
-        elif model.round:
+        elif counting:
             canvas.right(round_x, 0, words("column.cards"), "faint")
-            hand_x = round_x - 6
 
-        body, result = canvas.area(0, 1), table.result
+        body = canvas.area(0, 1)
         last = zip(table.players, result.hands, result.points, strict=False) if result else ()
         left_with = {name: (hand, points) for name, hand, points in last}
         for y, index in self._cursor.rows(body, len(seats)):
@@ -113,7 +124,7 @@ class Roster(Screen):
                 hand, points = left_with[seat.name]
                 body.area(hand_x, y, round_x - 5 - hand_x).spans(0, 0, chips(words, in_order(hand)))
                 body.right(round_x, y, f"+{points}" if points else "✓", "" if points else "good")
-            elif held := turn.cards_held(model, seat.name):
+            elif counting and (held := turn.cards_held(model, seat.name)):
                 body.right(round_x, y, str(held))
 
 
