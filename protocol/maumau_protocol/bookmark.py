@@ -19,7 +19,7 @@ class Bookmark:
         self._move: Move | None = None
         self._calling = False
         self._leaving = False
-        self._resuming = False
+        self.resuming = False  # What is kept must wait, or it could go out twice.
 
     def hello(self, token: str, password: str | None) -> Hello:
         return Hello(VERSION, self._name, token, password, self._join, self._table, self._seen)
@@ -40,12 +40,12 @@ class Bookmark:
         """Note a reply, and return the requests that must now be sent again."""
         match reply:
             case Welcome():
-                self._name, self._resuming = reply.name, True
+                self._name, self.resuming = reply.name, True
             case Update():
                 return self._updated(reply)
             case Lobby():
                 self._join = self._table = self._move = None
-                self._calling = self._leaving = self._resuming = False
+                self._calling = self._leaving = self.resuming = False
             case Refused(request=Call.tag):
                 self._calling = False
             case Refused() if self._move and reply.request == self._move.tag:
@@ -65,9 +65,9 @@ class Bookmark:
             self._move = None
         if not self._move and not (update.hand and update.hand.owes_call):
             self._calling = False
-        if not self._resuming:
+        if not self.resuming:
             return []
-        self._resuming = False
+        self.resuming = False
         if self._leaving:
             return [Leave()]
         again: list[Request] = [self._move] if self._move else []

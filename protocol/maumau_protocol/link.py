@@ -7,19 +7,21 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from typing import Self
 
 from .address import Address, is_loopback
 from .bookmark import Bookmark
 from .channel import SILENCE_SECONDS, Channel, LinkError
 from .discovery import search
-from .replies import Lobby, Reply, Update, Welcome
+from .replies import Reply, Welcome
 from .requests import Join, Ping, Pong, Request
 
 _EAGER_SECONDS = 60
 _EAGER_PAUSE = (0.2, 0.7)
 _PATIENT_PAUSE = (1.0, 1.7)
 _MAX_UNREAD = 1000
+_STRANGERS_PASSED_OVER = 4
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Link:
     def send(self, request: Request) -> bool:
         """False if the link is down and the request is lost. Moves, calls and leaving never are."""
         kept = self._bookmark.sending(request)
-        if self._channel:
+        if self._channel and not (kept and self._bookmark.resuming):
             self._channel.send(request)
         return kept or self._channel is not None
 
@@ -102,6 +104,7 @@ class Link:
             self.address = channel.address
             self._bookmark.received(welcome)
             await self._inbox.put(welcome)
+            self._channel = channel
         except BaseException:
             channel.close()
             raise
@@ -122,8 +125,6 @@ class Link:
                 reply = await channel.receive()
                 for request in self._bookmark.received(reply):
                     channel.send(request)
-                if isinstance(reply, Update | Lobby):
-                    self._channel = channel  # Not before, or a move could go out twice.
                 if not isinstance(reply, Pong):
                     await self._inbox.put(reply)
                 elif self._pongs:
@@ -155,14 +156,23 @@ class Link:
         answers: asyncio.Queue[Channel | LinkError] = asyncio.Queue()
         attempts: set[asyncio.Task[None]] = set()
 
+        on_lan, strangers = not is_loopback(lost.peer_ip), count()
+
         async def attempt(by_identity: bool) -> None:
-            address = await _look_for(lost.info.id) if by_identity else self.address
+            if not (address := await _look_for(lost.info.id) if by_identity else self.address):
+                return
             try:
-                if address:
-                    answers.put_nowait(await Channel.open(address))
+                channel = await Channel.open(address)
             except LinkError as error:
                 if error.fatal:
                     answers.put_nowait(error)
+                return
+            # Another server has the address. It will do only if ours is nowhere to be found.
+            other = on_lan and channel.info.id != lost.info.id
+            if other and next(strangers) < _STRANGERS_PASSED_OVER:
+                channel.close()
+            else:
+                answers.put_nowait(channel)
 
         try:
             while (waited := clock() - since) < self._patience:
@@ -175,7 +185,7 @@ class Link:
                     return answer
                 attempts = {task for task in attempts if not task.done()}
                 attempts.add(asyncio.create_task(attempt(by_identity=False)))
-                if not is_loopback(lost.peer_ip):
+                if on_lan:
                     attempts.add(asyncio.create_task(attempt(by_identity=True)))
             raise LinkError("gave_up")
         finally:

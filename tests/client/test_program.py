@@ -57,6 +57,25 @@ def test_a_killed_client_gets_its_hand_back(serve, start, tmp_path):
     assert hand in run(*client, tmp_path, input="hand\n").stdout
 
 
+def test_the_wall_shows_a_table_also_after_a_restart(serve, start, terminal, tmp_path):
+    server = serve()
+    screen = terminal(*CLIENT, server.address, "--wall", "--data", tmp_path)
+    for table in ("Attic", "Cellar"):
+        start(*CLIENT, server.address, "--autoplay", "--table", table, "--data", tmp_path)
+        screen.expect(f"┌ {table}")
+        server.kill()
+        server = serve(port=server.port)
+
+
+def test_autoplayers_play_one_tournament_after_another(serve, start, tmp_path):
+    server = serve("--tournament-at", 2, "--bot-delay", 0)
+    client = [*CLIENT, server.address, "--autoplay", "--tournament", "--data", tmp_path]
+    for _ in range(2):
+        players = [start(*client) for _ in range(2)]
+        assert len({player.expect("(.*) is the champion")[1] for player in players}) == 1
+        assert [player.wait() for player in players] == [0, 0]
+
+
 def is_restored(screen):
     screen.expect(" icanon .* echo ")
     modes = ("alternate_on", "mouse_any_flag", "cursor_flag")

@@ -62,6 +62,39 @@ async def test_both_sides_notice_silence_within_six_seconds_and_are_back_within_
 
 
 @in_fake_time
+async def test_a_request_may_follow_any_welcome():
+    async with (
+        serving() as server,
+        Proxy(server.address) as proxy,
+        Link(proxy.address, "Ann") as link,
+    ):
+        for _ in range(2):
+            await Player(link).until(replies.Welcome)
+            assert link.send(requests.AskScores())
+            await Player(link).until(replies.Scores)
+            proxy.cut()
+
+
+@pytest.mark.parametrize("moved", [True, False])
+@in_fake_time
+async def test_its_own_server_comes_before_another_at_the_old_address(moved, monkeypatch):
+    async with serving() as own, serving() as stranger, Proxy(own.address) as proxy:
+
+        async def look_for(identity):
+            await asyncio.sleep(0.3)
+            return own.address if moved and identity == own.info().id else None
+
+        monkeypatch.setattr("maumau_protocol.link._look_for", look_for)
+        monkeypatch.setattr("maumau_protocol.link.is_loopback", lambda ip: False)
+        async with Link(proxy.address, "Ann") as link:
+            await Player(link).until(replies.Lobby)
+            proxy.target = stranger.address
+            proxy.cut()
+            await Player(link).until(replies.Welcome)
+            assert (own.lobby.door.has("Ann"), stranger.lobby.door.has("Ann")) == (moved, not moved)
+
+
+@in_fake_time
 async def test_a_quiet_link_stays_up():
     async with at_my_turn() as (_, proxy, _ann):
         await asyncio.sleep(30)

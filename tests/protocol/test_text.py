@@ -23,6 +23,11 @@ def test_names_that_look_alike_are_one_name(twin):
     assert name_key(twin) == name_key("Fox")
 
 
+def test_greek_letters_count_by_their_shape_and_keep_their_case():
+    assert name_key("Eνa") == name_key("Eva")
+    assert name_key("νικος") == name_key("ΝΙΚΟΣ")
+
+
 def test_accents_count_however_they_are_typed():
     assert name_key("Zoë") == name_key("ZOE\u0308") != name_key("Zoe")
 
