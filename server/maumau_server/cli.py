@@ -9,6 +9,7 @@ from maumau_protocol.flags import FAILED, WRONG_USAGE, Parser, folder, number, r
 from maumau_protocol.machine import data_folder
 from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.rules import PRESETS
+from maumau_protocol.views import Settings
 
 from .commands import history, replay, rules, serve, simulate
 from .commands.files import InputError
@@ -50,7 +51,12 @@ def _serve_flags(parser: Parser) -> None:
     figure("--bots", number(int, 0, MAX_BOTS), 0, "bots at the server's own table")
     add("--bot-level", type=str.lower, choices=BOT_LEVELS, default="normal", help="of new bots")
     figure("--bot-delay", number(float, 0, 60), Venue.bot_delay, "a bot's pause before it moves")
-    figure("--turn-seconds", number(float, 0, MAX_TURN_SECONDS), 45, "time to move, 0 for no limit")
+    figure(
+        "--turn-seconds",
+        number(float, 0, MAX_TURN_SECONDS),
+        Settings().turn_seconds,
+        "time to move, 0 for no limit",
+    )
     figure("--call-seconds", number(float, 0.1, 60), Venue.call_seconds, "time to call Mau-Mau")
     add(
         "--tournament-at",

@@ -65,6 +65,7 @@ class SavedTable:
     removed: tuple[str, ...] = ()
     setup: Setup | None = None
     stage: int = 0
+    hurried: bool = False
 
 
 @schema

@@ -95,3 +95,16 @@ def test_the_wall_pages_through_50_tables_by_itself(sit):
             assert wall.ui.next_redraw <= PAGE_SECONDS
             party.wait(PAGE_SECONDS)
         assert len(seen) == 50
+
+
+def test_after_a_tournament_the_wall_shows_the_leaderboard_again(sit):
+    party = Party(Rules(hand_size=2), tournament_at=2)
+    wall, screens = sit(party, "Wall", wall=True), ""
+    for name in ("Ann", "Bo"):
+        party.guest(name, None).send(requests.EnterTournament())
+    party.play_until(lambda: wall.model.tournament.champion)
+    for _ in range(2):
+        party.wait(PAGE_SECONDS)
+        screens += wall.screen
+    assert "This evening" in screens
+    assert "✓ " + wall.model.tournament.champion in screens

@@ -85,6 +85,7 @@ def test_hosting_and_the_lobby(tmp_path):
     assert "Table Attic." in ann.type("join Attic")
     assert "A tournament is open." in ann.type("tournament open 3 1 prsi")
     assert "no card and no command" in ann.type("dance")
+    assert ann.type("say " + "x" * 5000) == "That line is too long."
 
 
 def test_a_whole_round_through_pipes(serve, start, tmp_path):

@@ -97,6 +97,25 @@ def test_after_two_timeouts_in_a_row_a_bot_stands_in_until_a_key():
     assert (ann.model.seat.stand_in, ann.model.is_host) == (False, True)
 
 
+def test_a_link_that_comes_and_goes_cannot_hold_up_the_table():
+    party, ann, bo = playing()
+    for _ in range(4):
+        party.wait(10)
+        ann.drop()
+        party.wait(10)
+        ann.connect()
+    assert bo.model.legal
+
+
+def test_a_reconnect_is_no_key():
+    party, ann, bo = playing()
+    party.wait(45)
+    bo.draw()
+    party.wait(45)
+    ann.drop()
+    assert ann.connect().model.seat.stand_in
+
+
 def test_no_turn_limit():
     party, ann, _ = playing(turn_seconds=0)
     party.wait(DAY)
@@ -119,6 +138,31 @@ def test_an_idle_host_cannot_hold_up_the_table():
     assert bo.ask(Start()) == "not_host"
     party.wait(1)
     assert bo.ask(Start()) is None
+
+
+def test_a_refused_deal_leaves_an_idle_host_in_place():
+    party = Party(Rules(decks=1, hand_size=12))
+    ann, bo, _ = map(party.guest, ["Ann", "Bo", "Cy"])
+    party.wait(60)
+    assert (bo.ask(Start()), ann.model.is_host) == ("too_few_cards", True)
+
+
+def test_someone_removed_may_come_back_to_watch():
+    party, ann, _ = playing()
+    ann.send(Remove("Bo"))
+    bo = party.guest("Bo", Join(watch=True))
+    bo.drop()
+    assert bo.connect().last(replies.Bye) is None
+
+
+def test_a_restart_with_another_bot_level_keeps_the_round():
+    party = Party(bots=["casual"])
+    ann = party.guest("Ann")
+    ann.send(Start())
+    party.options = Party(bots=["normal"]).options
+    party.restart()
+    ann.connect()
+    assert (ann.model.round.counts, ann.model.seat_of("Robo").bot) == ((5, 5), "normal")
 
 
 def test_someone_removed_while_offline_learns_of_it():

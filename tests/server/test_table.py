@@ -277,3 +277,15 @@ def test_a_bug_stops_one_table_and_keeps_its_record(monkeypatch, on_a_clock):
     assert ann.saw(replies.Notice) == [replies.Notice("table_crashed")]
     assert (cy.model.table.name, ann.model.table) == ("Other", None)
     assert ann.ask(Join("Main")) is None
+
+
+def test_a_fault_in_the_history_stops_no_table():
+    party, ann, _ = seated()
+    party.deal("7S 8S", "7C 8C")
+    party.may_crash = True
+    party.store.db.executescript("DROP TABLE rounds")
+    wall = party.guest("Wall", None)
+    wall.send(requests.WatchWall())
+    for request in (requests.AskScores(), requests.AskRounds(), requests.AskReplay(1)):
+        assert ann.ask(request) == "server_error"
+    assert (ann.draw(), len(wall.model.wall.tables)) == (None, 1)

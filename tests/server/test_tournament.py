@@ -98,19 +98,94 @@ def test_an_open_tournament_lets_go_of_those_who_have_gone():
     assert ann.model.tournament.state == "cancelled"
 
 
-def test_one_that_starts_by_itself_and_the_next():
+@pytest.mark.parametrize("restart", [False, True])
+def test_one_that_starts_by_itself_and_the_next(restart):
     party = Party(QUICK, tournament_at=3)
     guests = [party.guest(name, None) for name in ("Ann", "Bo", "Cy")]
     for guest in guests:
         assert view(party).state == "open"
         guest.send(EnterTournament())
     champion = finish(party).champion
-    party.restart()
+    party.wait(50)
+    assert view(party).champion == champion
+    party.restart() if restart else party.wait(10)
     assert (view(party).state, view(party).number, view(party).last_champion) == (
         "open",
         2,
         champion,
     )
+
+
+def test_new_flags_reach_the_open_one_and_no_new_bot_takes_an_entrants_name():
+    party = Party(tournament_at=3)
+    party.guest("Robo", None).send(EnterTournament())
+    party.options = Party(QUICK, bots=["casual"], tournament_at=4).options
+    party.restart()
+    assert (view(party).rules, view(party).starts_at) == (QUICK, 4)
+    assert [seat.name for seat in party.table.seats] == ["Bleep"]
+
+
+def test_an_idle_opener_cannot_hold_it_up():
+    party = Party()
+    ann, bo, cy = (party.guest(name, None) for name in ("Ann", "Bo", "Cy"))
+    ann.send(OpenTournament())
+    party.wait(200)
+    bo.send(EnterTournament())
+    party.wait(299)
+    assert bo.ask(StartTournament()) == "not_opener"
+    party.wait(1)
+    assert (cy.ask(StartTournament()), bo.ask(StartTournament())) == ("not_opener", None)
+
+
+@pytest.mark.parametrize("begun", [False, True])
+def test_a_deserted_one_gives_way(begun):
+    party = Party()
+    guests = [party.guest(name, None) for name in ("Ann", "Bo", "Cy")]
+    guests[0].send(OpenTournament())
+    guests[1].send(EnterTournament())
+    if begun:
+        guests[0].send(StartTournament())
+    for guest in guests[:2]:
+        guest.drop()
+    party.wait(599)
+    assert guests[2].ask(OpenTournament()) == "tournament_exists"
+    party.wait(1)
+    assert guests[2].ask(OpenTournament()) is None
+    assert ([t.name for t in party.lobby.floor], party.lobby.door.has("Ann")) == (["Main"], False)
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_being_removed_from_a_side_game_costs_no_place(offline):
+    party = Party()
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    ann.send(OpenTournament())
+    bo.send(EnterTournament())
+    if offline:
+        bo.drop()
+    ann.send(requests.Remove("Bo"))
+    if offline:
+        bo.connect()
+    assert bo.model.lobby
+    ann.send(StartTournament())
+    assert bo.model.table.name == "Final"
+
+
+def test_nobody_who_is_out_moves_up_when_a_winner_withdraws():
+    party, guests = running(6, size=2)
+    party.play_until(lambda: all(heat.done for heat in view(party).stages[0].heats))
+    first, *others = (heat.standings[0].name for heat in view(party).stages[0].heats)
+    next(guest for guest in guests if guest.name == first).send(requests.Withdraw())
+    (final,) = finish(party).stages[1].heats
+    assert {standing.name for standing in final.standings} == set(others)
+
+
+def test_a_stage_that_ends_just_in_time_moves_on():
+    party, _ = running(4, size=2)
+    party.play_until(lambda: all(heat.done for heat in view(party).stages[0].heats))
+    party.lobby.organiser.tournament._since = party.now + 1 - 8 * 60
+    party.lobby.organiser.review()
+    party.wait(7)
+    assert len(view(party).stages) == 2
 
 
 def test_players_are_fetched_from_a_side_game():
@@ -159,6 +234,9 @@ def test_a_dawdler_cannot_stall_it():
     party, guests = running(2, turn_seconds=3600)
     party.wait(8 * 60 - 1)
     assert not guests[0].model.table.hurried
+    party.wait(1)
+    party.restart()
+    guests[0].connect()
     party.wait(300)
     assert view(party).champion
 

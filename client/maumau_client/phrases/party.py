@@ -1,19 +1,29 @@
 """The room beyond one table: the list of tables, the leaderboard, the tournament."""
 
+from dataclasses import replace
+
 from maumau_protocol import replies
 from maumau_protocol.cards import rank_of
 from maumau_protocol.discovery import Found
 from maumau_protocol.views import Heat, Moment, Score, Stage, TableInfo
 
+from ..plan import Plan
 from ..words import Words
 from . import rules
 
 
-def server(words: Words, found: Found) -> str:
-    info = found.info
-    return words(
-        "find.server", name=info.name, address=found.address, people=info.people, tables=info.tables
-    )
+def ways_to_play(words: Words, plan: Plan, found: list[Found]) -> list[tuple[str, Plan]]:
+    """The menu for someone who gave no address."""
+    ways = []
+    for server in found:
+        info, address = server.info, server.address
+        label = words(
+            "find.server", name=info.name, address=address, people=info.people, tables=info.tables
+        )
+        ways.append((label, replace(plan, address=address)))
+    if not (plan.wall or plan.watch or plan.tournament):
+        ways.append((words("find.solo"), replace(plan, solo=True, table=None)))
+    return [*ways, (words("find.serve"), replace(plan, serve=True))]
 
 
 def no_single_server(words: Words, found: list[Found]) -> str:

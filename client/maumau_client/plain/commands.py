@@ -20,6 +20,7 @@ from .typed_cards import is_call, parse_card, parse_suit
 
 Lines = Iterable[str]
 
+_LONGEST_LINE = 500  # Fits a frame, whatever the letters.
 _SHORT = {"d": "draw", "p": "pass", "m": "mau", "?": "help", "q": "quit", "exit": "quit"}
 _FIGURES = {"seconds": "turn_seconds", "rounds": "match_rounds", "points": "match_points"}
 _TOURNAMENT: dict[str, requests.Request] = {
@@ -93,6 +94,8 @@ class Commands:
 
     def run(self, line: str) -> list[str]:
         """Returns what to say at once. The server's answers come by themselves."""
+        if len(line) > _LONGEST_LINE:
+            return [self._words("plain.too_long")]
         try:
             return list(self._run(tidy(line)) or ())
         except Misspelled as error:

@@ -46,9 +46,7 @@ class LineMode:
         if not self._console.interactive:
             raise Failure(problem or party.no_single_server(words, found))
         while True:
-            choices = [(party.server(words, s), replace(plan, address=s.address)) for s in found]
-            choices.append((words("find.solo"), replace(plan, solo=True, table=None)))
-            choices.append((words("find.serve"), replace(plan, serve=True)))
+            choices = party.ways_to_play(words, plan, found)
             say([problem or words("find.choose" if found else "plain.none")])
             say(f"{number}. {label}" for number, (label, _) in enumerate(choices, 1))
             say([words("plain.choose")])

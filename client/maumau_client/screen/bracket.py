@@ -73,12 +73,14 @@ class Bracket(Screen):
 
     def keys(self) -> list[Key]:
         ui, model, tournament = self.ui, self.model, self.model.tournament
-        state, keys = tournament.state if tournament else None, []
-        if state not in ("open", "running"):
-            keys.append(Key("n", lambda: ui.open(tournament_form(ui)), "open"))
+        state = tournament.state if tournament else None
+        # Unlisted, N and Enter still work when a tournament or its opener has gone quiet.
+        vacant = state not in ("open", "running")
+        keys = [Key("n", lambda: ui.open(tournament_form(ui)), "open" * vacant)]
         if tournament and state == "open":
-            if tournament.opener == model.name:
-                keys.append(Key("enter", partial(ui.send, requests.StartTournament()), "start"))
+            start = partial(ui.send, requests.StartTournament())
+            if tournament.opener:
+                keys.append(Key("enter", start, "start" * (tournament.opener == model.name)))
             if model.in_tournament:
                 keys.append(Key("x", partial(ui.send, requests.Withdraw()), "withdraw"))
             else:

@@ -103,16 +103,11 @@ class Finder(Screen):
         self.found = found
 
     def _choices(self) -> list[tuple[str, Action]]:
-        words, plan = self.words, self._plan
-
-        def go(label: str, chosen: Plan) -> tuple[str, Action]:
-            return label, partial(self._chosen, chosen)
-
-        choices = [go(party.server(words, s), replace(plan, address=s.address)) for s in self.found]
-        if not (plan.wall or plan.watch or plan.tournament):
-            choices.append(go(words("find.solo"), replace(plan, solo=True, table=None)))
-        choices.append(go(words("find.serve"), replace(plan, serve=True)))
-        return [*choices, (words("find.address"), partial(self._ask_address, "", ""))]
+        ways = party.ways_to_play(self.words, self._plan, self.found)
+        return [
+            *((label, partial(self._chosen, plan)) for label, plan in ways),
+            (self.words("find.address"), partial(self._ask_address, "", "")),
+        ]
 
     def _ask_address(self, problem: str, typed: str) -> None:
         def answered(text: str | None) -> None:

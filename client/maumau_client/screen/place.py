@@ -10,7 +10,8 @@ from .base import Key, Screen
 from .bracket import Bracket
 from .dialogs import Help
 from .forms import options_form
-from .history import FinishedRounds, Leaderboard
+from .leaderboard import Leaderboard
+from .replays import FinishedRounds
 
 REACTION_KEYS = dict(zip("+-*!=", requests.REACTIONS, strict=True))
 

@@ -15,8 +15,8 @@ from .base import Key
 from .canvas import Canvas, wrap
 from .chrome import draw_log, with_suits
 from .forms import settings_form
-from .history import ReplayScreen
 from .place import Place
+from .replays import ReplayScreen
 from .roster import Roster
 
 if TYPE_CHECKING:

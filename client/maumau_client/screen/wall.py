@@ -143,29 +143,37 @@ class WallScreen(Screen):
             box.put(0, y, clip(f"{mark:1} {name}{note}", end - 1), "strong" * bool(mark))
 
     def _draw_standings(self, canvas: Canvas, wall: replies.Wall) -> None:
-        words, tournament = self.words, self.model.tournament
-        blocks: list[list[Line]]
+        """The bracket while it is played, and in turn with the leaderboard once it is over."""
+        tournament, pages = self.model.tournament, []
         if tournament and tournament.state != "cancelled" and tournament.entrants:
-            blocks = bracket_blocks(words, tournament, canvas.width)
-            if sum(map(len, blocks)) >= canvas.height:  # Pages are for the stage being played.
-                blocks = bracket_blocks(words, tournament, canvas.width, earlier=False)
-            if tournament.champion:
-                champion = words("tournament.champion", name=tournament.champion)
-                blocks.insert(0, [[("banner", line)] for line in wrap(champion, canvas.width)])
-        else:
-            title = f"{words('scores.evening'):{canvas.width - 6}}{words('column.wins'):>6}"
-            blocks = [[[("strong", title)]]]
-            for place, score in enumerate(wall.evening[: max(0, canvas.height - 2)], 1):
-                name = clip(f"{place:2} {party.scorer(words, score)}", canvas.width - 5)
-                blocks.append(
-                    [[("", f"{name}{score.wins:{max(1, canvas.width - width_of(name))}}")]]
-                )
+            pages = self._bracket_pages(canvas, tournament)
+        if not pages or (tournament and tournament.champion):
+            pages.append(self._leaderboard(canvas, wall))
+        page, note = self._page(pages)
+        for y, line in enumerate(page):
+            canvas.spans(0, y, line)
+        canvas.centre(canvas.height - 1, note, "faint")
+
+    def _bracket_pages(self, canvas: Canvas, tournament: replies.Tournament) -> list[list[Line]]:
+        words = self.words
+        blocks = bracket_blocks(words, tournament, canvas.width)
+        if sum(map(len, blocks)) >= canvas.height:  # Pages are for the stage being played.
+            blocks = bracket_blocks(words, tournament, canvas.width, earlier=False)
+        if tournament.champion:
+            champion = words("tournament.champion", name=tournament.champion)
+            blocks.insert(0, [[("banner", line)] for line in wrap(champion, canvas.width)])
         pages: list[list[Line]] = [[]]
         for block in blocks:
             if pages[-1] and len(pages[-1]) + len(block) > canvas.height - 1:
                 pages.append([])
             pages[-1] += block
-        page, note = self._page(pages)
-        for y, line in enumerate(page):
-            canvas.spans(0, y, line)
-        canvas.centre(canvas.height - 1, note, "faint")
+        return pages
+
+    def _leaderboard(self, canvas: Canvas, wall: replies.Wall) -> list[Line]:
+        words, width = self.words, canvas.width
+        title = f"{words('scores.evening'):{width - 6}}{words('column.wins'):>6}"
+        lines: list[Line] = [[("strong", title)]]
+        for place, score in enumerate(wall.evening[: max(0, canvas.height - 2)], 1):
+            name = clip(f"{place:2} {party.scorer(words, score)}", width - 5)
+            lines.append([("", f"{name}{score.wins:{max(1, width - width_of(name))}}")])
+        return lines

@@ -48,9 +48,6 @@ class Words:
         """
         return self(f"{key}.{variant}" if f"{key}.{variant}" in self._texts else key, **values)
 
-    def has(self, key: str) -> bool:
-        return key in self._texts
-
     def either(self, items: Iterable[str]) -> str:
         *first, last = items
         return self("either", first=", ".join(first), last=last) if first else last

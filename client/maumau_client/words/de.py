@@ -92,6 +92,7 @@ TEXTS = {
     "notice": "Der Server meldet: {code}",
     "notice.saving_stopped": "Der Server kann nicht mehr speichern. Das Spiel geht weiter.",
     "notice.saving_resumed": "Der Server speichert wieder.",
+    "notice.removed": "Die Tischleitung hat dich entfernt. Im Turnier bist du weiterhin.",
     "notice.table_crashed": (
         "Ein Fehler hat diesen Tisch beendet. Der Server hat die Runde gesichert."
     ),
@@ -272,11 +273,15 @@ TEXTS = {
     "refused.server_error": "Der Server konnte das nicht. Sein Protokoll nennt den Grund.",
     "refused.tournament_table": "Das ist ein Turniertisch, er läuft von selbst.",
     "refused.no_tournament": "Es ist kein Turnier offen.",
-    "refused.tournament_exists": "Es gibt schon ein Turnier.",
+    "refused.tournament_exists": (
+        "Es gibt schon ein Turnier. Es weicht erst, wenn alle darin 10 Minuten offline waren."
+    ),
     "refused.tournament_running": "Das Turnier hat schon begonnen.",
     "refused.tournament_full": "Das Turnier ist voll.",
     "refused.not_entered": "Du bist nicht im Turnier.",
-    "refused.not_opener": "Starten darf nur, wer das Turnier eröffnet hat.",
+    "refused.not_opener": (
+        "Starten darf nur, wer es eröffnet hat, bis sich 5 Minuten lang niemand gemeldet hat."
+    ),
     "not_sent": "Nicht gesendet: Die Verbindung ist unterbrochen.",
     # Getting in, and failing to
     "failed": "{address} hat die Verbindung beendet: {text}",
@@ -555,6 +560,7 @@ TEXTS = {
     ),
     "plain.round": "Wiederholung {number}: {table}, gewonnen von {winner}.",
     "plain.open_hand": "{name} hält {cards}.",
+    "plain.too_long": "Die Zeile ist zu lang.",
     "plain.unknown": "„{text}“ ist keine Karte und kein Befehl. Tipp hilfe.",
     "plain.usage": "Schreib es so: {usage}",
     "plain.which_suit": "Welche Farbe wünschst du dir?",

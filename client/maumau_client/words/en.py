@@ -92,6 +92,7 @@ TEXTS = {
     "notice": "The server reports: {code}",
     "notice.saving_stopped": "The server cannot save any more. Play goes on.",
     "notice.saving_resumed": "The server is saving again.",
+    "notice.removed": "The table's host has removed you. You are still in the tournament.",
     "notice.table_crashed": "A bug stopped this table. The server kept its record.",
     # Whose turn it is
     "turn.play": "Your turn: play {fits}{draw}.",
@@ -266,11 +267,16 @@ TEXTS = {
     "refused.server_error": "The server could not do that. Its log says why.",
     "refused.tournament_table": "This is a tournament table, which runs by itself.",
     "refused.no_tournament": "No tournament is open.",
-    "refused.tournament_exists": "There is a tournament already.",
+    "refused.tournament_exists": (
+        "There is a tournament already. It gives way once all its players have been offline for "
+        "10 minutes."
+    ),
     "refused.tournament_running": "The tournament has begun already.",
     "refused.tournament_full": "The tournament is full.",
     "refused.not_entered": "You are not in the tournament.",
-    "refused.not_opener": "Only whoever opened the tournament can start it.",
+    "refused.not_opener": (
+        "Only whoever opened it can start it, until nobody has entered for 5 minutes."
+    ),
     "not_sent": "Not sent: the connection is down.",
     # Getting in, and failing to
     "failed": "{address} ended the connection: {text}",
@@ -540,6 +546,7 @@ TEXTS = {
     ),
     "plain.round": "Replay {number}: {table}, won by {winner}.",
     "plain.open_hand": "{name} holds {cards}.",
+    "plain.too_long": "That line is too long.",
     "plain.unknown": '"{text}" is no card and no command. Type help.',
     "plain.usage": "Type it like this: {usage}",
     "plain.which_suit": "Which suit do you wish?",

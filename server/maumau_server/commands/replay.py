@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from maumau_protocol import events
+from maumau_protocol import events, rank_of, suit_of
 
 from ..game.record import Record, RecordError, from_json
 from ..game.round import Round
@@ -65,7 +65,8 @@ def outcome(replayed: Replayed) -> dict[str, object]:
 
 
 def _card(card: str) -> str:
-    return f"the {_RANKS.get(card[:-1], card[:-1])} of {_SUITS[card[-1]]}"
+    rank = rank_of(card)
+    return f"the {_RANKS.get(rank, rank)} of {_SUITS[suit_of(card)]}"
 
 
 def _sentence(event: events.GameEvent, names: Sequence[str]) -> str:

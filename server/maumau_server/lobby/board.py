@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 
 from maumau_protocol.framing import frame
 from maumau_protocol.replies import Lobby, Wall
 from maumau_protocol.schema import Tagged
+from maumau_protocol.views import Score
 
 from ..tables.publish import miniature, table_info
 from ..tables.seat import Person
@@ -77,5 +79,7 @@ class Board:
 
     def _wall(self) -> Wall:
         live = [table for table in self._floor if any(seat.person for seat in table.seats)]
-        evening = self._archive.scores(all_time=False)[:_SCORES_ON_THE_WALL]
+        evening: tuple[Score, ...] = ()
+        with suppress(Exception):  # Asking for the leaderboard reports the fault, and only once.
+            evening = self._archive.scores(all_time=False)[:_SCORES_ON_THE_WALL]
         return Wall(tuple(map(miniature, live)), tuple(self._venue.moments), evening)

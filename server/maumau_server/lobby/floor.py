@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import zip_longest
 
 from maumau_protocol.replies import Notice
 from maumau_protocol.requests import Join
@@ -63,10 +64,14 @@ class Floor:
         if old and old.settings != setup.settings:
             table.settings = setup.settings
         if not old or old.bots != setup.bots:
-            for seat in [seat for seat in table.seats if seat.bot]:
-                table.vacate(seat, "removed")
-            for level in setup.bots:
-                hosting.add_bot(table, level, self.taken)
+            bots = [seat for seat in table.seats if seat.bot]
+            for seat, level in zip_longest(bots, setup.bots):
+                if seat is None:
+                    hosting.add_bot(table, level, self.taken)
+                elif level is None:
+                    table.vacate(seat, "removed")
+                else:
+                    seat.bot = level
         if old != setup:
             table.note()
         return table

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from maumau_protocol import requests
 from maumau_protocol.events import Reacted, Said
-from maumau_protocol.replies import Hint
+from maumau_protocol.replies import Hint, Notice
 from maumau_protocol.text import MAX_CHAT, tidy
 
 from ..game.actions import Action
@@ -136,7 +136,9 @@ def _remove(lobby: Lobby, host: Person, name: str) -> None:
     seat = hosting.seat_named(table, name)
     if seat.person is host:
         raise Refusal("not_yourself")
-    if seat.person:
+    if seat.person and lobby.organiser.holds(seat.person):
+        lobby.venue.tell(seat.person, Notice("removed"))  # Their next table is still to come.
+    elif seat.person:
         lobby.door.show_out(seat.person, REMOVED)
     table.vacate(seat, "removed")
 

@@ -34,6 +34,7 @@ _TOURNAMENT = (
     requests.Withdraw,
     requests.StartTournament,
 )
+_APART_FROM_THE_TABLE = (requests.AskScores.tag, requests.AskRounds.tag, requests.AskReplay.tag)
 
 
 class Lobby:
@@ -54,9 +55,9 @@ class Lobby:
             self.floor.add(table)
             for person in table.people():
                 self.door.enrol(person)
-        self.floor.tick()  # Clears the abandoned ones.
+        self.organiser.restore(loaded.tournament)  # Before a new bot can take an entrant's name.
+        self.floor.tick()  # Clears the abandoned tables.
         self.floor.open_house_table()
-        self.organiser.restore(loaded.tournament)
         self._settle()
 
     def collect(self) -> Outbox:
@@ -72,9 +73,11 @@ class Lobby:
         """Raises TurnedAway."""
         self.venue.now = now
         last_table = self.floor.by_id.get(hello.table) if hello.table is not None else None
-        if last_table and hash_token(hello.token) in last_table.removed:
+        removed = last_table is not None and hash_token(hello.token) in last_table.removed
+        known = self.door.owner(hello)
+        if removed and not known:  # An entrant has lost a side game, and not the tournament.
             raise TurnedAway(REMOVED)
-        person = self.door.owner(hello) or self.door.newcomer(hello, self._is_bot)
+        person = known or self.door.newcomer(hello, self._is_bot)
         was_offline = person.line is None
         self.door.show_out(person, TAKEN_OVER)
         person.line = line
@@ -85,7 +88,7 @@ class Lobby:
         try:
             if table := person.table:
                 table.returned(person, hello.seen if table is last_table else None, was_offline)
-            elif hello.join:
+            elif hello.join and not removed:
                 self.floor.join(person, hello.join, (hello.table, hello.seen))
         except Exception as error:
             self._failed(person, requests.Join.tag, error)
@@ -147,7 +150,7 @@ class Lobby:
     def _failed(self, person: Person, request: str, error: Exception) -> None:
         if isinstance(error, Refusal):
             self.venue.tell(person, Refused(error.code, request))
-        elif person.table:
+        elif person.table and request not in _APART_FROM_THE_TABLE:
             self.floor.crash(person.table, error)
         else:
             self.venue.out.crashes.append(Crash("the lobby", error, None))

@@ -1,9 +1,11 @@
 """Runs one tournament at a time, and tells everyone how it stands."""
 
 import math
+from dataclasses import replace
 
 from maumau_protocol import replies
 from maumau_protocol.requests import OpenTournament
+from maumau_protocol.views import Settings
 
 from ..refusal import Refusal
 from ..saved import SavedTournament
@@ -15,7 +17,7 @@ from .floor import Floor
 from .options import Options
 from .tournament import Tournament, check_plan
 
-_TURN_SECONDS = 45  # Where the server has no turn limit: a tournament needs one.
+CHAMPION_SECONDS = 60  # With --tournament-at, how long a result stays up before the next opens.
 
 
 class Organiser:
@@ -32,6 +34,7 @@ class Organiser:
         self._shown: replies.Tournament | None = None
         self._shown_at = -math.inf
         self._due = math.inf
+        self._reopens = math.inf
 
     def restore(self, saved: SavedTournament | None) -> None:
         if saved:
@@ -43,14 +46,15 @@ class Organiser:
         self._open_standing()
 
     def _adopt(self, view: replies.Tournament) -> Tournament:
-        turn_seconds = self._options.setup.settings.turn_seconds or _TURN_SECONDS
+        # A tournament needs a turn limit, even where the server has none.
+        turn_seconds = self._options.setup.settings.turn_seconds or Settings().turn_seconds
         self.tournament = Tournament(self._venue, self._floor, view, turn_seconds)
         return self.tournament
 
     def _open(self, plan: OpenTournament, starts_at: int = 0) -> Tournament:
-        last = self.tournament
+        last, self._reopens = self.tournament, math.inf
         if last:
-            last.close_tables()
+            last.end()
         view = replies.Tournament(
             number=last.view.number + 1 if last else 1,
             state="open",
@@ -65,10 +69,11 @@ class Organiser:
     def _open_standing(self) -> None:
         """With --tournament-at there is always one to enter, unless one is being played."""
         at, last = self._options.tournament_at, self.tournament
+        rules = self._options.setup.settings.rules
         if at and not (last and last.live):
-            self._open(OpenTournament(self._options.setup.settings.rules), at)
+            self._open(OpenTournament(rules), at)
         elif last and last.view.state == "open" and last.view.starts_at:
-            last.start_at(at)
+            last.view = replace(last.view, starts_at=at, rules=rules)  # The flags may be new.
 
     def holds(self, person: Person) -> bool:
         return self.tournament is not None and person in self.tournament.remaining
@@ -79,7 +84,7 @@ class Organiser:
         return self.tournament
 
     def open(self, person: Person, plan: OpenTournament) -> None:
-        if self.tournament and self.tournament.live:
+        if self.tournament and self.tournament.live and not self.tournament.deserted:
             raise Refusal("tournament_exists")
         check_plan(plan)
         self._open(plan).enter(person)
@@ -96,6 +101,9 @@ class Organiser:
         return self._due
 
     def review(self) -> None:
+        now = self._venue.now
+        if self._reopens <= now:
+            self._open_standing()
         if not (tournament := self.tournament):
             return
         try:
@@ -106,13 +114,15 @@ class Organiser:
         if (saved := tournament.saved()) != self._saved:
             self._saved = saved
             self._venue.out.changes.append(saved)
-        self._due = tournament.deadline()
+        if self._options.tournament_at and not tournament.live:
+            self._reopens = min(self._reopens, now + CHAMPION_SECONDS)
+        self._due = min(tournament.deadline(), self._reopens)
         if tournament.view == self._shown:
             return
         # Scores may wait a moment. A new state may not, or the next one could overtake it.
         same_state = self._shown is not None and self._shown.state == tournament.view.state
-        if same_state and self._venue.now < self._shown_at + REFRESH_SECONDS:
+        if same_state and now < self._shown_at + REFRESH_SECONDS:
             self._due = min(self._due, self._shown_at + REFRESH_SECONDS)
         else:
-            self._shown, self._shown_at = tournament.view, self._venue.now
+            self._shown, self._shown_at = tournament.view, now
             self._board.announce(self._door.people.values(), tournament.view)

@@ -22,6 +22,7 @@ from .floor import Floor
 MAX_ENTRANTS = 200
 MAX_TABLE_SIZE = 12
 MAX_ROUNDS = 20
+IDLE_OPENER_SECONDS = 5 * 60
 SECONDS_PER_ROUND = 8 * 60  # Past this allowance, bots finish a stage's slow tables.
 
 
@@ -48,12 +49,19 @@ class Tournament:
         self.withdrawn: list[str] = []
         self._attended = False
         self._since = venue.now  # When the stage began, or attendance changed.
+        self._last_entry = venue.now
         self._moves_on = math.inf
         self._offline_since: dict[Person, float] = {}
 
     @property
     def live(self) -> bool:
         return self.view.state in ("open", "running")
+
+    @property
+    def deserted(self) -> bool:
+        """It would resume if anyone came back, but must give way to a new one."""
+        waited = self._venue.now - self._since
+        return self.view.state == "running" and not self._attended and waited >= SEAT_KEPT_SECONDS
 
     def saved(self) -> SavedTournament:
         people = tuple(SavedPerson(person.name, person.token_hash) for person in self.remaining)
@@ -69,10 +77,8 @@ class Tournament:
         if len(self.remaining) >= MAX_ENTRANTS:
             raise Refusal("tournament_full")
         self.remaining.append(person)
+        self._last_entry = self._venue.now
         self._list_entrants()
-
-    def start_at(self, entrants: int) -> None:
-        self.view = replace(self.view, starts_at=entrants)
 
     def withdraw(self, person: Person) -> None:
         if person not in self.remaining:
@@ -88,7 +94,8 @@ class Tournament:
     def start(self, person: Person) -> None:
         if self.view.state != "open":
             raise Refusal("tournament_running")
-        if person.name != self.view.opener:
+        overdue = self.view.opener and self._venue.now >= self._last_entry + IDLE_OPENER_SECONDS
+        if person.name != self.view.opener and not (overdue and person in self.remaining):
             raise Refusal("not_opener")
         if len(self.remaining) < 2:
             raise Refusal("too_few_players")
@@ -96,22 +103,25 @@ class Tournament:
 
     def cancel(self) -> None:
         self.view = replace(self.view, state="cancelled")
+        self.end()
+
+    def end(self) -> None:
         self._keep([])
-        self.close_tables()
+        self._close_tables()
 
     # Keeping up
 
     def deadline(self) -> float:
         if not self.live:
             return self._moves_on
-        if not self._attended:
-            return self._since + ABANDONED_SECONDS if self.remaining else math.inf
         if self.view.state == "open":
             return min(self._offline_since.values(), default=math.inf) + SEAT_KEPT_SECONDS
+        if not self._attended:
+            return self._since + ABANDONED_SECONDS
         return min(self._moves_on, self._time_is_up())
 
     def _time_is_up(self) -> float:
-        if all(table.hurried for table in self._tables()):
+        if all(table.hurried or table.match.winners for table in self._tables()):
             return math.inf
         return self._since + self.view.rounds * SECONDS_PER_ROUND
 
@@ -126,15 +136,15 @@ class Tournament:
         elif self.view.state == "running":
             self._review_stage()
         elif self._moves_on <= now:
-            self.close_tables()
+            self._close_tables()
         elif self._moves_on == math.inf and self._tables():
             self._moves_on = now + self._venue.interval
-        if self.live and not self._attended and self.deadline() <= now:
+        if self.view.state == "running" and not self._attended and self.deadline() <= now:
             self.cancel()
 
     def _take_attendance(self, attended: bool) -> None:
         if attended != self._attended:
-            self._attended, self._since, self._offline_since = attended, self._venue.now, {}
+            self._attended, self._since = attended, self._venue.now
         for table in self._tables():
             if table.followed != attended:
                 table.followed = attended
@@ -144,7 +154,7 @@ class Tournament:
         now, known = self._venue.now, self._offline_since
         self._offline_since = {p: known.get(p, now) for p in self.remaining if not p.line}
         for person, since in list(self._offline_since.items()):
-            if self._attended and since + SEAT_KEPT_SECONDS <= now:
+            if since + SEAT_KEPT_SECONDS <= now:
                 del self._offline_since[person]
                 self.withdraw(person)
         self._list_entrants()
@@ -184,7 +194,7 @@ class Tournament:
             self._next_stage(through)
 
     def _current(self, heat: Heat) -> Heat:
-        table = self._floor.named(heat.table)
+        table, settled = self._floor.named(heat.table), heat.done
         names = [standing.name for standing in heat.standings]
         if table is None or not table.stage:  # It crashed, and its scores stand as they were.
             heat = replace(heat, done=True)
@@ -197,7 +207,9 @@ class Tournament:
             standings = tuple(Standing(t.name, t.wins, t.points) for t in ranking)
             heat = Heat(heat.table, standings, table.match.played, bool(table.match.winners))
         marked = [replace(s, withdrawn=s.name in self.withdrawn) for s in heat.standings]
-        return replace(heat, standings=tuple(sorted(marked, key=lambda s: s.withdrawn)))
+        if not settled:  # Afterwards nobody moves up: those who were out may have gone home.
+            marked.sort(key=lambda standing: standing.withdrawn)
+        return replace(heat, standings=tuple(marked))
 
     # Seating
 
@@ -205,7 +217,7 @@ class Tournament:
         heats = self.view.stages[-1].heats if self.view.stages else ()
         return [t for heat in heats if (t := self._floor.named(heat.table)) and t.stage]
 
-    def close_tables(self) -> None:
+    def _close_tables(self) -> None:
         self._moves_on = math.inf
         for table in self._tables():
             self._floor.close(table)
@@ -216,7 +228,7 @@ class Tournament:
 
     def _next_stage(self, people: list[Person]) -> None:
         view, number = self.view, len(self.view.stages) + 1
-        self.close_tables()
+        self._close_tables()
         self._keep(list(people))
         groups = split(self._venue.dealing.sample(people, len(people)), view.table_size)
         settings = Settings(view.rules, self._turn_seconds, match_rounds=view.rounds)

@@ -24,12 +24,12 @@ BOT_NAMES = ("Robo", "Bleep", "Gizmo", "Sprocket", "Pixel", "Widget", "Servo", "
 def start(table: Table, seat: Seat) -> None:
     """Anyone may, once the host has let the table wait for a minute."""
     _between_rounds(table)
-    host = table.host
-    if host and host is not seat:
-        if table.venue.now < max(host.active_at, table.since) + IDLE_HOST_SECONDS:
-            raise Refusal("not_host")
-        table.stand_in_for(host)
+    host = table.host if table.host is not seat else None
+    if host and table.venue.now < max(host.active_at, table.since) + IDLE_HOST_SECONDS:
+        raise Refusal("not_host")
     table.start_round()
+    if host:
+        table.stand_in_for(host)
 
 
 def add_bot(table: Table, level: str, taken: Callable[[str], bool]) -> None:

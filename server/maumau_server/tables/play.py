@@ -117,12 +117,12 @@ class Play:
         seat, allowed = self.players[self.round.turn], self._table.settings.turn_seconds
         if self._is_automatic(seat):
             return self._began + self._venue.bot_delay
+        due = self._began + (allowed or math.inf)
         if seat.offline:
-            return max(self._began, seat.since) + ABSENT_SECONDS
-        if not allowed:
-            return math.inf
-        # Someone who has only just come back gets time to look.
-        return max(self._began + allowed, seat.since + min(allowed, ABSENT_SECONDS))
+            ends = max(self._began, seat.since) + ABSENT_SECONDS
+        else:  # Someone who has only just come back gets time to look.
+            ends = max(due, seat.since + min(allowed, ABSENT_SECONDS))
+        return min(ends, due + 2 * ABSENT_SECONDS)  # However often their link comes and goes.
 
     def deadline(self) -> float:
         turn_ends = self._turn_ends()

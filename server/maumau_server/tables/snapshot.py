@@ -38,6 +38,7 @@ def snapshot(table: Table) -> SavedTable:
         removed=tuple(table.removed),
         setup=table.setup,
         stage=table.stage,
+        hurried=table.hurried,
     )
 
 
@@ -48,7 +49,7 @@ def restore(venue: Venue, loaded: LoadedTable) -> Table:
     table.setup, table.stage, table.removed = saved.setup, saved.stage, list(saved.removed)
     table.players, table.result, table.finished = saved.players, saved.result, saved.finished
     table.decision, table.next_dealer = saved.decision, saved.next_dealer
-    table.feed = Feed(saved.seq, saved.log)
+    table.feed, table.hurried = Feed(saved.seq, saved.log), saved.hurried
     table.since = venue.now - loaded.age
     table.match = Match(saved.played, winners=saved.winners)
     for tally in saved.tallies:

@@ -19,7 +19,7 @@ from ..saved import Finished, Setup
 from ..views import open_hands
 from .feed import Feed
 from .match import Match, charges
-from .play import Play
+from .play import TIMEOUTS_BEFORE_STAND_IN, Play
 from .seat import Person, Seat
 from .venue import Venue
 
@@ -80,10 +80,8 @@ class Table:
             self.watchers.remove(person)
         else:
             self.feed.greet(person, None)
-        person.table, person.seat = self, Seat(person.name, person, since=now, active_at=now)
-        if person.token_hash in self.removed:
-            self.removed.remove(person.token_hash)
-        self.venue.movers.append(person)
+        person.seat = Seat(person.name, person, since=now, active_at=now)
+        self._admit(person)
         self._add(person.seat)
         self.venue.out.news.append(f"{person.name} sits down at {self.name}")
 
@@ -96,11 +94,16 @@ class Table:
         self.regroup()
 
     def watch(self, person: Person) -> None:
-        person.table = self
+        self._admit(person)
         self.watchers.append(person)
-        self.venue.movers.append(person)
         self.feed.greet(person, None)
         self.note()
+
+    def _admit(self, person: Person) -> None:
+        person.table = self
+        self.venue.movers.append(person)
+        if person.token_hash in self.removed:
+            self.removed.remove(person.token_hash)
 
     def leave(self, person: Person) -> None:
         if person.seat:
@@ -148,7 +151,8 @@ class Table:
         self.feed.greet(person, seen)
         self.note()
         if seat := person.seat:
-            seat.stand_in, seat.timeouts = False, 0
+            # A link comes back by itself, which shows nothing about a player who had dozed off.
+            seat.stand_in = seat.timeouts >= TIMEOUTS_BEFORE_STAND_IN
             self._presence(seat, "returned" if was_offline else None)
 
     def active(self, seat: Seat) -> None:
