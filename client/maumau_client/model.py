@@ -75,6 +75,11 @@ class Model:
             for standing in (heat.standings[: stage.through] if heat.done else heat.standings)
         )
 
+    @property
+    def may_enter(self) -> bool:
+        tournament = self.tournament
+        return tournament is not None and tournament.state == "open" and not self.in_tournament
+
     def seat_of(self, name: str) -> SeatView | None:
         return next((s for s in self.table.seats if s.name == name), None) if self.table else None
 

@@ -28,7 +28,7 @@ def number(kind: Callable[[str], Number], low: Number, high: Number) -> Callable
         except ValueError:
             pass
         whole = "whole " if kind is int else ""
-        raise argparse.ArgumentTypeError(f"{text!a} is no {whole}number from {low} to {high}")
+        raise argparse.ArgumentTypeError(f"{text!a} is not a {whole}number from {low} to {high}")
 
     return parse
 

@@ -77,7 +77,20 @@ def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
     assert "Fewest points rank first, then most wins, then the lot." in ann.screen
     assert "Mau-Mau · Final" in ann.press("enter")
     party.play_until(lambda: bo.model.tournament.champion)
-    assert f"{bo.model.tournament.champion} is the champion!" in bo.screen
+    winner, loser = (ann, bo) if bo.model.tournament.champion == "Ann" else (bo, ann)
+    assert "You are the champion!" in winner.screen
+    assert f"{winner.name} is the champion!" in loser.screen
+
+
+def test_players_at_a_table_hear_of_a_tournament_which_begins_with_the_rules_at_hand(sit):
+    party = Party(PRESETS["swiss"])
+    ann, bo = sit(party), sit(party, "Bo")
+    ann.press("u", "n", "enter")
+    assert "A tournament has opened! Press E" in bo.screen
+    assert "E enter tournament" in bo.press("x")
+    bo.press("e")
+    party.wait(1)
+    assert (bo.model.in_tournament, bo.model.tournament.rules) == (True, PRESETS["swiss"])
 
 
 def test_the_wall_pages_through_50_tables_by_itself(sit):

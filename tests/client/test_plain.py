@@ -84,7 +84,7 @@ def test_hosting_and_the_lobby(tmp_path):
     assert "You are in the lobby." in ann.type("yes")
     assert "Table Attic." in ann.type("join Attic")
     assert "A tournament is open." in ann.type("tournament open 3 1 prsi")
-    assert "no card and no command" in ann.type("dance")
+    assert "not a card or a command" in ann.type("dance")
     assert ann.type("say " + "x" * 5000) == "That line is too long."
 
 

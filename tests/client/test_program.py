@@ -14,7 +14,7 @@ from tests.support.programs import CLIENT, children_of, has_ended, run, wait_for
 @pytest.mark.parametrize(
     ("words", "code", "says"),
     [
-        ("192.168.1 --plain", 2, "is no address"),
+        ("192.168.1 --plain", 2, "is not an address"),
         ("127.0.0.1:port --plain", 2, "no valid port"),
         ("127.0.0.1:{closed} --autoplay", 1, "Nothing listens at"),
         ("127.0.0.1:{closed} --autoplay --lang de", 1, "maumau-server"),

@@ -81,10 +81,10 @@ def test_a_refused_move_says_why(playing):
 
 def test_m_arms_the_call_for_this_turn_only(playing):
     _, ann, bo = playing(**TWO)
-    assert "goes with your card" in ann.press("m")
+    assert "if this leaves you one card" in ann.press("m")
     ann.press("d")
     bo.draw()
-    assert "goes with your card" not in ann.screen
+    assert "if this leaves you one card" not in ann.screen
 
 
 @pytest.mark.parametrize("keys", ["m1", "1m", "1M"])
@@ -173,7 +173,15 @@ def test_the_moment_to_catch(playing):
     assert "catch" not in ann.screen
     party.wait(3)
     assert "Bo has not called Mau-Mau! Catch them! (C)" in ann.screen
-    assert "Ann catches Bo!" in ann.press("c")
+    assert "You catch Bo!" in ann.press("c")
+
+
+def test_whoever_forgot_is_not_told_that_they_can_be_caught(playing):
+    party, ann, bo = playing("10H KS", "10C 8C", Rules(hand_size=2, call="catch"))
+    ann.press("1")
+    party.wait(3)
+    assert bo.model.round.catchable == (0,)
+    assert "call" not in ann.screen
 
 
 def test_the_hint_names_and_chooses_a_card(playing):
@@ -212,6 +220,19 @@ def test_the_result_shows_hands_and_scores(playing):
     assert re.search("Ann +10♥ A♥", ann.press("left", "left"))
 
 
+def test_a_walkover_has_no_last_card(playing):
+    _, ann, bo = playing()
+    bo.send(requests.Leave())
+    assert "You win the round!   Everyone else has left." in ann.screen
+
+
+def test_a_refusal_fades(playing):
+    party, ann, _ = playing()
+    assert "nobody to catch" in ann.press("c")
+    party.wait(4)
+    assert "nobody to catch" not in ann.screen
+
+
 def test_a_narrow_result_keeps_names_and_scores(playing):
     _, ann, _ = playing("AH 10H", "7C JS", Rules(hand_size=2), size=(24, 8))
     assert re.search(r"Bo +0 +27", ann.press("2", "1"))
@@ -242,7 +263,7 @@ def test_a_table_of_100_stays_readable(sit):
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.whim.random() < 0.05)
     assert "win" in ann.lines()[2]
-    assert "▶ Ann (you, host)" in ann.screen
+    assert "› Ann (you, host)" in ann.screen
 
 
 def test_wide_and_accented_names_keep_the_columns_straight(sit):

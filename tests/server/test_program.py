@@ -26,9 +26,9 @@ from tests.support.programs import (
 @pytest.mark.parametrize(
     ("words", "says"),
     [
-        ("--port 70000", "no whole number from 0 to 65535"),
-        ("--bot-delay soon", "no number"),
-        ("--bot-delay nan", "no number"),
+        ("--port 70000", "not a whole number from 0 to 65535"),
+        ("--bot-delay soon", "not a number"),
+        ("--bot-delay nan", "not a number"),
         ("--prot 1", "'--prot' is not understood"),
         ("exprot", "can be the first word"),
         ("--preset clasic", "Did you mean classic?"),

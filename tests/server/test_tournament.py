@@ -56,7 +56,9 @@ def test_the_best_go_through_to_a_champion(count, size):
         for heat in stage.heats:
             keys = [(standing.points, -standing.wins) for standing in heat.standings]
             assert (keys, heat.played) == (sorted(keys), 2)
-    party.wait(10)
+    party.wait(59)
+    assert party.lobby.floor.named("Final").result
+    party.wait(1)
     assert all(guest.model.tournament == over and guest.model.lobby for guest in guests)
     assert [table.name for table in party.lobby.floor] == ["Main"]
 

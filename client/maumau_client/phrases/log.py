@@ -60,7 +60,8 @@ def tell(words: Words, entry: Entry, me: str) -> Told | None:
         case events.Presence() if event.change in _CHANGES:
             return Told(about(words, event.change, event.name, me), "aside")
         case events.Caught():
-            return Told(words("caught", name=event.name, by=event.by), "loud")
+            key = "caught_by_you" if event.by == me else "caught"
+            return Told(about(words, key, event.name, me, by=event.by), "loud")
         case events.Configured():
             return Told(about(words, "configured", event.name, me), "aside")
         case events.Said():

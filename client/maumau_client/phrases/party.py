@@ -10,6 +10,7 @@ from maumau_protocol.views import Heat, Moment, Score, Stage, TableInfo
 from ..plan import Plan
 from ..words import Words
 from . import rules
+from .log import about
 
 
 def ways_to_play(words: Words, plan: Plan, found: list[Found]) -> list[tuple[str, Plan]]:
@@ -50,11 +51,11 @@ def table_players(words: Words, table: TableInfo) -> str:
     return ", ".join(named(words, seat.name, seat.bot) for seat in table.seats) or words("nobody")
 
 
-def tournament_state(words: Words, tournament: replies.Tournament | None) -> str:
+def tournament_state(words: Words, tournament: replies.Tournament | None, me: str = "") -> str:
     if tournament is None:
         return words("tournament.none")
     if tournament.champion:
-        return words("tournament.champion", name=tournament.champion)
+        return about(words, "tournament.champion", tournament.champion, me)
     if tournament.state == "open":
         key = "tournament.open_at" if tournament.starts_at else "tournament.open"
         return words(key, at=tournament.starts_at, count=len(tournament.entrants))

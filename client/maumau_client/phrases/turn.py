@@ -7,6 +7,7 @@ from maumau_protocol.views import RoundView, SeatView, TableView
 
 from ..model import Model, name_at
 from ..words import Words
+from .log import about
 
 
 def _fits(words: Words, round: RoundView, rules: Rules) -> str:
@@ -96,12 +97,15 @@ def between_rounds(words: Words, model: Model, table: TableView) -> str:
     if table.stage:
         tournament = model.tournament
         if tournament and tournament.champion:
-            return words("tournament.champion", name=tournament.champion)
-        if not model.seat:
+            return about(words, "tournament.champion", tournament.champion, model.name)
+        final = tournament and tournament.stages and len(tournament.stages[-1].heats) == 1
+        if final or not model.seat:
             return words("waiting.done")
         return words("waiting.through" if model.in_tournament else "waiting.out")
+    if not table.host:
+        return words("waiting.no_host")
     if not model.is_host:
-        return words("waiting.host", name=table.host) if table.host else words("waiting.no_host")
+        return words("waiting.host_rematch" if table.winners else "waiting.host", name=table.host)
     if len(table.seats) < 2:
         return words("waiting.alone")
     return words("waiting.rematch" if table.winners else "waiting.start")

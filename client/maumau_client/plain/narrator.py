@@ -62,7 +62,9 @@ class Narrator:
             case replies.Replay():
                 yield from self._replay(message)
             case replies.Tournament():
-                if (state := party.tournament_state(words, message)) != self._tournament:
+                if (
+                    state := party.tournament_state(words, message, model.name)
+                ) != self._tournament:
                     self._tournament = state
                     yield state
         yield from self._log(entries)
@@ -110,8 +112,8 @@ class Narrator:
 
     def _waiting_for(self) -> str | None:
         model, table = self._model, self._model.table
-        if table is None:
-            return None
+        if table is None or (self._session.plan.solo and not table.finished):
+            return None  # The first solo round deals itself.
         if model.is_host:
             return self._words("plain.start")
         return turn.between_rounds(self._words, model, table)
@@ -177,7 +179,7 @@ class Narrator:
 
     def tournament(self) -> Iterator[str]:
         words, tournament = self._words, self._model.tournament
-        yield party.tournament_state(words, tournament)
+        yield party.tournament_state(words, tournament, self._model.name)
         if tournament is None:
             return
         yield party.tournament_plan(words, tournament)

@@ -89,7 +89,7 @@ class Bracket(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         words, model, tournament = self.words, self.model, self.model.tournament
-        state = party.tournament_state(words, tournament)
+        state = party.tournament_state(words, tournament, model.name)
         if tournament is None:
             canvas.put(0, 0, state)
             return

@@ -32,7 +32,7 @@ def _label(words: Words, scene: Scene, seat: int) -> list[Span]:
         spans.append(("alert", f" ({absence(words, view)})"))
     if seat in round.called:
         spans.append(("loud", " MAU-MAU!"))
-    if seat in round.catchable:
+    if seat in round.catchable and name != scene.me:  # No nagging.
         spans.append(("alert", f" {words('seat.no_call')}"))
     return spans
 

@@ -46,9 +46,11 @@ class Form(Screen, Generic[T]):
         fields: list[Field[T]],
         save: Callable[[T], object],
         remark: Callable[[T], str] = lambda value: "",
+        label: str = "save",
     ) -> None:
         super().__init__(ui)
         self._title = title
+        self._label = label
         self._value: T = value
         self._fields: list[Field[T]] = fields
         self._save: Callable[[T], object] = save
@@ -65,7 +67,7 @@ class Form(Screen, Generic[T]):
             Key("left", partial(self._change, index, -1), "change", "←→"),
             Key("right", partial(self._change, index, 1)),
             Key(" ", partial(self._change, index, 1)),
-            Key("enter", self._submit, "save"),
+            Key("enter", self._submit, self._label),
             *self.back_keys(),
         ]
 
@@ -161,8 +163,12 @@ def tournament_form(ui: Ui) -> Screen:
         _plain(words("form.stage_rounds"), "rounds", range(1, 21), str),
         *(_rule_field(words, name) for name in CHOICES),
     ]
-    plan, ranking = requests.OpenTournament(), words("tournament.ranking")
-    return Form(ui, "title.tournament", plan, fields, ui.send, lambda value: ranking)
+    model, ranking = ui.session.model, words("tournament.ranking")
+    # The rules at hand: this table's, or else those of the lobby's first.
+    listed = model.lobby.tables if model.lobby else ()
+    near = model.table.settings.rules if model.table else listed[0].rules if listed else CLASSIC
+    plan = requests.OpenTournament(near)
+    return Form(ui, "title.tournament", plan, fields, ui.send, lambda value: ranking, "open_it")
 
 
 def options_form(ui: Ui) -> Screen:

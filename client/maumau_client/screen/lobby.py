@@ -41,16 +41,14 @@ class LobbyScreen(Place):
         return [self.words("title.lobby"), self.model.name]
 
     def keys(self) -> list[Key]:
-        ui, table, tournament = self.ui, self._chosen(), self.model.tournament
+        ui, table = self.ui, self._chosen()
         keys = self._cursor.keys()
         if table:
             watch = partial(ui.send, requests.Join(table.name, watch=True))
             keys.append(Key("enter", partial(self._join, table), "watch" if table.stage else "sit"))
             keys.append(Key("w", watch, "" if table.stage else "watch"))
         keys.append(Key("n", self._ask_for_name, "new_table"))
-        if tournament and tournament.state == "open" and not self.model.in_tournament:
-            keys.append(Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
-        return keys + self.common_keys("tournament", "scores", "replays", "talk")
+        return keys + self.common_keys("enter", "tournament", "scores", "replays", "talk")
 
     def _join(self, table: TableInfo) -> None:
         self.ui.send(requests.Join(table.name, watch=bool(table.stage)))
@@ -97,7 +95,8 @@ class LobbyScreen(Place):
             y += 1
         if model.tournament:
             entered = f" {words('tournament.entered')}" * model.in_tournament
-            canvas.put(0, y, party.tournament_state(words, model.tournament) + entered, "loud")
+            state = party.tournament_state(words, model.tournament, model.name)
+            canvas.put(0, y, state + entered, "loud")
             y += 1
         if model.lobby:
             canvas.put(0, y, words("lobby.here", names=", ".join(model.lobby.people)), "faint")

@@ -19,8 +19,9 @@ REACTION_KEYS = dict(zip("+-*!=", requests.REACTIONS, strict=True))
 class Place(Screen):
     def common_keys(self, *listed: str) -> list[Key]:
         """Those named in `listed` are shown too; the help has the rest."""
-        ui = self.ui
+        ui, enter = self.ui, partial(self.ui.send, requests.EnterTournament())
         keys = [
+            *[Key("e", enter, "enter")] * self.model.may_enter,
             Key("s", lambda: ui.open(Leaderboard(ui)), "scores"),
             Key("f", lambda: ui.open(FinishedRounds(ui)), "replays"),
             Key("u", lambda: ui.open(Bracket(ui)), "tournament"),

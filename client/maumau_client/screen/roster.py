@@ -113,7 +113,7 @@ class Roster(Screen):
         for y, index in self._cursor.rows(body, len(seats)):
             seat = seats[index]
             if index == self._cursor.index and (model.is_host or len(seats) > body.height):
-                body.put(0, y, "▶", "strong")
+                body.put(0, y, "›", "strong")  # Not ▶, which marks whose turn it is.
             body.on_click(0, y, body.width, 1, partial(self._cursor.go, index))
             name = ("strong" if seat.name == model.name else "", clip(seat.name, hand_x - 3))
             note = ("alert" if seat.offline else "faint", f" ({notes[index]})" * bool(notes[index]))

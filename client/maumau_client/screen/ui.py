@@ -23,6 +23,7 @@ from .waiting import WaitingScreen
 from .wall import WallScreen
 
 _SMALLEST = (24, 6)
+_REFUSAL_SECONDS = 4  # Much later, its reason may no longer hold.
 
 
 class Ui:
@@ -39,7 +40,7 @@ class Ui:
         self._lobby, self._waiting = LobbyScreen(self), WaitingScreen(self)
         self._table, self._wall = TableScreen(self), WallScreen(self)
         self._overlays: list[Screen] = []
-        self._notice: tuple[str, str] | None = None
+        self._notice: tuple[str, str, float] | None = None  # Text, style, and when it ends.
         # The chat line belongs to no screen, so nothing that happens can close it.
         self._chat = Editor(MAX_CHAT)
         self._chatting = False
@@ -82,8 +83,8 @@ class Ui:
         if screen in self._overlays:
             self._overlays.remove(screen)
 
-    def notify(self, text: str, style: str = "alert") -> None:
-        self._notice = text, style
+    def notify(self, text: str, style: str = "alert", until: float = math.inf) -> None:
+        self._notice = text, style, until
 
     def redraw_in(self, seconds: float) -> None:
         self.next_redraw = min(self.next_redraw, seconds)
@@ -135,7 +136,7 @@ class Ui:
 
     def receive(self, message: replies.Reply | Offline) -> None:
         session, model = self.session, self.session.model
-        before = model.table.id if model.table else None
+        before, could_enter = model.table.id if model.table else None, model.may_enter
         happened = [entry.what for entry in session.take(message)]
         if any(isinstance(what, events.Said) and what.name == model.name for what in happened):
             self._said = ""
@@ -153,7 +154,10 @@ class Ui:
         for screen in (self._lobby, self._waiting, self._table, *self._overlays):
             screen.received(message)
         if isinstance(message, replies.Refused) and session.worth_showing(message):
-            self.notify(turn.refusal(self.words, model, message))
+            text = turn.refusal(self.words, model, message)
+            self.notify(text, until=session.clock() + _REFUSAL_SECONDS)
+        if model.may_enter and not could_enter and model.table and not self._overlays:
+            self.notify(self.words("tournament.invitation"), "loud")
         if session.turn_came or any(isinstance(what, events.RoundEnded) for what in happened):
             self._notice = None
         if session.turn_came and self.profile.preferences.bell:
@@ -235,9 +239,14 @@ class Ui:
             line = canvas.area(0, foot - 1, height=1)
             line.put(0, 0, " " * line.width)
             self._chat.draw(line.area(line.put(0, 0, words("chat.prompt"), "strong") + 1, 0))
-        if self._notice:
-            text, style = self._notice
-            lines = wrap(text, canvas.width - 2)
-            for y, part in enumerate(lines, foot - self._chatting - len(lines)):
-                canvas.put(0, y, f" {part} ", f"{style} banner")
+        self._draw_notice(canvas.area(0, 0, height=foot - self._chatting))
         return whole
+
+    def _draw_notice(self, canvas: Canvas) -> None:
+        text, style, until = self._notice or ("", "", 0)
+        left = until - self._session.clock() if self._session else until
+        if text and left > 0:
+            self.redraw_in(left)
+            lines = wrap(text, canvas.width - 2)
+            for y, part in enumerate(lines, canvas.height - len(lines)):
+                canvas.put(0, y, f" {part} ", f"{style} banner")

@@ -39,7 +39,8 @@ class WaitingScreen(Place):
         if not (table := model.table):
             return []
         if model.seat and not table.stage:
-            keys.append(Key("enter", partial(ui.send, requests.Start()), "deal" * model.is_host))
+            label = "rematch" if table.winners else "deal"
+            keys.append(Key("enter", partial(ui.send, requests.Start()), label * model.is_host))
         elif not table.stage:
             keys.append(Key("j", partial(ui.send, requests.Join(table.name)), "sit"))
         keys += self._roster.keys()
@@ -47,8 +48,9 @@ class WaitingScreen(Place):
             keys.append(Key("r", lambda: ui.open(settings_form(ui, table.settings)), "rules"))
         if result := table.result:
             keys.append(Key("v", lambda: ui.open(ReplayScreen(ui, result.record)), "replay"))
-        company = () if ui.session.plan.solo else ("talk", "lobby")
-        return keys + self.common_keys(*company, "tournament" * bool(table.stage))
+        company = () if ui.session.plan.solo else ("enter", "talk", "lobby")
+        entered = bool(table.stage) or model.in_tournament
+        return keys + self.common_keys(*company, "tournament" * entered)
 
     def _headline(self, table: TableView) -> tuple[str, str]:
         words, me, result = self.words, self.model.name, table.result
@@ -59,9 +61,14 @@ class WaitingScreen(Place):
             inviting = addresses and not self.ui.session.plan.solo
             invitation = words("waiting.invite", address=addresses[0]) if inviting else ""
             return words("waiting.title"), invitation
-        won = about(words, "won", name_at(table.players, result.winner), me)
+        tournament = self.model.tournament
+        if table.stage and tournament and tournament.champion:
+            return about(words, "tournament.champion", tournament.champion, me), ""
         if table.winners and not table.stage:
-            return match_winners(words, table.winners, me), f"{won} {words('result.fewest')}"
+            return match_winners(words, table.winners, me), words("result.fewest")
+        won = about(words, "won", name_at(table.players, result.winner), me)
+        if any(result.hands[result.winner : result.winner + 1]):
+            return won, words("result.walkover")
         key = "result.doubled" if result.doubled else "result.last_card"
         return won, words(key, card=words.card(result.top))
 

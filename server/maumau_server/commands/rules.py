@@ -36,7 +36,8 @@ def rules_from(args: argparse.Namespace) -> Rules:
     for flag in args.rule:
         name, equals, value = flag.partition("=")
         if not equals:
-            raise InputError(f"--rule takes NAME=VALUE, as in {_name(name)}=...")
+            name = _name(name)
+            raise InputError(f"--rule takes NAME=VALUE, and {name} takes {allowed(name)}.")
         changes[_name(name)] = _value(_name(name), value)
     rules = replace(preset, **changes)  # type: ignore[arg-type]
     try:

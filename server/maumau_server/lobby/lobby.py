@@ -59,6 +59,8 @@ class Lobby:
         self.floor.tick()  # Clears the abandoned tables.
         self.floor.open_house_table()
         self._settle()
+        if waiting := len(self.door.people):
+            venue.out.news.append(f"Saved games resume. Players expected back: {waiting}")
 
     def collect(self) -> Outbox:
         out, self.venue.out = self.venue.out, Outbox()

@@ -15,9 +15,7 @@ from .board import REFRESH_SECONDS, Board
 from .door import Door
 from .floor import Floor
 from .options import Options
-from .tournament import Tournament, check_plan
-
-CHAMPION_SECONDS = 60  # With --tournament-at, how long a result stays up before the next opens.
+from .tournament import CHAMPION_SECONDS, Tournament, check_plan
 
 
 class Organiser:

@@ -23,6 +23,7 @@ MAX_ENTRANTS = 200
 MAX_TABLE_SIZE = 12
 MAX_ROUNDS = 20
 IDLE_OPENER_SECONDS = 5 * 60
+CHAMPION_SECONDS = 60  # How long the final's result stays up.
 SECONDS_PER_ROUND = 8 * 60  # Past this allowance, bots finish a stage's slow tables.
 
 
@@ -260,5 +261,6 @@ class Tournament:
             return
         self.view = replace(self.view, state="over", champion=champion.name)
         self._keep([])
+        self._moves_on = self._venue.now + CHAMPION_SECONDS
         self._venue.moments.append(Moment("champion", champion.name, ""))
         self._venue.out.news.append(f"{champion.name} wins the tournament")
