@@ -2,10 +2,11 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import combinations
 
 from maumau_protocol.flags import DONE, FAILED, WRONG_USAGE, Parser, folder, number, run_command
@@ -87,6 +88,17 @@ def _lacks_unicode() -> bool:
     return "utf" not in (sys.stdout.encoding or "").lower() or locale in ("C", "POSIX")
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Imports make no garbage, but looking for it would delay the start, and later on a key."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 async def _visit(plan: Plan, plain: bool, profile: Profile, words: Words) -> None:
     # Each front is imported only when it is used: autoplay starts without prompt_toolkit.
     if plan.autoplay:
@@ -99,7 +111,8 @@ async def _visit(plan: Plan, plain: bool, profile: Profile, words: Words) -> Non
         with line_mode(profile, words) as lines:
             await Visit(lines, plan, profile, words).run()
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        from .screen.terminal import full_screen
+        with _no_collecting():
+            from .screen.terminal import full_screen
 
         await full_screen(profile, words, lambda front: Visit(front, plan, profile, words).run())
     else:

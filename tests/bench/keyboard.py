@@ -1,5 +1,6 @@
 """The real client on a pseudo-terminal of 80 by 24: its start, its keys and its rest."""
 
+import compileall
 import os
 import pty
 import select
@@ -10,6 +11,8 @@ import termios
 import time
 from contextlib import contextmanager
 
+import maumau_client
+import maumau_protocol
 from tests.bench.meters import cpu_seconds, p99
 from tests.support.programs import CLIENT, ENVIRONMENT, PATIENCE
 
@@ -47,6 +50,8 @@ def seconds_until(command, text):
 
 def measure_client(address, folder, seconds):
     """The server's table must have bots, and a turn limit for the countdown to show."""
+    for package in (maumau_client, maumau_protocol):  # As installing does, and did for the rest.
+        compileall.compile_dir(package.__path__[0], quiet=1)
     client = [*CLIENT, address, "--name", "Ann", "--data", str(folder)]
     starts = [
         (

@@ -118,3 +118,9 @@ def test_spoiled_frames_are_read_or_rejected_and_break_no_table():
     counts = fuzz_frames(10_000, seed=1)
     assert counts["rejected"] > 5000
     assert counts["handled"] > 100
+
+
+def test_schemas_are_values():
+    assert len({requests.Draw(1), requests.Draw(1), requests.Draw(2), requests.Pass(1)}) == 3
+    assert requests.Call() == requests.Call() != requests.Catch()
+    assert repr(requests.Draw(1)) == "Draw(decision=1)"

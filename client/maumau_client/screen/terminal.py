@@ -111,6 +111,7 @@ class FullScreen:
             mouse_support=True,
             enable_page_navigation_bindings=False,
             min_redraw_interval=0.015,
+            max_render_postpone_time=None,
         )
         self.app.ttimeoutlen = 0.03
 
