@@ -21,7 +21,7 @@ from tests.bench.keyboard import measure_client
 from tests.bench.meters import cpu_seconds, p99, resident_kib
 from tests.support.programs import Program, start_server
 
-_PASSES = 3
+_PASSES = 5
 
 
 @contextmanager

@@ -12,9 +12,12 @@ from .seat import Person, Seat
 from .table import Table
 from .venue import Venue
 
+# Enough for those who are online. The whole log is most of the work of saving a table.
+_RECENT_EVENTS = 40
+
 
 def snapshot(table: Table) -> SavedTable:
-    play = table.play
+    play, log = table.play, tuple(table.feed.log)
     return SavedTable(
         id=table.id,
         name=table.name,
@@ -24,7 +27,7 @@ def snapshot(table: Table) -> SavedTable:
             for seat in table.seats
         ),
         seq=table.feed.seq,
-        log=tuple(table.feed.log),
+        log=log if any(seat.offline for seat in table.seats) else log[-_RECENT_EVENTS:],
         decision=table.decision,
         finished=table.finished,
         played=table.match.played,
