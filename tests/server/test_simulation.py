@@ -1,6 +1,7 @@
 """Tables under a fake clock, with everything going wrong at random."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,8 @@ from tests.support.rounds import random_rules
 
 
 def state(party):
-    return {table.id: snapshot(table) for table in party.lobby.floor}
+    tables = map(snapshot, party.lobby.floor)
+    return {table.id: replace(table, log=table.log[-40:]) for table in tables}
 
 
 def mischief(party, guest, rng):
