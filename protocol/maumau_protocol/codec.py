@@ -52,12 +52,23 @@ REPLY_LIMITS = Limits(frame=16 * 2**20, items=2**16)
 
 def to_plain(value: Any) -> dict[str, Any]:
     """The top level of a schema value as a dict."""
-    plain = {"type": value.tag} if isinstance(value, Tagged) else {}
-    for name, default in _defaults(value.__class__):
-        held = getattr(value, name)
-        if held is not default and (default is None or default is MISSING or held != default):
-            plain[name] = held
-    return plain
+    return _writer_for(value.__class__)(value)
+
+
+@cache
+def _writer_for(kind: Any) -> Callable[[Any], dict[str, Any]]:
+    """Compiled, as a dataclass's methods are: a loop over the fields is three times as slow."""
+    start = {"type": kind.tag} if issubclass(kind, Tagged) else {}
+    lines = ["def write(value):", f"plain = {start!r}"]
+    scope: dict[str, Any] = {}
+    for name, default in _defaults(kind):
+        scope[f"default_{name}"] = default
+        test = "is not" if default is None else "!="
+        differs = "" if default is MISSING else f"if value.{name} {test} default_{name}: "
+        lines.append(f"{differs}plain[{name!r}] = value.{name}")
+    exec("\n    ".join([*lines, "return plain"]), scope)
+    write: Callable[[Any], dict[str, Any]] = scope["write"]
+    return write
 
 
 @cache

@@ -21,7 +21,7 @@ from tests.bench.keyboard import measure_client
 from tests.bench.meters import cpu_seconds, p99, resident_kib
 from tests.support.programs import Program, start_server
 
-_PASSES = 5
+_TURNS = 21
 
 
 @contextmanager
@@ -80,31 +80,32 @@ async def play(server, tables, seconds, pause=0.0):
     return figures
 
 
-async def flat_out(start, count, seconds, kind=Table):
-    with start() as server:
-        async with seated(server, count, kind=kind) as tables:
-            return await play(server, tables, seconds)
+async def in_turns(first, second, seconds):
+    """Each is a server and its tables. Short turns let a drift in the machine's speed meet both."""
+    turns = [
+        (await play(*first, seconds / 8), await play(*second, seconds / 8)) for _ in range(_TURNS)
+    ]
+    ratio = statistics.median(b["cpu_us"] / a["cpu_us"] for a, b in turns)
+    return ratio, *(
+        {name: statistics.median(run[name] for run in runs) for name in runs[0]}
+        for runs in zip(*turns, strict=True)
+    )
 
 
 async def cost_of_a_move(few, many, seconds):
-    """The three take turns, so that a drift in the machine's speed meets them all."""
-    passes = [
-        (
-            await flat_out(floor_server, few, seconds, FloorTable),
-            await flat_out(real_server, few, seconds),
-            await flat_out(real_server, many, seconds),
-        )
-        for _ in range(_PASSES)
-    ]
-    floor, cpu, cpu_many = (
-        statistics.median(run["cpu_us"] for run in runs) for runs in zip(*passes, strict=True)
-    )
+    with floor_server() as floor, real_server() as small, real_server() as large:
+        async with seated(small, few) as tables:
+            await play(small, tables, seconds)  # Fills each table's log.
+            async with seated(floor, few, kind=FloorTable) as bare:
+                ratio, least, ours = await in_turns((floor, bare), (small, tables), seconds)
+            async with seated(large, many) as more:
+                scale, _, _ = await in_turns((small, tables), (large, more), seconds)
     return {
-        "floor_cpu_us": floor,
-        "cpu_us": cpu,
-        "cpu_ratio": cpu / floor,
-        "scale_ratio": cpu_many / cpu,
-        "bytes_per_move": passes[0][1]["bytes"],
+        "floor_cpu_us": least["cpu_us"],
+        "cpu_us": ours["cpu_us"],
+        "cpu_ratio": ratio,
+        "scale_ratio": scale,
+        "bytes_per_move": ours["bytes"],
     }
 
 

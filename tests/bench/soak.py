@@ -136,7 +136,7 @@ class Soak:
         return not moving and all(p.model.online and not p.model.round for p in self.players)
 
 
-def soak(rounds, cuts, kills, seed=0, tables=10, calm=4):
+def soak(rounds, cuts, kills, seed=0, tables=10, calm=8):
     """Kills reset the memory, so `calm` more stretches with cuts alone follow on one process."""
     with tempfile.TemporaryDirectory() as folder:
         run = Soak(Path(folder), tables, seed)

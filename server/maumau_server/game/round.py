@@ -7,17 +7,21 @@ Invariants:
 - `deck`, `shuffles` and `actions` are enough to play the round again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cache, lru_cache
 
 from maumau_protocol import events
-from maumau_protocol.cards import Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import CARDS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Legal
 
 from ..refusal import Refusal
 from .actions import TURN_ACTIONS, Action
 from .deck import Shuffle, points_of
+
+# Tables share equal events, or their logs would give the garbage collector long pauses.
+_played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)
 
 
 class Phase(StrEnum):
@@ -28,6 +32,13 @@ class Phase(StrEnum):
     DRAWN = "drawn"
     ANSWER_DRAW = "answer_draw"
     ANSWER_SKIP = "answer_skip"
+
+
+@cache
+def _all_that_fit(suit: Suit, rank: str, wild: str, wild_on_wild: bool) -> frozenset[Card]:
+    if rank == wild and not wild_on_wild:
+        return frozenset(c for c in CARDS if suit_of(c) == suit and rank_of(c) != wild)
+    return frozenset(c for c in CARDS if suit_of(c) == suit or rank_of(c) in (rank, wild))
 
 
 class Round:
@@ -105,13 +116,12 @@ class Round:
         hand = dict.fromkeys(self.hands[self.turn])
         if self.phase in (Phase.ANSWER_DRAW, Phase.ANSWER_SKIP):  # Ruling 5
             return tuple([card for card in hand if rank_of(card) == rank_of(self.top)])
-        return self._fitting(list(hand))
+        return self._fitting(hand)
 
-    def _fitting(self, cards: list[Card]) -> tuple[Card, ...]:
-        suit, rank, wild = self.suit, rank_of(self.top), self.rules.wish_rank
-        if rank == wild and not self.rules.wish_on_wish:
-            return tuple([c for c in cards if suit_of(c) == suit and rank_of(c) != wild])
-        return tuple([c for c in cards if suit_of(c) == suit or rank_of(c) in (rank, wild)])
+    def _fitting(self, cards: Iterable[Card]) -> tuple[Card, ...]:
+        rules = self.rules
+        fits = _all_that_fit(self.suit, rank_of(self.top), rules.wish_rank, rules.wish_on_wish)
+        return tuple([card for card in cards if card in fits])
 
     def _needs_wish(self, card: Card) -> bool:
         """Ruling 9: every wish card but a winning one."""
@@ -199,7 +209,7 @@ class Round:
         hand.remove(card)
         self.discards.append(card)
         self.wish, self.drawn = wish, None
-        self.history.append(events.Played(seat, card, wish))
+        self.history.append(_played(seat, card, wish))
         if not hand:
             if effect != "again" and (effect != "wish" or self.rules.finish_on_wish):
                 self._win(seat, doubled=effect == "wish")  # Ruling 9: the card has no effect.
@@ -304,7 +314,7 @@ class Round:
         self.hands[seat] += taken
         if taken:
             self.called.discard(seat)
-        self.history.append(events.Drew(seat, len(taken), why))
+        self.history.append(_drew(seat, len(taken), why))
         return taken
 
     def _new_pile(self, cards: list[Card]) -> None:
