@@ -1,5 +1,6 @@
 """A player without a screen: for testing a LAN, and as a pattern for bots."""
 
+import asyncio
 import random
 
 from maumau_protocol import SUITS, Link, events, replies, requests, suit_of
@@ -35,6 +36,14 @@ class Autoplay:
         raise Failure(party.no_single_server(self._words, found))
 
     async def play(self, session: Session, link: Link) -> None:
+        try:
+            await self._play(session, link)
+        except asyncio.CancelledError:
+            if not session.plan.name:  # Nobody could ever come back to this seat.
+                await session.say_goodbye()
+            raise
+
+    async def _play(self, session: Session, link: Link) -> None:
         model, plan = session.model, session.plan
         async for message in link:
             session.take(message)
@@ -61,6 +70,10 @@ class Autoplay:
         self._first = table.finished
 
     def _check(self, model: Model, refused: replies.Refused) -> None:
+        if refused.code == "tournament_running" and model.tournament:
+            self._tournament = (
+                model.tournament.number
+            )  # Too late to play, but not to hear who wins.
         if refused.code == "which_table":
             raise Failure(self._words("name_the_table"))
         if refused.code in _HOPELESS or (refused.request == requests.Join.tag and not self._table):
@@ -71,7 +84,7 @@ class Autoplay:
             return plan.rounds is not None and self._played >= plan.rounds
         if not (tournament := model.tournament):
             return False
-        if self._tournament is None and (model.in_tournament or tournament.state == "running"):
+        if self._tournament is None and model.in_tournament:
             self._tournament = tournament.number
         if self._tournament is None:
             return False

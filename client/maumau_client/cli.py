@@ -13,7 +13,7 @@ from maumau_protocol.flags import DONE, FAILED, WRONG_USAGE, Parser, folder, num
 from maumau_protocol.machine import data_folder
 from maumau_protocol.text import is_name, scrub, tidy
 
-from .plan import Failure, Plan
+from .plan import SOLO_BOTS, Failure, Plan
 from .profile import Profile
 from .visit import Quit, Visit, parse_address
 from .words import LANGUAGES, Words, system_language
@@ -63,6 +63,8 @@ def _plan(parser: Parser, args: argparse.Namespace, words: Words) -> Plan:
     for name in ("rounds", "start_at"):
         if getattr(args, name) and not args.autoplay:
             parser.error(words("flag_needs", first=shown(name), second="--autoplay"))
+    if args.solo and (args.start_at or 0) > 1 + SOLO_BOTS:
+        parser.error(words("flags_clash", first="--solo", second=f"--start-at {args.start_at}"))
     for name, complaint in ((args.name, "failed.bad_name"), (args.table, "refused.bad_table_name")):
         if name is not None and not is_name(tidy(name)):
             raise Failure(words(complaint))

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from maumau_protocol import Address, children
 
-from .plan import Failure, Plan
+from .plan import SOLO_BOTS, Failure, Plan
 from .words import Words
 
-_SOLO = "--bind 127.0.0.1 --bots 3 --turn-seconds 0 --hints --no-save --no-discovery --no-download"
+_SOLO = (
+    f"--bind 127.0.0.1 --bots {SOLO_BOTS} --turn-seconds 0 --hints "
+    "--no-save --no-discovery --no-download"
+)
 
 
 class _Child:

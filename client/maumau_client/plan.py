@@ -3,6 +3,8 @@ from dataclasses import dataclass
 from maumau_protocol import Address
 from maumau_protocol.requests import Join
 
+SOLO_BOTS = 3
+
 
 class Failure(Exception):
     """The client cannot go on. The message is one sentence for the player."""

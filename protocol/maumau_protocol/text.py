@@ -25,9 +25,6 @@ _LOOKALIKES = str.maketrans(
     "abekmhopctyxijshdqwly" + "abezhikmnoptyxj" + "iga-----'''",
 )
 
-# These pass for another letter than their capitals do, so they only count among Latin ones.
-_SMALL_LOOKALIKES = str.maketrans("νυηγω", "vunyw")
-
 
 def scrub(text: str) -> str:
     """Make text safe to print: no controls, no direction overrides, nothing invisible."""
@@ -67,7 +64,5 @@ def name_key(name: str) -> str:
     """Equal for names that a reader could take for each other."""
     if name.isascii():
         return " ".join(name.lower().split())
-    letters = unicodedata.normalize("NFKD", tidy(name))
-    if any(letter.isascii() and letter.isalpha() for letter in letters):
-        letters = letters.translate(_SMALL_LOOKALIKES)
-    return unicodedata.normalize("NFKC", letters.casefold().translate(_LOOKALIKES))
+    folded = unicodedata.normalize("NFKD", tidy(name)).casefold()
+    return unicodedata.normalize("NFKC", folded.translate(_LOOKALIKES))

@@ -9,10 +9,12 @@ from maumau_client.plan import Plan
 from maumau_client.profile import Profile
 from maumau_client.session import Session
 from maumau_client.words import Words
+from maumau_protocol import requests
 from maumau_protocol.cards import CARDS
 from maumau_protocol.rules import Rules
+from maumau_server.store.store import Store
 from tests.support.party import Guest, Party
-from tests.support.programs import CLIENT
+from tests.support.programs import CLIENT, run
 
 
 @pytest.mark.parametrize(
@@ -98,3 +100,15 @@ def test_a_whole_round_through_pipes(serve, start, tmp_path):
     ann.type("quit")
     assert ann.wait() == 0
     assert "\x1b" not in ann.output
+
+
+def test_a_pipe_gets_a_long_replay_whole_and_a_long_line_as_one(serve, tmp_path):
+    party = Party(Rules(hand_size=12), ["random"] * 40, store=Store(tmp_path / "server"))
+    party.guest("Bo").send(requests.Start())
+    party.finish_round()
+    assert len(party.store.round(1)[1].actions) > 300
+    party.store.close()
+    lines = f"say {'x' * 4092}help\nreplay 1\n"
+    said = run(*CLIENT, serve().address, "--plain", "--watch", "--data", tmp_path, input=lines)
+    assert "this list" not in said.stdout
+    assert "the round!" in said.stdout.split("That line is too long.")[1]

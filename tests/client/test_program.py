@@ -20,6 +20,7 @@ from tests.support.programs import CLIENT, children_of, has_ended, run, wait_for
         ("127.0.0.1:{closed} --autoplay --lang de", 1, "maumau-server"),
         ("127.0.0.1:{closed}", 1, "needs a terminal"),
         ("127.0.0.1 --solo", 2, "do not go together"),
+        ("--solo --autoplay --start-at 5", 2, "do not go together"),
         ("127.0.0.1 --rounds 3", 2, "needs --autoplay"),
         ("127.0.0.1 --name " + "x" * 21, 2, "1 to 20"),
     ],
@@ -44,6 +45,15 @@ def test_autoplayers_share_a_folder_and_start_when_enough_have_come(serve, start
     assert [player.wait() for player in players] == [0, 0, 0]
     assert len({player.output for player in players}) == 1
     assert re.fullmatch(r"(Attic, round \d: Auto \w+ wins.\n){2}", players[0].output)
+
+
+def test_an_interrupted_autoplayer_gives_up_its_seat(serve, start, tmp_path):
+    server = serve("--bots", 1, "--bot-delay", 0)
+    player = start(*CLIENT, server.address, "--autoplay", "--data", tmp_path)
+    player.expect("wins")
+    player.process.send_signal(signal.SIGINT)
+    assert (player.wait(), "Traceback" in player.output) == (1, False)
+    server.expect("is no longer at Main")
 
 
 def test_a_killed_client_gets_its_hand_back(serve, start, tmp_path):

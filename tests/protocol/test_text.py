@@ -23,8 +23,8 @@ def test_names_that_look_alike_are_one_name(twin):
     assert name_key(twin) == name_key("Fox")
 
 
-def test_greek_letters_count_by_their_shape_and_keep_their_case():
-    assert name_key("Eνa") == name_key("Eva")
+def test_greek_names_keep_their_case_and_their_latin_twins():
+    assert name_key("Αννα") == name_key("Aννα")
     assert name_key("νικος") == name_key("ΝΙΚΟΣ")
 
 

@@ -133,11 +133,13 @@ def test_the_host_role_moves_on(go):
 
 def test_an_idle_host_cannot_hold_up_the_table():
     party = Party()
-    _, bo = party.guest("Ann"), party.guest("Bo")
+    ann, bo = party.guest("Ann"), party.guest("Bo")
     party.wait(59)
     assert bo.ask(Start()) == "not_host"
     party.wait(1)
     assert bo.ask(Start()) is None
+    ann.drop()
+    assert ann.connect().model.seat.stand_in
 
 
 def test_a_refused_deal_leaves_an_idle_host_in_place():

@@ -33,6 +33,12 @@ def test_what_is_printed_is_a_rule_file(preset, command, rules):
     assert rules(printed) == PRESETS[preset].changes()
 
 
+def test_a_preset_that_the_file_undoes_is_not_dropped_in_silence(command, tmp_path):
+    (tmp_path / "r.toml").write_text("stack_skips = false")
+    _, _, note = command("rules", "--rules", tmp_path / "r.toml", "--preset", "stacking")
+    assert note.endswith("goes before --preset for stack_skips.\n")
+
+
 def test_flags_override_the_file_and_the_file_its_preset(rules):
     file = 'stack_skips = false\nhand_size = 6\npreset = "stacking"'
     assert rules(file) == {"stack_draws": True, "hand_size": 6}

@@ -1,6 +1,6 @@
 import pytest
 
-from maumau_protocol import requests
+from maumau_protocol import replies, requests
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
 from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
@@ -127,6 +127,25 @@ def test_new_flags_reach_the_open_one_and_no_new_bot_takes_an_entrants_name():
     assert [seat.name for seat in party.table.seats] == ["Bleep"]
 
 
+def test_an_empty_final_is_cleared_at_once():
+    party, guests = running(2)
+    finish(party)
+    for guest in guests:
+        guest.send(requests.Leave())
+    assert party.guest("Late").model.table.name == "Main"
+
+
+def test_a_deserted_standing_one_gives_way_to_whoever_enters():
+    party = Party(tournament_at=2)
+    guests = [party.guest(name, None) for name in ("Ann", "Bo", "Cy")]
+    for guest in guests[:2]:
+        guest.send(EnterTournament())
+    for guest in guests[:2]:
+        guest.drop()
+    party.wait(600)
+    assert (guests[2].ask(EnterTournament()), view(party).entrants) == (None, ("Cy",))
+
+
 def test_an_idle_opener_cannot_hold_it_up():
     party = Party()
     ann, bo, cy = (party.guest(name, None) for name in ("Ann", "Bo", "Cy"))
@@ -167,7 +186,7 @@ def test_being_removed_from_a_side_game_costs_no_place(offline):
     ann.send(requests.Remove("Bo"))
     if offline:
         bo.connect()
-    assert bo.model.lobby
+    assert (bo.model.table, bo.last(replies.Notice).code) == (None, "removed")
     ann.send(StartTournament())
     assert bo.model.table.name == "Final"
 

@@ -13,6 +13,8 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.shortcuts import CompleteStyle
 
+_LONGEST = 4096  # Bytes of a line that are read into memory.
+
 
 class Console(Protocol):
     interactive: bool
@@ -69,7 +71,10 @@ class _Stream:
         # Not sys.stdin, whose lock a waiting thread would hold when the program exits.
         with suppress(Exception):  # The loop has closed.
             with suppress(OSError), os.fdopen(0, "rb", buffering=0, closefd=False) as stream:
-                while line := stream.readline(4096):
+                while line := stream.readline(_LONGEST):
+                    rest = line
+                    while len(rest) == _LONGEST and not rest.endswith(b"\n"):
+                        rest = stream.readline(_LONGEST)  # The tail is no line of its own.
                     hand_over(line.decode(sys.stdin.encoding, "replace").rstrip("\r\n"))
             hand_over(None)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from maumau_protocol import Link, replies, requests
+from maumau_protocol import Link, Offline, replies, requests
 from maumau_protocol.discovery import Found, search
 
 from ..phrases import party
@@ -64,11 +64,11 @@ class LineMode:
     async def play(self, session: Session, link: Link) -> None:
         if trouble := self._profile.trouble:
             say([self._words("cannot_save", folder=self._profile.folder, reason=trouble)])
-        narrator, arrived = Narrator(session, self._words), asyncio.Event()
+        narrator, ready = Narrator(session, self._words), asyncio.Event()
         commands = Commands(session, narrator, self._profile, self._words)
         tasks = [
-            asyncio.create_task(self._listen(session, link, narrator, arrived)),
-            asyncio.create_task(self._obey(session, commands, arrived)),
+            asyncio.create_task(self._listen(session, link, narrator, ready)),
+            asyncio.create_task(self._obey(session, commands, ready)),
         ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -79,23 +79,31 @@ class LineMode:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _listen(
-        self, session: Session, link: Link, narrator: Narrator, arrived: asyncio.Event
+        self, session: Session, link: Link, narrator: Narrator, ready: asyncio.Event
     ) -> None:
+        """`ready` is set from the first view on, except while a replay has pages to come."""
+        arrived = paging = False
         async for message in link:
             say(narrator.narrate(message, session.take(message)))
             if session.turn_came and self._profile.preferences.bell:
                 ring()
             if isinstance(message, replies.Update | replies.Lobby):
-                arrived.set()
+                arrived = True
             elif isinstance(message, replies.Replay):
                 told = message.start + len(message.steps)
-                if message.start < told < message.length:
-                    link.send(requests.AskReplay(message.info.record, told))
+                more = message.start < told < message.length
+                paging = more and link.send(requests.AskReplay(message.info.record, told))
+            elif isinstance(message, replies.Refused | Offline):
+                paging = False
+            if arrived and not paging:
+                ready.set()
+            else:
+                ready.clear()
 
-    async def _obey(self, session: Session, commands: Commands, arrived: asyncio.Event) -> None:
-        await arrived.wait()
+    async def _obey(self, session: Session, commands: Commands, ready: asyncio.Event) -> None:
         while not commands.quit:
             await session.link.settle()  # Piped lines then meet the state that the last one left.
+            await ready.wait()
             line = await self._console.read(commands.completions)
             if line is None:
                 if session.reason_to_ask(quitting=True):  # Nobody to ask, so nothing is given up.

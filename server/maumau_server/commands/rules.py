@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import sys
 import tomllib
 from collections.abc import Collection
 from dataclasses import replace
@@ -33,6 +34,8 @@ def rules_from(args: argparse.Namespace) -> Rules:
     preset, changes = _read_file(args.rules) if args.rules is not None else (CLASSIC, {})
     if args.preset is not None:
         preset = _preset(args.preset)
+        if undone := [n for n, value in preset.changes().items() if changes.get(n, value) != value]:
+            print(f"{args.rules} goes before --preset for {', '.join(undone)}.", file=sys.stderr)
     for flag in args.rule:
         name, equals, value = flag.partition("=")
         if not equals:

@@ -87,6 +87,8 @@ class Lobby:
         hints = self.options.hints
         self.venue.tell(person, replace(welcome, name=person.name, hints=hints, saving=self.saving))
         self.organiser.greet(person)
+        if removed:
+            self.venue.tell(person, Notice("removed"))
         try:
             if table := person.table:
                 table.returned(person, hello.seen if table is last_table else None, was_offline)

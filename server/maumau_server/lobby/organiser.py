@@ -68,7 +68,7 @@ class Organiser:
         """With --tournament-at there is always one to enter, unless one is being played."""
         at, last = self._options.tournament_at, self.tournament
         rules = self._options.setup.settings.rules
-        if at and not (last and last.live):
+        if at and (last is None or not last.live or last.deserted):
             self._open(OpenTournament(rules), at)
         elif last and last.view.state == "open" and last.view.starts_at:
             last.view = replace(last.view, starts_at=at, rules=rules)  # The flags may be new.

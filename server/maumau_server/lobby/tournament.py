@@ -136,9 +136,9 @@ class Tournament:
             self._review_entrants()
         elif self.view.state == "running":
             self._review_stage()
-        elif self._moves_on <= now:
+        elif self._moves_on <= now or not any(table.people() for table in self._tables()):
             self._close_tables()
-        elif self._moves_on == math.inf and self._tables():
+        elif self._moves_on == math.inf:
             self._moves_on = now + self._venue.interval
         if self.view.state == "running" and not self._attended and self.deadline() <= now:
             self.cancel()
