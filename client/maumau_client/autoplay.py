@@ -71,9 +71,8 @@ class Autoplay:
 
     def _check(self, model: Model, refused: replies.Refused) -> None:
         if refused.code == "tournament_running" and model.tournament:
-            self._tournament = (
-                model.tournament.number
-            )  # Too late to play, but not to hear who wins.
+            # Too late to play, but not to hear who wins.
+            self._tournament = model.tournament.number
         if refused.code == "which_table":
             raise Failure(self._words("name_the_table"))
         if refused.code in _HOPELESS or (refused.request == requests.Join.tag and not self._table):

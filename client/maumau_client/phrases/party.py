@@ -51,6 +51,10 @@ def table_players(words: Words, table: TableInfo) -> str:
     return ", ".join(named(words, seat.name, seat.bot) for seat in table.seats) or words("nobody")
 
 
+def is_final(stage: Stage) -> bool:
+    return len(stage.heats) == 1
+
+
 def tournament_state(words: Words, tournament: replies.Tournament | None, me: str = "") -> str:
     if tournament is None:
         return words("tournament.none")
@@ -61,7 +65,7 @@ def tournament_state(words: Words, tournament: replies.Tournament | None, me: st
         return words(key, at=tournament.starts_at, count=len(tournament.entrants))
     if tournament.state != "running" or not tournament.stages:
         return words("tournament.cancelled")
-    final = len(tournament.stages[-1].heats) == 1
+    final = is_final(tournament.stages[-1])
     return words(
         "tournament.final" if final else "tournament.running", stage=len(tournament.stages)
     )
@@ -77,7 +81,7 @@ def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
 
 
 def stage_title(words: Words, number: int, stage: Stage) -> str:
-    if len(stage.heats) == 1:
+    if is_final(stage):
         return words("tournament.final_stage")
     return words("tournament.stage", stage=number, through=stage.through)
 

@@ -7,7 +7,7 @@ from maumau_protocol.views import RoundView, SeatView, TableView
 
 from ..model import Model, name_at
 from ..words import Words
-from .log import about
+from . import party
 
 
 def _fits(words: Words, round: RoundView, rules: Rules) -> str:
@@ -97,8 +97,8 @@ def between_rounds(words: Words, model: Model, table: TableView) -> str:
     if table.stage:
         tournament = model.tournament
         if tournament and tournament.champion:
-            return about(words, "tournament.champion", tournament.champion, model.name)
-        final = tournament and tournament.stages and len(tournament.stages[-1].heats) == 1
+            return party.tournament_state(words, tournament, model.name)
+        final = tournament and tournament.stages and party.is_final(tournament.stages[-1])
         if final or not model.seat:
             return words("waiting.done")
         return words("waiting.through" if model.in_tournament else "waiting.out")

@@ -62,9 +62,8 @@ class Narrator:
             case replies.Replay():
                 yield from self._replay(message)
             case replies.Tournament():
-                if (
-                    state := party.tournament_state(words, message, model.name)
-                ) != self._tournament:
+                state = party.tournament_state(words, message, model.name)
+                if state != self._tournament:
                     self._tournament = state
                     yield state
         yield from self._log(entries)

@@ -73,10 +73,10 @@ class Roster(Screen):
         else:
             self.ui.open(Confirm(self.ui, self.words("confirm.remove", name=seat.name), remove))
 
-    def _find_me(self, table: TableView, rows: int) -> None:
+    def _find_me(self, table: TableView, seats: list[SeatView], rows: int) -> None:
         """A list that must scroll opens at your own line, and again with each result."""
         shown, self._shown = self._shown, (table.name, table.result)
-        names = [seat.name for seat in self.seats()]
+        names = [seat.name for seat in seats]
         if shown != self._shown and len(names) > rows and self.model.name in names:
             self._cursor.go(names.index(self.model.name))
 
@@ -84,7 +84,7 @@ class Roster(Screen):
         words, model, seats = self.words, self.model, self.seats()
         if not (table := model.table):
             return
-        self._find_me(table, canvas.height - 1)
+        self._find_me(table, seats, canvas.height - 1)
         wide = canvas.width >= _ROOM_FOR_THE_ROUND
         result, counting = table.result if wide else None, wide and model.round
         notes = [", ".join(turn.seat_notes(words, model, seat)) for seat in seats]

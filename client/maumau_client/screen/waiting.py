@@ -9,7 +9,7 @@ from maumau_protocol import replies, requests
 from maumau_protocol.views import TableView
 
 from ..model import name_at
-from ..phrases import rules, turn
+from ..phrases import party, rules, turn
 from ..phrases.log import about, match_winners
 from .base import Key
 from .canvas import Canvas, wrap
@@ -63,7 +63,7 @@ class WaitingScreen(Place):
             return words("waiting.title"), invitation
         tournament = self.model.tournament
         if table.stage and tournament and tournament.champion:
-            return about(words, "tournament.champion", tournament.champion, me), ""
+            return party.tournament_state(words, tournament, me), ""
         if table.winners and not table.stage:
             return match_winners(words, table.winners, me), words("result.fewest")
         won = about(words, "won", name_at(table.players, result.winner), me)

@@ -160,7 +160,7 @@ class WallScreen(Screen):
         if sum(map(len, blocks)) >= canvas.height:  # Pages are for the stage being played.
             blocks = bracket_blocks(words, tournament, canvas.width, earlier=False)
         if tournament.champion:
-            champion = words("tournament.champion", name=tournament.champion)
+            champion = party.tournament_state(words, tournament)
             blocks.insert(0, [[("banner", line)] for line in wrap(champion, canvas.width)])
         pages: list[list[Line]] = [[]]
         for block in blocks:

@@ -11,6 +11,8 @@ from maumau_protocol.cards import CARDS, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import RoundView
 
+from ..game.deck import all_that_fit
+
 # Given the seat, its playable cards, its hand, whether it may decline, and the next player's
 # card count: the card to play, or None to draw or pass.
 Choose = Callable[[int, list[Card], list[Card], bool, int], Card | None]
@@ -37,10 +39,9 @@ class Playout:
             top: frozenset(c for c in CARDS if suit_of(c) == suit_of(top)) | self.answers[top]
             for top in CARDS
         }
-        wild = frozenset(card for card in CARDS if self.effect[card] == "wish")
         self.fits = {
-            top: cards - wild if top in wild and not rules.wish_on_wish else cards | wild
-            for top, cards in self.follows.items()
+            top: all_that_fit(suit_of(top), rank_of(top), rules.wish_rank, rules.wish_on_wish)
+            for top in CARDS
         }
 
     def winner(

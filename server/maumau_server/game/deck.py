@@ -1,10 +1,11 @@
-"""Which cards are in play, and what they count."""
+"""Which cards are in play, which fit, and what they count."""
 
 import math
 import random
 from collections.abc import Callable, Iterable
+from functools import cache
 
-from maumau_protocol.cards import Card, cards_in, rank_of
+from maumau_protocol.cards import CARDS, Card, Suit, cards_in, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
 # Returns the same cards in a new order, top first.
@@ -35,6 +36,13 @@ def can_deal(rules: Rules, players: int) -> bool:
 
 def full_deck(rules: Rules, players: int) -> list[Card]:
     return cards_in(rules.pack) * packs_for(rules, players)
+
+
+@cache
+def all_that_fit(suit: Suit, rank: str, wild: str, wild_on_wild: bool) -> frozenset[Card]:
+    if rank == wild and not wild_on_wild:
+        return frozenset(c for c in CARDS if suit_of(c) == suit and rank_of(c) != wild)
+    return frozenset(c for c in CARDS if suit_of(c) == suit or rank_of(c) in (rank, wild))
 
 
 def points_of(rules: Rules, hand: Iterable[Card]) -> int:

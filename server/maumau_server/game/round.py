@@ -9,16 +9,16 @@ Invariants:
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from maumau_protocol import events
-from maumau_protocol.cards import CARDS, Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Legal
 
 from ..refusal import Refusal
 from .actions import TURN_ACTIONS, Action
-from .deck import Shuffle, points_of
+from .deck import Shuffle, all_that_fit, points_of
 
 # Tables share equal events, or their logs would give the garbage collector long pauses.
 _played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)
@@ -32,13 +32,6 @@ class Phase(StrEnum):
     DRAWN = "drawn"
     ANSWER_DRAW = "answer_draw"
     ANSWER_SKIP = "answer_skip"
-
-
-@cache
-def _all_that_fit(suit: Suit, rank: str, wild: str, wild_on_wild: bool) -> frozenset[Card]:
-    if rank == wild and not wild_on_wild:
-        return frozenset(c for c in CARDS if suit_of(c) == suit and rank_of(c) != wild)
-    return frozenset(c for c in CARDS if suit_of(c) == suit or rank_of(c) in (rank, wild))
 
 
 class Round:
@@ -120,7 +113,7 @@ class Round:
 
     def _fitting(self, cards: Iterable[Card]) -> tuple[Card, ...]:
         rules = self.rules
-        fits = _all_that_fit(self.suit, rank_of(self.top), rules.wish_rank, rules.wish_on_wish)
+        fits = all_that_fit(self.suit, rank_of(self.top), rules.wish_rank, rules.wish_on_wish)
         return tuple([card for card in cards if card in fits])
 
     def _needs_wish(self, card: Card) -> bool:

@@ -68,7 +68,7 @@ class Organiser:
         """With --tournament-at there is always one to enter, unless one is being played."""
         at, last = self._options.tournament_at, self.tournament
         rules = self._options.setup.settings.rules
-        if at and (last is None or not last.live or last.deserted):
+        if at and (last is None or last.gives_way):
             self._open(OpenTournament(rules), at)
         elif last and last.view.state == "open" and last.view.starts_at:
             last.view = replace(last.view, starts_at=at, rules=rules)  # The flags may be new.
@@ -82,7 +82,7 @@ class Organiser:
         return self.tournament
 
     def open(self, person: Person, plan: OpenTournament) -> None:
-        if self.tournament and self.tournament.live and not self.tournament.deserted:
+        if self.tournament and not self.tournament.gives_way:
             raise Refusal("tournament_exists")
         check_plan(plan)
         self._open(plan).enter(person)

@@ -59,10 +59,10 @@ class Tournament:
         return self.view.state in ("open", "running")
 
     @property
-    def deserted(self) -> bool:
-        """It would resume if anyone came back, but must give way to a new one."""
-        waited = self._venue.now - self._since
-        return self.view.state == "running" and not self._attended and waited >= SEAT_KEPT_SECONDS
+    def gives_way(self) -> bool:
+        """To a new one: it is over, or all its players have long been offline."""
+        deserted = not self._attended and self._venue.now - self._since >= SEAT_KEPT_SECONDS
+        return deserted if self.view.state == "running" else not self.live
 
     def saved(self) -> SavedTournament:
         people = tuple(SavedPerson(person.name, person.token_hash) for person in self.remaining)

@@ -11,7 +11,6 @@ from maumau_protocol.views import Settings
 
 from ..refusal import Refusal
 from .match import Match
-from .play import TIMEOUTS_BEFORE_STAND_IN
 from .seat import Seat
 from .table import Table
 
@@ -30,7 +29,6 @@ def start(table: Table, seat: Seat) -> None:
         raise Refusal("not_host")
     table.start_round()
     if host:
-        host.timeouts = TIMEOUTS_BEFORE_STAND_IN  # So that only a key ends this.
         table.stand_in_for(host)
 
 

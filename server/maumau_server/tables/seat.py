@@ -25,6 +25,7 @@ class Seat:
     bot: str | None = None  # The level.
     place: int | None = None  # The seat's number in the running round, if it was dealt in.
     stand_in: bool = False
+    dozing: bool = False  # The stand-in came while they were online, so only a key ends it.
     since: float = 0.0  # When the person last came or went.
     active_at: float = 0.0
     timeouts: int = 0  # In a row.

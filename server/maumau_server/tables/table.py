@@ -19,7 +19,7 @@ from ..saved import Finished, Setup
 from ..views import open_hands
 from .feed import Feed
 from .match import Match, charges
-from .play import TIMEOUTS_BEFORE_STAND_IN, Play
+from .play import Play
 from .seat import Person, Seat
 from .venue import Venue
 
@@ -151,19 +151,18 @@ class Table:
         self.feed.greet(person, seen)
         self.note()
         if seat := person.seat:
-            # A link comes back by itself, which shows nothing about a player who had dozed off.
-            seat.stand_in = seat.timeouts >= TIMEOUTS_BEFORE_STAND_IN
+            seat.stand_in = seat.dozing
             self._presence(seat, "returned" if was_offline else None)
 
     def active(self, seat: Seat) -> None:
         """The person did something on purpose."""
         seat.active_at, seat.timeouts = self.venue.now, 0
         if seat.stand_in:
-            seat.stand_in = False
+            seat.stand_in = seat.dozing = False
             self._presence(seat, "back")
 
     def stand_in_for(self, seat: Seat) -> None:
-        seat.stand_in = True
+        seat.stand_in, seat.dozing = True, seat.present
         self.note(Presence(seat.name, "stand_in"))
         self.regroup()
 
