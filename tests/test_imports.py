@@ -39,12 +39,12 @@ def test_packages(part, allowed):
 @pytest.mark.parametrize(
     ("layer", "unknown"),
     [
-        ("game", "asyncio socket sqlite3 time .bots .tables .lobby .store .network .views"),
+        ("game", "asyncio socket sqlite3 time .bots .tables .lobby .store .network"),
         ("bots", "socket sqlite3 .lobby .store .network .game.round"),
         ("tables", "asyncio socket sqlite3 time .lobby .store .network"),
         ("lobby", "asyncio socket sqlite3 time .store .network"),
         ("store", "asyncio socket .tables .lobby .network"),
-        ("network", "sqlite3 .game.round .game.deck"),
+        ("network", "sqlite3 .game.round .game.pack"),
     ],
 )
 def test_layers_of_the_server(layer, unknown):

@@ -8,8 +8,8 @@ from maumau_protocol.discovery import Found
 
 from .model import Model
 from .phrases import party, turn
-from .plan import Failure, Plan
 from .session import Session
+from .start_options import Failure, StartOptions
 from .words import Words
 
 # What these refuse will not work on a second try either.
@@ -32,26 +32,28 @@ class Autoplay:
     ) -> None:
         return None
 
-    async def choose_server(self, plan: Plan, found: list[Found], problem: str) -> Plan:
+    async def choose_server(
+        self, options: StartOptions, found: list[Found], problem: str
+    ) -> StartOptions:
         raise Failure(party.no_single_server(self._words, found))
 
     async def play(self, session: Session, link: Link) -> None:
         try:
             await self._play(session, link)
         except asyncio.CancelledError:
-            if not session.plan.name:  # Nobody could ever come back to this seat.
+            if not session.options.name:  # Nobody could ever come back to this seat.
                 await session.say_goodbye()
             raise
 
     async def _play(self, session: Session, link: Link) -> None:
-        model, plan = session.model, session.plan
+        model, options = session.model, session.options
         async for message in link:
             session.take(message)
             if isinstance(message, replies.Update):
                 self._print_results(model, message)
             elif isinstance(message, replies.Refused):
                 self._check(model, message)
-            if self._is_done(model, plan):
+            if self._is_done(model, options):
                 await session.say_goodbye()
                 return
             if isinstance(message, replies.Update | replies.Lobby):
@@ -78,9 +80,9 @@ class Autoplay:
         if refused.code in _HOPELESS or (refused.request == requests.Join.tag and not self._table):
             raise Failure(turn.refusal(self._words, model, refused))
 
-    def _is_done(self, model: Model, plan: Plan) -> bool:
-        if not plan.tournament:
-            return plan.rounds is not None and self._played >= plan.rounds
+    def _is_done(self, model: Model, options: StartOptions) -> bool:
+        if not options.tournament:
+            return options.rounds is not None and self._played >= options.rounds
         if not (tournament := model.tournament):
             return False
         if self._tournament is None and model.in_tournament:
@@ -95,12 +97,12 @@ class Autoplay:
         return champion is not None
 
     def _act(self, session: Session) -> None:
-        model, link, plan = session.model, session.link, session.plan
+        model, link, options = session.model, session.link, session.options
         table, hand, legal = model.table, model.hand, model.legal
         if table is None:
-            if not plan.tournament and self._table is not None:
+            if not options.tournament and self._table is not None:
                 self._table = None  # It has gone, so ask once more for what was planned.
-                link.send(plan.join() or requests.Join())
+                link.send(options.join() or requests.Join())
         elif hand and legal:
             if legal.cards:
                 card = random.choice(legal.cards)
@@ -110,5 +112,5 @@ class Autoplay:
                 session.draw()
             else:
                 session.pass_()
-        elif model.is_host and not model.round and len(table.seats) >= plan.start_at:
+        elif model.is_host and not model.round and len(table.seats) >= options.start_at:
             link.send(requests.Start())

@@ -9,13 +9,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import combinations
 
-from maumau_protocol.flags import DONE, FAILED, WRONG_USAGE, Parser, folder, number, run_command
-from maumau_protocol.machine import data_folder
+from maumau_protocol.support.command_line import (
+    DONE,
+    FAILED,
+    WRONG_USAGE,
+    Parser,
+    folder,
+    number,
+    run_command,
+)
+from maumau_protocol.support.computer import data_folder
 from maumau_protocol.text import is_name, scrub, tidy
 
-from .plan import SOLO_BOTS, Failure, Plan
+from .connect import Connector, Quit, parse_address
 from .profile import Profile
-from .visit import Quit, Visit, parse_address
+from .start_options import SOLO_BOTS, Failure, StartOptions
 from .words import LANGUAGES, Words, system_language
 
 # No two flags of one group go together.
@@ -52,7 +60,7 @@ def make_parser(words: Words) -> Parser:
     return parser
 
 
-def _plan(parser: Parser, args: argparse.Namespace, words: Words) -> Plan:
+def _start_options(parser: Parser, args: argparse.Namespace, words: Words) -> StartOptions:
     def shown(name: str) -> str:
         return "HOST" if name == "address" else f"--{name.replace('_', '-')}"
 
@@ -68,7 +76,7 @@ def _plan(parser: Parser, args: argparse.Namespace, words: Words) -> Plan:
     for name, complaint in ((args.name, "failed.bad_name"), (args.table, "refused.bad_table_name")):
         if name is not None and not is_name(tidy(name)):
             raise Failure(words(complaint))
-    return Plan(
+    return StartOptions(
         address=None if args.address is None else parse_address(words, args.address),
         name=args.name and tidy(args.name),
         table=args.table and tidy(args.table),
@@ -80,7 +88,7 @@ def _plan(parser: Parser, args: argparse.Namespace, words: Words) -> Plan:
         wall=args.wall,
         autoplay=args.autoplay,
         rounds=args.rounds,
-        start_at=args.start_at or Plan.start_at,
+        start_at=args.start_at or StartOptions.start_at,
     )
 
 
@@ -101,22 +109,26 @@ def _no_collecting() -> Iterator[None]:
         gc.enable()
 
 
-async def _visit(plan: Plan, plain: bool, profile: Profile, words: Words) -> None:
-    # Each front is imported only when it is used: autoplay starts without prompt_toolkit.
-    if plan.autoplay:
+async def _connect_and_play(
+    options: StartOptions, plain: bool, profile: Profile, words: Words
+) -> None:
+    # Each frontend is imported only when it is used: autoplay starts without prompt_toolkit.
+    if options.autoplay:
         from .autoplay import Autoplay
 
-        await Visit(Autoplay(words), plan, profile, words).run()
+        await Connector(Autoplay(words), options, profile, words).run()
     elif plain:
         from .plain.mode import line_mode
 
         with line_mode(profile, words) as lines:
-            await Visit(lines, plan, profile, words).run()
+            await Connector(lines, options, profile, words).run()
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with _no_collecting():
             from .screen.terminal import full_screen
 
-        await full_screen(profile, words, lambda front: Visit(front, plan, profile, words).run())
+        await full_screen(
+            profile, words, lambda frontend: Connector(frontend, options, profile, words).run()
+        )
     else:
         raise Failure(words("no_terminal"))
 
@@ -136,7 +148,7 @@ def _run(argv: Sequence[str] | None) -> int:
     )
     words = Words(language, args.ascii or _lacks_unicode(), spoken=plain)
     try:
-        plan = _plan(parser, args, words)
+        options = _start_options(parser, args, words)
     except Failure as failure:
         print(failure, file=sys.stderr)
         return WRONG_USAGE
@@ -145,7 +157,7 @@ def _run(argv: Sequence[str] | None) -> int:
     profile.remember(**{name: value for name, value in chosen.items() if value is not None})
     try:
         with suppress(Quit):
-            asyncio.run(_visit(plan, plain, profile, words))
+            asyncio.run(_connect_and_play(options, plain, profile, words))
     except Failure as failure:
         print(failure, file=sys.stderr)
         return FAILED

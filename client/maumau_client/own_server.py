@@ -7,9 +7,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from maumau_protocol import Address, children
+from maumau_protocol import Address
+from maumau_protocol.support import child_process
 
-from .plan import SOLO_BOTS, Failure, Plan
+from .start_options import SOLO_BOTS, Failure, StartOptions
 from .words import Words
 
 _SOLO = (
@@ -19,26 +20,26 @@ _SOLO = (
 
 
 class _Child:
-    def __init__(self, plan: Plan, folder: Path, words: Words) -> None:
+    def __init__(self, options: StartOptions, folder: Path, words: Words) -> None:
         self._words = words
-        self._password = plan.password or ""
+        self._password = options.password or ""
         self._process: asyncio.subprocess.Process | None = None
-        if plan.solo:
+        if options.solo:
             self._flags, self.address = _SOLO.split(), Address("127.0.0.1", 0)
         else:
             self._flags, self.address = [f"--data={folder}"], Address("127.0.0.1")
-        if plan.address:
-            self._flags.append(f"--bind={plan.address.host}")
+        if options.address:
+            self._flags.append(f"--bind={options.address.host}")
             anywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-            host, port = plan.address
+            host, port = options.address
             self.address = Address(anywhere.get(host, host), port)
 
     async def start(self) -> None:
-        options = children.spawn_options()
-        options["env"]["MAUMAU_PASSWORD"] = self._password  # Flags show in the process list.
+        spawn = child_process.spawn_options()
+        spawn["env"]["MAUMAU_PASSWORD"] = self._password  # Flags show in the process list.
         flags = ["--child", f"--port={self.address.port}", *self._flags]
         self._process = await asyncio.create_subprocess_exec(
-            *children.command("maumau_server"), *flags, stderr=subprocess.STDOUT, **options
+            *child_process.command("maumau_server"), *flags, stderr=subprocess.STDOUT, **spawn
         )
         assert self._process.stdout
         line = (await self._process.stdout.readline()).decode(errors="replace").strip()
@@ -71,8 +72,8 @@ class _Child:
 
 
 @asynccontextmanager
-async def own_server(plan: Plan, folder: Path, words: Words) -> AsyncIterator[Address]:
-    child = _Child(plan, folder, words)
+async def own_server(options: StartOptions, folder: Path, words: Words) -> AsyncIterator[Address]:
+    child = _Child(options, folder, words)
     try:
         await child.start()
         keeper = asyncio.create_task(child.keep_running())

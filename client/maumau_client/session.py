@@ -8,12 +8,15 @@ from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import Card, Suit
 
 from .model import Entry, Model
-from .plan import Plan
+from .start_options import StartOptions
 
 _MID_TURN = ("again", "drawn")
 
 
 class Sender(Protocol):
+    @property
+    def move_in_flight(self) -> requests.Move | None: ...
+
     def send(self, request: requests.Request) -> bool: ...
 
     async def settle(self) -> None: ...
@@ -21,15 +24,14 @@ class Sender(Protocol):
 
 class Session:
     def __init__(
-        self, link: Sender, plan: Plan, clock: Callable[[], float] = time.monotonic
+        self, link: Sender, options: StartOptions, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self.link = link
-        self.plan = plan
+        self.options = options
         self.clock = clock
         self.model = Model()
         self.armed = False  # The call will go with this turn's card.
         self.turn_came = False  # With the last message.
-        self._move: requests.Move | None = None  # Sent, and not yet answered.
         self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.
 
@@ -38,30 +40,24 @@ class Session:
         before = model.round if model.legal else None
         entries = model.apply(message, self.clock())
         round = model.round
-        if self._move and (
-            round is None
-            or round.decision != self._move.decision
-            or (isinstance(message, replies.Refused) and message.request == self._move.tag)
-        ):
-            self._move = None
         same_turn = bool(
             before and round and (before.decision == round.decision or round.phase in _MID_TURN)
         )
         self.armed &= same_turn and model.legal is not None
         stood_in = model.seat is not None and model.seat.stand_in
         self.turn_came = model.legal is not None and before is None and not stood_in
-        self._follow_plan(message)
+        self._follow_options(message)
         return entries
 
-    def _follow_plan(self, message: replies.Reply | Offline) -> None:
-        plan, model = self.plan, self.model
-        if isinstance(message, replies.Welcome) and plan.wall:
+    def _follow_options(self, message: replies.Reply | Offline) -> None:
+        options, model = self.options, self.model
+        if isinstance(message, replies.Welcome) and options.wall:
             self.link.send(requests.WatchWall())
-        if plan.solo and isinstance(message, replies.Update) and message.table and model.is_host:
+        if options.solo and isinstance(message, replies.Update) and message.table and model.is_host:
             table = message.table
             if not table.round and not table.finished and len(table.seats) > 1:
                 self.link.send(requests.Start())
-        if plan.tournament and not self._entered:
+        if options.tournament and not self._entered:
             self._enter_tournament(message)
 
     def _enter_tournament(self, message: replies.Reply | Offline) -> None:
@@ -94,9 +90,8 @@ class Session:
         self._send_move(requests.Pass)
 
     def _send_move(self, move: Callable[[int], requests.Move]) -> None:
-        if self._move is None:  # A key that bounces must not earn a refusal.
-            self._move = move(self.model.round.decision if self.model.round else 0)
-            self.link.send(self._move)
+        if self.link.move_in_flight is None:  # A key that bounces must not earn a refusal.
+            self.link.send(move(self.model.round.decision if self.model.round else 0))
 
     def call(self) -> None:
         """Make the call that is owed, or have it go with this turn's card."""
@@ -105,7 +100,7 @@ class Session:
         calls_exist = model.table is not None and model.table.settings.rules.call != "off"
         self.armed = model.legal is not None and calls_exist and not owed
         # With a card on its way, the call follows it.
-        if not self.armed or isinstance(self._move, requests.Play):
+        if not self.armed or isinstance(self.link.move_in_flight, requests.Play):
             self.link.send(requests.Call())
 
     def take_over(self) -> bool:
@@ -117,18 +112,18 @@ class Session:
     def reason_to_ask(self, quitting: bool) -> str | None:
         """The key of a question to ask before leaving the table or quitting, if any."""
         model = self.model
-        if quitting and self.plan.serve:
+        if quitting and self.options.serve:
             return "confirm.hosting"
         in_heat = model.seat and model.table and model.table.stage and not model.table.winners
         if model.in_tournament and (quitting or in_heat):
             return "confirm.withdraw"
         if model.hand:
-            return "confirm.solo" if quitting and self.plan.solo else "confirm.leave"
+            return "confirm.solo" if quitting and self.options.solo else "confirm.leave"
         return None
 
     async def say_goodbye(self) -> None:
         """Give up the seat. Whoever hosts keeps it, because the game resumes with them."""
-        if self.plan.own_server:
+        if self.options.own_server:
             return
         if self.model.in_tournament:
             self.link.send(requests.Withdraw())

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from .address import DEFAULT_PORT, Address, is_loopback
 from .codec import REQUEST_LIMITS, ProtocolError, pack, read, unpack
-from .machine import lan_addresses
 from .replies import ServerInfo
 from .requests import VERSION, Probe
+from .support.computer import lan_addresses
 
 DISCOVERY_PORT = DEFAULT_PORT
 MAX_DATAGRAM = 1024

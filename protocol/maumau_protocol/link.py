@@ -11,11 +11,11 @@ from itertools import count
 from typing import Self
 
 from .address import Address, is_loopback
-from .bookmark import Bookmark
 from .channel import SILENCE_SECONDS, Channel, LinkError
 from .discovery import search
 from .replies import Reply, Welcome
-from .requests import Join, Ping, Pong, Request
+from .requests import Join, Move, Ping, Pong, Request
+from .resume import ResumeState
 
 _EAGER_SECONDS = 60
 _EAGER_PAUSE = (0.2, 0.7)
@@ -52,7 +52,7 @@ class Link:
         self._token = token or (lambda server: secret)
         self._password = password
         self._patience = patience
-        self._bookmark = Bookmark(name, join)
+        self._resume = ResumeState(name, join)
         self._channel: Channel | None = None  # Set while requests may be sent.
         self._inbox: asyncio.Queue[Reply | Offline | Exception] = asyncio.Queue(_MAX_UNREAD)
         self._pongs: list[asyncio.Event] = []
@@ -78,10 +78,15 @@ class Link:
             raise message
         return message
 
+    @property
+    def move_in_flight(self) -> Move | None:
+        """The move that has been sent and not yet answered."""
+        return self._resume.move
+
     def send(self, request: Request) -> bool:
         """False if the link is down and the request is lost. Moves, calls and leaving never are."""
-        kept = self._bookmark.sending(request)
-        if self._channel and not (kept and self._bookmark.resuming):
+        kept = self._resume.sending(request)
+        if self._channel and not (kept and self._resume.resuming):
             self._channel.send(request)
         return kept or self._channel is not None
 
@@ -97,12 +102,12 @@ class Link:
         try:
             if channel.info.password and not self._password:
                 raise LinkError("password_needed")
-            channel.send(self._bookmark.hello(self._token(channel.info.id), self._password))
+            channel.send(self._resume.hello(self._token(channel.info.id), self._password))
             welcome = await channel.answer()
             if not isinstance(welcome, Welcome):
                 raise LinkError("not_maumau")
             self.address = channel.address
-            self._bookmark.received(welcome)
+            self._resume.received(welcome)
             await self._inbox.put(welcome)
             self._channel = channel
         except BaseException:
@@ -123,7 +128,7 @@ class Link:
         try:
             while True:
                 reply = await channel.receive()
-                for request in self._bookmark.received(reply):
+                for request in self._resume.received(reply):
                     channel.send(request)
                 if not isinstance(reply, Pong):
                     await self._inbox.put(reply)

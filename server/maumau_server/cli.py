@@ -5,10 +5,17 @@ import sys
 from collections.abc import Callable, Sequence
 
 from maumau_protocol.address import DEFAULT_PORT
-from maumau_protocol.flags import FAILED, WRONG_USAGE, Parser, folder, number, run_command
-from maumau_protocol.machine import data_folder
 from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.rules import PRESETS
+from maumau_protocol.support.command_line import (
+    FAILED,
+    WRONG_USAGE,
+    Parser,
+    folder,
+    number,
+    run_command,
+)
+from maumau_protocol.support.computer import data_folder
 from maumau_protocol.views import Settings
 
 from .commands import history, replay, rules, serve, simulate

@@ -12,7 +12,7 @@ from maumau_server.bots.playout import Deal, Playout
 from maumau_server.commands.simulate import interval, play_round
 from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
-from maumau_server.views import round_view, sight
+from maumau_server.game.views import bot_view, round_view
 from tests.support.rounds import deal, random_rules, stacked_deck
 
 
@@ -45,16 +45,16 @@ def test_bots_play_any_rules_legally_and_blind(level, seed, hasty):
     for move in range(150):
         if round.winner is not None:
             break
-        action = BOTS[level](sight(round), random.Random(move))
+        action = BOTS[level](bot_view(round), random.Random(move))
         if move % 5 == 0:
             swapped = with_hidden_cards_swapped(round, rng)
-            assert BOTS[level](sight(swapped), random.Random(move)) == action
+            assert BOTS[level](bot_view(swapped), random.Random(move)) == action
         round.apply(Action(round.turn, "leave") if move == 20 else action)
         assert not round.owes_call
 
 
 def choices(level, round):
-    actions = (BOTS[level](sight(round), random.Random(seed)) for seed in range(600))
+    actions = (BOTS[level](bot_view(round), random.Random(seed)) for seed in range(600))
     return Counter((action.card or action.do, action.wish) for action in actions)
 
 
@@ -95,7 +95,7 @@ def after_a_draw_on_hearts():
 
 def test_hard_imagines_only_deals_that_agree_with_what_it_saw():
     round, rng = after_a_draw_on_hearts(), random.Random(0)
-    memory = Memory(sight(round), Playout(CLASSIC))
+    memory = Memory(bot_view(round), Playout(CLASSIC))
     for _ in range(200):
         hands, pile, discards = memory.imagine(rng)
         assert (hands[0], len(hands[1]), discards) == (round.hands[0], 6, ["9H", "10H"])
@@ -104,7 +104,7 @@ def test_hard_imagines_only_deals_that_agree_with_what_it_saw():
 
 
 def test_hard_falls_back_on_the_rule_of_thumb_when_time_is_up():
-    seen = sight(after_a_draw_on_hearts())
+    seen = bot_view(after_a_draw_on_hearts())
     assert search.choose_hard(seen, random.Random(0), until=0) == BOTS["normal"](seen, None)
 
 
@@ -118,7 +118,7 @@ def test_the_playout_follows_the_real_rules(seed):
         if round.winner is None:
             leaves = move == 5 and players > 2
             round.apply(
-                Action(round.turn, "leave") if leaves else BOTS["random"](sight(round), rng)
+                Action(round.turn, "leave") if leaves else BOTS["random"](bot_view(round), rng)
             )
     if round.winner is not None:
         return
@@ -140,7 +140,7 @@ def test_the_playout_follows_the_real_rules(seed):
         return SUITS[len(hand) % 4]
 
     real, imagined = [], []
-    choose, first = chooser(real), BOTS["random"](sight(round), rng)
+    choose, first = chooser(real), BOTS["random"](bot_view(round), rng)
     round.apply(first)
     for _ in range(1999):
         if round.winner is not None:

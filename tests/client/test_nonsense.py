@@ -6,10 +6,10 @@ import pytest
 
 from maumau_client.plain.commands import Commands
 from maumau_client.plain.narrator import Narrator
-from maumau_client.plan import Plan
 from maumau_client.profile import Profile
 from maumau_client.screen.canvas import width_of
 from maumau_client.session import Session
+from maumau_client.start_options import StartOptions
 from maumau_client.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.codec import ProtocolError, pack, reader_for, unpack
@@ -99,7 +99,10 @@ def test_line_mode_survives_it_too(seed, tmp_path):
     rng, party = random.Random(seed), Party(bots=["casual"] * 2, seed=seed)
     heard, guest = an_evening(party), party.guests[0]
     guest.line = None
-    session, words = Session(guest.link, Plan()), Words(rng.choice(["en", "de"]), spoken=True)
+    session, words = (
+        Session(guest.link, StartOptions()),
+        Words(rng.choice(["en", "de"]), spoken=True),
+    )
     narrator = Narrator(session, words)
     commands = Commands(session, narrator, Profile(tmp_path), words)
     for _ in range(1000):

@@ -5,9 +5,9 @@ import pytest
 from maumau_client.plain.commands import Commands
 from maumau_client.plain.narrator import Narrator
 from maumau_client.plain.typed_cards import parse_card
-from maumau_client.plan import Plan
 from maumau_client.profile import Profile
 from maumau_client.session import Session
+from maumau_client.start_options import StartOptions
 from maumau_client.words import Words
 from maumau_protocol import requests
 from maumau_protocol.cards import CARDS
@@ -46,7 +46,10 @@ def test_every_card_can_be_typed_as_it_is_said(language):
 class Listener(Guest):
     def __init__(self, party, folder):
         super().__init__(party, "Ann")
-        session, words = Session(self.link, Plan(), lambda: party.now), Words("en", spoken=True)
+        session, words = (
+            Session(self.link, StartOptions(), lambda: party.now),
+            Words("en", spoken=True),
+        )
         narrator, self.said, self.model = Narrator(session, words), [], session.model
         self.commands = Commands(session, narrator, Profile(folder), words)
         self.on_message = lambda m: self.said.extend(narrator.narrate(m, session.take(m)))

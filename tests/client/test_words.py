@@ -1,19 +1,14 @@
 import re
-from importlib import import_module
 from string import Formatter
 
 import pytest
 
-from maumau_client.words import LANGUAGES, Words, system_language
-from maumau_client.words.en import TEXTS as ENGLISH
+from maumau_client.words import LANGUAGES, Words, system_language, texts_in
 from maumau_protocol.rules import CHOICES, PRESETS
 from tests.support.source import refusal_codes, source_of
 
-CLIENT = source_of("client", without="words/en.py words/de.py")
-
-
-def texts(language):
-    return import_module(f"maumau_client.words.{language}").TEXTS
+CLIENT = source_of("client")
+ENGLISH = texts_in("en")
 
 
 def fields(text):
@@ -22,8 +17,8 @@ def fields(text):
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_no_text_is_missing(language):
-    assert texts(language).keys() == ENGLISH.keys()
-    for key, text in texts(language).items():
+    assert texts_in(language).keys() == ENGLISH.keys()
+    for key, text in texts_in(language).items():
         # `bare` is a rank without its article, for languages that inflect one.
         assert fields(text.replace("{bare}", "{rank}")) == fields(ENGLISH[key]), key
 

@@ -11,8 +11,8 @@ from maumau_protocol.cards import CARDS, SUITS, rank_of
 from maumau_protocol.codec import pack
 from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
+from maumau_server.game.views import hand_view, round_view
 from maumau_server.refusal import Refusal
-from maumau_server.views import hand_view, round_view
 from tests.support.rounds import deal, random_rules
 
 SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 6 + [17, 33, 64, 100]

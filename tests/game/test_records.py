@@ -6,7 +6,7 @@ import pytest
 
 from maumau_protocol.rules import PRESETS, Rules
 from maumau_server.commands.replay import replay
-from maumau_server.game.deck import packs_for
+from maumau_server.game.pack import packs_for
 from maumau_server.game.record import RecordError, from_json
 from tests.support.mutations import spoil_bytes, spoil_value
 

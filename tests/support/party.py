@@ -5,13 +5,12 @@ Everything passes through the real codec, the real store and the client's own mo
 
 import random
 from collections import deque
-from types import SimpleNamespace
 
 from maumau_client.model import Model
 from maumau_protocol import Offline, replies, requests
-from maumau_protocol.bookmark import Bookmark
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
+from maumau_protocol.resume import ResumeState
 from maumau_protocol.rules import CLASSIC
 from maumau_protocol.views import Settings
 from maumau_server.lobby.door import TurnedAway
@@ -58,21 +57,30 @@ class Line:
             self.guest.line = None
 
 
+class GuestLink:
+    """What a client's Session needs of a link."""
+
+    def __init__(self, guest):
+        self._guest, self.send = guest, guest.post
+
+    @property
+    def move_in_flight(self):
+        return self._guest.resume.move
+
+
 class Guest:
     def __init__(self, party, name, join=SIT, token=None):
         self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
-        self.bookmark, self.model = Bookmark(name, join), Model()
+        self.resume, self.model = ResumeState(name, join), Model()
         self.line = self.person = None
-        self.link = SimpleNamespace(send=self.post)  # For a client's Session.
+        self.link = GuestLink(self)
         self.heard = []
         self.deaf = False  # The link is dead, but the server has not noticed.
         self.on_message = lambda message: self.model.apply(message, party.now)
 
     def connect(self):
         self.line, self.deaf = Line(self), False
-        hello = reader_for(requests.Request)(
-            unpack(frame(self.bookmark.hello(self.token, None))[4:])
-        )
+        hello = reader_for(requests.Request)(unpack(frame(self.resume.hello(self.token, None))[4:]))
         welcome = replies.Welcome("", ("192.0.2.7",), download=True)
         try:
             self.person = self.party.lobby.hello(self.line, hello, welcome, self.party.now)
@@ -91,13 +99,13 @@ class Guest:
 
     def hear(self, message):
         self.heard.append(message)
-        again = [requests.Pong()] if message == requests.Ping() else self.bookmark.received(message)
+        again = [requests.Pong()] if message == requests.Ping() else self.resume.received(message)
         self.party.waiting += [(self, request) for request in again]
         self.on_message(message)
 
     def post(self, request):
         """As a link sends: the answer comes later, with the party's next flush."""
-        kept = self.bookmark.sending(request)
+        kept = self.resume.sending(request)
         self.party.waiting.append((self, request))
         return kept or self.line is not None
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from maumau_protocol.cards import ranks_in
 from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules
-from maumau_server.game.deck import can_deal, full_deck, shuffler
+from maumau_server.game.pack import can_deal, full_deck, shuffler
 from maumau_server.game.round import Round
 
 

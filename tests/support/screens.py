@@ -1,21 +1,21 @@
 """The full-screen client without a terminal, as a guest at a party."""
 
-from maumau_client.plan import Plan
 from maumau_client.profile import Profile
 from maumau_client.screen.ui import Ui
 from maumau_client.session import Session
+from maumau_client.start_options import StartOptions
 from maumau_client.words import Words
 from tests.support.party import Guest
 
 
 class Seated(Guest):
-    def __init__(self, party, folder, name, language="en", ascii=False, size=(80, 24), **plan):
-        plan = Plan(**plan)
-        super().__init__(party, name, plan.join())
+    def __init__(self, party, folder, name, language="en", ascii=False, size=(80, 24), **options):
+        options = StartOptions(**options)
+        super().__init__(party, name, options.join())
         self.size, self.bells, self.exits = size, [], []
         words = Words(language, ascii)
         self.ui = Ui(Profile(folder), words, lambda: self.bells.append(1), self.exits.append)
-        self.ui.begin(Session(self.link, plan, lambda: party.now))
+        self.ui.begin(Session(self.link, options, lambda: party.now))
         self.model, self.on_message = self.ui.session.model, self.ui.receive
         party.guests.append(self)
         self.connect()

@@ -10,11 +10,8 @@ def files_of(part):
     return sorted((ROOT / part).rglob("*.py"))
 
 
-def source_of(part, without=""):
-    files = [
-        path for path in files_of(part) if not path.as_posix().endswith(tuple(without.split()))
-    ]
-    return "\n".join(path.read_text("utf-8") for path in files)
+def source_of(part):
+    return "\n".join(path.read_text("utf-8") for path in files_of(part))
 
 
 def doc(name):

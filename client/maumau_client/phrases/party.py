@@ -7,13 +7,15 @@ from maumau_protocol.cards import rank_of
 from maumau_protocol.discovery import Found
 from maumau_protocol.views import Heat, Moment, Score, Stage, TableInfo
 
-from ..plan import Plan
+from ..start_options import StartOptions
 from ..words import Words
 from . import rules
 from .log import about
 
 
-def ways_to_play(words: Words, plan: Plan, found: list[Found]) -> list[tuple[str, Plan]]:
+def ways_to_play(
+    words: Words, options: StartOptions, found: list[Found]
+) -> list[tuple[str, StartOptions]]:
     """The menu for someone who gave no address."""
     ways = []
     for server in found:
@@ -21,10 +23,10 @@ def ways_to_play(words: Words, plan: Plan, found: list[Found]) -> list[tuple[str
         label = words(
             "find.server", name=info.name, address=address, people=info.people, tables=info.tables
         )
-        ways.append((label, replace(plan, address=address)))
-    if not (plan.wall or plan.watch or plan.tournament):
-        ways.append((words("find.solo"), replace(plan, solo=True, table=None)))
-    return [*ways, (words("find.serve"), replace(plan, serve=True))]
+        ways.append((label, replace(options, address=address)))
+    if not (options.wall or options.watch or options.tournament):
+        ways.append((words("find.solo"), replace(options, solo=True, table=None)))
+    return [*ways, (words("find.serve"), replace(options, serve=True))]
 
 
 def no_single_server(words: Words, found: list[Found]) -> str:

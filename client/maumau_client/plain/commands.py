@@ -8,7 +8,7 @@ from typing import Any
 from maumau_protocol import requests
 from maumau_protocol.cards import SUITS, Card
 from maumau_protocol.rules import CHOICES, PRESETS, Rules
-from maumau_protocol.spelling import YES, nearest, plain_name, rule_value
+from maumau_protocol.support.spelling import YES, nearest, plain_name, rule_value
 from maumau_protocol.text import tidy
 
 from ..phrases import rules

@@ -1,4 +1,4 @@
-"""The steps of a visit, in line mode."""
+"""Line mode: asking its questions, then narrating and obeying."""
 
 import asyncio
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from dataclasses import replace
 from maumau_protocol import Link, Offline, replies, requests
 from maumau_protocol.discovery import Found, search
 
+from ..connect import Quit, parse_address
 from ..phrases import party
-from ..plan import Failure, Plan
 from ..profile import Profile
 from ..session import Session
-from ..visit import Quit, parse_address
+from ..start_options import Failure, StartOptions
 from ..words import Words
 from .commands import Commands
 from .console import Console, console, ring, say
@@ -41,12 +41,14 @@ class LineMode:
             raise Quit
         return answer if secret else answer.strip()
 
-    async def choose_server(self, plan: Plan, found: list[Found], problem: str) -> Plan:
+    async def choose_server(
+        self, options: StartOptions, found: list[Found], problem: str
+    ) -> StartOptions:
         words = self._words
         if not self._console.interactive:
             raise Failure(problem or party.no_single_server(words, found))
         while True:
-            choices = party.ways_to_play(words, plan, found)
+            choices = party.ways_to_play(words, options, found)
             say([problem or words("find.choose" if found else "plain.none")])
             say(f"{number}. {label}" for number, (label, _) in enumerate(choices, 1))
             say([words("plain.choose")])
@@ -55,7 +57,7 @@ class LineMode:
             try:
                 if answer:
                     return by_number.get(answer) or replace(
-                        plan, address=parse_address(words, answer)
+                        options, address=parse_address(words, answer)
                     )
                 found = await asyncio.to_thread(search)
             except Failure as failure:
@@ -107,7 +109,7 @@ class LineMode:
             line = await self._console.read(commands.completions)
             if line is None:
                 if session.reason_to_ask(quitting=True):  # Nobody to ask, so nothing is given up.
-                    say([self._words("seat_kept")] * (not session.plan.own_server))
+                    say([self._words("seat_kept")] * (not session.options.own_server))
                     return
                 break
             say(commands.run(line))

@@ -111,7 +111,7 @@ class Narrator:
 
     def _waiting_for(self) -> str | None:
         model, table = self._model, self._model.table
-        if table is None or (self._session.plan.solo and not table.finished):
+        if table is None or (self._session.options.solo and not table.finished):
             return None  # The first solo round deals itself.
         if model.is_host:
             return self._words("plain.start")

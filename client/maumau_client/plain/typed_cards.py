@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from maumau_protocol.cards import RANKS, Card, Suit
-from maumau_protocol.spelling import RANK_WORDS
+from maumau_protocol.support.spelling import RANK_WORDS
 
 _SUITS = {
     word: suit

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from maumau_protocol.discovery import Found
 
+from ..connect import parse_address
 from ..phrases import party
-from ..plan import Failure, Plan
-from ..visit import parse_address
+from ..start_options import Failure, StartOptions
 from .base import Cursor, Key, Screen
 from .canvas import Action, Canvas, wrap
 from .cards import NORMAL, draw_face
@@ -87,11 +87,13 @@ class Question(Screen):
 class Finder(Screen):
     """The games on the network, and what else one can do."""
 
-    def __init__(self, ui: Ui, plan: Plan, problem: str, chosen: Callable[[Plan], None]) -> None:
+    def __init__(
+        self, ui: Ui, options: StartOptions, problem: str, chosen: Callable[[StartOptions], None]
+    ) -> None:
         super().__init__(ui)
         self.found: list[Found] = []
         self.untouched = not problem  # Until then, a game that appears may be joined unasked.
-        self._plan = plan
+        self._options = options
         self._problem = problem
         self._chosen = chosen
         self._cursor = Cursor()
@@ -103,9 +105,9 @@ class Finder(Screen):
         self.found = found
 
     def _choices(self) -> list[tuple[str, Action]]:
-        ways = party.ways_to_play(self.words, self._plan, self.found)
+        ways = party.ways_to_play(self.words, self._options, self.found)
         return [
-            *((label, partial(self._chosen, plan)) for label, plan in ways),
+            *((label, partial(self._chosen, options)) for label, options in ways),
             (self.words("find.address"), partial(self._ask_address, "", "")),
         ]
 
@@ -113,7 +115,7 @@ class Finder(Screen):
         def answered(text: str | None) -> None:
             try:
                 if text:
-                    self._chosen(replace(self._plan, address=parse_address(self.words, text)))
+                    self._chosen(replace(self._options, address=parse_address(self.words, text)))
             except Failure as failure:
                 self._ask_address(str(failure), text or "")
 

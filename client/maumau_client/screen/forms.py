@@ -167,8 +167,8 @@ def tournament_form(ui: Ui) -> Screen:
     # The rules at hand: this table's, or else those of the lobby's first.
     listed = model.lobby.tables if model.lobby else ()
     near = model.table.settings.rules if model.table else listed[0].rules if listed else CLASSIC
-    plan = requests.OpenTournament(near)
-    return Form(ui, "title.tournament", plan, fields, ui.send, lambda value: ranking, "open_it")
+    options = requests.OpenTournament(near)
+    return Form(ui, "title.tournament", options, fields, ui.send, lambda value: ranking, "open_it")
 
 
 def options_form(ui: Ui) -> Screen:

@@ -20,10 +20,10 @@ from prompt_toolkit.styles import DynamicStyle
 from maumau_protocol import Link
 from maumau_protocol.discovery import Found, search
 
-from ..plan import Plan
+from ..connect import Frontend, Quit
 from ..profile import Profile
 from ..session import Session
-from ..visit import Front, Quit
+from ..start_options import StartOptions
 from ..words import Words
 from .canvas import width_of
 from .entrance import Finder, Question
@@ -130,7 +130,9 @@ class FullScreen:
                 if self._exit.result():
                     await session.say_goodbye()
                 else:
-                    self.seat_kept = session.model.seat is not None and not session.plan.own_server
+                    self.seat_kept = (
+                        session.model.seat is not None and not session.options.own_server
+                    )
         finally:
             visiting.cancel()
             showing.cancel()
@@ -157,9 +159,11 @@ class FullScreen:
             raise Quit
         return answer
 
-    async def choose_server(self, plan: Plan, found: list[Found], problem: str) -> Plan:
-        chosen: asyncio.Queue[Plan] = asyncio.Queue()
-        finder = Finder(self._ui, plan, problem, chosen.put_nowait)
+    async def choose_server(
+        self, options: StartOptions, found: list[Found], problem: str
+    ) -> StartOptions:
+        chosen: asyncio.Queue[StartOptions] = asyncio.Queue()
+        finder = Finder(self._ui, options, problem, chosen.put_nowait)
         finder.update(found)
 
         async def keep_looking() -> None:
@@ -168,7 +172,7 @@ class FullScreen:
                 await asyncio.sleep(0.5)
                 finder.update(await asyncio.to_thread(search))
                 if finder.untouched and not found and len(finder.found) == 1:
-                    chosen.put_nowait(replace(plan, address=finder.found[0].address))
+                    chosen.put_nowait(replace(options, address=finder.found[0].address))
 
         self._ui.open(finder)
         looking = asyncio.create_task(keep_looking())
@@ -187,7 +191,7 @@ class FullScreen:
 
 
 async def full_screen(
-    profile: Profile, words: Words, visit: Callable[[Front], Coroutine[Any, Any, None]]
+    profile: Profile, words: Words, visit: Callable[[Frontend], Coroutine[Any, Any, None]]
 ) -> None:
     screen, loop = FullScreen(profile, words), asyncio.get_running_loop()
     if sys.platform != "win32":

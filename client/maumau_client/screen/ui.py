@@ -55,7 +55,7 @@ class Ui:
 
     def begin(self, session: Session) -> None:
         self._session = session
-        if session.plan.tournament:
+        if session.options.tournament:
             self.open(Bracket(self))
         if trouble := self.profile.trouble:
             self.notify(self.words("cannot_save", folder=self.profile.folder, reason=trouble))
@@ -65,7 +65,7 @@ class Ui:
         place: Screen = self.doorstep
         if self._session:
             model = self._session.model
-            if self._session.plan.wall:
+            if self._session.options.wall:
                 place = self._wall
             elif model.table:
                 place = self._table if model.round else self._waiting
@@ -116,7 +116,11 @@ class Ui:
             self._exit(True)
             return
         keep = [
-            Key("k", lambda: self._exit(False), "" if self.session.plan.own_server else "keep_seat")
+            Key(
+                "k",
+                lambda: self._exit(False),
+                "" if self.session.options.own_server else "keep_seat",
+            )
         ]
         self.open(Confirm(self, self.words(question), lambda: self._exit(True), keep))
 

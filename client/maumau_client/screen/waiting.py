@@ -48,7 +48,7 @@ class WaitingScreen(Place):
             keys.append(Key("r", lambda: ui.open(settings_form(ui, table.settings)), "rules"))
         if result := table.result:
             keys.append(Key("v", lambda: ui.open(ReplayScreen(ui, result.record)), "replay"))
-        company = () if ui.session.plan.solo else ("enter", "talk", "lobby")
+        company = () if ui.session.options.solo else ("enter", "talk", "lobby")
         entered = bool(table.stage) or model.in_tournament
         return keys + self.common_keys(*company, "tournament" * entered)
 
@@ -58,7 +58,7 @@ class WaitingScreen(Place):
             return words("waiting.stage", stage=table.stage), words("tournament.ranking")
         if result is None:
             addresses = self.model.welcome.addresses
-            inviting = addresses and not self.ui.session.plan.solo
+            inviting = addresses and not self.ui.session.options.solo
             invitation = words("waiting.invite", address=addresses[0]) if inviting else ""
             return words("waiting.title"), invitation
         tournament = self.model.tournament

@@ -9,6 +9,19 @@ from importlib import import_module
 from maumau_protocol.cards import Card, Suit, rank_of, suit_of
 
 LANGUAGES = ("en", "de")
+_TOPICS = (
+    "cards",
+    "connecting",
+    "flags",
+    "keys",
+    "line_mode",
+    "log",
+    "refusals",
+    "rules",
+    "screens",
+    "tournament",
+    "turn",
+)
 
 _GLYPHS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _WITHOUT_UNICODE = str.maketrans("·„“”ší", '-"""si') | str.maketrans(
@@ -24,6 +37,12 @@ def system_language() -> str:
     return "de" if name.startswith(("de", "german")) else "en"
 
 
+def texts_in(language: str) -> dict[str, str]:
+    """A language is a folder with one file for each topic."""
+    topics = [import_module(f"{__name__}.{language}.{topic}") for topic in _TOPICS]
+    return {key: text for topic in topics for key, text in topic.TEXTS.items()}
+
+
 class Words:
     """`spoken` spells cards out, for screen readers."""
 
@@ -33,7 +52,7 @@ class Words:
         self.switch(language)
 
     def switch(self, language: str) -> None:
-        texts: dict[str, str] = import_module(f"{__name__}.{language}").TEXTS
+        texts = texts_in(language)
         if self.ascii:
             texts = {key: text.translate(_WITHOUT_UNICODE) for key, text in texts.items()}
         self._texts = texts

@@ -1,19 +1,19 @@
-"""Bots: a seat's sight in, an action out."""
+"""Bots: a seat's view in, an action out."""
 
 import random
 from collections.abc import Callable
 
 from ..game.actions import Action
-from ..views import Sight
+from ..game.views import BotView
+from .baselines import choose_casual, choose_random
+from .heuristic import choose_normal
 from .search import choose_hard
-from .thumb import choose_normal
-from .yardsticks import choose_casual, choose_random
 
-BOTS: dict[str, Callable[[Sight, random.Random], Action]] = {
+BOTS: dict[str, Callable[[BotView, random.Random], Action]] = {
     "random": choose_random,
     "casual": choose_casual,
     "normal": choose_normal,
     "hard": choose_hard,
 }
 STAND_IN = "normal"
-THINKER = "hard"  # Too slow for the event loop: see `thinkers`.
+SEARCHING = "hard"  # Too slow for the event loop: see `workers`.

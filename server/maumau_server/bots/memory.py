@@ -6,8 +6,8 @@ from collections import Counter
 from maumau_protocol import events
 from maumau_protocol.cards import CARDS, Card, rank_of, suit_of
 
-from ..game.deck import full_deck
-from ..views import Sight
+from ..game.pack import full_deck
+from ..game.views import BotView
 from .playout import Deal, Playout
 
 # One face-down card in a hand, as the cards that it is thought not to be.
@@ -18,25 +18,25 @@ _ANY: Slot = frozenset()
 class Memory:
     """Takes others to play a card when they can. When one proves otherwise, it forgets."""
 
-    def __init__(self, sight: Sight, model: Playout) -> None:
-        self._sight = sight
+    def __init__(self, view: BotView, model: Playout) -> None:
+        self._view = view
         self._model = model
-        seats = len(sight.round.counts)
-        self._deck = Counter(full_deck(sight.rules, seats))
-        self._slots = [[_ANY] * sight.rules.hand_size for _ in range(seats)]
+        seats = len(view.round.counts)
+        self._deck = Counter(full_deck(view.rules, seats))
+        self._slots = [[_ANY] * view.rules.hand_size for _ in range(seats)]
         self.discards: list[Card] = []
         self._to_follow = ""  # The top card's rank and the suit to follow, written as a card.
         self._fitted: int | None = None  # Who is playing or keeping a card just drawn.
-        history = sight.history
+        history = view.history
         for event, following in zip(history, [*history[1:], None], strict=True):
             self._notice(event, following)
 
-        self._unseen = list((self._deck - Counter([*self.discards, *sight.hand.cards])).elements())
+        self._unseen = list((self._deck - Counter([*self.discards, *view.hand.cards])).elements())
         slots = [
             (seat, slot)
             for seat, hand in enumerate(self._slots)
             for slot in hand
-            if seat != sight.hand.seat
+            if seat != view.hand.seat
         ]
         # The choosiest first, while there is still a card that suits them.
         self._to_fill = sorted(slots, key=lambda entry: -sum(c in entry[1] for c in self._unseen))
@@ -50,7 +50,7 @@ class Memory:
             case events.Drew():
                 self._drew(event, following)
             case events.Passed() | events.Skipped():
-                if isinstance(event, events.Skipped) and self._sight.rules.stack_skips:
+                if isinstance(event, events.Skipped) and self._view.rules.stack_skips:
                     self._lacks(event.seat, self._model.answers[self._to_follow])
                 self._fitted = None
             case events.Refilled():
@@ -67,7 +67,7 @@ class Memory:
         self._slots[seat] = [slot | cards for slot in self._slots[seat]]
 
     def _drew(self, event: events.Drew, following: events.GameEvent | None) -> None:
-        rules, new = self._sight.rules, _ANY
+        rules, new = self._view.rules, _ANY
         if event.why == "turn":
             fitting = self._model.fits[self._to_follow]
             self._lacks(event.seat, fitting)
@@ -106,7 +106,7 @@ class Memory:
         cards = self._unseen.copy()
         rng.shuffle(cards)
         hands: list[list[Card]] = [[] for _ in self._slots]
-        mine = hands[self._sight.hand.seat] = list(self._sight.hand.cards)
+        mine = hands[self._view.hand.seat] = list(self._view.hand.cards)
         for seat, slot in self._to_fill:
             index = next((n for n, card in enumerate(cards) if card not in slot), 0)
             hands[seat].append(cards.pop(index))

@@ -11,7 +11,7 @@ from maumau_protocol.cards import CARDS, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import RoundView
 
-from ..game.deck import all_that_fit
+from ..game.pack import all_that_fit
 
 # Given the seat, its playable cards, its hand, whether it may decline, and the next player's
 # card count: the card to play, or None to draw or pass.

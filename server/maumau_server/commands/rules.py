@@ -18,7 +18,7 @@ from maumau_protocol.rules import (
     RuleValue,
     allowed,
 )
-from maumau_protocol.spelling import nearest, plain_name, rule_value
+from maumau_protocol.support.spelling import nearest, plain_name, rule_value
 from maumau_protocol.text import scrub
 
 from .files import InputError, read_text

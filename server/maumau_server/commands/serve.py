@@ -16,11 +16,11 @@ from maumau_protocol.address import Address, is_loopback
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.views import Settings
 
-from ..game.deck import can_deal
+from ..game.pack import can_deal
 from ..lobby.options import Options
-from ..network.beacon import start_beacon
+from ..network.discovery import answer_searches
+from ..network.host_log import host_log
 from ..network.listener import Listener
-from ..network.reports import host_log
 from ..network.server import Access, Server
 from ..saved import Loaded, Setup
 from ..store.store import Store
@@ -81,7 +81,7 @@ async def _serve(
         print(_invitation(listener, access, options), flush=True)
     if not args.no_discovery:
         try:
-            start_beacon(listener, server.info)
+            answer_searches(listener, server.info)
         except OSError as error:
             log.warning("Friends must type the address: discovery is off (%s).", error.strerror)
     gc.freeze()  # The collector need not look at the code again.

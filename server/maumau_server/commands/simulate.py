@@ -17,9 +17,9 @@ from functools import partial
 from maumau_protocol.rules import Rules
 
 from ..bots import BOTS
-from ..game.deck import can_deal, full_deck, shuffler
+from ..game.pack import can_deal, full_deck, shuffler
 from ..game.round import Round
-from ..views import sight
+from ..game.views import bot_view
 from .files import InputError
 from .rules import rules_from
 
@@ -34,7 +34,7 @@ def play_round(rules: Rules, bots: Sequence[str], seed: int, number: int) -> int
     seats = len(bots)
     round = Round(rules, seats, number % seats, shuffle(full_deck(rules, seats)), shuffle)
     while round.winner is None and len(round.actions) < _MAX_ACTIONS:
-        round.apply(BOTS[bots[round.turn]](sight(round), rng))
+        round.apply(BOTS[bots[round.turn]](bot_view(round), rng))
     return round.winner
 
 

@@ -13,7 +13,7 @@ from maumau_protocol.schema import schema
 from maumau_protocol.text import scrub
 
 from .actions import Action
-from .deck import Shuffle, can_deal, full_deck
+from .pack import Shuffle, can_deal, full_deck
 from .round import Round
 
 FORMAT = 1

@@ -18,7 +18,7 @@ from maumau_protocol.views import Legal
 
 from ..refusal import Refusal
 from .actions import TURN_ACTIONS, Action
-from .deck import Shuffle, all_that_fit, points_of
+from .pack import Shuffle, all_that_fit, points_of
 
 # Tables share equal events, or their logs would give the garbage collector long pauses.
 _played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)

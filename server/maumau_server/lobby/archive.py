@@ -6,8 +6,8 @@ from maumau_protocol.replies import Replay, Rounds, Scores
 from maumau_protocol.views import ReplayStep, RoundInfo, Score
 
 from ..game.record import Record
+from ..game.views import open_hands, round_view
 from ..refusal import Refusal
-from ..views import open_hands, round_view
 
 _SCORES_LISTED = 200
 _ROUNDS_PER_PAGE = 100

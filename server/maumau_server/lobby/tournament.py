@@ -9,7 +9,7 @@ from maumau_protocol import replies
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.views import Heat, Moment, Settings, Stage, Standing
 
-from ..game.deck import can_deal
+from ..game.pack import can_deal
 from ..refusal import Refusal
 from ..saved import SavedPerson, SavedTournament
 from ..tables.hosting import check_rules

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from maumau_protocol.address import Address
-from maumau_protocol.machine import lan_addresses
+from maumau_protocol.support.computer import lan_addresses
 
 _ADDRESSES_KEPT_SECONDS = 5
 

@@ -12,7 +12,7 @@ from maumau_protocol.replies import Bye, ServerInfo, Welcome
 from maumau_protocol.requests import VERSION, Hello
 from maumau_protocol.text import tidy
 
-from ..bots.thinkers import Thinkers
+from ..bots.workers import BotWorkers
 from ..lobby.door import TurnedAway
 from ..lobby.lobby import Lobby
 from ..lobby.options import Options
@@ -24,9 +24,9 @@ from . import limits
 from .clock import PULSE_SECONDS, WakingClock
 from .connection import Connection
 from .download import Handout
+from .host_log import Complaints, report_crash
 from .listener import Listener
 from .password import Password
-from .reports import Complaints, report_crash
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class Server:
         self._identity = loaded.identity
         self.lobby = Lobby(venue, options, store, loaded)
         self._saver = Saver(store, self.lobby.everything, self.lobby.set_saving)
-        self._thinkers = Thinkers(self.lobby.thought, venue.bot_delay)
+        self._bot_workers = BotWorkers(self.lobby.thought, venue.bot_delay)
         self._flush_is_due = False
         self._stopping = False
         self._alarm: asyncio.TimerHandle | None = None
@@ -101,7 +101,7 @@ class Server:
             self._alarm.cancel()
         for connection in list(self._connections):
             connection.turn_away(Bye("shutdown", "The server is stopping.", retry=True))
-        await self._thinkers.stop()
+        await self._bot_workers.stop()
         await asyncio.sleep(0.05)  # For the last words to leave.
         for connection in list(self._connections):
             connection.abort()
@@ -179,7 +179,7 @@ class Server:
         for line in out.hang_ups:
             line.hang_up()
         for question in out.questions:
-            self._thinkers.ask(question)
+            self._bot_workers.ask(question)
         for news in out.news:
             log.info("%s", news)
         for crash in out.crashes:

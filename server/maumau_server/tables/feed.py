@@ -9,7 +9,7 @@ from maumau_protocol.replies import Update
 from maumau_protocol.views import RoundView, TableView
 
 from ..game.round import Round
-from ..views import hand_view
+from ..game.views import hand_view
 from .seat import Person
 from .venue import Outbox
 

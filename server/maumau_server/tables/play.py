@@ -9,12 +9,12 @@ from maumau_protocol import requests
 from maumau_protocol.events import Caught, Presence
 from maumau_protocol.views import RoundView
 
-from ..bots import BOTS, STAND_IN, THINKER
+from ..bots import BOTS, SEARCHING, STAND_IN
 from ..game.actions import TURN_ACTIONS, Action
 from ..game.round import Round
+from ..game.views import bot_view, round_view
 from ..refusal import Refusal
 from ..saved import Moved, SavedMove
-from ..views import round_view, sight
 from .calls import Calls
 from .moments import note_moments
 from .seat import Seat
@@ -65,7 +65,7 @@ class Play:
             self.apply(Action(place, "miss"))
 
     def hint(self) -> Action:
-        return BOTS[STAND_IN](sight(self.round), self._venue.whim)
+        return BOTS[STAND_IN](bot_view(self.round), self._venue.whim)
 
     # Every action, whoever chose it, goes through here.
 
@@ -103,8 +103,10 @@ class Play:
     def _begin_decision(self) -> None:
         self._began, self._thought = self._venue.now, None
         table = self._table
-        if self.players[self.round.turn].bot == THINKER and table.attended:
-            self._venue.out.questions.append(Question(table.id, table.decision, sight(self.round)))
+        if self.players[self.round.turn].bot == SEARCHING and table.attended:
+            self._venue.out.questions.append(
+                Question(table.id, table.decision, bot_view(self.round))
+            )
 
     def thought(self, decision: int, action: Action) -> None:
         if decision == self._table.decision:
@@ -148,8 +150,8 @@ class Play:
         # A thought that is late, or overtaken by a penalty or a leaver, gives way to instinct.
         if self._thought and self.round.why_not(self._thought) is None:
             return self._thought
-        level = seat.bot if seat.bot and seat.bot != THINKER else STAND_IN
-        return BOTS[level](sight(self.round), self._venue.whim)
+        level = seat.bot if seat.bot and seat.bot != SEARCHING else STAND_IN
+        return BOTS[level](bot_view(self.round), self._venue.whim)
 
     def _time_out(self, seat: Seat) -> None:
         """End the turn with the least move: pass, else draw, and only else play."""

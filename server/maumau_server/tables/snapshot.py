@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..game.deck import shuffler
+from ..game.pack import shuffler
 from ..game.record import record_of
 from ..saved import LoadedTable, SavedSeat, SavedTable
 from .feed import Feed

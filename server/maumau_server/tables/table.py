@@ -11,12 +11,12 @@ from maumau_protocol.events import Drew, Event, MatchEnded, Presence, RoundBegan
 from maumau_protocol.views import Result, Score, Settings
 
 from ..game.actions import Action
-from ..game.deck import can_deal, full_deck, shuffler
+from ..game.pack import can_deal, full_deck, shuffler
 from ..game.record import record_of
 from ..game.round import Round
+from ..game.views import open_hands
 from ..refusal import Refusal
 from ..saved import Finished, Setup
-from ..views import open_hands
 from .feed import Feed
 from .match import Match, charges
 from .play import Play

@@ -12,8 +12,8 @@ from maumau_protocol.schema import Tagged
 from maumau_protocol.views import Moment
 
 from ..game.record import Record
+from ..game.views import BotView
 from ..saved import Change
-from ..views import Sight
 
 if TYPE_CHECKING:
     from .seat import Person
@@ -34,7 +34,7 @@ class Question:
 
     table: int
     decision: int
-    sight: Sight
+    view: BotView
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from maumau_protocol.replies import ServerInfo
 from .listener import Listener
 
 
-def start_beacon(listener: Listener, info: Callable[[], ServerInfo]) -> None:
+def answer_searches(listener: Listener, info: Callable[[], ServerInfo]) -> None:
     """Runs until the process ends. Raises OSError if the port cannot be shared.
 
     A thread with a plain socket, because on Windows asyncio can stop receiving datagrams

@@ -4,8 +4,8 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from .rules import CHOICES, RuleValue
-from .text import scrub
+from ..rules import CHOICES, RuleValue
+from ..text import scrub
 
 YES = ("true", "yes", "on", "y", "1", "ja", "an")
 NO = ("false", "no", "off", "n", "0", "nein", "aus")

@@ -18,7 +18,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from maumau_protocol import children
+from maumau_protocol.support import child_process
 
 from ..game.actions import Action
 from .search import choose_hard, has_a_choice
@@ -33,7 +33,7 @@ _MAX_WORKERS = 4
 log = logging.getLogger(__name__)
 
 
-class Thinkers:
+class BotWorkers:
     def __init__(self, answer: Callable[[Question, Action], None], bot_delay: float) -> None:
         self._answer = answer
         self._window = 0.9 * bot_delay
@@ -44,7 +44,7 @@ class Thinkers:
         self._most = max(1, min(_MAX_WORKERS, (os.cpu_count() or 1) - 1))
 
     def ask(self, question: Question) -> None:
-        if self._window < _LEAST_SECONDS or not self._most or not has_a_choice(question.sight):
+        if self._window < _LEAST_SECONDS or not self._most or not has_a_choice(question.view):
             return
         self._waiting.append((time.monotonic() + self._window, question))
         self._work_came.set()
@@ -74,7 +74,7 @@ class Thinkers:
     async def _run_worker(self) -> None:
         try:
             process = await asyncio.create_subprocess_exec(
-                *children.command(__name__), **children.spawn_options()
+                *child_process.command(__name__), **child_process.spawn_options()
             )
         except OSError as error:
             log.warning("Hard bots will play like normal ones: no worker starts (%s).", error)
@@ -85,7 +85,7 @@ class Thinkers:
             with suppress(EOFError, OSError):  # It died. The next question starts another.
                 while True:
                     question, seconds = await self._next()
-                    process.stdin.write(pickle.dumps((question.sight, seconds)))
+                    process.stdin.write(pickle.dumps((question.view, seconds)))
                     size = int.from_bytes(await process.stdout.readexactly(4), "big")
                     self._answer(question, pickle.loads(await process.stdout.readexactly(size)))
         finally:
@@ -100,8 +100,8 @@ def _work() -> None:
     rng = random.Random()
     with suppress(EOFError, OSError, pickle.UnpicklingError):  # The server has gone.
         while True:
-            sight, seconds = pickle.load(sys.stdin.buffer)
-            answer = pickle.dumps(choose_hard(sight, rng, time.monotonic() + seconds))
+            view, seconds = pickle.load(sys.stdin.buffer)
+            answer = pickle.dumps(choose_hard(view, rng, time.monotonic() + seconds))
             os.write(sys.stdout.fileno(), len(answer).to_bytes(4, "big") + answer)
 
 

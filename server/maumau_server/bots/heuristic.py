@@ -12,11 +12,11 @@ from maumau_protocol.cards import CARDS, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
 from ..game.actions import Action
-from ..views import Sight
-from .yardsticks import decline, legal_of, play
+from ..game.views import BotView
+from .baselines import decline, legal_of, play
 
 
-class Thumb:
+class Heuristic:
     def __init__(self, rules: Rules) -> None:
         self._effect = {card: rules.effect_of(card) for card in CARDS}
 
@@ -73,19 +73,19 @@ class Thumb:
         return score
 
 
-thumb_for = lru_cache(maxsize=32)(Thumb)
+heuristic_for = lru_cache(maxsize=32)(Heuristic)
 
 
-def is_duel(sight: Sight) -> bool:
-    return len(sight.round.counts) - sight.round.counts.count(0) == 2
+def is_duel(view: BotView) -> bool:
+    return len(view.round.counts) - view.round.counts.count(0) == 2
 
 
-def choose_normal(sight: Sight, rng: random.Random) -> Action:
-    legal, hand, thumb = legal_of(sight), sight.hand.cards, thumb_for(sight.rules)
+def choose_normal(view: BotView, rng: random.Random) -> Action:
+    legal, hand, heuristic = legal_of(view), view.hand.cards, heuristic_for(view.rules)
     if not legal.cards:
-        return decline(sight)
+        return decline(view)
     # A stacked card is always answered.
-    may_decline = (legal.can_draw or legal.can_pass) and not sight.round.phase.startswith("answer")
-    rival = sight.round.counts[sight.round.next]
-    card = thumb.best(legal.cards, hand, may_decline, rival, is_duel(sight))
-    return play(sight, card, thumb.wish(hand)) if card else decline(sight)
+    may_decline = (legal.can_draw or legal.can_pass) and not view.round.phase.startswith("answer")
+    rival = view.round.counts[view.round.next]
+    card = heuristic.best(legal.cards, hand, may_decline, rival, is_duel(view))
+    return play(view, card, heuristic.wish(hand)) if card else decline(view)

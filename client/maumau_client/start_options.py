@@ -1,3 +1,5 @@
+"""What the command line asks of the client."""
+
 from dataclasses import dataclass
 
 from maumau_protocol import Address
@@ -11,7 +13,7 @@ class Failure(Exception):
 
 
 @dataclass(frozen=True)
-class Plan:
+class StartOptions:
     """What the player has asked for."""
 
     address: Address | None = None

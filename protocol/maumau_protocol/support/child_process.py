@@ -9,7 +9,7 @@ import subprocess
 import sys
 from typing import Any
 
-from .machine import zipapp
+from .computer import zipapp
 
 
 def command(module: str) -> list[str]:

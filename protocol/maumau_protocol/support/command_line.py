@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from .machine import forgive_encoding
+from .computer import forgive_encoding
 
 Number = TypeVar("Number", int, float)
 

@@ -10,7 +10,7 @@ from maumau_protocol.events import GameEvent
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Hand, RoundView
 
-from .game.round import Round
+from .round import Round
 
 
 def round_view(
@@ -50,7 +50,7 @@ def open_hands(round: Round) -> tuple[tuple[Card, ...], ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class BotView:
     """All that a bot knows: what a person on turn in that seat sees and has seen."""
 
     rules: Rules
@@ -59,5 +59,7 @@ class Sight:
     history: tuple[GameEvent, ...]
 
 
-def sight(round: Round) -> Sight:
-    return Sight(round.rules, round_view(round), hand_view(round, round.turn), tuple(round.history))
+def bot_view(round: Round) -> BotView:
+    return BotView(
+        round.rules, round_view(round), hand_view(round, round.turn), tuple(round.history)
+    )

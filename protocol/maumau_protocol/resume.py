@@ -4,7 +4,7 @@ from .replies import Lobby, Refused, Reply, Update, Welcome
 from .requests import VERSION, Call, Hello, Join, Leave, Move, Request
 
 
-class Bookmark:
+class ResumeState:
     """Follows both directions of a conversation, without any I/O.
 
     A move counts exactly once: it is sent again only if, after the resume, the table still
@@ -16,7 +16,8 @@ class Bookmark:
         self._join = join
         self._table: int | None = None
         self._seen = 0
-        self._move: Move | None = None
+        self._decision: int | None = None
+        self.move: Move | None = None  # Sent, and not yet answered.
         self._calling = False
         self._leaving = False
         self.resuming = False  # What is kept must wait, or it could go out twice.
@@ -27,7 +28,8 @@ class Bookmark:
     def sending(self, request: Request) -> bool:
         """Note a request. True if it will be repeated should it get lost."""
         if isinstance(request, Move):
-            self._move = self._move or request
+            if request.decision == self._decision:
+                self.move = self.move or request
         elif isinstance(request, Call):
             self._calling = True
         elif isinstance(request, Leave):
@@ -44,33 +46,34 @@ class Bookmark:
             case Update():
                 return self._updated(reply)
             case Lobby():
-                self._join = self._table = self._move = None
+                self._join = self._table = self._decision = self.move = None
                 self._calling = self._leaving = self.resuming = False
             case Refused(request=Call.tag):
                 self._calling = False
-            case Refused() if self._move and reply.request == self._move.tag:
-                self._move = None
+            case Refused() if self.move and reply.request == self.move.tag:
+                self.move = None
         return []
 
     def _updated(self, update: Update) -> list[Request]:
         self._seen = update.seq
         if table := update.table:
             if table.id != self._table:
-                self._table, self._move = table.id, None
+                self._table, self.move = table.id, None
                 self._calling = self._leaving = False
             if not self._leaving:
                 seated = any(seat.name == self._name for seat in table.seats)
                 self._join = Join(table.name, watch=not seated)
-        if self._move and (update.round is None or update.round.decision != self._move.decision):
-            self._move = None
-        if not self._move and not (update.hand and update.hand.owes_call):
+        self._decision = update.round.decision if update.round else None
+        if self.move and self.move.decision != self._decision:
+            self.move = None
+        if not self.move and not (update.hand and update.hand.owes_call):
             self._calling = False
         if not self.resuming:
             return []
         self.resuming = False
         if self._leaving:
             return [Leave()]
-        again: list[Request] = [self._move] if self._move else []
+        again: list[Request] = [self.move] if self.move else []
         if self._calling:
             # A call already owed goes first, or the move would charge it.
             owed = update.hand is not None and update.hand.owes_call

@@ -8,7 +8,7 @@ import zipimport
 from contextlib import suppress
 from pathlib import Path
 
-from .address import is_loopback
+from ..address import is_loopback
 
 
 def data_folder() -> Path:

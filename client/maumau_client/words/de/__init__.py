@@ -1,0 +1,1 @@
+"""German. It has the same keys as English."""

@@ -1,0 +1,69 @@
+"""Line mode and autoplay."""
+
+TEXTS = {
+    "plain.welcome": "Verbunden als {name}. Schreib hilfe für die Befehle.",
+    "plain.offline": "Die Verbindung ist weg. Verbinde neu…",
+    "plain.online": "Wieder verbunden.",
+    "plain.table": "Tisch {name}.",
+    "plain.top": "Oben liegt {card}.",
+    "plain.wish": "Gewünscht: {suit}.",
+    "plain.order": "Danach: {players}.",
+    "plain.holds": "{name} mit {cards}",
+    "plain.hand": "Deine Hand: {cards}.",
+    "plain.fits": "Du kannst legen: {cards}.",
+    "plain.seconds": "Noch {seconds} Sekunden.",
+    "plain.seat": "{name}: Siege {wins}, Punkte {points}.",
+    "plain.left_with": "{name} bleibt auf {cards} sitzen: {points} Punkte.",
+    "plain.start": "Schreib start zum Geben oder bot für einen Bot.",
+    "plain.stand_in": "Drück Enter, um wieder zu übernehmen.",
+    "plain.lobby": (
+        "Du bist in der Lobby. Schreib tisch oder zuschauen und einen Tischnamen. Die Tische:"
+    ),
+    "plain.listed": "{name}, {state}, {preset}: {players}.",
+    "plain.score": (
+        "{place}. {name}: Runden {rounds}, Siege {wins}, Punkte {points}, Rufe vergessen {missed}."
+    ),
+    "plain.round": "Wiederholung {number}: {table}, gewonnen von {winner}.",
+    "plain.open_hand": "{name} hält {cards}.",
+    "plain.too_long": "Die Zeile ist zu lang.",
+    "plain.unknown": "„{text}“ ist keine Karte und kein Befehl. Schreib etwa herz 7, oder hilfe.",
+    "plain.usage": "Schreib es so: {usage}",
+    "plain.which_suit": "Welche Farbe wünschst du dir?",
+    "plain.nearest": "„{text}“ gibt es nicht. Meinst du {nearest}?",
+    "plain.values": "{name} kann sein: {values}.",
+    "plain.confirm": "{question} Schreib ja oder nein.",
+    "plain.none": "In diesem Netz wurde kein Spiel gefunden.",
+    "plain.choose": "Schreib eine Zahl oder eine Adresse, oder drück Enter, um neu zu suchen.",
+    "plain.cards": (
+        "herz 7, h7, 7h, kreuz bube herz: eine Karte legen und eine Farbe wünschen. Mit mau "
+        "dahinter rufst du dabei."
+    ),
+    "command.draw": "ziehen: eine Karte oder die Strafe nehmen",
+    "command.pass": "passen: die gezogene Karte behalten oder aussetzen",
+    "command.mau": "mau: Mau-Mau rufen",
+    "command.catch": "erwischt: ein vergessenes Mau-Mau melden",
+    "command.hint": "tipp: was ein Bot legen würde",
+    "command.hand": "hand: deine Karten",
+    "command.look": "stand: wie es steht",
+    "command.players": "leute: wer da ist, und die Wertung",
+    "command.rules": "regeln: die Regeln dieses Tisches",
+    "command.start": "start: die nächste Runde geben",
+    "command.bot": "bot [STÄRKE] [NAME]: einen Bot holen oder ändern",
+    "command.remove": "entfernen NAME: jemanden vom Tisch nehmen",
+    "command.set": "setze NAME WERT: preset, seconds, rounds, points oder eine Hausregel",
+    "command.say": "sag TEXT: chatten",
+    "command.react": "reagiere nice, ouch, haha, hurry oder good_game: reagieren",
+    "command.join": "tisch NAME: an einen Tisch setzen oder ihn eröffnen",
+    "command.watch": "zuschauen NAME: einem Tisch zuschauen",
+    "command.leave": "lobby: in die Lobby gehen",
+    "command.scores": "bestenliste: die Bestenliste",
+    "command.replay": "wiederholung [NUMMER]: gespielte Runden auflisten oder eine erzählen",
+    "command.tournament": (
+        "turnier [open [GRÖSSE RUNDEN VORLAGE], enter, withdraw oder start]: das Turnier "
+        "ansehen oder mitmachen"
+    ),
+    "command.bell": "klingel: die Klingel ein- oder ausschalten",
+    "command.help": "hilfe: diese Liste",
+    "command.quit": "ende: das Spiel verlassen",
+    "autoplay.result": "{table}, Runde {number}: {winner} gewinnt.",
+}

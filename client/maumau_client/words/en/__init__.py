@@ -1,0 +1,1 @@
+"""English. `Words.form` explains keys such as "played.you"."""

@@ -1,0 +1,65 @@
+"""Getting in, and failing to."""
+
+TEXTS = {
+    "failed": "{address} ended the connection: {text}",
+    "failed.unknown_host": (
+        "No computer is called {host}: check the spelling, or use the numbers that the "
+        "server prints."
+    ),
+    "failed.refused": (
+        "Nothing listens at {address}: check that maumau-server runs there, and on that port."
+    ),
+    "failed.unreachable": (
+        "{address} cannot be reached: check the address, your network and the host's firewall."
+    ),
+    "failed.no_answer": (
+        "Something listens at {address} but does not answer as Mau-Mau: check the port."
+    ),
+    "failed.not_maumau": "What listens at {address} is not a Mau-Mau server: check the port.",
+    "failed.gave_up": "{address} has not come back: start the server again, then this client.",
+    "failed.wrong_version": (
+        "{address} speaks another version of the protocol: get its client from http://{address}/"
+    ),
+    "failed.password_needed": "{address} needs a password: give it with --password.",
+    "failed.wrong_password": "The password is wrong: ask the host for it.",
+    "failed.too_many_tries": "Too many wrong passwords: wait a moment and try again.",
+    "failed.name_taken": "The name {name} is taken, but {free} is free.",
+    "failed.bad_name": "A name must have 1 to 20 visible characters.",
+    "failed.removed": "The table's host has removed you.",
+    "failed.taken_over": (
+        "Another client has taken over as {name}: to play twice, give each its own --name."
+    ),
+    "failed.server_full": "{address} is full: try again later.",
+    "failed.too_many_connections": (
+        "{address} has too many connections from this computer: close some."
+    ),
+    "failed.too_fast": (
+        "The server ended the connection, as too much was sent too fast: start again."
+    ),
+    "bad_host": (
+        '"{text}" is not an address: type it like 192.168.1.5, kitchen-pc:7000 or [fe80::1]:7000.'
+    ),
+    "bad_port": '"{text}" has no valid port: after the colon comes a number from 1 to 65535.',
+    "no_terminal": "The game needs a terminal: run it in one, or use --plain or --autoplay.",
+    "no_server_started": "The server did not start. {reason}",
+    "none_found": "No server was found on this network: give its address.",
+    "several_found": "Several servers were found: give one of {addresses}.",
+    "name_the_table": "There are several tables: name one with --table.",
+    "flags_clash": "{first} and {second} do not go together",
+    "flag_needs": "{first} needs {second}",
+    "cannot_save": "Cannot save in {folder} ({reason}), so a restart will not get your seat back.",
+    "seat_kept": "Your seat is kept for ten minutes. The same command takes you back.",
+    "ask.name": "What is your name?",
+    "ask.password": "This server needs a password.",
+    "ask.address": "The server's address?",
+    "ask.table": "A name for the new table?",
+    "connecting": "Connecting to {address}…",
+    "starting": "Shuffling…",
+    "find.looking": "Looking for games on this network…",
+    "find.none": "No game found yet. Still looking…",
+    "find.choose": "Choose a game.",
+    "find.server": "{name} at {address} (people: {people}, tables: {tables})",
+    "find.solo": "Play against bots",
+    "find.serve": "Host a game for this network",
+    "find.address": "Type an address",
+}

@@ -1,0 +1,67 @@
+"""Line mode and autoplay."""
+
+TEXTS = {
+    "plain.welcome": "Connected as {name}. Type help for the commands.",
+    "plain.offline": "The connection is lost. Reconnecting…",
+    "plain.online": "Connected again.",
+    "plain.table": "Table {name}.",
+    "plain.top": "Top card: {card}.",
+    "plain.wish": "Wished: {suit}.",
+    "plain.order": "Next: {players}.",
+    "plain.holds": "{name} with {cards}",
+    "plain.hand": "Your hand: {cards}.",
+    "plain.fits": "You can play: {cards}.",
+    "plain.seconds": "{seconds} seconds left.",
+    "plain.seat": "{name}: wins {wins}, points {points}.",
+    "plain.left_with": "{name} is left with {cards}: {points} points.",
+    "plain.start": "Type start to deal, or bot to add a bot.",
+    "plain.stand_in": "Press Enter to take over again.",
+    "plain.lobby": "You are in the lobby. Type join or watch and a table's name. The tables:",
+    "plain.listed": "{name}, {state}, {preset}: {players}.",
+    "plain.score": (
+        "{place}. {name}: rounds {rounds}, wins {wins}, points {points}, missed calls {missed}."
+    ),
+    "plain.round": "Replay {number}: {table}, won by {winner}.",
+    "plain.open_hand": "{name} holds {cards}.",
+    "plain.too_long": "That line is too long.",
+    "plain.unknown": '"{text}" is not a card or a command. Type a card like 7h, or help.',
+    "plain.usage": "Type it like this: {usage}",
+    "plain.which_suit": "Which suit do you wish?",
+    "plain.nearest": 'There is no "{text}". Did you mean {nearest}?',
+    "plain.values": "{name} can be: {values}.",
+    "plain.confirm": "{question} Type yes or no.",
+    "plain.none": "No game was found on this network.",
+    "plain.choose": "Type a number or an address, or press Enter to look again.",
+    "plain.cards": (
+        "7h, h7, 7 of hearts, jack clubs hearts: play a card, and wish a suit. Add mau to "
+        "call with it."
+    ),
+    "command.draw": "draw: take a card, or the penalty",
+    "command.pass": "pass: keep the drawn card, or accept a skip",
+    "command.mau": "mau: call Mau-Mau",
+    "command.catch": "catch: catch a missed Mau-Mau",
+    "command.hint": "hint: what a bot would play",
+    "command.hand": "hand: your cards",
+    "command.look": "look: how things stand",
+    "command.players": "players: who is here, and the score",
+    "command.rules": "rules: this table's rules",
+    "command.start": "start: deal the next round",
+    "command.bot": "bot [LEVEL] [NAME]: add a bot, or change one",
+    "command.remove": "remove NAME: take a player or bot from the table",
+    "command.set": "set NAME VALUE: preset, seconds, rounds, points or a house rule",
+    "command.say": "say TEXT: chat",
+    "command.react": "react nice, ouch, haha, hurry or good_game: react",
+    "command.join": "join NAME: sit down at a table, or open it",
+    "command.watch": "watch NAME: watch a table",
+    "command.leave": "leave: go to the lobby",
+    "command.scores": "scores: the leaderboard",
+    "command.replay": "replay [NUMBER]: list the finished rounds, or tell one",
+    "command.tournament": (
+        "tournament [open [SIZE ROUNDS PRESET], enter, withdraw or start]: see or join the "
+        "tournament"
+    ),
+    "command.bell": "bell: switch the bell on or off",
+    "command.help": "help: this list",
+    "command.quit": "quit: leave the game",
+    "autoplay.result": "{table}, round {number}: {winner} wins.",
+}
