@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 SERVER = [sys.executable, "-m", "maumau_server"]
@@ -64,9 +65,10 @@ class Program:
 
     def expect(self, pattern):
         """Reads on to the next line that matches."""
-        while (line := self._lines.get(timeout=PATIENCE)) is not None:
-            if found := re.search(pattern, line):
-                return found
+        with suppress(queue.Empty):
+            while (line := self._lines.get(timeout=PATIENCE)) is not None:
+                if found := re.search(pattern, line):
+                    return found
         raise AssertionError(f"no {pattern!r} in:\n{self.output}")
 
     def type(self, line):
@@ -83,10 +85,9 @@ class Program:
         self.wait()
 
 
-def start_server(data, *flags, port=0, start=Program):
-    server = start(
-        *SERVER, "--bind", "127.0.0.1", "--port", port, "--data", data, "--no-discovery", *flags
-    )
+def start_server(data, *flags, port=0, start=Program, **environment):
+    local = ["--bind", "127.0.0.1", "--no-discovery"]
+    server = start(*SERVER, *local, "--port", port, "--data", data, *flags, **environment)
     server.port = int(server.expect(r"open on port (\d+)")[1])
     server.address = f"127.0.0.1:{server.port}"
     return server
