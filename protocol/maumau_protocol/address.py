@@ -4,7 +4,13 @@ import ipaddress
 import re
 from typing import NamedTuple, Self
 
+from .text import visible
+
 DEFAULT_PORT = 6286
+
+# What an East Asian keyboard types for ASCII: its fullwidth forms, and two full stops.
+_NARROW = {0xFF01 + n: 0x21 + n for n in range(94)} | dict.fromkeys([0x3002, 0xFF61], ord("."))
+_AROUND = " \"'`<>“”„‘’"
 
 
 class Address(NamedTuple):
@@ -17,7 +23,11 @@ class Address(NamedTuple):
 
         Raises ValueError("bad_port") or ValueError("bad_host").
         """
-        text = re.sub(r"^\w+://|/.*$", "", text.strip())
+        text = visible(text).translate(_NARROW).strip(_AROUND)
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # Of any script.
+        if "://" in text:
+            text = text.replace("%25", "%")  # How a URL writes the zone of an IPv6 address.
+        text = re.sub(r"^\w+://|/.*$", "", text)
         port: str | None
         if bracketed := re.fullmatch(r"\[(.*)\](?::(.*))?", text):
             host, port = bracketed.groups()
@@ -37,6 +47,11 @@ class Address(NamedTuple):
     def with_port(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
+    @property
+    def for_shell(self) -> str:
+        """As one word of a command. zsh would take bare brackets for a pattern."""
+        return f'"{self}"' if ":" in self.host else str(self)
+
     def __str__(self) -> str:
         return self.host if self.port == DEFAULT_PORT else self.with_port
 
@@ -55,3 +70,8 @@ def _is_host(host: str) -> bool:
 
 def is_loopback(ip: str) -> bool:
     return ipaddress.ip_address(ip.removeprefix("::ffff:")).is_loopback
+
+
+def is_link_local(ip: str) -> bool:
+    """Whether it is an IPv6 address that is of no use without the zone of whoever uses it."""
+    return ":" in ip and ipaddress.ip_address(ip).is_link_local

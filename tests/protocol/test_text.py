@@ -1,7 +1,7 @@
 import pytest
 
 from maumau_protocol import Address
-from maumau_protocol.text import is_name, name_key, scrub, tidy
+from maumau_protocol.text import is_name, name_key, scrub, tidy, tidy_chat
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,37 @@ def test_nothing_unprintable_survives():
     assert scrubbed.isprintable()
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "\U0001f469\u200d\U0001f4bb",
+        "\u2764\ufe0f\u200d\U0001f525",
+        "1\ufe0f\u20e3",
+        "می\u200cخواهم",
+        "क्\u200dष",
+        "葛\U000e0100",
+        "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+    ],
+)
+def test_chat_keeps_joiners_and_selectors_and_names_do_not(said):
+    assert tidy_chat(f" {said}  {said}") == f"{said} {said}"
+    assert len(tidy(said)) < len(said)
+    assert name_key(said) == name_key(tidy(said))
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("\u200d\ufe0f \u200c", ""),
+        ("a" + "\u200d" * 50, "a\u200d\u200d"),
+        ("a\U000e0068\U000e0069", "a"),
+        ("a\u202eb\u2067c\u200f", "abc"),
+    ],
+)
+def test_chat_hides_nothing(said, shown):
+    assert tidy_chat(said) == shown
+
+
 def test_towers_of_accents_are_cut_short():
     assert len(scrub("a" + "\u0301" * 100)) == 5
 
@@ -63,6 +94,13 @@ def test_towers_of_accents_are_cut_short():
         ("[::1]", "::1", 6286),
         ("[fe80::1%eth0]:7000", "fe80::1%eth0", 7000),
         ("http://192.0.2.1:6286/", "192.0.2.1", 6286),
+        ("http://[fe80::1%25eth0]:7000/", "fe80::1%eth0", 7000),
+        ("\ufeff127.0.0.1:7000\u200b", "127.0.0.1", 7000),
+        ("\u202a127.0.0.1\u202c\xa0", "127.0.0.1", 6286),
+        ("127.0.0.1：7000", "127.0.0.1", 7000),
+        ("１２７。０。０。１", "127.0.0.1", 6286),
+        ("pc:۷۰۰۰", "pc", 7000),
+        ("'[::1]:7000'", "::1", 7000),
     ],
 )
 def test_addresses_as_people_type_them(typed, host, port):

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 from dataclasses import dataclass
 
-from maumau_protocol.text import scrub
+from maumau_protocol.text import visible
 
 TRY_SECONDS = 1.0
 _LONGEST_WAIT = 4.0
@@ -18,8 +18,8 @@ class _Suspect:
 
 
 def _digest(password: str) -> bytes:
-    # Comparing digests hides the length too. The codec scrubs what clients send.
-    return hashlib.sha256(scrub(password).encode()).digest()
+    # Comparing digests hides the length too. Older clients send only what is visible.
+    return hashlib.sha256(visible(password).encode()).digest()
 
 
 class Password:
