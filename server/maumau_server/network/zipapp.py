@@ -20,21 +20,26 @@ import sys
 if sys.version_info < (3, 11):
     sys.exit("Mau-Mau needs Python 3.11 or later, and this is %d.%d." % sys.version_info[:2])
 
-from maumau_client.cli import main
+try:
+    from maumau_client.cli import main
+except KeyboardInterrupt:
+    sys.exit(1)
 
 sys.exit(main())
 """
 
 
 def build_zipapp() -> bytes:
+    """The same installation always gives the same bytes, so that a checksum stays true."""
     if running_from := zipapp():
         return running_from.read_bytes()
     packed = io.BytesIO()
     packed.write(b"#!/usr/bin/env python3\n")
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("__main__.py", _MAIN)
-        for name, content in _files():
-            archive.writestr(name, content)
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in [("__main__.py", _MAIN.encode()), *_files()]:
+            entry = zipfile.ZipInfo(name)  # With no time of its own.
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
 
@@ -45,7 +50,7 @@ def _files() -> Iterator[tuple[str, bytes]]:
         if spec is None or spec.origin is None:
             raise ModuleNotFoundError(f"{package} is not installed")
         folder = Path(spec.origin).parent
-        for path in sorted(folder.rglob("*.py")):
+        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.toml")]):
             yield path.relative_to(folder.parent).as_posix(), path.read_bytes()
     # The metadata holds the licences, and prompt_toolkit reads its own version there.
     for library in _LIBRARIES:
