@@ -1,6 +1,13 @@
 import sys
 
-from .cli import main
+
+def main() -> int:
+    try:
+        from . import cli  # Here, because Ctrl-C may come while the imports run.
+    except KeyboardInterrupt:
+        return 1
+    return cli.main()
+
 
 if __name__ == "__main__":  # Not in the worker processes of `simulate`.
     sys.exit(main())

@@ -29,6 +29,8 @@ from .tables.venue import Venue
 
 Run = Callable[[argparse.Namespace], int]
 
+_DEFAULT_COMMAND = "serve"
+
 
 def _rule_flags(parser: Parser) -> None:
     add = parser.add_argument
@@ -101,47 +103,46 @@ def _simulate_flags(parser: Parser) -> None:
     add("--seed", metavar="S", type=int, help="the same seed gives the same result")
 
 
-_COMMANDS: dict[str, tuple[str, Run, list[Callable[[Parser], None]]]] = {
-    "rules": ("print the rules in force, as a rule file", rules.run, [_rule_flags, _json_flag]),
-    "replay": ("tell or check round records", replay.run, [_replay_flags, _json_flag]),
-    "export": ("print the finished rounds as records", history.export, [_data_flag]),
-    "scores": ("print the leaderboard", history.scores, [_data_flag, _json_flag]),
-    "simulate": (
-        "play bots against each other",
-        simulate.run,
-        [_simulate_flags, _rule_flags, _json_flag],
-    ),
-}
+def make_parser() -> tuple[Parser, dict[str, Parser]]:
+    """The parser of the whole command line, and that of each command."""
+    parser = Parser("maumau-server")
+    commands = parser.add_subparsers(dest="command")
 
+    def command(name: str, about: str, run: Run, *flags: Callable[[Parser], None]) -> Parser:
+        added = commands.add_parser(name, description=about, allow_abbrev=False)
+        added.set_defaults(run=run)
+        for add_flags in flags:
+            add_flags(added)
+        return added
 
-def parser_for(command: str | None) -> tuple[Parser, Run]:
-    if command:
-        about, run, flags = _COMMANDS[command]
-        parser = Parser(f"maumau-server {command}", description=about, allow_abbrev=False)
-    else:
-        others = "\n".join(f"  {name:10}{entry[0]}" for name, entry in _COMMANDS.items())
-        run, flags = serve.run, [_serve_flags, _data_flag, _rule_flags]
-        parser = Parser(
-            "maumau-server",
-            usage="%(prog)s [options]\n       %(prog)s COMMAND [options]",
-            description="Hosts Mau-Mau for everyone on the LAN.",
-            epilog=f"commands:\n{others}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
-    for add_flags in flags:
-        add_flags(parser)
-    return parser, run
+    command("rules", "print the rules in force, as a rule file", rules.run, _rule_flags, _json_flag)
+    command("replay", "tell or check round records", replay.run, _replay_flags, _json_flag)
+    command("export", "print the finished rounds as records", history.export, _data_flag)
+    command("scores", "print the leaderboard", history.scores, _data_flag, _json_flag)
+    about = "play bots against each other"
+    command("simulate", about, simulate.run, _simulate_flags, _rule_flags, _json_flag)
+
+    listed = [f"  {name:10}{other.description}" for name, other in commands.choices.items()]
+    about = "Hosts Mau-Mau for everyone on the LAN."
+    hosting = command(_DEFAULT_COMMAND, about, serve.run, _serve_flags, _data_flag, _rule_flags)
+    hosting.prog = parser.prog
+    hosting.usage = "%(prog)s [options]\n       %(prog)s COMMAND [options]"
+    hosting.epilog = "\n".join(["commands:", *listed])
+    hosting.formatter_class = argparse.RawDescriptionHelpFormatter
+    hosting.add_version()
+    return parser, commands.choices
 
 
 def _run(words: list[str]) -> int:
-    command = words.pop(0) if words and words[0] in _COMMANDS else None
-    parser, run = parser_for(command)
+    parser, commands = make_parser()
+    if not words or words[0] not in commands:
+        words = [_DEFAULT_COMMAND, *words]
     args, extra = parser.parse_known_args(words)
-    if extra and not command and not extra[0].startswith("-"):
-        parser.error(f"{extra[0]!a} is out of place: {', '.join(_COMMANDS)} can be the first word")
+    if extra and args.command == _DEFAULT_COMMAND and not extra[0].startswith("-"):
+        parser.error(f"{extra[0]!a} is out of place: {', '.join(commands)} can be the first word")
     if extra:
-        parser.error(f"{extra[0]!a} is not understood")
+        commands[args.command].error(f"{extra[0]!a} is not understood")
+    run: Run = args.run
     try:
         return run(args)
     except (InputError, ListenError, StoreError) as error:

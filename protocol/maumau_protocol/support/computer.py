@@ -1,6 +1,5 @@
 """What both programs need to know about the computer they run on."""
 
-import io
 import os
 import socket
 import sys
@@ -8,7 +7,9 @@ import zipimport
 from contextlib import suppress
 from pathlib import Path
 
-from ..address import is_loopback
+from ..address import DEFAULT_PORT, is_loopback
+
+_ELSEWHERE = "203.0.113.254"  # Reserved for examples, so only a default route leads there.
 
 
 def data_folder() -> Path:
@@ -27,16 +28,27 @@ def zipapp() -> Path | None:
     return Path(loader.archive).resolve() if isinstance(loader, zipimport.zipimporter) else None
 
 
-def forgive_encoding() -> None:
-    """Print "?" instead of failing where the output cannot hold a character."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-
-
 def lan_addresses() -> list[str]:
-    """The IPv4 address of each interface but loopback. Needs no default route."""
-    return [ip for ip in dict.fromkeys(_interface_addresses()) if not is_loopback(ip)]
+    """The IPv4 address of each interface but loopback. Needs no default route.
+
+    That of the default route comes first, as virtual adapters seldom have it.
+    """
+    found = [address_towards(_ELSEWHERE), *_interface_addresses()]
+    return [ip for ip in dict.fromkeys(found) if ip and not is_loopback(ip)]
+
+
+def address_towards(ip: str) -> str | None:
+    """This computer's IPv4 address on the route to `ip`, if there is one. Nothing is sent."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as route:
+        route.connect((ip, DEFAULT_PORT))
+        return str(route.getsockname()[0])
+    return None
+
+
+def send_at_once(connection: socket.socket) -> None:
+    """Without this, the second of two small messages waits for the first to be acknowledged."""
+    with suppress(OSError):  # It has been reset already.
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 if sys.platform == "win32":
