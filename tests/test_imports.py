@@ -41,7 +41,8 @@ def test_packages(part, allowed):
     [
         ("game", "asyncio socket sqlite3 time .bots .tables .lobby .store .network"),
         ("bots", "socket sqlite3 .lobby .store .network .game.round"),
-        ("tables", "asyncio socket sqlite3 time .lobby .store .network"),
+        ("tables", "asyncio socket sqlite3 time .tournament .lobby .store .network"),
+        ("tournament", "asyncio socket sqlite3 time .lobby .store .network"),
         ("lobby", "asyncio socket sqlite3 time .store .network"),
         ("store", "asyncio socket .tables .lobby .network"),
         ("network", "sqlite3 .game.round .game.pack"),

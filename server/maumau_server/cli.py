@@ -20,12 +20,12 @@ from maumau_protocol.views import Settings
 
 from .commands import history, replay, rules, serve, simulate
 from .commands.files import InputError
-from .lobby.tournament import MAX_ENTRANTS
 from .network import limits
 from .network.listener import ListenError
+from .options import Pace
 from .store.schema import StoreError
 from .tables.hosting import MAX_BOTS, MAX_TURN_SECONDS
-from .tables.venue import Venue
+from .tournament.tournament import MAX_ENTRANTS
 
 Run = Callable[[argparse.Namespace], int]
 
@@ -59,14 +59,14 @@ def _serve_flags(parser: Parser) -> None:
     figure("--port", number(int, 0, 65535), DEFAULT_PORT, "0 takes any free one")
     figure("--bots", number(int, 0, MAX_BOTS), 0, "bots at the server's own table")
     add("--bot-level", type=str.lower, choices=BOT_LEVELS, default="normal", help="of new bots")
-    figure("--bot-delay", number(float, 0, 60), Venue.bot_delay, "a bot's pause before it moves")
+    figure("--bot-delay", number(float, 0, 60), Pace().bot_delay, "a bot's pause before it moves")
     figure(
         "--turn-seconds",
         number(float, 0, MAX_TURN_SECONDS),
         Settings().turn_seconds,
         "time to move, 0 for no limit",
     )
-    figure("--call-seconds", number(float, 0.1, 60), Venue.call_seconds, "time to call Mau-Mau")
+    figure("--call-seconds", number(float, 0.1, 60), Pace().call_seconds, "time to call Mau-Mau")
     add(
         "--tournament-at",
         metavar="N",

@@ -1,6 +1,19 @@
+"""The two ways of saying no. docs/protocol.md lists the codes."""
+
+from maumau_protocol.replies import Bye
+
+
 class Refusal(Exception):
-    """A request that is not allowed. Nothing has changed. docs/protocol.md lists the codes."""
+    """A request that is not allowed. Nothing has changed."""
 
     def __init__(self, code: str) -> None:
         super().__init__(code)
         self.code = code
+
+
+class TurnedAway(Exception):
+    """A connection that must end."""
+
+    def __init__(self, bye: Bye) -> None:
+        super().__init__(bye.text)
+        self.bye = bye

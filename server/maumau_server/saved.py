@@ -6,9 +6,9 @@ migration in `store.schema`.
 
 from dataclasses import dataclass
 
-from maumau_protocol import replies
 from maumau_protocol.cards import Card
 from maumau_protocol.events import Event
+from maumau_protocol.rules import Rules
 from maumau_protocol.schema import schema
 from maumau_protocol.views import Result, Score, Settings
 
@@ -77,10 +77,40 @@ class SavedMove:
 
 
 @schema
+class SavedStanding:
+    name: str
+    wins: int = 0
+    points: int = 0
+    withdrawn: bool = False
+
+
+@schema
+class SavedHeat:
+    table: str
+    standings: tuple[SavedStanding, ...]  # Best first.
+    played: int = 0
+    done: bool = False
+
+
+@schema
+class SavedStage:
+    heats: tuple[SavedHeat, ...]
+    through: int
+
+
+@schema
 class SavedTournament:
-    view: replies.Tournament
-    remaining: tuple[SavedPerson, ...]
-    withdrawn: tuple[str, ...] = ()
+    number: int
+    rules: Rules
+    table_size: int
+    rounds: int
+    state: str = "open"  # Then "running", and "over" or "cancelled".
+    starts_at: int = 0
+    entrants: tuple[str, ...] = ()
+    remaining: tuple[SavedPerson, ...] = ()  # Entered, and not yet out.
+    stages: tuple[SavedStage, ...] = ()
+    champion: str | None = None
+    last_champion: str | None = None
 
 
 @dataclass(slots=True)

@@ -52,7 +52,7 @@ def fuzz_frames(frames, seed):
             counts["unknown" if message is None else "decoded"] += 1
             continue
         counts["handled"] += 1
-        (guest if guest.line else guest.connect()).send(message)
+        (guest if guest.connection else guest.connect()).send(message)
         party.wait(0.3)
     return counts
 

@@ -3,7 +3,7 @@ import random
 
 from maumau_server.bots.workers import THINK_SECONDS, BotWorkers
 from maumau_server.game.views import bot_view
-from maumau_server.tables.venue import Question
+from maumau_server.outbox import Question
 from tests.support.programs import PATIENCE
 from tests.support.rounds import deal
 

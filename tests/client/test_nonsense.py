@@ -56,7 +56,7 @@ def test_random_keys_in_random_windows(sit, seed):
         if rng.random() < 0.02:
             guest.drop()
         fiddle(guest, rng)
-        if not guest.line:
+        if not guest.connection:
             guest.connect()
         party.wait(0.5)
 
@@ -88,7 +88,7 @@ def test_the_screen_survives_a_server_that_talks_nonsense(sit, seed):
     rng, party = random.Random(seed), Party(bots=["casual"] * 2, seed=seed)
     guest = sit(party, "Ann", wall=seed == 0, **looks(rng))
     heard = an_evening(party) + guest.heard
-    guest.line = None
+    guest.connection = None
     for _ in range(400):
         guest.ui.receive(nonsense(rng, heard))
         fiddle(guest, rng)
@@ -98,7 +98,7 @@ def test_the_screen_survives_a_server_that_talks_nonsense(sit, seed):
 def test_line_mode_survives_it_too(seed, tmp_path):
     rng, party = random.Random(seed), Party(bots=["casual"] * 2, seed=seed)
     heard, guest = an_evening(party), party.guests[0]
-    guest.line = None
+    guest.connection = None
     session, words = (
         Session(guest.link, StartOptions()),
         Words(rng.choice(["en", "de"]), spoken=True),

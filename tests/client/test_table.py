@@ -205,7 +205,7 @@ def test_absence_shows(playing):
 
 def test_the_key_that_ends_a_stand_in_plays_no_card(playing):
     party, ann, _ = playing()
-    party.table.stand_in_for(party.table.seats[0])
+    party.table.stand_in_for(party.table.state.seating.seats[0])
     party.lobby.tick(party.now)
     party.flush()
     assert "Press any key to take over" in ann.screen
@@ -243,7 +243,7 @@ def test_each_of_30_cards_can_be_reached_and_seen(sit, size):
     party = Party(Rules(pack=52))
     ann, bo = sit(party, size=size), party.guest("Bo")
     ann.press("enter")
-    round = party.table.play.round
+    round = party.table.running.round
     round.hands[0] += [round.pile.pop() for _ in range(25)]
     bo.send(requests.React("ouch"))
     shown = "".join(ann.press("right") for _ in range(30))
@@ -261,7 +261,7 @@ def test_a_table_of_100_stays_readable(sit):
             name = ann.model.table.players[round.turn]
             assert f"▶ {name} (bot) {round.counts[round.turn]}" in ann.screen
             assert re.search(r"Closest: .* you in \d+", ann.screen)
-        party.play_until(lambda: not ann.model.round or party.whim.random() < 0.05)
+        party.play_until(lambda: not ann.model.round or party.rng.random() < 0.05)
     assert "win" in ann.lines()[2]
     assert "› Ann (you, host)" in ann.screen
 

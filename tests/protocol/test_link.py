@@ -38,7 +38,7 @@ async def at_my_turn(rng=None):
         await ann.until(replies.Update)
         link.send(requests.Start())
         await ann.until(replies.Update, lambda: ann.model.legal)
-        yield server.lobby.floor.named("Main"), proxy, ann
+        yield server.lobby.tables.named("Main"), proxy, ann
 
 
 @in_fake_time
@@ -49,7 +49,7 @@ async def test_both_sides_notice_silence_within_six_seconds_and_are_back_within_
         await ann.until(Offline)
         await asyncio.sleep(stalled_at + 6 - now())
         assert now() - stalled_at < 6.01
-        assert table.seats[1].offline
+        assert table.state.seating.seats[1].offline
         await asyncio.sleep(50)
         assert max(b - a for a, b in pairwise(proxy.connected_at[1:])) <= 1
 
@@ -91,7 +91,10 @@ async def test_its_own_server_comes_before_another_at_the_old_address(moved, mon
             proxy.target = stranger.address
             proxy.cut()
             await Player(link).until(replies.Welcome)
-            assert (own.lobby.door.has("Ann"), stranger.lobby.door.has("Ann")) == (moved, not moved)
+            assert (own.lobby.people.has("Ann"), stranger.lobby.people.has("Ann")) == (
+                moved,
+                not moved,
+            )
 
 
 @in_fake_time
@@ -105,7 +108,7 @@ async def test_a_quiet_link_stays_up():
 @in_fake_time
 async def test_a_move_in_flight_counts_once(lost):
     async with at_my_turn() as (table, proxy, ann):
-        round, proxy.lose = table.play.round, lost
+        round, proxy.lose = table.running.round, lost
         before = sum(action.seat == 1 for action in round.actions)
         ann.link.send(some_move(ann.model))
         await asyncio.sleep(0.5)
@@ -121,7 +124,7 @@ async def test_a_move_in_flight_counts_once(lost):
 async def test_a_round_through_cuts_and_split_frames_leaves_a_whole_log():
     rng = random.Random(3)
     async with at_my_turn(rng) as (table, proxy, ann):
-        round = table.play.round
+        round = table.running.round
         while ann.model.round:
             ann.link.send(move := some_move(ann.model, rng))
             if rng.random() < 0.6:
@@ -164,7 +167,9 @@ async def test_the_newest_link_takes_the_seat_and_the_old_one_stops():
             await asyncio.sleep(10)
             assert caught.value.code == "taken_over"
             assert len(proxy.connected_at) == 1
-            assert [seat.present for seat in server.lobby.floor.named("Main").seats] == [True]
+            assert [
+                seat.present for seat in server.lobby.tables.named("Main").state.seating.seats
+            ] == [True]
 
 
 @in_fake_time

@@ -219,11 +219,11 @@ def test_tables_abandoned_for_a_day_are_cleared(restarts):
         party.wait(3600)
         party.restart()
     party.wait(DAY - 3600 * restarts - 1)
-    assert party.lobby.floor.named("Attic")
+    assert party.lobby.tables.named("Attic")
     party.wait(2)
     party.restart()
-    assert not party.lobby.floor.named("Attic")
-    assert not party.lobby.door.has("Ann")
+    assert not party.lobby.tables.named("Attic")
+    assert not party.lobby.people.has("Ann")
 
 
 def test_after_a_restart_the_first_one_back_does_not_time_the_others_out():

@@ -70,7 +70,7 @@ def test_a_call_made_offline_counts_on_return():
 def test_a_stand_in_calls_before_it_moves():
     party, ann, bo, _cy = owing("catch")
     ann.drop()
-    party.play_until(lambda: party.table.play.round.turn == 0)
+    party.play_until(lambda: party.table.running.round.turn == 0)
     party.wait(16)
     assert events.Called(0) in bo.saw(events.Called)
     assert not [drew for drew in bo.saw(events.Drew) if drew.why == "missed_call"]

@@ -130,7 +130,7 @@ async def test_two_moves_in_one_write_count_once():
         await raw.until(Update, lambda _: raw.model.legal)
         raw.send(*[requests.Draw(raw.model.round.decision)] * 2)
         assert (await raw.until(Refused)).code == "stale"
-        actions = server.lobby.floor.named("Main").play.round.actions
+        actions = server.lobby.tables.named("Main").running.round.actions
         assert [action.do for action in actions if action.seat == 1] == ["draw"]
 
 
@@ -142,11 +142,11 @@ async def test_a_client_that_never_reads_is_dropped(monkeypatch, caplog):
         with socket.create_connection(server.address) as deaf:
             deaf.sendall(frame(requests.Hello(1, "Deaf", "x" * 16)))
             await asyncio.sleep(0.1)
-            line = server.lobby.door.people["deaf"].line
+            line = server.lobby.people.named("deaf").connection
             for _ in range(1000):
                 line.write(bytes(2**16))
             await asyncio.sleep(0.1)
-            assert not server.lobby.door.has("Deaf")
+            assert not server.lobby.people.has("Deaf")
     assert caplog.text.count("does not read") == 1
 
 
@@ -231,8 +231,8 @@ async def test_a_move_is_committed_before_anyone_is_told(monkeypatch):
         raw = await Raw.open(server.address, "Ann")
         raw.send(requests.Start())
         await raw.until(Update, lambda _: raw.model.legal)
-        line, saved = server.lobby.door.people["ann"].line, []
-        count = lambda: len(server.lobby.archive.load().tables[0].moves)  # noqa: E731
+        line, saved = server.lobby.people.named("ann").connection, []
+        count = lambda: len(server.lobby.history.load().tables[0].moves)  # noqa: E731
         before = count()
         monkeypatch.setattr(type(line), "write", lambda self, data: saved.append(count()))
         raw.send(some_move(raw.model))

@@ -81,7 +81,7 @@ def test_a_name_is_held_only_while_connected_or_seated():
     party.guest("Ann", None).drop()
     party.guest("Wes", Join(watch=True)).drop()
     party.guest("Bo").drop()
-    assert list(party.lobby.door.people) == ["bo"]
+    assert [person.name for person in party.lobby.people] == ["Bo"]
 
 
 def test_bad_names_and_tokens():
@@ -127,7 +127,7 @@ def test_a_replay_comes_in_pages_with_all_hands_open():
     party = Party(bots=["casual"] * 30)
     ann = party.guest("Ann")
     ann.send(Start())
-    round = party.table.play.round
+    round = party.table.running.round
     party.finish_round()
     ann.send(requests.AskRounds())
     (info,), steps = ann.last(replies.Rounds).rounds, []

@@ -7,19 +7,19 @@ import pytest
 
 from maumau_protocol import requests
 from maumau_server.commands.replay import replay
-from maumau_server.tables.snapshot import snapshot
+from maumau_server.tables.saving import snapshot
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_rules
 
 
 def state(party):
-    tables = map(snapshot, party.lobby.floor)
+    tables = map(snapshot, party.lobby.tables)
     return {table.id: replace(table, log=table.log[-40:]) for table in tables}
 
 
 def mischief(party, guest, rng):
     model, roll = guest.model, rng.random()
-    if guest.line is None:
+    if guest.connection is None:
         guest.connect()
     elif guest.deaf or roll < 0.03:
         guest.drop()
@@ -37,7 +37,7 @@ def mischief(party, guest, rng):
         guest.send(requests.Join(rng.choice(["Main", "Kitchen"]), create=True))
     elif model.legal:
         move = some_move(model, rng, call=rng.random() < 0.7)
-        table = guest.person.table
+        table = party.lobby.tables.get(guest.person.table)
         guest.deaf = roll > 0.95  # The move arrives, but its answer does not.
         guest.send(move)
         after = snapshot(table)
@@ -64,7 +64,7 @@ def test_nothing_is_lost_doubled_or_stuck(seed):
 
     for guest in guests:
         guest.connect()
-    party.play_until(lambda: not any(table.play for table in party.lobby.floor))
+    party.play_until(lambda: not any(table.running for table in party.lobby.tables))
     stored = {info.record: replay(record) for info, record in party.store.records()}
     assert list(stored) == list(range(1, len(stored) + 1))
     assert all(r.refused is None and r.round.winner is not None for r in stored.values())

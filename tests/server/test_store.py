@@ -25,7 +25,7 @@ def mid_round(store):
     ann.send(requests.Start())
     party.finish_round()
     ann.send(requests.Start())
-    party.play_until(lambda: len(party.table.play.round.actions) > 3)
+    party.play_until(lambda: len(party.table.running.round.actions) > 3)
     return party, ann
 
 

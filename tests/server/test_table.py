@@ -215,7 +215,7 @@ def test_a_hard_bot_uses_its_thought_but_never_waits_for_one():
     party, ann = seated(THREE, ["Ann"], bots=["hard"])
     party.deal("KH 10H 9S", "7C 8C KC")
     (question,) = party.questions
-    party.lobby.thought(question, replace(party.table.play.hint(), do="draw", card=None))
+    party.lobby.thought(question, replace(party.table.running.hint(), do="draw", card=None))
     party.wait(1)
     assert ann.saw(events.Drew) == [events.Drew(0)]
     party.finish_round()
@@ -244,7 +244,7 @@ def test_no_frame_holds_a_secret(seed):
     watcher, wall = party.guest("Wes", Join(watch=True)), party.guest("Wall", None)
     wall.send(requests.WatchWall())
     ann.send(Start())
-    round, face_up = party.table.play.round, set()
+    round, face_up = party.table.running.round, set()
     while round.winner is None:
         face_up |= set(round.discards)
         for guest, own in ((ann, round.hands[1]), (watcher, []), (wall, [])):

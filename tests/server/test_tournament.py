@@ -4,7 +4,8 @@ from maumau_protocol import replies, requests
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
 from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
-from maumau_server.lobby.bracket import going_through, split
+from maumau_server.tournament.seating import going_through, split
+from maumau_server.tournament.view import tournament_view
 from tests.support.party import Party
 
 QUICK = Rules(hand_size=2)
@@ -21,7 +22,7 @@ def running(count, size=4, rounds=1, **options):
 
 
 def view(party):
-    return party.lobby.organiser.tournament.view
+    return tournament_view(party.lobby.tournaments.tournament)
 
 
 def finish(party):
@@ -57,10 +58,10 @@ def test_the_best_go_through_to_a_champion(count, size):
             keys = [(standing.points, -standing.wins) for standing in heat.standings]
             assert (keys, heat.played) == (sorted(keys), 2)
     party.wait(59)
-    assert party.lobby.floor.named("Final").result
+    assert party.lobby.tables.named("Final").state.result
     party.wait(1)
     assert all(guest.model.tournament == over and guest.model.lobby for guest in guests)
-    assert [table.name for table in party.lobby.floor] == ["Main"]
+    assert [table.state.name for table in party.lobby.tables] == ["Main"]
 
 
 def test_who_may_do_what():
@@ -95,7 +96,7 @@ def test_an_open_tournament_lets_go_of_those_who_have_gone():
     bo.send(EnterTournament())
     bo.drop()
     party.wait(601)
-    assert (view(party).entrants, party.lobby.door.has("Bo")) == (("Ann",), False)
+    assert (view(party).entrants, party.lobby.people.has("Bo")) == (("Ann",), False)
     ann.send(requests.Withdraw())
     assert ann.model.tournament.state == "cancelled"
 
@@ -124,7 +125,7 @@ def test_new_flags_reach_the_open_one_and_no_new_bot_takes_an_entrants_name():
     party.options = Party(QUICK, bots=["casual"], tournament_at=4).options
     party.restart()
     assert (view(party).rules, view(party).starts_at) == (QUICK, 4)
-    assert [seat.name for seat in party.table.seats] == ["Bleep"]
+    assert [seat.name for seat in party.table.state.seating.seats] == ["Bleep"]
 
 
 def test_an_empty_final_is_cleared_at_once():
@@ -172,7 +173,10 @@ def test_a_deserted_one_gives_way(begun):
     assert guests[2].ask(OpenTournament()) == "tournament_exists"
     party.wait(1)
     assert guests[2].ask(OpenTournament()) is None
-    assert ([t.name for t in party.lobby.floor], party.lobby.door.has("Ann")) == (["Main"], False)
+    assert ([t.state.name for t in party.lobby.tables], party.lobby.people.has("Ann")) == (
+        ["Main"],
+        False,
+    )
 
 
 @pytest.mark.parametrize("offline", [False, True])
@@ -203,8 +207,8 @@ def test_nobody_who_is_out_moves_up_when_a_winner_withdraws():
 def test_a_stage_that_ends_just_in_time_moves_on():
     party, _ = running(4, size=2)
     party.play_until(lambda: all(heat.done for heat in view(party).stages[0].heats))
-    party.lobby.organiser.tournament._since = party.now + 1 - 8 * 60
-    party.lobby.organiser.review()
+    party.lobby.tournaments.tournament._since = party.now + 1 - 8 * 60
+    party.lobby.tournaments.review([])
     party.wait(7)
     assert len(view(party).stages) == 2
 
@@ -281,6 +285,6 @@ def test_it_resumes_after_a_kill_at_any_moment():
         for guest in guests:
             guest.connect()
         end = party.now + 7
-        party.play_until(lambda end=end: party.now >= end or party.whim.random() < 0.1)
+        party.play_until(lambda end=end: party.now >= end or party.rng.random() < 0.1)
     assert before.champion
     assert len(party.store.rounds(None, 99)) == 4

@@ -11,12 +11,11 @@ from maumau_protocol import Address, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
 from maumau_protocol.views import Settings
-from maumau_server.lobby.options import Options
 from maumau_server.network.listener import Listener
 from maumau_server.network.server import Access, Server
+from maumau_server.options import Chance, Options, Pace
 from maumau_server.saved import Setup
 from maumau_server.store.store import Store
-from maumau_server.tables.venue import Venue
 
 
 class _Jumping(selectors.DefaultSelector):
@@ -60,10 +59,10 @@ def now():
 
 @asynccontextmanager
 async def serving(store=None, port=0, bots=(), bot_delay=0.0, **access):
-    venue = Venue(bot_delay, 3, random.Random(1), random.Random(1))
-    options = Options(Setup(Settings(), bots))
+    chance = Chance(random.Random(1), random.Random(1))
+    options = Options(Setup(Settings(), bots), pace=Pace(bot_delay), chance=chance)
     with closing(Listener("127.0.0.1", port)) as listener, closing(store or Store(None)) as store:
-        server, stop = Server(listener, store, venue, options, Access(**access)), asyncio.Event()
+        server, stop = Server(listener, store, options, Access(**access)), asyncio.Event()
         server.address = Address("127.0.0.1", listener.port)
         running = asyncio.create_task(server.run(stop))
         try:

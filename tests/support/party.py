@@ -5,6 +5,7 @@ Everything passes through the real codec, the real store and the client's own mo
 
 import random
 from collections import deque
+from dataclasses import replace
 
 from maumau_client.model import Model
 from maumau_protocol import Offline, replies, requests
@@ -13,12 +14,11 @@ from maumau_protocol.framing import frame
 from maumau_protocol.resume import ResumeState
 from maumau_protocol.rules import CLASSIC
 from maumau_protocol.views import Settings
-from maumau_server.lobby.door import TurnedAway
 from maumau_server.lobby.lobby import Lobby
-from maumau_server.lobby.options import Options
+from maumau_server.options import Chance, Options, Pace
+from maumau_server.refusal import TurnedAway
 from maumau_server.saved import Setup
 from maumau_server.store.store import Store
-from maumau_server.tables.venue import Venue
 from tests.support.rounds import stacked_deck
 
 SIT = requests.Join()
@@ -44,17 +44,17 @@ class Dealing(random.Random):
         return deck or super().sample(population, k)
 
 
-class Line:
+class Connection:
     def __init__(self, guest):
         self.guest = guest
 
     def write(self, data):
-        if self.guest.line is self and not self.guest.deaf:
+        if self.guest.connection is self and not self.guest.deaf:
             self.guest.hear(reader_for(replies.Reply)(unpack(data[4:])))
 
     def hang_up(self):
-        if self.guest.line is self:
-            self.guest.line = None
+        if self.guest.connection is self:
+            self.guest.connection = None
 
 
 class GuestLink:
@@ -72,28 +72,28 @@ class Guest:
     def __init__(self, party, name, join=SIT, token=None):
         self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
         self.resume, self.model = ResumeState(name, join), Model()
-        self.line = self.person = None
+        self.connection = self.person = None
         self.link = GuestLink(self)
         self.heard = []
         self.deaf = False  # The link is dead, but the server has not noticed.
         self.on_message = lambda message: self.model.apply(message, party.now)
 
     def connect(self):
-        self.line, self.deaf = Line(self), False
+        self.connection, self.deaf = Connection(self), False
         hello = reader_for(requests.Request)(unpack(frame(self.resume.hello(self.token, None))[4:]))
         welcome = replies.Welcome("", ("192.0.2.7",), download=True)
         try:
-            self.person = self.party.lobby.hello(self.line, hello, welcome, self.party.now)
+            self.person = self.party.lobby.hello(self.connection, hello, welcome, self.party.now)
         except TurnedAway as error:
             self.hear(error.bye)
-            self.line = None
+            self.connection = None
         self.party.flush()
         return self
 
     def drop(self):
-        if self.line and self.person.line is self.line:
+        if self.connection and self.person.connection is self.connection:
             self.party.lobby.dropped(self.person, self.party.now)
-        self.line = None
+        self.connection = None
         self.on_message(Offline())
         self.party.flush()
 
@@ -107,7 +107,7 @@ class Guest:
         """As a link sends: the answer comes later, with the party's next flush."""
         kept = self.resume.sending(request)
         self.party.waiting.append((self, request))
-        return kept or self.line is not None
+        return kept or self.connection is not None
 
     def send(self, request):
         self.post(request)
@@ -142,8 +142,9 @@ class Party:
     def __init__(self, rules=CLASSIC, bots=(), turn_seconds=45, seed=0, store=None, **options):
         self.now = 0.0
         self.store = store or Store(None, clock=lambda: 1e9 + self.now)
+        self.pace = options.pop("pace", Pace(bot_delay=1))
         self.options = Options(Setup(Settings(rules, turn_seconds), tuple(bots)), **options)
-        self.dealing, self.whim = Dealing(seed), random.Random(seed)
+        self.dealing, self.rng = Dealing(seed), random.Random(seed)
         self.guests, self.waiting, self.questions, self.crashes = [], deque(), [], []
         self.may_crash = self._flushing = False
         self.restart()
@@ -151,10 +152,10 @@ class Party:
     def restart(self):
         """As after kill -9: only the store is left."""
         for guest in self.guests:
-            guest.line = None
+            guest.connection = None
             guest.on_message(Offline())
-        venue = Venue(1, 3, self.dealing, self.whim, now=self.now)
-        self.lobby = Lobby(venue, self.options, self.store, self.store.load())
+        options = replace(self.options, pace=self.pace, chance=Chance(self.dealing, self.rng))
+        self.lobby = Lobby(options, self.store, self.store.load(), self.now)
         self.flush()
 
     def guest(self, name, join=SIT, token=None):
@@ -163,14 +164,14 @@ class Party:
 
     @property
     def table(self):
-        return self.lobby.floor.named("Main")
+        return self.lobby.tables.named("Main")
 
     def deal(self, *hands, top="9H", pile=""):
         """Start a round with these hands. The first seat moves first."""
-        rules = self.table.settings.rules
+        rules = self.table.state.settings.rules
         self.dealing.deck = stacked_deck(hands, top, pile, rules)
-        self.table.next_dealer = len(hands) - 1
-        host = next(guest for guest in self.guests if guest.line and guest.model.is_host)
+        self.table.state.seating.next_dealer = len(hands) - 1
+        host = next(guest for guest in self.guests if guest.connection and guest.model.is_host)
         assert host.ask(requests.Start()) is None
 
     def flush(self):
@@ -181,7 +182,7 @@ class Party:
             self._deliver()
             while self.waiting:
                 guest, request = self.waiting.popleft()
-                if guest.line and guest.person.line is guest.line:
+                if guest.connection and guest.person.connection is guest.connection:
                     decoded = reader_for(requests.Request)(unpack(frame(request)[4:]))
                     self.lobby.receive(guest.person, decoded, self.now)
                     self._deliver()
@@ -189,16 +190,16 @@ class Party:
             self._flushing = False
 
     def _deliver(self):
-        out = self.lobby.collect()
+        out = self.lobby.outbox.collect()
         if out.crashes and not self.may_crash:
             raise out.crashes[0].error
         self.store.commit(out.changes)
         self.questions += out.questions
         self.crashes += out.crashes
-        for line, data in out.frames:
-            line.write(data)
-        for line in out.hang_ups:
-            line.hang_up()
+        for connection, data in out.frames:
+            connection.write(data)
+        for connection in out.hang_ups:
+            connection.hang_up()
 
     def wait(self, seconds):
         end = self.now + seconds
@@ -216,13 +217,13 @@ class Party:
         for _ in range(100_000):
             if done():
                 return
-            movers = [guest for guest in self.guests if guest.line and guest.model.legal]
-            for guest in movers:
+            on_turn = [guest for guest in self.guests if guest.connection and guest.model.legal]
+            for guest in on_turn:
                 if guest.model.legal:
-                    guest.send(some_move(guest.model, self.whim))
-            if not movers:
+                    guest.send(some_move(guest.model, self.rng))
+            if not on_turn:
                 self.wait(1)
         raise AssertionError("stuck")
 
     def finish_round(self):
-        self.play_until(lambda: self.table.play is None)
+        self.play_until(lambda: self.table.running is None)

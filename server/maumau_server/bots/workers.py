@@ -4,8 +4,6 @@ Run as a module, this is such a worker. A table does not wait either: when a bot
 over and no thought has come, it moves by rule of thumb.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import os
@@ -16,15 +14,12 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from maumau_protocol.support import child_process
 
 from ..game.actions import Action
+from ..outbox import Question
 from .search import choose_hard, has_a_choice
-
-if TYPE_CHECKING:
-    from ..tables.venue import Question
 
 THINK_SECONDS = 0.5
 _LEAST_SECONDS = 0.005

@@ -16,16 +16,17 @@ from maumau_protocol.address import Address, is_loopback
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.views import Settings
 
+from ..clock import Clock
 from ..game.pack import can_deal
-from ..lobby.options import Options
 from ..network.discovery import answer_searches
 from ..network.host_log import host_log
 from ..network.listener import Listener
 from ..network.server import Access, Server
+from ..options import Options, Pace
+from ..outbox import Outbox
 from ..saved import Loaded, Setup
 from ..store.store import Store
-from ..tables.snapshot import restore
-from ..tables.venue import Venue
+from ..tables.registry import TableRegistry
 from .files import InputError
 from .rules import rules_from
 
@@ -50,12 +51,14 @@ def _options(args: argparse.Namespace) -> Options:
     if not can_deal(rules, players):
         raise InputError(f"decks = {rules.decks} has too few cards to deal to {players} players.")
     setup = Setup(Settings(rules, args.turn_seconds), (args.bot_level,) * args.bots)
-    return Options(setup, args.bot_level, args.hints, args.tournament_at)
+    pace = Pace(args.bot_delay, args.call_seconds)
+    return Options(setup, args.bot_level, args.hints, args.tournament_at, pace=pace)
 
 
 def _try_out(loaded: Loaded) -> None:
+    tables = TableRegistry(Clock(0), Outbox(), Options(), 0, bool)
     for table in loaded.tables:
-        restore(Venue(), table)
+        tables.restore(table)
 
 
 async def _serve(
@@ -63,8 +66,7 @@ async def _serve(
 ) -> None:
     password = args.password or os.environ.get("MAUMAU_PASSWORD")
     access = Access(password, not args.no_download, args.max_connections, args.max_per_address)
-    venue = Venue(args.bot_delay, args.call_seconds)
-    server = Server(listener, store, venue, options, access, None if args.no_save else args.data)
+    server = Server(listener, store, options, access, None if args.no_save else args.data)
     stop = asyncio.Event()
 
     def ask_to_stop(*_: object) -> None:

@@ -1,1 +1,1 @@
-"""Everything around the tables: who is here, where they are, and the tournament. No I/O."""
+"""Everything around the tables: who is here, where they are, and what they ask for. No I/O."""

@@ -4,26 +4,29 @@ Each public method takes one input and the time. What should happen next is then
 and `deadline` says when to call `tick`.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from maumau_protocol import requests
 from maumau_protocol.replies import Notice, Refused, Welcome
 from maumau_protocol.text import name_key
 
+from ..clock import Clock
 from ..game.actions import Action
-from ..refusal import Refusal
+from ..options import Options
+from ..outbox import Crash, Outbox, Question
+from ..person import Connection, Person
+from ..refusal import Refusal, TurnedAway
 from ..saved import Change, Loaded
 from ..tables.hosting import BOT_NAMES
-from ..tables.seat import Person
-from ..tables.snapshot import restore, snapshot
-from ..tables.venue import Crash, Line, Outbox, Question, Venue
-from .archive import Archive
-from .board import Board
-from .door import REMOVED, TAKEN_OVER, Door, TurnedAway, hash_token
-from .floor import Floor
-from .handlers import handle
-from .options import Options
-from .organiser import Organiser
+from ..tables.registry import TableRegistry
+from ..tables.saving import snapshot
+from ..tournament.schedule import Schedule
+from .handlers import Handlers
+from .history import History
+from .joining import Joining
+from .lobby_updates import LobbyUpdates
+from .people import REMOVED, People, hash_token
 
 _BOT_KEYS = tuple(map(name_key, BOT_NAMES))
 # Clients send these by themselves, so they do not show that a person is at the keys.
@@ -38,148 +41,156 @@ _APART_FROM_THE_TABLE = (requests.AskScores.tag, requests.AskRounds.tag, request
 
 
 class Lobby:
-    def __init__(self, venue: Venue, options: Options, archive: Archive, loaded: Loaded) -> None:
-        self.venue = venue
+    def __init__(self, options: Options, history: History, loaded: Loaded, now: float) -> None:
         self.options = options
-        self.archive = archive
-        self.door = Door(venue)
-        self.floor = Floor(venue, options, self.door.has)
-        self.board = Board(venue, self.floor, archive)
-        self.organiser = Organiser(venue, self.floor, self.door, self.board, options)
+        self.history = history
         self.saving = True
+        self._clock = clock = Clock(now)
+        self.outbox = outbox = Outbox()
+        self.people = people = People(outbox)
+        self.tables = tables = TableRegistry(clock, outbox, options, loaded.last_record, people.has)
+        self.tournaments = Schedule(clock, outbox, options, tables, people)
+        self._updates = updates = LobbyUpdates(clock, outbox, tables, history)
+        self._joining = joining = Joining(tables, options)
+        self._handlers = Handlers(
+            clock, outbox, options, people, tables, joining, updates, self.tournaments, history
+        )
+        self._restore(loaded)
 
-        venue.last_record = loaded.last_record
+    def _restore(self, loaded: Loaded) -> None:
         # The store keeps no order, and the lobby lists the server's own table first.
         for saved in sorted(loaded.tables, key=lambda s: (s.table.setup is None, s.table.name)):
-            table = restore(venue, saved)
-            self.floor.add(table)
-            for person in table.people():
-                self.door.enrol(person)
-        self.organiser.restore(loaded.tournament)  # Before a new bot can take an entrant's name.
-        self.floor.tick()  # Clears the abandoned tables.
-        self.floor.open_house_table()
-        self._settle()
-        if waiting := len(self.door.people):
-            venue.out.news.append(f"Saved games resume. Players expected back: {waiting}")
-
-    def collect(self) -> Outbox:
-        out, self.venue.out = self.venue.out, Outbox()
-        return out
+            for person in self.tables.restore(saved).state.seating.people():
+                self.people.add(person)
+        self.tournaments.restore(loaded.tournament)  # Before a new bot can take an entrant's name.
+        self.tables.tick()  # Clears the abandoned tables.
+        self.tables.open_main_table()
+        self._publish(review=True)
+        if waiting := len(self.people):
+            self.outbox.log(f"Saved games resume. Players expected back: {waiting}")
 
     def deadline(self) -> float:
-        return min(self.floor.deadline(), self.board.deadline(), self.organiser.deadline())
+        return min(self.tables.deadline(), self._updates.deadline(), self.tournaments.deadline())
 
     # Inputs
 
-    def hello(self, line: Line, hello: requests.Hello, welcome: Welcome, now: float) -> Person:
+    def hello(
+        self, connection: Connection, hello: requests.Hello, welcome: Welcome, now: float
+    ) -> Person:
         """Raises TurnedAway."""
-        self.venue.now = now
-        last_table = self.floor.by_id.get(hello.table) if hello.table is not None else None
-        removed = last_table is not None and hash_token(hello.token) in last_table.removed
-        known = self.door.owner(hello)
+        self._clock.set(now)
+        last_table = self.tables.get(hello.table)
+        removed = last_table and hash_token(hello.token) in last_table.state.seating.removed
+        known = self.people.owner(hello)
         if removed and not known:  # An entrant has lost a side game, and not the tournament.
             raise TurnedAway(REMOVED)
-        person = known or self.door.newcomer(hello, self._is_bot)
-        was_offline = person.line is None
-        self.door.show_out(person, TAKEN_OVER)
-        person.line = line
-        self.board.leave(person)
+        person = known or self.people.newcomer(hello, self._is_bot)
+        was_offline = person.connection is None
+        self.people.connect(person, connection)
+        self._updates.leave(person)
         hints = self.options.hints
-        self.venue.tell(person, replace(welcome, name=person.name, hints=hints, saving=self.saving))
-        self.organiser.greet(person)
+        self.outbox.tell(
+            person, replace(welcome, name=person.name, hints=hints, saving=self.saving)
+        )
+        self.tournaments.greet(person)
         if removed:
-            self.venue.tell(person, Notice("removed"))
+            self.outbox.tell(person, Notice("removed"))
         try:
-            if table := person.table:
+            if table := self.tables.get(person.table):
                 table.returned(person, hello.seen if table is last_table else None, was_offline)
             elif hello.join and not removed:
-                self.floor.join(person, hello.join, (hello.table, hello.seen))
+                self._joining.join(person, hello.join, hello.table, hello.seen)
         except Exception as error:
             self._failed(person, requests.Join.tag, error)
-        self.venue.movers.append(person)
-        self._settle()
+        self._publish([person])
         return person
 
     def receive(self, person: Person, request: requests.Request, now: float) -> bool:
         """False if the request was refused."""
-        self.venue.now = now
-        accepted = True
+        self._clock.set(now)
+        accepted, table = True, self.tables.get(person.table)
+        seat = table.state.seating.seat_of(person) if table else None
         try:
-            if person.seat and person.table and not isinstance(request, _AUTOMATIC):
-                person.table.active(person.seat)
+            if table and seat and not isinstance(request, _AUTOMATIC):
+                table.acted(seat)
             try:
-                handle(self, person, request)
+                self._handlers.handle(person, request)
             finally:
-                if person.seat and person.table and person.table.play:
-                    person.table.play.heard(person.seat)
+                if table and table.running and seat and seat.number is not None:
+                    table.running.heard(seat.number)
         except Exception as error:
             self._failed(person, request.tag, error)
             accepted = False
-        self._settle(review=isinstance(request, _TOURNAMENT))
+        self._publish(review=isinstance(request, _TOURNAMENT))
         return accepted
 
     def dropped(self, person: Person, now: float) -> None:
-        self.venue.now = now
-        person.line = None
+        self._clock.set(now)
+        self.people.disconnect(person)
         try:
-            if person.table:
-                person.table.dropped(person)
+            if table := self.tables.get(person.table):
+                table.dropped(person)
         except Exception as error:
             self._failed(person, "", error)
-        self.venue.movers.append(person)
-        self._settle()
+        self._publish([person])
 
     def thought(self, question: Question, action: Action) -> None:
-        if (table := self.floor.by_id.get(question.table)) and table.play:
-            table.play.thought(question.decision, action)
+        if (table := self.tables.get(question.table)) and table.running:
+            table.running.think(question.decision, action)
 
     def tick(self, now: float) -> None:
-        self.venue.now = now
-        self.board.tick()
-        self.floor.tick()
-        self._settle(review=self.organiser.deadline() <= now)
+        self._clock.set(now)
+        self._updates.tick()
+        self.tables.tick()
+        self._publish(review=self.tournaments.deadline() <= now)
 
     def set_saving(self, saving: bool) -> None:
         self.saving = saving
-        notice = Notice("saving_resumed" if saving else "saving_stopped")
-        self.board.announce(self.door.people.values(), notice)
+        self.outbox.tell_all(self.people, Notice("saving_resumed" if saving else "saving_stopped"))
 
     def everything(self) -> list[Change]:
         """All that is live, for a store that has fallen behind."""
-        tournament = self.organiser.tournament
-        return [*map(snapshot, self.floor), *([tournament.saved()] if tournament else [])]
+        tournament = self.tournaments.tournament
+        return [*map(snapshot, self.tables), *([tournament.state] if tournament else [])]
 
     # After each input
 
     def _failed(self, person: Person, request: str, error: Exception) -> None:
+        table = self.tables.get(person.table)
         if isinstance(error, Refusal):
-            self.venue.tell(person, Refused(error.code, request))
-        elif person.table and request not in _APART_FROM_THE_TABLE:
-            self.floor.crash(person.table, error)
+            self.outbox.tell(person, Refused(error.code, request))
+        elif table and request not in _APART_FROM_THE_TABLE:
+            self.tables.crash(table, error)
         else:
-            self.venue.out.crashes.append(Crash("the lobby", error, None))
-            self.venue.tell(person, Refused("server_error", request))
+            self.outbox.report(Crash("the lobby", error))
+            self.outbox.tell(person, Refused("server_error", request))
 
-    def _settle(self, review: bool = True) -> None:
-        floor, movers = self.floor, self.venue.movers
-        floor.publish()
-        if review or floor.changed or movers:
-            self.organiser.review()
-            floor.publish()
-        if floor.moved:
-            self.board.tables_changed(listed=floor.changed)
-            floor.moved = floor.changed = False
-        for person in dict.fromkeys(movers):
-            if person.line and not person.table:
-                self.board.enter(person)
-                continue
-            self.board.leave(person)
-            if not person.table and not self.organiser.holds(person):
-                self.door.forget(person)
-        movers.clear()
+    def _publish(self, came_or_went: Iterable[Person] = (), review: bool = False) -> None:
+        """A tournament reacts to its tables by changing them, so this goes on until all is calm."""
+        changed, moved = self.tables.publish()
+        moved += came_or_went
+        to_direct: dict[Person, None] = {}
+        while review or changed or moved:
+            if changed:
+                self._updates.tables_changed()
+            to_direct |= dict.fromkeys(moved + self.tournaments.review(changed))
+            review, (changed, moved) = False, self.tables.publish()
+        for person in to_direct:
+            self._direct(person)
+
+    def _direct(self, person: Person) -> None:
+        """Show the lobby to someone who is at no table, and forget someone who holds nothing."""
+        if person.connection and person.table is None:
+            self._updates.enter(person)
+            return
+        self._updates.leave(person)
+        if person.table is None and not self.tournaments.holds(person):
+            self.people.forget(person)
 
     def _is_bot(self, name: str) -> bool:
         key = name_key(name)
         return key.startswith(_BOT_KEYS) and any(
-            seat.bot and name_key(seat.name) == key for table in self.floor for seat in table.seats
+            seat.bot and name_key(seat.name) == key
+            for table in self.tables
+            for seat in table.state.seating.seats
         )

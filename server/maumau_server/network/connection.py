@@ -12,8 +12,8 @@ from maumau_protocol.framing import FrameTooLarge, Splitter, frame
 from maumau_protocol.replies import Bye, Refused
 from maumau_protocol.requests import VERSION
 
-from ..lobby.door import TurnedAway
-from ..tables.seat import Person
+from ..person import Person
+from ..refusal import TurnedAway
 from . import limits
 from .download import Download
 
@@ -105,7 +105,7 @@ class Connection(asyncio.BufferedProtocol):
     def _is_heard(self) -> bool:
         """Not after a bye, or once another connection speaks for the person."""
         person = self._person
-        return self._state is not State.CLOSING and (person is None or person.line is self)
+        return self._state is not State.CLOSING and (person is None or person.connection is self)
 
     def _receive(self, plain: dict[str, Any]) -> None:
         server, person = self._server, self._person
@@ -113,7 +113,7 @@ class Connection(asyncio.BufferedProtocol):
         if person is None:
             self._allowance.spend(1, now)
             self._greet(plain)
-        elif person.line is self:
+        elif person.connection is self:
             self._beats = 0
             request = _read_request(plain)
             if isinstance(request, limits.PLAYING):
@@ -132,7 +132,7 @@ class Connection(asyncio.BufferedProtocol):
     def _refuse(self, code: str, request: requests.Request | None) -> None:
         # Through the outbox, so that it cannot overtake the answers to earlier requests.
         refused = Refused(code, request.tag if request else "")
-        self._server.lobby.venue.out.frames.append((self, frame(refused)))
+        self._server.lobby.outbox.send(self, frame(refused))
 
     def _greet(self, plain: dict[str, Any]) -> None:
         # Before the schema, which another version may not share.
@@ -216,5 +216,5 @@ class Connection(asyncio.BufferedProtocol):
 
     def _depart(self) -> None:
         person, self._person = self._person, None
-        if person and person.line is self:
+        if person and person.connection is self:
             self._server.see_off(person)

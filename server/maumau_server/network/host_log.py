@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..game.record import to_json
-from ..tables.venue import Crash
+from ..outbox import Crash
 
 _COMPLAINTS_A_MINUTE = 10
 _LINES_WAITING = 10_000

@@ -13,13 +13,12 @@ from maumau_protocol.requests import VERSION, Hello
 from maumau_protocol.text import tidy
 
 from ..bots.workers import BotWorkers
-from ..lobby.door import TurnedAway
 from ..lobby.lobby import Lobby
-from ..lobby.options import Options
+from ..options import Options
+from ..person import Person
+from ..refusal import TurnedAway
 from ..store.saver import Saver
 from ..store.store import Store
-from ..tables.seat import Person
-from ..tables.venue import Venue
 from . import limits
 from .clock import PULSE_SECONDS, WakingClock
 from .connection import Connection
@@ -46,7 +45,6 @@ class Server:
         self,
         listener: Listener,
         store: Store,
-        venue: Venue,
         options: Options,
         access: Access,
         folder: Path | None = None,
@@ -64,11 +62,11 @@ class Server:
         self._complaints = Complaints()
         self._name = tidy(socket.gethostname())[:24]
 
-        loaded, venue.now = store.load(), self.clock()
+        loaded = store.load()
         self._identity = loaded.identity
-        self.lobby = Lobby(venue, options, store, loaded)
+        self.lobby = Lobby(options, store, loaded, self.clock())
         self._saver = Saver(store, self.lobby.everything, self.lobby.set_saving)
-        self._bot_workers = BotWorkers(self.lobby.thought, venue.bot_delay)
+        self._bot_workers = BotWorkers(self.lobby.thought, options.pace.bot_delay)
         self._flush_is_due = False
         self._stopping = False
         self._alarm: asyncio.TimerHandle | None = None
@@ -110,7 +108,7 @@ class Server:
     # For connections
 
     def info(self) -> ServerInfo:
-        people, tables = len(self.lobby.door.people), len(self.lobby.floor.by_id)
+        people, tables = len(self.lobby.people), len(self.lobby.tables)
         port, locked = self.listener.port, self._password is not None
         return ServerInfo(VERSION, self._identity, self._name, port, people, tables, locked)
 
@@ -135,7 +133,7 @@ class Server:
 
     def password_wait(self, connection: Connection, hello: Hello) -> float:
         """Someone coming back to their seat never waits behind a guesser."""
-        if self._password is None or self.lobby.door.owner(hello):
+        if self._password is None or self.lobby.people.owner(hello):
             return 0
         wait = self._password.wait(connection.ip, self.clock())
         if wait is None:
@@ -171,17 +169,17 @@ class Server:
         self._flush_is_due = False
         if self._stopping:
             return
-        out, now = self.lobby.collect(), self.clock()
+        out, now = self.lobby.outbox.collect(), self.clock()
         if out.changes:
             self._saver.save(out.changes, now)
-        for line, data in out.frames:
-            line.write(data)
-        for line in out.hang_ups:
-            line.hang_up()
+        for connection, data in out.frames:
+            connection.write(data)
+        for connection in out.hang_ups:
+            connection.hang_up()
         for question in out.questions:
             self._bot_workers.ask(question)
-        for news in out.news:
-            log.info("%s", news)
+        for line in out.log:
+            log.info("%s", line)
         for crash in out.crashes:
             report_crash(crash, self._folder)
         if (deadline := self.lobby.deadline()) < self._alarm_at:

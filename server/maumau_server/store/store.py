@@ -140,6 +140,10 @@ def _load(db: sqlite3.Connection, now: float) -> Loaded:
         rows = db.execute("SELECT move FROM moves WHERE table_id = ? ORDER BY seq", [id])
         moves = [read(SavedMove, unpack(move)) for (move,) in rows]
         tables.append(LoadedTable(read(SavedTable, unpack(state)), moves, max(0, now - saved_at)))
-    tournament = read(SavedTournament, unpack(meta["tournament"])) if "tournament" in meta else None
+    tournament = None
+    if "tournament" in meta:
+        fields = unpack(meta["tournament"])
+        # Database 1 has most of them inside "view".
+        tournament = read(SavedTournament, fields.get("view", {}) | fields)
     (last,) = db.execute("SELECT coalesce(max(number), 0) FROM rounds").fetchone()
     return Loaded(meta["identity"], tables, tournament, last)

@@ -1,1 +1,1 @@
-"""Tables: seats, the host role and clocks. Inputs and the time go in, an outbox fills."""
+"""Tables: seats, the host role, clocks and saving. No I/O."""

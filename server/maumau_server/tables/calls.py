@@ -6,21 +6,23 @@ arrives first, and someone who is offline is never charged.
 """
 
 import math
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from maumau_protocol.requests import Ping
 
+from ..clock import Clock
 from ..game.round import Round
+from ..outbox import Outbox
 from ..refusal import Refusal
-from .seat import Seat
-from .venue import Venue
+from .seating import Seat
 
 BOT_CATCH_SECONDS = 2.0  # After the grace time, so that people get the first go.
 
 
 @dataclass(slots=True)
-class Debt:
+class OwedCall:
     due: float
     catchable: bool = False
     pinged: bool = False
@@ -28,50 +30,55 @@ class Debt:
 
 
 class Calls:
-    __slots__ = ("_players", "_round", "_venue", "debts")
+    __slots__ = ("_clock", "_grace", "_outbox", "_players", "_round", "owed")
 
-    def __init__(self, venue: Venue, round: Round, players: Sequence[Seat]) -> None:
-        self._venue = venue
+    def __init__(
+        self, round: Round, players: Sequence[Seat], grace: float, clock: Clock, outbox: Outbox
+    ) -> None:
         self._round = round
         self._players = players
-        self.debts: dict[int, Debt] = {}
+        self._grace = grace
+        self._clock = clock
+        self._outbox = outbox
+        self.owed: dict[int, OwedCall] = {}  # By seat number.
 
-    def renew(self, place: int) -> None:
+    def renew(self, number: int) -> None:
         """Forget this seat's clock, and start a new one if it owes a call and could make it."""
-        self.debts.pop(place, None)
-        if place in self._round.owes_call and self._players[place].present:
-            self.debts[place] = Debt(self._venue.now + self._venue.call_seconds)
+        self.owed.pop(number, None)
+        if number in self._round.owes_call and self._players[number].present:
+            self.owed[number] = OwedCall(self._clock.now + self._grace)
 
     def deadline(self) -> float:
-        return min([debt.due for debt in self.debts.values()], default=math.inf)
+        return min([call.due for call in self.owed.values()]) if self.owed else math.inf
 
     def catchable(self) -> tuple[int, ...]:
-        return tuple([place for place, debt in self.debts.items() if debt.catchable])
+        if not self.owed:
+            return ()
+        return tuple([number for number, call in self.owed.items() if call.catchable])
 
-    def tick(self) -> bool:
+    def tick(self, chance: random.Random) -> bool:
         """True if the view has changed."""
-        before = self.catchable()
-        for place, debt in self.debts.items():
-            if debt.due > self._venue.now:
+        before, now = self.catchable(), self._clock.now
+        for number, call in self.owed.items():
+            if call.due > now:
                 continue
-            debt.due = math.inf
+            call.due = math.inf
             if self._round.rules.call == "timed":
-                self._ping(place, None)
-            elif not debt.catchable:
-                debt.catchable, debt.due = True, self._venue.now + BOT_CATCH_SECONDS
-            elif bots := [seat for seat in self._players if seat.bot and seat.place is not None]:
-                self._ping(place, self._venue.whim.choice(bots).name)
+                self._ping(number, None)
+            elif not call.catchable:
+                call.catchable, call.due = True, now + BOT_CATCH_SECONDS
+            elif bots := [seat for seat in self._players if seat.bot and seat.number is not None]:
+                self._ping(number, chance.choice(bots).name)
         return self.catchable() != before
 
     def catch(self, catcher: Seat) -> None:
-        targets = [place for place in self.catchable() if place != catcher.place]
+        targets = [number for number in self.catchable() if number != catcher.number]
         if not targets:
             raise Refusal("nobody_to_catch")
-        for place in targets:
-            self._ping(place, catcher.name)
+        for number in targets:
+            self._ping(number, catcher.name)
 
-    def _ping(self, place: int, caught_by: str | None) -> None:
-        debt = self.debts[place]
-        debt.due, debt.catchable, debt.pinged, debt.caught_by = math.inf, False, True, caught_by
-        if person := self._players[place].person:
-            self._venue.tell(person, Ping())
+    def _ping(self, number: int, caught_by: str | None) -> None:
+        self.owed[number] = OwedCall(math.inf, pinged=True, caught_by=caught_by)
+        if person := self._players[number].person:
+            self._outbox.tell(person, Ping())

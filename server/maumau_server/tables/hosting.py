@@ -1,17 +1,15 @@
-"""What a table's host may do."""
+"""What a table's host may do, and the checks on it."""
 
 from collections.abc import Callable
 from itertools import count
 
-from maumau_protocol.events import Configured
 from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.rules import Rules, RulesError
-from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings
 
+from ..person import Person
 from ..refusal import Refusal
-from .match import Match
-from .seat import Seat
+from .seating import Seat
 from .table import Table
 
 MAX_BOTS = 500
@@ -21,11 +19,23 @@ IDLE_HOST_SECONDS = 60
 BOT_NAMES = ("Robo", "Bleep", "Gizmo", "Sprocket", "Pixel", "Widget", "Servo", "Zap")
 
 
-def start(table: Table, seat: Seat) -> None:
-    """Anyone may, once the host has let the table wait for a minute."""
-    _between_rounds(table)
-    host = table.host if table.host is not seat else None
-    if host and table.venue.now < max(host.active_at, table.since) + IDLE_HOST_SECONDS:
+def _own_seat(table: Table, person: Person) -> Seat:
+    table.state.policy.check_hosted()
+    if (seat := table.state.seating.seat_of(person)) is None:
+        raise Refusal("not_seated")
+    return seat
+
+
+def check_host(table: Table, person: Person) -> None:
+    if _own_seat(table, person) is not table.host:
+        raise Refusal("not_host")
+
+
+def start(table: Table, person: Person, now: float) -> None:
+    """Anyone seated may, once the host has let the table wait for a minute."""
+    host = table.host if table.host is not _own_seat(table, person) else None
+    _check_between_rounds(table)
+    if host and now < max(host.active_at, table.state.idle_since) + IDLE_HOST_SECONDS:
         raise Refusal("not_host")
     table.start_round()
     if host:
@@ -35,7 +45,7 @@ def start(table: Table, seat: Seat) -> None:
 def add_bot(table: Table, level: str, taken: Callable[[str], bool]) -> None:
     """`taken` says whether a person on the server has the name."""
     _check_level(level)
-    bots = {seat.name for seat in table.seats if seat.bot}
+    bots = {seat.name for seat in table.state.seating.seats if seat.bot}
     if len(bots) >= MAX_BOTS:
         raise Refusal("too_many_bots")
     names = (f"{name} {n}" if n > 1 else name for n in count(1) for name in BOT_NAMES)
@@ -44,22 +54,18 @@ def add_bot(table: Table, level: str, taken: Callable[[str], bool]) -> None:
 
 def set_bot(table: Table, name: str, level: str) -> None:
     _check_level(level)
-    seat = seat_named(table, name)
+    seat = table.state.seating.named(name)
     if not seat.bot:
         raise Refusal("no_such_player")
-    seat.bot = level
-    table.note()
+    table.set_bot(seat, level)
 
 
 def configure(table: Table, name: str, settings: Settings) -> None:
-    _between_rounds(table)
+    _check_between_rounds(table)
     check_rules(settings.rules)
     if settings.turn_seconds > MAX_TURN_SECONDS:
         raise Refusal("bad_settings")
-    old, table.settings = table.settings, settings
-    if (old.match_rounds, old.match_points) != (settings.match_rounds, settings.match_points):
-        table.match, table.result, table.players = Match(), None, ()
-    table.note(Configured(name))
+    table.configure(settings, by=name)
 
 
 def check_rules(rules: Rules) -> None:
@@ -69,18 +75,11 @@ def check_rules(rules: Rules) -> None:
         raise Refusal("bad_settings") from None
 
 
-def seat_named(table: Table, name: str) -> Seat:
-    for seat in table.seats:
-        if name_key(seat.name) == name_key(name):
-            return seat
-    raise Refusal("no_such_player")
-
-
 def _check_level(level: str) -> None:
     if level not in BOT_LEVELS:
         raise Refusal("no_such_level")
 
 
-def _between_rounds(table: Table) -> None:
-    if table.play:
+def _check_between_rounds(table: Table) -> None:
+    if table.running:
         raise Refusal("round_running")

@@ -1,16 +1,19 @@
 """The running score of a table, and when it makes a winner."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from maumau_protocol.events import Drew
 from maumau_protocol.text import name_key
-from maumau_protocol.views import Settings
+from maumau_protocol.views import Score, Settings
 
 from ..game.round import Round
 from ..saved import Tally
+from .seating import Seat
 
 
-def charges(round: Round) -> list[int]:
+def charges(round: Round) -> tuple[int, ...]:
     """Penalty points per seat, such that leaving never pays.
 
     A leaver is charged for the hand they gave up, and no less than the worst hand that stayed.
@@ -19,7 +22,19 @@ def charges(round: Round) -> list[int]:
     worst, factor = max(points), 2 if round.doubled else 1
     for seat, worth in round.forfeited.items():
         points[seat] = max(worst, factor * worth)
-    return points
+    return tuple(points)
+
+
+def leaderboard_lines(round: Round, players: Sequence[Seat], points: Sequence[int]) -> list[Score]:
+    missed = Counter(
+        event.seat
+        for event in round.history
+        if isinstance(event, Drew) and event.why == "missed_call"
+    )
+    return [
+        Score(seat.name, seat.bot is not None, 1, int(n == round.winner), points[n], missed[n])
+        for n, seat in enumerate(players)
+    ]
 
 
 @dataclass(slots=True)

@@ -1,299 +1,369 @@
-"""A table: who sits and watches, who is host, and one round after another.
+"""A table: its people, and one round after another.
 
-Methods change the table and `touch` it. The lobby then publishes it once, so that one input
-becomes one save and one update.
+A table changes only through the verbs here, which check before they change anything. Each tells
+the registry, which publishes the table once per input: one save and one update.
 """
 
 import math
-from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Concatenate, ParamSpec, Protocol
 
-from maumau_protocol.events import Drew, Event, MatchEnded, Presence, RoundBegan, RoundEnded
-from maumau_protocol.views import Result, Score, Settings
+from maumau_protocol.events import (
+    Configured,
+    Event,
+    GameEvent,
+    MatchEnded,
+    Presence,
+    RoundBegan,
+    RoundEnded,
+)
+from maumau_protocol.views import Moment, Result, Settings
 
+from ..clock import Clock
 from ..game.actions import Action
 from ..game.pack import can_deal, full_deck, shuffler
 from ..game.record import record_of
 from ..game.round import Round
-from ..game.views import open_hands
+from ..game.views import BotView, open_hands
+from ..options import Chance, Pace
+from ..outbox import Outbox, Question
+from ..person import Person
 from ..refusal import Refusal
-from ..saved import Finished, Setup
-from .feed import Feed
-from .match import Match, charges
-from .play import Play
-from .seat import Person, Seat
-from .venue import Venue
+from ..saved import Finished, Moved, SavedMove, Setup
+from .calls import Calls
+from .event_log import EventLog
+from .highlights import highlight
+from .match import Match, charges, leaderboard_lines
+from .policy import Hosted, Policy
+from .running_round import RunningRound
+from .seating import Seat, Seating
+from .turn_clock import STOPPED, Timing
 
-SEAT_KEPT_SECONDS = 10 * 60
-ABANDONED_SECONDS = 24 * 60 * 60
-DESERTED_SECONDS = 60  # No person has a seat, but one might change their mind.
-_REMOVED_REMEMBERED = 50
+P = ParamSpec("P")
+
+
+class Registry(Protocol):
+    """What a table tells whoever keeps it."""
+
+    def table_changed(self, id: int, beyond_round: bool) -> None: ...
+
+    def person_moved(self, person: Person, table: int | None) -> None: ...
+
+    def highlight(self, moment: Moment) -> None: ...
+
+    def next_record_number(self) -> int: ...
+
+
+@dataclass(slots=True)
+class TableState:
+    """What outlasts a restart."""
+
+    id: int
+    name: str
+    settings: Settings
+    policy: Policy
+    idle_since: float = math.inf  # When it was last left alone, or finished a round.
+    seating: Seating = field(default_factory=Seating)
+    log: EventLog = field(default_factory=EventLog)
+    match: Match = field(default_factory=Match)
+    players: tuple[str, ...] = ()  # Of the running round, or the last one.
+    result: Result | None = None
+    finished: int = 0
+    decision: int = 0  # When the last round ended.
+    hurried: bool = False  # The stage's time is up, and bots finish for everyone.
+
+
+def _verb(
+    change: Callable[Concatenate["Table", P], None],
+) -> Callable[Concatenate["Table", P], None]:
+    """For a change to more than the round. What follows from it is then worked out again."""
+
+    @wraps(change)
+    def verb(table: "Table", /, *args: P.args, **kwargs: P.kwargs) -> None:
+        change(table, *args, **kwargs)
+        table._follow_up()
+
+    return verb
 
 
 class Table:
-    def __init__(self, venue: Venue, id: int, name: str, settings: Settings) -> None:
-        self.venue = venue
-        self.id = id
-        self.name = name
-        self.settings = settings
-        self.setup: Setup | None = None  # Only the server's own table has one.
-        self.stage = 0  # In a tournament, from 1. Such a table has no host and deals by itself.
-
-        self.seats: list[Seat] = []
-        self.watchers: list[Person] = []
-        self.removed: list[str] = []  # Token hashes, to tell those who were offline at the time.
+    def __init__(
+        self,
+        state: TableState,
+        registry: Registry,
+        clock: Clock,
+        outbox: Outbox,
+        pace: Pace,
+        chance: Chance,
+    ) -> None:
+        self.state = state
         self.host: Seat | None = None
-
-        self.play: Play | None = None
-        self.players: tuple[str, ...] = ()  # Of the running round, or the last one.
-        self.result: Result | None = None
-        self.match = Match()
-        self.finished = 0
-        self.decision = 0
-        self.next_dealer: int | None = None
-        self.feed = Feed()
-
         self.attended = False  # No clock runs at a table that is not.
-        self.followed = False  # Someone elsewhere in the tournament waits for this table.
-        self.hurried = False  # The stage's time is up, and bots finish for everyone.
-        self.since = math.inf  # When it was last left alone, or finished a round.
-        self.changed = False  # In more than its round.
-        self.wake_at = math.inf  # For the lobby's alarms.
+        self._registry = registry
+        self._clock = clock
+        self._outbox = outbox
+        self._pace = pace
+        self._chance = chance
+        self._awaited = False  # Someone elsewhere in the tournament waits for this table.
         self._next_give_up = math.inf
+        self.running: RunningRound | None = None
 
-    def touch(self) -> None:
-        self.venue.touched[self] = None
-
-    def note(self, *events: Event) -> None:
-        """Record a change to anything but the round."""
-        self.feed.add(events)
-        self.changed = True
-        self.touch()
-
-    def people(self) -> list[Person]:
-        return [seat.person for seat in self.seats if seat.person] + self.watchers
+    def _follow_up(self) -> None:
+        state, now = self.state, self._clock.now
+        host = state.policy.host(state.seating)
+        if host and self.host and host is not self.host:
+            state.log.add(Presence(host.name, "host"))
+        self.host = host
+        attended = self._awaited or any(seat.present for seat in state.seating.seats)
+        if attended != self.attended:
+            self.attended, state.idle_since = attended, now
+            if attended:
+                state.seating.restart_clocks(now)
+        if self.running:
+            timing = Timing(state.settings.turn_seconds, self._pace.bot_delay, state.hurried)
+            self.running.set_timing(timing if attended else STOPPED)
+        self._next_give_up = state.seating.absent_since() + state.policy.seat_kept_seconds
+        self._registry.table_changed(state.id, beyond_round=True)
 
     # Coming and going
 
-    def sit(self, person: Person) -> None:
-        now = self.venue.now
-        if person in self.watchers:
-            self.watchers.remove(person)
-        else:
-            self.feed.greet(person, None)
-        person.seat = Seat(person.name, person, since=now, active_at=now)
-        self._admit(person)
-        self._add(person.seat)
-        self.venue.out.news.append(f"{person.name} sits down at {self.name}")
+    @_verb
+    def sit(self, person: Person, seen: int | None = None) -> None:
+        state, now = self.state, self._clock.now
+        if person.table is None:
+            state.log.greet(person, seen)
+        state.seating.add(Seat(person.name, person, since=now, active_at=now))
+        state.log.add(Presence(person.name, "joined"))
+        self._registry.person_moved(person, state.id)
+        self._outbox.log(f"{person.name} sits down at {state.name}")
 
-    def add_bot(self, name: str, level: str) -> None:
-        self._add(Seat(name, bot=level))
+    @_verb
+    def watch(self, person: Person, seen: int | None = None) -> None:
+        self.state.seating.add_watcher(person)
+        self.state.log.greet(person, seen)
+        self._registry.person_moved(person, self.state.id)
 
-    def _add(self, seat: Seat) -> None:
-        self.seats.append(seat)
-        self.note(Presence(seat.name, "joined"))
-        self.regroup()
-
-    def watch(self, person: Person) -> None:
-        self._admit(person)
-        self.watchers.append(person)
-        self.feed.greet(person, None)
-        self.note()
-
-    def _admit(self, person: Person) -> None:
-        person.table = self
-        self.venue.movers.append(person)
-        if person.token_hash in self.removed:
-            self.removed.remove(person.token_hash)
-
+    @_verb
     def leave(self, person: Person) -> None:
-        if person.seat:
-            self.vacate(person.seat, "left")
+        if seat := self.state.seating.seat_of(person):
+            self.vacate(seat, "left")
         else:
-            self.watchers.remove(person)
-            self._release(person)
-            self.note()
+            self.state.seating.remove_watcher(person)
+            self._registry.person_moved(person, None)
 
+    @_verb
     def vacate(self, seat: Seat, why: str) -> None:
-        index = self.seats.index(seat)
-        del self.seats[index]
-        if self.next_dealer is not None and index < self.next_dealer:
-            self.next_dealer -= 1
-        self.note(Presence(seat.name, why))
-        if person := seat.person:
-            if why == "removed":
-                self.removed = [*self.removed[-_REMOVED_REMEMBERED:], person.token_hash]
-            self._release(person)
-            self.since = self.venue.now
-            self.venue.out.news.append(f"{person.name} is no longer at {self.name}")
-        self.regroup()
-        place, seat.place = seat.place, None
-        if self.play and place is not None:
-            self.play.apply(Action(place, "leave"))
-        if self.stage and len(self.seats) < 2 and not self.match.winners:
+        state = self.state
+        state.seating.remove(seat, by_host=why == "removed")
+        state.log.add(Presence(seat.name, why))
+        if seat.person:
+            state.idle_since = self._clock.now
+            self._registry.person_moved(seat.person, None)
+            self._outbox.log(f"{seat.name} is no longer at {state.name}")
+        self._follow_up()  # Before the round goes on, which asks whether anyone is here.
+        number, seat.number = seat.number, None
+        if self.running and number is not None:
+            self.running.apply(Action(number, "leave"))
+        if len(state.seating.seats) < state.policy.fewest_seats and not state.match.winners:
             self._end_match()
 
-    def _release(self, person: Person) -> None:
-        person.table = person.seat = None
-        self.venue.movers.append(person)
-
-    def clear(self) -> None:
-        """Send everyone away, whatever state the table is in."""
-        for person in self.people():
-            self._release(person)
-
+    @_verb
     def dropped(self, person: Person) -> None:
-        if person.seat:
-            self._presence(person.seat, "dropped")
+        if seat := self.state.seating.seat_of(person):
+            seat.came_or_went(self._clock.now)
+            self._announce(seat, "dropped")
         else:
             self.leave(person)
 
+    @_verb
     def returned(self, person: Person, seen: int | None, was_offline: bool) -> None:
-        self.feed.greet(person, seen)
-        self.note()
-        if seat := person.seat:
-            seat.stand_in = seat.dozing
-            self._presence(seat, "returned" if was_offline else None)
+        self.state.log.greet(person, seen)
+        if seat := self.state.seating.seat_of(person):
+            seat.came_or_went(self._clock.now)
+            self._announce(seat, "returned" if was_offline else None)
 
-    def active(self, seat: Seat) -> None:
+    def acted(self, seat: Seat) -> None:
         """The person did something on purpose."""
-        seat.active_at, seat.timeouts = self.venue.now, 0
+        seat.act(self._clock.now)
         if seat.stand_in:
-            seat.stand_in = seat.dozing = False
-            self._presence(seat, "back")
+            self._end_stand_in(seat)
 
+    @_verb
     def stand_in_for(self, seat: Seat) -> None:
-        seat.stand_in, seat.dozing = True, seat.present
-        self.note(Presence(seat.name, "stand_in"))
-        self.regroup()
+        seat.begin_stand_in()
+        self.state.log.add(Presence(seat.name, "stand_in"))
 
-    def _presence(self, seat: Seat, change: str | None) -> None:
-        seat.since = seat.active_at = self.venue.now
+    @_verb
+    def _end_stand_in(self, seat: Seat) -> None:
+        seat.end_stand_in(self._clock.now)
+        self._announce(seat, "back")
+
+    def _announce(self, seat: Seat, change: str | None) -> None:
         if change:
-            self.note(Presence(seat.name, change))
-        if self.play and seat.place is not None:
-            self.play.calls.renew(seat.place)
-        self.regroup()
+            self.state.log.add(Presence(seat.name, change))
+        if self.running and seat.number is not None:
+            self.running.calls.renew(seat.number)
 
-    def regroup(self) -> None:
-        """Work out again all that follows from who is here."""
-        present = [seat for seat in self.seats if seat.present]
-        # The longest-seated person who is paying attention, so a host gets the role back.
-        host = None if self.stage else min(present, key=lambda s: s.stand_in, default=None)
-        if host and self.host and host is not self.host:
-            self.note(Presence(host.name, "host"))
-        self.host = host
+    @_verb
+    def note(self, event: Event) -> None:
+        self.state.log.add(event)
 
-        attended = bool(present) or self.followed
-        if attended != self.attended:
-            self.attended, self.since = attended, self.venue.now
-            self.note()
-            if attended:
-                for seat in self.seats:
-                    seat.since = self.venue.now
-                if self.play:
-                    self.play.restart_clocks()
+    # For the host, the server and the tournament
 
-        away_since = [seat.since for seat in self.seats if seat.offline and not self.stage]
-        self._next_give_up = min(away_since, default=math.inf) + SEAT_KEPT_SECONDS
+    @_verb
+    def add_bot(self, name: str, level: str) -> None:
+        self.state.seating.add(Seat(name, bot=level))
+        self.state.log.add(Presence(name, "joined"))
 
-    # Rounds
+    @_verb
+    def set_bot(self, seat: Seat, level: str) -> None:
+        seat.bot = level
 
+    @_verb
+    def configure(self, settings: Settings, by: str) -> None:
+        state = self.state
+        old, state.settings = state.settings, settings
+        if (old.match_rounds, old.match_points) != (settings.match_rounds, settings.match_points):
+            state.match, state.result, state.players = Match(), None, ()
+        state.log.add(Configured(by))
+
+    @_verb
+    def set_up(self, setup: Setup) -> None:
+        """Make this the server's own table. The host's settings stay unless the flags differ."""
+        state, old = self.state, self.state.policy.setup
+        if old and old.settings != setup.settings:
+            state.settings = setup.settings
+        state.policy = Hosted(setup)
+
+    @_verb
+    def set_awaited(self, awaited: bool) -> None:
+        self._awaited = awaited
+
+    @_verb
+    def hurry(self) -> None:
+        self.state.hurried = True
+
+    @_verb
     def start_round(self) -> None:
-        rules, count = self.settings.rules, len(self.seats)
+        state = self.state
+        settings, seats = state.settings, list(state.seating.seats)
+        rules, count, names = settings.rules, len(seats), tuple(seat.name for seat in seats)
         if count < 2:
             raise Refusal("too_few_players")
         if not can_deal(rules, count):
             raise Refusal("too_few_cards")
-        names = tuple(seat.name for seat in self.seats)
-        if self.match.winners:
-            self.match = Match()
-        elif self.settings.match_rounds or self.settings.match_points:
-            self.match.handicap(name for name in names if name not in self.players)
+        if state.match.winners:
+            state.match = Match()
+        elif settings.match_rounds or settings.match_points:
+            state.match.handicap(name for name in names if name not in state.players)
 
-        shuffle = shuffler(self.venue.dealing)
-        if self.next_dealer is None:  # Ruling 12
-            self.next_dealer = self.venue.dealing.randrange(count)
-        dealer = self.next_dealer % count
+        dealer, shuffle = state.seating.deal_in(self._chance.deals), shuffler(self._chance.deals)
         round = Round(rules, count, dealer, shuffle(full_deck(rules, count)), shuffle)
-        for place, seat in enumerate(self.seats):
-            seat.place = place
-        self.players, self.result, self.next_dealer = names, None, dealer + 1
-        self.decision += 1
-        self.note(RoundBegan(self.match.played + 1, names), *round.history)
-        self.play = Play(self, round, list(self.seats))
-        self.play.restart_clocks()
+        state.players, state.result = names, None
+        state.log.add(RoundBegan(state.match.played + 1, names), *round.history)
+        self.run_round(round, seats, state.decision + 1)
 
-    def finish_round(self, play: Play) -> None:
-        round, venue = play.round, self.venue
+    def run_round(self, round: Round, players: list[Seat], decision: int) -> None:
+        """A new round, or a saved one. Its clocks start when someone is here."""
+        round.shuffle = shuffler(self._chance.deals)
+        clock, chance = self._clock, self._chance.bots
+        calls = Calls(round, players, self._pace.call_seconds, clock, self._outbox)
+        self.running = RunningRound(round, players, decision, calls, self, clock, chance)
+
+    # In a round
+
+    def dealt_in(self, person: Person) -> tuple[RunningRound, int]:
+        """The round, and the person's seat number in it."""
+        if self.running is None:
+            raise Refusal("round_over")
+        seat = self.state.seating.seat_of(person)
+        if seat is None or seat.number is None:
+            raise Refusal("not_in_round")
+        return self.running, seat.number
+
+    def catch(self, person: Person) -> None:
+        running, number = self.dealt_in(person)
+        running.calls.catch(running.players[number])
+        self._registry.table_changed(self.state.id, beyond_round=False)
+
+    def ask_bot(self, decision: int, view: BotView) -> None:
+        self._outbox.ask_bot(Question(self.state.id, decision, view))
+
+    def record_move(self, move: SavedMove, happened: list[GameEvent]) -> None:
+        state, running = self.state, self.running
+        assert running
+        state.log.add(*happened)
+        self._outbox.save(Moved(state.id, state.log.seq, move))
+        for event in happened:
+            if moment := highlight(event, running.round, state.players, state.name):
+                self._registry.highlight(moment)
+        self._registry.table_changed(state.id, beyond_round=False)
+        if running.round.winner is not None:
+            self._finish_round(running)
+
+    @_verb
+    def _finish_round(self, running: RunningRound) -> None:
+        state, round = self.state, running.round
         assert round.winner is not None
-        points, winner = charges(round), self.players[round.winner]
-        venue.last_record += 1
-        record, scores = record_of(round, self.players), _scores(play, points)
-        venue.out.changes.append(Finished(venue.last_record, self.name, record, winner, scores))
+        points, winner = charges(round), state.players[round.winner]
+        number, record = self._registry.next_record_number(), record_of(round, state.players)
+        scores = leaderboard_lines(round, running.players, points)
+        self._outbox.save(Finished(number, state.name, record, winner, scores))
 
-        self.play, self.since = None, venue.now
-        for seat in self.seats:
-            seat.place = None
-        self.finished += 1
-        self.match.score(self.players, round.winner, points)
+        self.running = None
+        state.idle_since, state.decision = self._clock.now, running.decision
+        state.seating.end_round()
+        state.finished += 1
+        state.match.score(state.players, round.winner, points)
         hands = open_hands(round)
-        self.result = Result(
-            venue.last_record, round.winner, round.top, hands, tuple(points), round.doubled
-        )
-        self.note(RoundEnded(self.finished, winner, tuple(points)))
-        venue.out.news.append(f"{winner} wins round {self.match.played} at {self.name}")
-        if self.match.has_run_out(self.settings, self._contenders()):
+        state.result = Result(number, round.winner, round.top, hands, points, round.doubled)
+        state.log.add(RoundEnded(state.finished, winner, points))
+        self._outbox.log(f"{winner} wins round {state.match.played} at {state.name}")
+        if state.match.has_run_out(state.settings, self._contenders()):
             self._end_match()
 
     def _contenders(self) -> list[str]:
-        return [seat.name for seat in self.seats if self.stage or seat.name in self.players]
+        return self.state.policy.contenders(self.state.seating.seats, self.state.players)
 
     def _end_match(self) -> None:
-        self.match.end(self._contenders())
-        self.note(MatchEnded(self.match.winners))
+        self.state.match.end(self._contenders())
+        self.state.log.add(MatchEnded(self.state.match.winners))
 
     # Clocks
 
-    def expiry(self) -> float:
-        """When the lobby should clear this table away."""
-        if self.attended or self.stage:
+    def _next_deal(self) -> float:
+        if self.state.match.winners:
             return math.inf
-        if any(seat.person for seat in self.seats):
-            return self.since + ABANDONED_SECONDS
-        return self.since + (DESERTED_SECONDS if self.play or self.setup else 0)
+        return self.state.idle_since + self.state.policy.deal_delay(self._pace)
+
+    def expiry(self) -> float:
+        """When the registry should clear this table away."""
+        if self.attended:
+            return math.inf
+        state = self.state
+        mid_round = self.running is not None
+        return state.idle_since + state.policy.kept_seconds(state.seating.seats, mid_round)
 
     def deadline(self) -> float:
         if not self.attended:
             return self.expiry()
-        return min(self._next_give_up, self.play.deadline() if self.play else self._next_deal())
-
-    def _next_deal(self) -> float:
-        if not self.stage or self.match.winners:
-            return math.inf
-        return self.since + self.venue.interval
+        return min(
+            self._next_give_up, self.running.deadline() if self.running else self._next_deal()
+        )
 
     def tick(self) -> None:
-        now = self.venue.now
+        state, now = self.state, self._clock.now
         if not self.attended:
             return
         if self._next_give_up <= now:
-            for seat in [s for s in self.seats if s.offline and s.since + SEAT_KEPT_SECONDS <= now]:
+            kept = state.policy.seat_kept_seconds
+            for seat in [s for s in state.seating.seats if s.offline and s.since + kept <= now]:
                 self.vacate(seat, "given_up")
-        if self.play:
-            self.play.tick()
+        if self.running:
+            if self.running.calls.tick(self._chance.bots):
+                self._registry.table_changed(state.id, beyond_round=False)
+            self.running.tick()
         elif self._next_deal() <= now:
             self.start_round()
-
-
-def _scores(play: Play, points: list[int]) -> list[Score]:
-    """The round's line for each player's place on the leaderboard."""
-    round = play.round
-    missed = Counter(
-        event.seat
-        for event in round.history
-        if isinstance(event, Drew) and event.why == "missed_call"
-    )
-    return [
-        Score(seat.name, seat.bot is not None, 1, int(n == round.winner), points[n], missed[n])
-        for n, seat in enumerate(play.players)
-    ]

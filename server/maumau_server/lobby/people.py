@@ -2,28 +2,21 @@
 
 import hashlib
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 
-from maumau_protocol.framing import frame
 from maumau_protocol.replies import Bye
 from maumau_protocol.requests import Hello
 from maumau_protocol.text import MAX_NAME, is_name, name_key, tidy
 
-from ..tables.seat import Person
-from ..tables.venue import Venue
+from ..outbox import Outbox
+from ..person import Connection, Person
+from ..refusal import TurnedAway
 
 MIN_TOKEN = 16
 
-
-class TurnedAway(Exception):
-    def __init__(self, bye: Bye) -> None:
-        super().__init__(bye.text)
-        self.bye = bye
-
-
 REMOVED = Bye("removed", "The table's host has removed you.")
-TAKEN_OVER = Bye("taken_over", "Another connection has taken over this seat.")
+_TAKEN_OVER = Bye("taken_over", "Another connection has taken over this seat.")
 
 
 def hash_token(token: str) -> str:
@@ -31,29 +24,38 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-class Door:
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
-        self.people: dict[str, Person] = {}
+class People:
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+        self._by_name: dict[str, Person] = {}
+
+    def __iter__(self) -> Iterator[Person]:
+        return iter(self._by_name.values())
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def named(self, name: str) -> Person | None:
+        return self._by_name.get(name_key(name))
 
     def has(self, name: str) -> bool:
-        return name_key(name) in self.people
+        return name_key(name) in self._by_name
 
     def is_online(self, name: str) -> bool:
-        person = self.people.get(name_key(name))
-        return person is not None and person.line is not None
+        person = self.named(name)
+        return person is not None and person.connection is not None
 
-    def enrol(self, person: Person) -> Person:
+    def add(self, person: Person) -> Person:
         """The person who holds the name from now on: this one, unless it is held already."""
-        return self.people.setdefault(name_key(person.name), person)
+        return self._by_name.setdefault(name_key(person.name), person)
 
     def forget(self, person: Person) -> None:
-        if self.people.get(name_key(person.name)) is person:
-            del self.people[name_key(person.name)]
+        if self.named(person.name) is person:
+            del self._by_name[name_key(person.name)]
 
     def owner(self, hello: Hello) -> Person | None:
         """The person who holds the name, if the token is theirs."""
-        person = self.people.get(name_key(hello.name))
+        person = self.named(hello.name)
         known = person and hmac.compare_digest(person.token_hash, hash_token(hello.token))
         return person if known else None
 
@@ -68,11 +70,14 @@ class Door:
             free = next(other for other in variants if not self.has(other) and not is_bot(other))
             text = f"The name {name} is taken, but {free} is free."
             raise TurnedAway(Bye("name_taken", text, free_name=free))
-        return self.enrol(Person(name, hash_token(hello.token)))
+        return self.add(Person(name, hash_token(hello.token)))
 
-    def show_out(self, person: Person, bye: Bye) -> None:
-        """The old line's later messages and its close then count for nothing."""
-        if line := person.line:
-            self._venue.out.frames.append((line, frame(bye)))
-            self._venue.out.hang_ups.append(line)
-            person.line = None
+    def connect(self, person: Person, connection: Connection) -> None:
+        self.disconnect(person, _TAKEN_OVER)
+        person.connection = connection
+
+    def disconnect(self, person: Person, bye: Bye | None = None) -> None:
+        """The old connection's later messages and its close then count for nothing."""
+        if person.connection and bye:
+            self._outbox.hang_up(person.connection, bye)
+        person.connection = None

@@ -14,7 +14,7 @@ _ROUNDS_PER_PAGE = 100
 _STEPS_PER_PAGE = 100
 
 
-class Archive(Protocol):
+class History(Protocol):
     """The store, as far as the lobby reads it. It holds only finished rounds."""
 
     def scores(self, all_time: bool) -> tuple[Score, ...]: ...
@@ -24,18 +24,18 @@ class Archive(Protocol):
     def round(self, number: int) -> tuple[RoundInfo, Record] | None: ...
 
 
-def leaderboard(archive: Archive) -> Scores:
-    return Scores(archive.scores(False)[:_SCORES_LISTED], archive.scores(True)[:_SCORES_LISTED])
+def leaderboard(history: History) -> Scores:
+    return Scores(history.scores(False)[:_SCORES_LISTED], history.scores(True)[:_SCORES_LISTED])
 
 
-def finished_rounds(archive: Archive, before: int | None) -> Rounds:
-    rounds = archive.rounds(before, _ROUNDS_PER_PAGE + 1)
+def finished_rounds(history: History, before: int | None) -> Rounds:
+    rounds = history.rounds(before, _ROUNDS_PER_PAGE + 1)
     return Rounds(rounds[:_ROUNDS_PER_PAGE], more=len(rounds) > _ROUNDS_PER_PAGE)
 
 
-def replay(archive: Archive, number: int, start: int) -> Replay:
+def replay(history: History, number: int, start: int) -> Replay:
     """Step 0 is the deal, and step N shows the table after the Nth action."""
-    found = archive.round(number)
+    found = history.round(number)
     if found is None:
         raise Refusal("no_such_round")
     info, record = found

@@ -1,4 +1,4 @@
-"""The arithmetic of a tournament."""
+"""Who sits with whom in a stage, and how many go on."""
 
 import math
 from collections.abc import Sequence

@@ -1,0 +1,51 @@
+"""Which table a `join` means, and whether the person may go there."""
+
+from maumau_protocol.requests import Join
+from maumau_protocol.text import is_name, tidy
+
+from ..options import Options
+from ..person import Person
+from ..refusal import Refusal
+from ..tables.policy import Hosted
+from ..tables.registry import TableRegistry
+from ..tables.table import Table
+
+
+class Joining:
+    def __init__(self, tables: TableRegistry, options: Options) -> None:
+        self._tables = tables
+        self._options = options
+
+    def join(
+        self, person: Person, join: Join, last_table: int | None = None, seen: int = 0
+    ) -> None:
+        """A resuming client names the table and the event that it last heard of."""
+        table = self._find(join)
+        if here := self._tables.get(person.table):
+            watching = here.state.seating.seat_of(person) is None
+            if table is not here or join.watch or not watching:
+                raise Refusal("already_at_table")
+        table = table or self._create(join)
+        resumes_at = seen if table.state.id == last_table else None
+        if join.watch:
+            table.watch(person, resumes_at)
+        else:
+            table.state.policy.check_hosted()
+            table.sit(person, resumes_at)
+
+    def _find(self, join: Join) -> Table | None:
+        if join.table is not None:
+            return self._tables.named(join.table)
+        if len(self._tables) > 1:
+            raise Refusal("which_table")
+        return next(iter(self._tables))
+
+    def _create(self, join: Join) -> Table:
+        name = tidy(join.table or "")
+        if not join.create or join.watch:
+            raise Refusal("no_such_table")
+        if not is_name(name):
+            raise Refusal("bad_table_name")
+        if len(self._tables) >= self._options.max_tables:
+            raise Refusal("too_many_tables")
+        return self._tables.open(name, self._options.setup.settings, Hosted())

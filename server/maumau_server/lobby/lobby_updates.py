@@ -1,0 +1,92 @@
+"""Keeps the lobby's list and the projectors up to date, a few times a second."""
+
+import math
+from contextlib import suppress
+
+from maumau_protocol.replies import Lobby, Wall
+from maumau_protocol.schema import Tagged
+from maumau_protocol.views import Score, TableInfo
+
+from ..clock import REFRESH_SECONDS, Clock
+from ..outbox import Outbox
+from ..person import Person
+from ..tables.registry import TableRegistry
+from ..tables.table import Table
+from ..tables.updates import miniature, table_info
+from .history import History
+
+_NAMES_LISTED = 200
+_SCORES_ON_THE_WALL = 40
+
+
+class LobbyUpdates:
+    def __init__(
+        self, clock: Clock, outbox: Outbox, tables: TableRegistry, history: History
+    ) -> None:
+        self._clock = clock
+        self._outbox = outbox
+        self._tables = tables
+        self._history = history
+        # Ordered sets: everyone who is at no table, and the projectors among them.
+        self._idle: dict[Person, None] = {}
+        self._walls: dict[Person, None] = {}
+        self._list_is_stale = False
+        self._wall_shows = 0  # The registry's count of updates, when the wall was last sent.
+        self._refreshed = -math.inf
+
+    def enter(self, person: Person) -> None:
+        self._idle[person] = None
+        self._list_is_stale = True
+        self._outbox.tell(person, self._list())
+
+    def leave(self, person: Person) -> None:
+        if person in self._idle:
+            del self._idle[person]
+            self._walls.pop(person, None)
+            self._list_is_stale = True
+
+    def show_wall(self, person: Person) -> None:
+        self._walls[person] = None
+        self._list_is_stale = True
+        self._outbox.tell(person, self._wall())
+
+    def tables_changed(self) -> None:
+        self._list_is_stale = True
+
+    def tell_lobby(self, message: Tagged) -> None:
+        self._outbox.tell_all(self._idle, message)
+
+    def _wall_is_stale(self) -> bool:
+        return self._list_is_stale or self._wall_shows != self._tables.updates_sent
+
+    def deadline(self) -> float:
+        wanted = (self._list_is_stale and self._idle) or (self._walls and self._wall_is_stale())
+        return self._refreshed + REFRESH_SECONDS if wanted else math.inf
+
+    def tick(self) -> None:
+        if self._clock.now < self.deadline():
+            return
+        if self._list_is_stale and (readers := self._readers()):
+            self._outbox.tell_all(readers, self._list())
+        if self._walls and self._wall_is_stale():
+            self._outbox.tell_all(self._walls, self._wall())
+        self._list_is_stale, self._wall_shows = False, self._tables.updates_sent
+        self._refreshed = self._clock.now
+
+    def _readers(self) -> list[Person]:
+        return [person for person in self._idle if person not in self._walls]
+
+    def _info(self, table: Table) -> TableInfo:
+        return table_info(table, self._tables.view_of(table))
+
+    def _list(self) -> Lobby:
+        names = [person.name for person in self._readers()]
+        return Lobby(tuple(map(self._info, self._tables)), tuple(names[:_NAMES_LISTED]))
+
+    def _wall(self) -> Wall:
+        live = [t for t in self._tables if any(seat.person for seat in t.state.seating.seats)]
+        evening: tuple[Score, ...] = ()
+        with suppress(Exception):  # Asking for the leaderboard reports the fault, and only once.
+            evening = self._history.scores(all_time=False)[:_SCORES_ON_THE_WALL]
+        miniatures = tuple(miniature(table, self._info(table)) for table in live)
+        return Wall(miniatures, tuple(self._tables.highlights), evening)

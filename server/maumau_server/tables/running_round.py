@@ -1,0 +1,163 @@
+"""A round in progress: whose move counts, and who moves when nobody does."""
+
+import math
+import random
+from collections.abc import Sequence
+from typing import Protocol
+
+from maumau_protocol import requests
+from maumau_protocol.events import Caught, Event, GameEvent, Presence
+from maumau_protocol.views import RoundView
+
+from ..bots import BOTS, SEARCHING, STAND_IN
+from ..clock import Clock
+from ..game.actions import TURN_ACTIONS, Action
+from ..game.round import Round
+from ..game.views import BotView, bot_view, round_view
+from ..refusal import Refusal
+from ..saved import SavedMove
+from .calls import Calls
+from .seating import Seat
+from .turn_clock import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Timing
+
+
+class RoundListener(Protocol):
+    """What a running round tells its table."""
+
+    def record_move(self, move: SavedMove, happened: list[GameEvent]) -> None: ...
+
+    def note(self, event: Event) -> None: ...
+
+    def stand_in_for(self, seat: Seat) -> None: ...
+
+    def ask_bot(self, decision: int, view: BotView) -> None: ...
+
+
+def decides(round: Round, action: Action) -> bool:
+    """Whether the action, if it is allowed, settles the choice that the table waits for."""
+    return action.do in TURN_ACTIONS or (action.do == "leave" and action.seat == round.turn)
+
+
+class RunningRound:
+    def __init__(
+        self,
+        round: Round,
+        players: Sequence[Seat],
+        decision: int,
+        calls: Calls,
+        table: RoundListener,
+        clock: Clock,
+        chance: random.Random,
+    ) -> None:
+        self.round = round
+        self.players = players  # By seat number, those who have left included.
+        self.decision = decision
+        self.calls = calls
+        self._table = table
+        self._clock = clock
+        self._chance = chance
+        self._timing = STOPPED
+        self._turn_began = clock.now
+        self._thought: Action | None = None
+
+    def view(self) -> RoundView:
+        ms = None
+        if not self._timing.is_automatic(self.players[self.round.turn]):
+            left = self._turn_ends() - self._clock.now
+            ms = max(0, int(left * 1000)) if left < math.inf else None
+        return round_view(self.round, self.decision, self.calls.catchable(), ms)
+
+    def hint(self) -> Action:
+        return BOTS[STAND_IN](bot_view(self.round), self._chance)
+
+    # Inputs
+
+    def move(self, number: int, move: requests.Move) -> None:
+        if move.decision != self.decision:
+            late = move.decision == self.players[number].timed_out
+            raise Refusal("timed_out" if late else "stale")
+        if isinstance(move, requests.Play):
+            self.apply(Action(number, "play", move.card, move.wish, move.call))
+        else:
+            self.apply(Action(number, move.tag))
+
+    def heard(self, number: int) -> None:
+        """Any message shows that its sender could have called."""
+        if (owed := self.calls.owed.get(number)) and owed.pinged:
+            if owed.caught_by:
+                self._table.note(Caught(self.players[number].name, owed.caught_by))
+            self.apply(Action(number, "miss"))
+
+    def think(self, decision: int, action: Action) -> None:
+        """Keep a `hard` bot's answer until its pause is over."""
+        if decision == self.decision:
+            self._thought = action
+
+    def apply(self, action: Action) -> None:
+        """Every action goes through here, whoever chose it."""
+        round = self.round
+        shuffled, decided = len(round.shuffles), decides(round, action)
+        happened = round.apply(action)
+        self.calls.renew(action.seat)
+        if decided:
+            self.decision += 1
+        self._table.record_move(SavedMove(action, tuple(round.shuffles[shuffled:])), happened)
+        if decided and round.winner is None:
+            self._begin_turn()
+
+    # Clocks
+
+    def set_timing(self, timing: Timing) -> None:
+        """After a stop, every clock starts afresh."""
+        stood_still, self._timing = self._timing is STOPPED, timing
+        if stood_still and timing is not STOPPED:
+            for number in self.round.owes_call:
+                self.calls.renew(number)
+            self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        self._turn_began, self._thought = self._clock.now, None
+        if self.players[self.round.turn].bot == SEARCHING and self._timing is not STOPPED:
+            self._table.ask_bot(self.decision, bot_view(self.round))
+
+    def _turn_ends(self) -> float:
+        return self._timing.turn_ends(self.players[self.round.turn], self._turn_began)
+
+    def deadline(self) -> float:
+        return min(self._turn_ends(), self.calls.deadline())
+
+    def tick(self) -> None:
+        if self._clock.now < self._turn_ends():
+            return
+        number = self.round.turn
+        seat = self.players[number]
+        if number in self.round.owes_call:  # The server's move must not charge it.
+            self.apply(Action(number, "call"))
+        if self._timing.is_automatic(seat):
+            self.apply(self._bot_action(seat))
+        elif seat.offline:
+            self._table.stand_in_for(seat)
+        else:
+            self._time_out(seat)
+
+    def _bot_action(self, seat: Seat) -> Action:
+        # A thought may be late, or overtaken by a penalty or a leaver.
+        if self._thought and self.round.why_not(self._thought) is None:
+            return self._thought
+        if seat.bot is None or seat.bot == SEARCHING:
+            return self.hint()
+        return BOTS[seat.bot](bot_view(self.round), self._chance)
+
+    def _time_out(self, seat: Seat) -> None:
+        """End the turn with the least move: pass, else draw, and only else play."""
+        seat.time_out(self.decision)
+        self._table.note(Presence(seat.name, "timed_out"))
+        if seat.timeouts >= TIMEOUTS_BEFORE_STAND_IN:
+            self._table.stand_in_for(seat)
+        number = self.round.turn
+        while self.round.turn == number and self.round.winner is None:
+            legal = self.round.legal()
+            if not (legal.can_pass or legal.can_draw):
+                self.apply(self.hint())
+                return
+            self.apply(Action(number, "pass" if legal.can_pass else "draw"))

@@ -1,0 +1,135 @@
+"""Who sits at a table and who watches, and what follows from their coming and going."""
+
+import math
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from maumau_protocol.text import name_key
+
+from ..person import Person
+from ..refusal import Refusal
+
+_REMOVED_REMEMBERED = 50
+
+
+@dataclass(eq=False, slots=True)
+class Seat:
+    name: str
+    person: Person | None = None
+    bot: str | None = None  # The level.
+    number: int | None = None  # In the running round, if the seat was dealt in.
+    stand_in: bool = False
+    idle: bool = False  # The stand-in came while they were online, so only a key ends it.
+    since: float = 0.0  # When the person last came or went.
+    active_at: float = 0.0
+    timeouts: int = 0  # In a row.
+    timed_out: int | None = None  # The last decision that ran out of time.
+
+    @property
+    def present(self) -> bool:
+        return self.person is not None and self.person.connection is not None
+
+    @property
+    def offline(self) -> bool:
+        return self.person is not None and self.person.connection is None
+
+    def came_or_went(self, now: float) -> None:
+        self.since = self.active_at = now
+        if self.present:
+            self.stand_in = self.idle
+
+    def act(self, now: float) -> None:
+        self.active_at, self.timeouts = now, 0
+
+    def time_out(self, decision: int) -> None:
+        self.timed_out = decision
+        self.timeouts += 1
+
+    def begin_stand_in(self) -> None:
+        self.stand_in, self.idle = True, self.present
+
+    def end_stand_in(self, now: float) -> None:
+        self.stand_in = self.idle = False
+        self.since = now
+
+
+class Seating:
+    def __init__(
+        self,
+        seats: Iterable[Seat] = (),
+        removed: Iterable[str] = (),
+        next_dealer: int | None = None,
+    ) -> None:
+        self.seats = list(seats)  # Clockwise, and so in the order of arrival.
+        self.watchers: list[Person] = []
+        self.removed = list(removed)  # Token hashes, to tell those who were offline at the time.
+        self.next_dealer = next_dealer
+        self._by_person = {seat.person: seat for seat in self.seats if seat.person}
+
+    def people(self) -> list[Person]:
+        return [*self._by_person, *self.watchers]
+
+    def seat_of(self, person: Person) -> Seat | None:
+        return self._by_person.get(person)
+
+    def named(self, name: str) -> Seat:
+        for seat in self.seats:
+            if name_key(seat.name) == name_key(name):
+                return seat
+        raise Refusal("no_such_player")
+
+    def first_attentive(self) -> Seat | None:
+        """The longest-seated person who is here, and at the keys if anyone is."""
+        present = [seat for seat in self.seats if seat.present]
+        return min(present, key=lambda seat: seat.stand_in, default=None)
+
+    def absent_since(self) -> float:
+        return min([seat.since for seat in self.seats if seat.offline], default=math.inf)
+
+    def add(self, seat: Seat) -> None:
+        self.seats.append(seat)
+        if person := seat.person:
+            self._by_person[person] = seat
+            self._admit(person)
+
+    def add_watcher(self, person: Person) -> None:
+        self._admit(person)
+        self.watchers.append(person)
+
+    def _admit(self, person: Person) -> None:
+        self.remove_watcher(person)
+        if person.token_hash in self.removed:
+            self.removed.remove(person.token_hash)
+
+    def remove(self, seat: Seat, by_host: bool) -> None:
+        index = self.seats.index(seat)
+        del self.seats[index]
+        if self.next_dealer is not None and index < self.next_dealer:
+            self.next_dealer -= 1
+        if person := seat.person:
+            del self._by_person[person]
+            if by_host:
+                self.removed = [*self.removed[-_REMOVED_REMEMBERED:], person.token_hash]
+
+    def remove_watcher(self, person: Person) -> None:
+        if person in self.watchers:
+            self.watchers.remove(person)
+
+    def restart_clocks(self, now: float) -> None:
+        for seat in self.seats:
+            seat.since = now
+
+    def deal_in(self, lots: random.Random) -> int:
+        """Number the seats for a round, and return the dealer's number (ruling 12)."""
+        for number, seat in enumerate(self.seats):
+            seat.number = number
+        if self.next_dealer is None:
+            self.next_dealer = lots.randrange(len(self.seats))
+        dealer = self.next_dealer % len(self.seats)
+        self.next_dealer = dealer + 1
+        return dealer
+
+    def end_round(self) -> None:
+        for seat in self.seats:
+            seat.number = None

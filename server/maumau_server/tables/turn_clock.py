@@ -1,0 +1,31 @@
+"""How long a turn lasts."""
+
+import math
+from typing import NamedTuple
+
+from .seating import Seat
+
+ABSENT_SECONDS = 15.0
+TIMEOUTS_BEFORE_STAND_IN = 2
+
+
+class Timing(NamedTuple):
+    turn_seconds: float  # 0 for no limit.
+    bot_delay: float
+    hurried: bool  # Bots play for everyone.
+
+    def is_automatic(self, seat: Seat) -> bool:
+        return seat.bot is not None or seat.stand_in or self.hurried
+
+    def turn_ends(self, seat: Seat, began: float) -> float:
+        if self.is_automatic(seat):
+            return began + self.bot_delay
+        due = began + (self.turn_seconds or math.inf)
+        if seat.offline:
+            ends = max(began, seat.since) + ABSENT_SECONDS
+        else:  # Someone who has only just come back gets time to look.
+            ends = max(due, seat.since + min(self.turn_seconds, ABSENT_SECONDS))
+        return min(ends, due + 2 * ABSENT_SECONDS)  # However often their link comes and goes.
+
+
+STOPPED = Timing(0, math.inf, hurried=True)  # No turn ever ends.

@@ -1,0 +1,1 @@
+"""Tournaments: stages of ordinary tables. No I/O."""

@@ -1,0 +1,168 @@
+"""Runs one tournament after another, and tells everyone how it stands."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from maumau_protocol.framing import frame
+from maumau_protocol.requests import OpenTournament
+
+from ..clock import REFRESH_SECONDS, Clock
+from ..game.pack import can_deal
+from ..options import Options
+from ..outbox import Crash, Outbox
+from ..person import Person
+from ..refusal import Refusal
+from ..saved import SavedTournament
+from ..tables.hosting import check_rules
+from ..tables.registry import TableRegistry
+from ..tables.table import Table
+from .tournament import CHAMPION_SECONDS, Tournament
+from .view import tournament_view
+
+MAX_TABLE_SIZE = 12
+MAX_ROUNDS = 20
+
+
+class Everyone(Protocol):
+    def __iter__(self) -> Iterator[Person]: ...
+
+    def add(self, person: Person) -> Person: ...
+
+    def is_online(self, name: str) -> bool: ...
+
+
+def _check(plan: OpenTournament) -> None:
+    check_rules(plan.rules)
+    if not (2 <= plan.table_size <= MAX_TABLE_SIZE and 1 <= plan.rounds <= MAX_ROUNDS):
+        raise Refusal("bad_settings")
+    # With tables of two, an odd number of players makes one of three.
+    if not can_deal(plan.rules, max(3, plan.table_size)):
+        raise Refusal("too_few_cards")
+
+
+class Schedule:
+    def __init__(
+        self,
+        clock: Clock,
+        outbox: Outbox,
+        options: Options,
+        tables: TableRegistry,
+        people: Everyone,
+    ) -> None:
+        self._clock = clock
+        self._outbox = outbox
+        self._options = options
+        self._tables = tables
+        self._people = people
+        self.tournament: Tournament | None = None
+        self._released: list[Person] = []
+        self._saved: SavedTournament | None = None
+        self._framed: tuple[object, bytes] = None, b""  # What the view was made from, and the view.
+        self._shown, self._shown_state, self._shown_at = b"", "", -math.inf
+        self._due = math.inf
+        self._reopens = math.inf
+
+    def restore(self, saved: SavedTournament | None) -> None:
+        if saved:
+            people = (Person(kept.name, kept.token_hash) for kept in saved.remaining)
+            self._run(saved, map(self._people.add, people))
+            self._saved = saved
+        self._open_standing()
+
+    def _run(self, state: SavedTournament, remaining: Iterable[Person] = ()) -> Tournament:
+        self.tournament = Tournament(
+            state, remaining, self._clock, self._outbox, self._options, self._tables
+        )
+        return self.tournament
+
+    def _open(self, plan: OpenTournament, starts_at: int = 0) -> Tournament:
+        last, self._reopens = self.tournament, math.inf
+        if last:
+            last.end()
+            self._released += last.take_released()
+        state = SavedTournament(
+            number=last.state.number + 1 if last else 1,
+            rules=plan.rules,
+            table_size=plan.table_size,
+            rounds=plan.rounds,
+            starts_at=starts_at,
+            last_champion=last.state.champion if last else None,
+        )
+        return self._run(state)
+
+    def _open_standing(self) -> None:
+        """With --tournament-at there is always one to enter, unless one is being played."""
+        at, last = self._options.tournament_at, self.tournament
+        rules = self._options.setup.settings.rules
+        if at and (last is None or last.gives_way):
+            self._open(OpenTournament(rules), at)
+        elif last and last.state.state == "open" and last.state.starts_at:
+            last.change(starts_at=at, rules=rules)  # The flags may be new.
+
+    def holds(self, person: Person) -> bool:
+        return self.tournament is not None and self.tournament.remaining.get(person.name) is person
+
+    def live(self) -> Tournament:
+        if not (self.tournament and self.tournament.live):
+            raise Refusal("no_tournament")
+        return self.tournament
+
+    def open(self, person: Person, plan: OpenTournament) -> None:
+        if self.tournament and not self.tournament.gives_way:
+            raise Refusal("tournament_exists")
+        _check(plan)
+        self._open(plan).enter(person)
+
+    def enter(self, person: Person) -> None:
+        self._open_standing()
+        self.live().enter(person)
+
+    def greet(self, person: Person) -> None:
+        if self.tournament and person.connection:
+            self._outbox.send(person.connection, self._frame(self.tournament))
+
+    def deadline(self) -> float:
+        return self._due
+
+    def review(self, changed: list[Table]) -> list[Person]:
+        """Returns those who are offline and no longer held by a tournament."""
+        if self._reopens <= self._clock.now:
+            self._open_standing()
+        if not (tournament := self.tournament):
+            return []
+        try:
+            # Those who are out count too: they wait to see the champion.
+            tournament.review(changed, any(map(self._people.is_online, tournament.state.entrants)))
+        except Exception as error:
+            self._outbox.report(Crash("the tournament", error))
+            tournament.cancel()
+        if tournament.state is not self._saved:
+            self._saved = tournament.state
+            self._outbox.save(tournament.state)
+        if self._options.tournament_at and not tournament.live:
+            self._reopens = min(self._reopens, self._clock.now + CHAMPION_SECONDS)
+        self._due = min(tournament.deadline(), self._reopens)
+        self._announce(tournament)
+        released, self._released = self._released + tournament.take_released(), []
+        return released
+
+    def _frame(self, tournament: Tournament) -> bytes:
+        """Encoded once for a whole crowd that comes back."""
+        source = tournament.state, tournament.opener()
+        if source != self._framed[0]:
+            self._framed = source, frame(tournament_view(tournament))
+        return self._framed[1]
+
+    def _announce(self, tournament: Tournament) -> None:
+        now, state, data = self._clock.now, tournament.state.state, self._frame(tournament)
+        if data == self._shown:
+            return
+        # Scores may wait a moment. A new state may not, or the next one could overtake it.
+        if state == self._shown_state and now < self._shown_at + REFRESH_SECONDS:
+            self._due = min(self._due, self._shown_at + REFRESH_SECONDS)
+            return
+        self._shown, self._shown_state, self._shown_at = data, state, now
+        for person in self._people:
+            if person.connection:
+                self._outbox.send(person.connection, data)

@@ -1,0 +1,271 @@
+"""A knockout over ordinary tables: it seats people, reads the scores, and seats them again."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from maumau_protocol.views import Moment, Settings
+
+from ..clock import Clock
+from ..options import Options
+from ..outbox import Outbox
+from ..person import Person
+from ..refusal import Refusal
+from ..saved import SavedHeat, SavedPerson, SavedStage, SavedStanding, SavedTournament
+from ..tables.policy import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, InTournament
+from ..tables.registry import TableRegistry
+from ..tables.table import Table
+from . import heats
+from .seating import going_through, split
+
+MAX_ENTRANTS = 200
+IDLE_OPENER_SECONDS = 5 * 60
+CHAMPION_SECONDS = 60  # How long the final's result stays up.
+SECONDS_PER_ROUND = 8 * 60  # Past this allowance, bots finish a stage's slow tables.
+
+
+class Tournament:
+    def __init__(
+        self,
+        state: SavedTournament,
+        remaining: Iterable[Person],
+        clock: Clock,
+        outbox: Outbox,
+        options: Options,
+        tables: TableRegistry,
+    ) -> None:
+        self.state = state  # Replaced with every change.
+        self.remaining = {person.name: person for person in remaining}  # Entered, and not yet out.
+        self._clock = clock
+        self._outbox = outbox
+        self._options = options
+        self._tables = tables
+        self._released: list[Person] = []
+        self._attended = False
+        self._since = clock.now  # When the stage began, or attendance changed.
+        self._last_entry = clock.now
+        self._moves_on = math.inf
+        self._offline_since: dict[str, float] = {}
+
+    @property
+    def live(self) -> bool:
+        return self.state.state in ("open", "running")
+
+    @property
+    def gives_way(self) -> bool:
+        """To a new one: it is over, or all its players have long been offline."""
+        deserted = not self._attended and self._clock.now - self._since >= SEAT_KEPT_SECONDS
+        return deserted if self.state.state == "running" else not self.live
+
+    def opener(self) -> str | None:
+        """As with a table's host: the first to enter who is here."""
+        if self.state.state != "open" or self.state.starts_at:
+            return None
+        return next((name for name, person in self.remaining.items() if person.connection), None)
+
+    def change(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    # Inputs
+
+    def enter(self, person: Person) -> None:
+        if person.name in self.remaining:
+            return
+        if self.state.state != "open":
+            raise Refusal("tournament_running")
+        if len(self.remaining) >= MAX_ENTRANTS:
+            raise Refusal("tournament_full")
+        self._last_entry = self._clock.now
+        self._keep([*self.remaining.values(), person])
+
+    def withdraw(self, person: Person) -> None:
+        if person.name not in self.remaining:
+            raise Refusal("not_entered")
+        table = self._tables.get(person.table)
+        if table and table.state.policy.stage and table.state.seating.seat_of(person):
+            table.leave(person)
+        self._drop([person.name])
+
+    def start(self, person: Person) -> None:
+        if self.state.state != "open":
+            raise Refusal("tournament_running")
+        opener = self.opener()
+        overdue = opener and self._clock.now >= self._last_entry + IDLE_OPENER_SECONDS
+        if person.name != opener and not (overdue and person.name in self.remaining):
+            raise Refusal("not_opener")
+        if len(self.remaining) < 2:
+            raise Refusal("too_few_players")
+        self._next_stage(list(self.remaining.values()))
+
+    def cancel(self) -> None:
+        self.change(state="cancelled")
+        self.end()
+
+    def end(self) -> None:
+        self._keep([])
+        self._close_tables()
+
+    def take_released(self) -> list[Person]:
+        """Those who were offline when the tournament stopped holding their name."""
+        released, self._released = self._released, []
+        return released
+
+    def _keep(self, people: Iterable[Person]) -> None:
+        before, self.remaining = self.remaining, {person.name: person for person in people}
+        for name in before.keys() - self.remaining.keys():
+            if not before[name].connection:
+                self._released.append(before[name])
+        saved = (SavedPerson(name, person.token_hash) for name, person in self.remaining.items())
+        self.change(remaining=tuple(saved))
+        if self.state.state == "open":
+            self.change(entrants=tuple(self.remaining))
+
+    def _drop(self, names: list[str]) -> None:
+        self._keep(person for name, person in self.remaining.items() if name not in names)
+        if self.state.stages:
+            self._set_heats(heats.with_withdrawn(heat, names) for heat in self._heats())
+
+    # Keeping up
+
+    def deadline(self) -> float:
+        if not self.live:
+            return self._moves_on
+        if self.state.state == "open":
+            return min(self._offline_since.values(), default=math.inf) + SEAT_KEPT_SECONDS
+        if not self._attended:
+            return self._since + ABANDONED_SECONDS
+        return min(self._moves_on, self._time_is_up())
+
+    def _time_is_up(self) -> float:
+        if all(table.state.hurried or table.state.match.winners for table in self._heat_tables()):
+            return math.inf
+        return self._since + self.state.rounds * SECONDS_PER_ROUND
+
+    def review(self, changed: list[Table], attended: bool) -> None:
+        """Take in whatever has happened to these tables, the people and the time."""
+        now = self._clock.now
+        if self.live and attended != self._attended:
+            self._attended, self._since = attended, now
+            for table in self._heat_tables():
+                table.set_awaited(attended)
+        if self.state.state == "open":
+            self._review_entrants()
+        elif self.state.state == "running":
+            self._read_scores(changed)
+            self._review_stage()
+        elif self._moves_on <= now or not any(
+            table.state.seating.people() for table in self._heat_tables()
+        ):
+            self._close_tables()
+        elif self._moves_on == math.inf:
+            self._moves_on = now + self._options.pace.result_seconds
+        if self.state.state == "running" and not self._attended and self.deadline() <= now:
+            self.cancel()
+
+    def _review_entrants(self) -> None:
+        now, known = self._clock.now, self._offline_since
+        offline = [name for name, person in self.remaining.items() if not person.connection]
+        gone = [name for name in offline if known.get(name, now) + SEAT_KEPT_SECONDS <= now]
+        self._offline_since = {name: known.get(name, now) for name in offline if name not in gone}
+        if gone:
+            self._drop(gone)
+        if not self.remaining and not self.state.starts_at:
+            self.cancel()
+        elif 0 < self.state.starts_at <= len(self.remaining):
+            self._next_stage(list(self.remaining.values()))
+
+    def _read_scores(self, changed: list[Table]) -> None:
+        """Only of the tables that have changed, or a crowd's return would take quadratic time."""
+        names = {table.state.name for table in changed}
+        current, gone = list(self._heats()), []
+        for index, heat in enumerate(current):
+            table = self._table_of(heat)
+            if table is None and not heat.done:  # It crashed, and its scores stand as they were.
+                current[index] = replace(heat, done=True)
+            elif table and heat.table in names and not heat.done:
+                gone += [name for name in heats.gone_from(heat, table) if name in self.remaining]
+                current[index] = heats.with_scores(heat, table)
+        self._set_heats(current)
+        if gone:
+            self._drop(gone)
+
+    def _review_stage(self) -> None:
+        now, stage = self._clock.now, self.state.stages[-1]
+        if not all(heat.done for heat in stage.heats):
+            if self._attended and self._time_is_up() <= now:
+                for table in self._heat_tables():
+                    table.hurry()
+            return
+        best = {
+            standing.name for heat in stage.heats for standing in heat.standings[: stage.through]
+        }
+        through = [person for name, person in self.remaining.items() if name in best]
+        self._moves_on = min(self._moves_on, now + self._options.pace.result_seconds)
+        if len(through) < 2:
+            self._crown(through[0].name if through else None)
+        elif self._attended and self._moves_on <= now:
+            self._next_stage(through)
+
+    # Stages
+
+    def _heats(self) -> tuple[SavedHeat, ...]:
+        return self.state.stages[-1].heats if self.state.stages else ()
+
+    def _set_heats(self, current: Iterable[SavedHeat]) -> None:
+        *earlier, stage = self.state.stages
+        if (current := tuple(current)) != stage.heats:
+            self.change(stages=(*earlier, replace(stage, heats=current)))
+
+    def _table_of(self, heat: SavedHeat) -> Table | None:
+        table = self._tables.named(heat.table)
+        return table if table and table.state.policy.stage else None
+
+    def _heat_tables(self) -> Iterable[Table]:
+        return filter(None, map(self._table_of, self._heats()))
+
+    def _close_tables(self) -> None:
+        self._moves_on = math.inf
+        for table in self._heat_tables():
+            self._tables.close(table)
+
+    def _next_stage(self, people: list[Person]) -> None:
+        state, number = self.state, len(self.state.stages) + 1
+        self._close_tables()
+        self._keep(people)
+        groups = split(self._options.chance.deals.sample(people, len(people)), state.table_size)
+        # A tournament needs a turn limit, even where the server has none.
+        turn_seconds = self._options.setup.settings.turn_seconds or Settings().turn_seconds
+        settings = Settings(state.rules, turn_seconds, match_rounds=state.rounds)
+        opened = []
+        for group in groups:
+            name = self._free_name(number, final=len(groups) == 1)
+            table = self._tables.open(name, settings, InTournament(number))
+            table.set_awaited(self._attended)
+            for person in group:
+                if elsewhere := self._tables.get(person.table):
+                    elsewhere.leave(person)
+                table.sit(person)
+            opened.append(SavedHeat(name, tuple(SavedStanding(person.name) for person in group)))
+        stage = SavedStage(tuple(opened), going_through(groups, state.table_size))
+        self.change(state="running", stages=(*state.stages, stage))
+        self._since = self._clock.now
+        self._outbox.log(f"Tournament stage {number} begins with {len(people)} players")
+
+    def _free_name(self, stage: int, final: bool) -> str:
+        names = (
+            ("Final" if n == 1 else f"Final {n}") if final else f"Heat {stage}.{n}"
+            for n in count(1)
+        )
+        return next(name for name in names if not self._tables.named(name))
+
+    def _crown(self, champion: str | None) -> None:
+        if champion is None:
+            self.cancel()
+            return
+        self.change(state="over", champion=champion)
+        self._keep([])
+        self._moves_on = self._clock.now + CHAMPION_SECONDS
+        self._tables.highlight(Moment("champion", champion, ""))
+        self._outbox.log(f"{champion} wins the tournament")
