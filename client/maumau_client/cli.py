@@ -124,7 +124,7 @@ async def _connect_and_play(
             await Connector(lines, options, profile, words).run()
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with _no_collecting():
-            from .screen.terminal import full_screen
+            from .screen.frontend import full_screen
 
         await full_screen(
             profile, words, lambda frontend: Connector(frontend, options, profile, words).run()

@@ -20,10 +20,10 @@ BARE = [sys.executable, "-c", "import msgpack, prompt_toolkit; print('Mau-Mau');
 
 
 @contextmanager
-def on_a_terminal(command):
+def on_a_terminal(command, environment):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(ours, (24, 80))
-    environment = ENVIRONMENT | {"TERM": "xterm-256color"}
+    environment = ENVIRONMENT | environment | {"TERM": "xterm-256color"}
     process = subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment)
     try:
         yield ours, process.pid
@@ -41,29 +41,30 @@ def read_until(terminal, text):
         seen += os.read(terminal, 65536)
 
 
-def seconds_until(command, text):
+def seconds_until(command, environment, text):
     began = time.perf_counter()
-    with on_a_terminal(command) as (terminal, _):
+    with on_a_terminal(command, environment) as (terminal, _):
         read_until(terminal, text)
         return time.perf_counter() - began
 
 
-def measure_client(address, folder, seconds):
+def measure_client(address, folder, seconds, environment=None):
     """The server's table must have bots, and a turn limit for the countdown to show."""
     for package in (maumau_client, maumau_protocol):  # As installing does, and did for the rest.
         compileall.compile_dir(package.__path__[0], quiet=1)
+    environment = environment or {}
     client = [*CLIENT, address, "--name", "Ann", "--data", str(folder)]
     starts = [
         (
-            seconds_until(BARE, b"Mau-Mau"),
-            seconds_until(client, b"Mau-Mau"),
-            seconds_until(client, b"Who's"),
+            seconds_until(BARE, environment, b"Mau-Mau"),
+            seconds_until(client, environment, b"Mau-Mau"),
+            seconds_until(client, environment, b"Who's"),
         )
         for _ in range(1 + int(2 * seconds))
     ]
     bare, first, seated = map(statistics.median, zip(*starts, strict=True))
 
-    with on_a_terminal(client) as (terminal, pid):
+    with on_a_terminal(client, environment) as (terminal, pid):
         read_until(terminal, b"Who's")
         os.write(terminal, b"\r")
         read_until(terminal, b"YOUR TURN")

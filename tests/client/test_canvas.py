@@ -1,6 +1,7 @@
 import pytest
 
-from maumau_client.screen.canvas import Canvas, clip, width_of, wrap
+from maumau_client.screen.widgets.canvas import Canvas
+from maumau_client.screen.widgets.text import clip, width_of, wrap
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from maumau_client.plain.commands import Commands
 from maumau_client.plain.narrator import Narrator
 from maumau_client.profile import Profile
-from maumau_client.screen.canvas import width_of
+from maumau_client.screen.widgets.text import width_of
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
 from maumau_client.words import Words

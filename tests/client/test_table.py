@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from maumau_client.screen.canvas import width_of
+from maumau_client.screen.widgets.text import width_of
 from maumau_protocol import events, requests
 from maumau_protocol.rules import CLASSIC, Rules
 from tests.support.party import Party
@@ -30,7 +30,7 @@ def test_the_table_says_all_that_matters(playing):
         assert text in ann.screen
     assert "J♣: you wish a suit" in ann.screen
     assert "K♣: cannot be played now" in ann.press("right")
-    assert "7♥: Bo draws 2 cards or answers" in ann.press("tab", "tab")
+    assert "7♥: Bo draws 2 cards or answers" in ann.press("down", "down")
     assert "2 to draw" in ann.press("enter")
     assert "You play 7♥." in ann.screen
 
@@ -152,7 +152,7 @@ def test_quitting_mid_round_asks_first(playing):
     assert "Leave in the middle of the round?" in ann.press("q", "enter")
     ann.press("n")
     assert not ann.exits
-    ann.press("q", "k", "y")
+    ann.press("q", "k", "q", "y")
     assert ann.exits == [False, True]
 
 

@@ -1,7 +1,7 @@
 """The full-screen client without a terminal, as a guest at a party."""
 
 from maumau_client.profile import Profile
-from maumau_client.screen.ui import Ui
+from maumau_client.screen.controller import Controller
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
 from maumau_client.words import Words
@@ -14,7 +14,9 @@ class Seated(Guest):
         super().__init__(party, name, options.join())
         self.size, self.bells, self.exits = size, [], []
         words = Words(language, ascii)
-        self.ui = Ui(Profile(folder), words, lambda: self.bells.append(1), self.exits.append)
+        self.ui = Controller(
+            Profile(folder), words, lambda: self.bells.append(1), self.exits.append
+        )
         self.ui.begin(Session(self.link, options, lambda: party.now))
         self.model, self.on_message = self.ui.session.model, self.ui.receive
         party.guests.append(self)

@@ -1,1 +1,1 @@
-"""The full-screen client. Only `terminal` touches a terminal; the rest draws on a canvas."""
+"""The full-screen client. Screens draw on a canvas; only `terminal` and `painter` do I/O."""

@@ -1,30 +1,62 @@
-"""What every screen and dialog has in common."""
+"""What every screen and dialog has in common, and what it may ask of the rest."""
 
-from __future__ import annotations
+import math
+from typing import NamedTuple, Protocol
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
-
-from maumau_protocol import replies
+from maumau_protocol import replies, requests
 
 from ..model import Model
-from .canvas import Action, Canvas
-
-if TYPE_CHECKING:
-    from .ui import Ui
+from ..profile import Profile
+from ..session import Session
+from ..words import Words
+from .widgets.canvas import Action, Canvas
+from .widgets.text_field import TextField
 
 
 class Key(NamedTuple):
-    """With a label, the key is listed at the foot of the screen, as `cap` or else its name."""
+    """Something that the player can do.
+
+    With a `label`, which names the text "key.LABEL", it is in the menu, and if `listed` also at
+    the foot of the screen, as `cap` or else its name. With no `name` it is only in the menu.
+    """
 
     name: str
     action: Action
     label: str = ""
     cap: str = ""
+    listed: bool = True
+
+
+class Ui(Protocol):
+    """The controller, as the screens see it."""
+
+    profile: Profile
+    words: Words
+
+    @property
+    def session(self) -> Session: ...
+
+    def open(self, screen: "Screen") -> None: ...
+
+    def close(self, screen: "Screen") -> None: ...
+
+    def notify(self, text: str, style: str = "alert", seconds: float = math.inf) -> None:
+        """A line at the foot of the screen, until the next key at the latest."""
+
+    def redraw_in(self, seconds: float) -> None:
+        """Call this while drawing something that changes with time."""
+
+    def send(self, request: requests.Request) -> bool:
+        """If the link is down, the player is told and the result is False."""
+
+    def start_chat(self) -> None: ...
+
+    def quit(self) -> None: ...
 
 
 class Screen:
     covers = True  # A dialog does not: it is drawn over what lies beneath.
+    field: TextField | None = None  # It gets pasted text, and every key that `keys` lacks.
 
     def __init__(self, ui: Ui) -> None:
         self.ui = ui
@@ -45,13 +77,17 @@ class Screen:
 
     def press(self, name: str) -> bool:
         """False if the key means nothing here."""
-        key = next((key for key in self.keys() if key.name == name.lower()), None)
-        if key:
+        if key := next((key for key in self.keys() if key.name == name.lower()), None):
             key.action()
-        return key is not None
+        elif self.field and name != "tab":
+            self.field.press(name)
+        else:
+            return False
+        return True
 
-    def paste(self, text: str) -> None:
-        """Only a text field takes pasted text. Anywhere else it must not count as keys."""
+    def scroll(self, lines: int) -> None:
+        """The mouse wheel."""
+        self.press("up" if lines < 0 else "down")
 
     def received(self, message: replies.Reply) -> None:
         pass
@@ -61,64 +97,5 @@ class Screen:
 
     def back_keys(self, *others: str) -> list[Key]:
         """Esc closes this screen, and so do Q and the others."""
-        return [Key("escape", self.close, "back", "Esc")] + [
-            Key(name, self.close) for name in ("q", *others)
-        ]
-
-    def dialog(self, canvas: Canvas, title: str, width: int, height: int) -> Canvas:
-        """A box near the top, so that the hand stays in sight. Returns its inside."""
-        width, height = min(width + 4, canvas.width), min(height + 2, canvas.height)
-        x, y = (canvas.width - width) // 2, max(0, (canvas.height - height) // 5)
-        return canvas.area(x, y, width, height).box(title)
-
-
-class Cursor:
-    """A place in a list that is longer than its room."""
-
-    def __init__(self) -> None:
-        self.index = 0
-        self._first = 0
-        self._page = 1
-        self._length = 0
-
-    def keys(self, label: str = "choose") -> list[Key]:
-        return [
-            Key("up", lambda: self.move(-1), label, "↑↓"),
-            Key("down", lambda: self.move(1)),
-            Key("pageup", lambda: self.move(-self._page)),
-            Key("pagedown", lambda: self.move(self._page)),
-            Key("home", lambda: self.move(-self._length)),
-            Key("end", lambda: self.move(self._length)),
-        ]
-
-    def move(self, step: int) -> None:
-        self.index = max(0, min(self._length - 1, self.index + step))
-
-    def go(self, index: int) -> None:
-        self.index = index
-
-    def fit(self, length: int) -> int:
-        """The index, within a list that may have changed."""
-        self._length = length
-        self.move(0)
-        return self.index
-
-    def rows(self, canvas: Canvas, length: int) -> Iterator[tuple[int, int]]:
-        """The row and the index of each item in sight, with the chosen one among them."""
-        self.fit(length)
-        self._first = min(max(self._first, self.index - canvas.height + 1), self.index)
-        return self._in_sight(canvas, length)
-
-    def scrolled(self, canvas: Canvas, length: int) -> Iterator[tuple[int, int]]:
-        """The same for text, where nothing is chosen and the keys move the page."""
-        self._first = self.fit(length - canvas.height + 1)
-        return self._in_sight(canvas, length)
-
-    def _in_sight(self, canvas: Canvas, length: int) -> Iterator[tuple[int, int]]:
-        self._page = max(1, canvas.height)
-        first = self._first = max(0, min(self._first, length - canvas.height))
-        yield from enumerate(range(first, min(length, first + canvas.height)))
-        if first:
-            canvas.right(canvas.width, 0, "▲", "faint")
-        if first + canvas.height < length:
-            canvas.right(canvas.width, canvas.height - 1, "▼", "faint")
+        unlisted = [Key(name, self.close) for name in ("q", *others)]
+        return [Key("escape", self.close, "back", "Esc"), *unlisted]

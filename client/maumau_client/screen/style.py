@@ -1,6 +1,8 @@
 """Colours only ever repeat what shape or text says, and all read on light and dark."""
 
-from prompt_toolkit.styles import Style
+from functools import cache
+
+from prompt_toolkit.styles import Attrs, Style
 
 _SHARED = {
     "strong": "bold",
@@ -33,7 +35,14 @@ _FOUR_COLOURS = _TWO_COLOURS | {
     "suit-d": "#0087ff",
 }
 
-STYLES = {
-    False: Style.from_dict(_SHARED | _TWO_COLOURS),
-    True: Style.from_dict(_SHARED | _FOUR_COLOURS),
-}
+
+@cache
+def _sheet(four_colours: bool) -> Style:
+    return Style.from_dict(_SHARED | (_FOUR_COLOURS if four_colours else _TWO_COLOURS))
+
+
+@cache
+def attributes(style: str, four_colours: bool) -> Attrs:
+    """`style` holds names from above. Where they disagree, the last one counts."""
+    classes = " ".join(f"class:{name}" for name in style.split())
+    return _sheet(four_colours).get_attrs_for_style_str(classes)

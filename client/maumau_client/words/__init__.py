@@ -5,23 +5,11 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
+from pkgutil import iter_modules
 
 from maumau_protocol.cards import Card, Suit, rank_of, suit_of
 
 LANGUAGES = ("en", "de")
-_TOPICS = (
-    "cards",
-    "connecting",
-    "flags",
-    "keys",
-    "line_mode",
-    "log",
-    "refusals",
-    "rules",
-    "screens",
-    "tournament",
-    "turn",
-)
 
 _GLYPHS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _WITHOUT_UNICODE = str.maketrans("·„“”ší", '-"""si') | str.maketrans(
@@ -39,7 +27,8 @@ def system_language() -> str:
 
 def texts_in(language: str) -> dict[str, str]:
     """A language is a folder with one file for each topic."""
-    topics = [import_module(f"{__name__}.{language}.{topic}") for topic in _TOPICS]
+    package = import_module(f"{__name__}.{language}")
+    topics = [import_module(f"{package.__name__}.{m.name}") for m in iter_modules(package.__path__)]
     return {key: text for topic in topics for key, text in topic.TEXTS.items()}
 
 
@@ -88,8 +77,11 @@ class Words:
     def mark(self, suit: Suit) -> str:
         return self(f"mark.{suit}") if self.ascii else _GLYPHS[suit]
 
+    def suit_name(self, suit: Suit) -> str:
+        return self(f"suit.{suit}")
+
     def suit(self, suit: Suit) -> str:
-        name = self(f"suit.{suit}")
+        name = self.suit_name(suit)
         return name if self.ascii or self.spoken else f"{_GLYPHS[suit]} {name}"
 
     def card(self, card: Card) -> str:

@@ -1,35 +1,33 @@
 """The table between rounds: who is in, and the last result."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from maumau_protocol import replies, requests
 from maumau_protocol.views import TableView
 
-from ..model import name_at
-from ..phrases import party, rules, turn
-from ..phrases.log import about, match_winners
-from .base import Key
-from .canvas import Canvas, wrap
-from .chrome import draw_log, with_suits
-from .forms import settings_form
-from .place import Place
+from ...model import name_at
+from ...phrases import party, rules, turn
+from ...phrases.log import about, match_winners
+from ..base import Key, Ui
+from ..widgets.canvas import Canvas
+from ..widgets.cards import (
+    with_suits,
+)
+from ..widgets.log import draw_log
+from ..widgets.text import wrap
+from .main_screen import MainScreen
+from .players import PlayerList
 from .replays import ReplayScreen
-from .roster import Roster
-
-if TYPE_CHECKING:
-    from .ui import Ui
+from .rule_forms import SettingsForm
 
 
-class WaitingScreen(Place):
+class WaitingScreen(MainScreen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._roster = Roster(ui)
+        self._players = PlayerList(ui)
 
     def received(self, message: replies.Reply) -> None:
-        self._roster.received(message)
+        self._players.received(message)
 
     def title(self) -> list[str]:
         return self.table_title(self.model.table) if self.model.table else []
@@ -40,17 +38,19 @@ class WaitingScreen(Place):
             return []
         if model.seat and not table.stage:
             label = "rematch" if table.winners else "deal"
-            keys.append(Key("enter", partial(ui.send, requests.Start()), label * model.is_host))
+            keys.append(
+                Key("enter", partial(ui.send, requests.Start()), label if model.is_host else "")
+            )
         elif not table.stage:
             keys.append(Key("j", partial(ui.send, requests.Join(table.name)), "sit"))
-        keys += self._roster.keys()
+        keys += self._players.keys()
         if model.is_host:
-            keys.append(Key("r", lambda: ui.open(settings_form(ui, table.settings)), "rules"))
+            keys.append(Key("r", lambda: ui.open(SettingsForm(ui, table.settings)), "rules"))
         if result := table.result:
             keys.append(Key("v", lambda: ui.open(ReplayScreen(ui, result.record)), "replay"))
         company = () if ui.session.options.solo else ("enter", "talk", "lobby")
         entered = bool(table.stage) or model.in_tournament
-        return keys + self.common_keys(*company, "tournament" * entered)
+        return keys + self.common_keys(*company, "tournament" if entered else "")
 
     def _headline(self, table: TableView) -> tuple[str, str]:
         words, me, result = self.words, self.model.name, table.result
@@ -80,10 +80,10 @@ class WaitingScreen(Place):
         x = canvas.put(0, 0, f" {headline} ", "banner")
         canvas.spans(x + 2, 0, with_suits(detail))
         roomy = canvas.height >= 14
-        summary = wrap(rules.summary(words, table.settings), canvas.width)[: 3 * roomy]
+        summary = wrap(rules.summary(words, table.settings), canvas.width)[: 3 if roomy else 0]
         top, bottom = 1 + roomy, canvas.height - 1 - roomy
         rows = max(2, min(len(table.seats) + 1, bottom - top - len(summary) - 4 * roomy))
-        self._roster.draw(canvas.area(0, top, height=rows))
+        self._players.draw(canvas.area(0, top, height=rows))
         y = top + rows + roomy
         for line in summary:
             canvas.put(0, y, line)

@@ -7,14 +7,17 @@ from typing import TypeVar
 from maumau_protocol import Address, replies
 from maumau_protocol.views import Miniature
 
-from ..model import name_at
-from ..phrases import party
-from .base import Key, Screen
-from .big import big
-from .bracket import HEAT_WIDTH, Line, bracket_blocks
-from .canvas import Canvas, clip, width_of, wrap
-from .cards import chip
-from .chrome import with_suits
+from ...model import name_at
+from ...phrases import party
+from ..base import Key, Screen
+from ..widgets.canvas import Canvas, Line
+from ..widgets.cards import (
+    chip,
+    with_suits,
+)
+from ..widgets.large_print import big
+from ..widgets.text import clip, width_of, wrap
+from .tournament import HEAT_WIDTH, bracket_blocks
 
 T = TypeVar("T")
 
@@ -129,7 +132,7 @@ class WallScreen(Screen):
                 seats.sort(key=lambda seat: step * (seat - round.turn) % len(round.counts))
             rows = [
                 (
-                    "▶" * (seat == round.turn),
+                    "▶" if seat == round.turn else "",
                     name_at(miniature.players, seat),
                     "MAU! " * (seat in round.called) + str(round.counts[seat]),
                 )
@@ -140,7 +143,7 @@ class WallScreen(Screen):
         for y, (mark, name, figure) in enumerate(rows):
             end = box.right(box.width, y, figure, "loud" * figure.startswith("MAU"))
             note = f" ({words('seat.offline')})" * (name in absent)
-            box.put(0, y, clip(f"{mark:1} {name}{note}", end - 1), "strong" * bool(mark))
+            box.put(0, y, clip(f"{mark:1} {name}{note}", end - 1), "strong" if mark else "")
 
     def _draw_standings(self, canvas: Canvas, wall: replies.Wall) -> None:
         """The bracket while it is played, and in turn with the leaderboard once it is over."""
@@ -173,7 +176,7 @@ class WallScreen(Screen):
         words, width = self.words, canvas.width
         title = f"{words('scores.evening'):{width - 6}}{words('column.wins'):>6}"
         lines: list[Line] = [[("strong", title)]]
-        for place, score in enumerate(wall.evening[: max(0, canvas.height - 2)], 1):
-            name = clip(f"{place:2} {party.scorer(words, score)}", width - 5)
+        for rank, score in enumerate(wall.evening[: max(0, canvas.height - 2)], 1):
+            name = clip(f"{rank:2} {party.scorer(words, score)}", width - 5)
             lines.append([("", f"{name}{score.wins:{max(1, width - width_of(name))}}")])
         return lines

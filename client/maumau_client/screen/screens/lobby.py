@@ -1,29 +1,24 @@
 """The list of tables."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from maumau_protocol import replies, requests
 from maumau_protocol.text import MAX_NAME
 from maumau_protocol.views import TableInfo
 
-from ..phrases import party, rules
-from .base import Cursor, Key
-from .canvas import Canvas
-from .chrome import draw_log
-from .entrance import Question
-from .place import Place
-
-if TYPE_CHECKING:
-    from .ui import Ui
+from ...phrases import party, rules
+from ..base import Key, Ui
+from ..widgets.canvas import Canvas
+from ..widgets.dialogs import Question
+from ..widgets.list_view import ListView
+from ..widgets.log import draw_log
+from .main_screen import MainScreen
 
 
-class LobbyScreen(Place):
+class LobbyScreen(MainScreen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._cursor = Cursor()
+        self._list = ListView()
         self._tables: tuple[TableInfo, ...] = ()
 
     def received(self, message: replies.Reply) -> None:
@@ -32,17 +27,17 @@ class LobbyScreen(Place):
             chosen, self._tables = self._chosen(), message.tables
             names = [table.name for table in self._tables]
             if chosen and chosen.name in names:
-                self._cursor.go(names.index(chosen.name))
+                self._list.go(names.index(chosen.name))
 
     def _chosen(self) -> TableInfo | None:
-        return self._tables[self._cursor.fit(len(self._tables))] if self._tables else None
+        return self._tables[self._list.fit(len(self._tables))] if self._tables else None
 
     def title(self) -> list[str]:
         return [self.words("title.lobby"), self.model.name]
 
     def keys(self) -> list[Key]:
         ui, table = self.ui, self._chosen()
-        keys = self._cursor.keys()
+        keys = self._list.keys()
         if table:
             watch = partial(ui.send, requests.Join(table.name, watch=True))
             keys.append(Key("enter", partial(self._join, table), "watch" if table.stage else "sit"))
@@ -73,19 +68,19 @@ class LobbyScreen(Place):
         for name, x in columns.items():
             canvas.put(x, 0, words(f"column.{name}"), "faint")
         body = canvas.area(0, 1, height=rows)
-        for y, index in self._cursor.rows(body, len(tables)):
-            table, chosen = tables[index], index == self._cursor.index
+        for y, index in self._list.rows(body, len(tables)):
+            table, chosen = tables[index], index == self._list.index
+            players = party.table_players(words, table)
             cells = {
                 "table": table.name,
                 "state": party.table_state(words, table, model.tournament),
                 "rules": rules.preset(words, table.rules),
-                "players": f"{len(table.seats)}: " * bool(table.seats)
-                + party.table_players(words, table),
+                "players": f"{len(table.seats)}: {players}" if table.seats else players,
             }
-            body.put(0, y, "▶" * chosen, "strong")
+            body.put(0, y, "▶" if chosen else "", "strong")
             for (name, x), end in zip(columns.items(), ends, strict=True):
-                body.area(x, y, end - x - 1).put(0, 0, cells[name], "strong" * chosen)
-            action = partial(self._join, table) if chosen else partial(self._cursor.go, index)
+                body.area(x, y, end - x - 1).put(0, 0, cells[name], "strong" if chosen else "")
+            action = partial(self._join, table) if chosen else partial(self._list.go, index)
             body.on_click(0, y, body.width, 1, action)
 
         y = rows + 1 + roomy
@@ -94,7 +89,7 @@ class LobbyScreen(Place):
                 canvas.put(0, y, words("rules.differences", changes=changes), "faint")
             y += 1
         if model.tournament:
-            entered = f" {words('tournament.entered')}" * model.in_tournament
+            entered = f" {words('tournament.entered')}" if model.in_tournament else ""
             state = party.tournament_state(words, model.tournament, model.name)
             canvas.put(0, y, state + entered, "loud")
             y += 1

@@ -1,32 +1,30 @@
 """The list of a table's players, and what the host can do with it."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from maumau_protocol import replies, requests
 from maumau_protocol.views import SeatView, TableView
 
-from ..model import in_order
-from ..phrases import turn
-from .base import Cursor, Key, Screen
-from .canvas import Canvas, clip, width_of
-from .cards import chips
-from .dialogs import Confirm
-
-if TYPE_CHECKING:
-    from .ui import Ui
+from ...model import in_order
+from ...phrases import turn
+from ..base import Key, Screen, Ui
+from ..widgets.canvas import Canvas
+from ..widgets.cards import (
+    chips,
+)
+from ..widgets.dialogs import Confirm, Dialog
+from ..widgets.list_view import ListView
+from ..widgets.text import clip, width_of
 
 _ROOM_FOR_THE_ROUND = 40  # A narrower list has only the running score.
 
 
-class Roster(Screen):
+class PlayerList(Screen):
     """Part of another screen."""
 
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._cursor = Cursor()
+        self._list = ListView()
         self._adding = False
         self._shown: object = None
 
@@ -41,14 +39,14 @@ class Roster(Screen):
     def keys(self) -> list[Key]:
         seats = self.seats()
         if not (self.model.is_host and seats):
-            return self._cursor.keys("")
-        seat = seats[self._cursor.fit(len(seats))]
+            return self._list.keys("")
+        seat = seats[self._list.fit(len(seats))]
         return [
             Key("b", self._add_bot, "add_bot"),
-            *self._cursor.keys("choose" if len(seats) > 1 else ""),
-            Key("left", partial(self._change_level, seat, -1), "level" * bool(seat.bot), "←→"),
+            *self._list.keys("choose" if len(seats) > 1 else ""),
+            Key("left", partial(self._change_level, seat, -1), "level" if seat.bot else "", "←→"),
             Key("right", partial(self._change_level, seat, 1)),
-            Key("x", partial(self._remove, seat), "remove" * (seat.name != self.model.name)),
+            Key("x", partial(self._remove, seat), "remove" if seat.name != self.model.name else ""),
         ]
 
     def _add_bot(self) -> None:
@@ -58,7 +56,7 @@ class Roster(Screen):
         # A new bot is chosen, so that its level is one key away.
         if self._adding and isinstance(message, replies.Update) and message.table:
             self._adding = False
-            self._cursor.go(len(self.seats()) - 1)
+            self._list.go(len(self.seats()) - 1)
 
     def _change_level(self, seat: SeatView, step: int) -> None:
         levels = requests.BOT_LEVELS
@@ -78,7 +76,7 @@ class Roster(Screen):
         shown, self._shown = self._shown, (table.name, table.result)
         names = [seat.name for seat in seats]
         if shown != self._shown and len(names) > rows and self.model.name in names:
-            self._cursor.go(names.index(self.model.name))
+            self._list.go(names.index(self.model.name))
 
     def draw(self, canvas: Canvas) -> None:
         words, model, seats = self.words, self.model, self.seats()
@@ -110,13 +108,16 @@ class Roster(Screen):
         body = canvas.area(0, 1)
         last = zip(table.players, result.hands, result.points, strict=False) if result else ()
         left_with = {name: (hand, points) for name, hand, points in last}
-        for y, index in self._cursor.rows(body, len(seats)):
+        for y, index in self._list.rows(body, len(seats)):
             seat = seats[index]
-            if index == self._cursor.index and (model.is_host or len(seats) > body.height):
+            if index == self._list.index and (model.is_host or len(seats) > body.height):
                 body.put(0, y, "›", "strong")  # Not ▶, which marks whose turn it is.
-            body.on_click(0, y, body.width, 1, partial(self._cursor.go, index))
+            body.on_click(0, y, body.width, 1, partial(self._list.go, index))
             name = ("strong" if seat.name == model.name else "", clip(seat.name, hand_x - 3))
-            note = ("alert" if seat.offline else "faint", f" ({notes[index]})" * bool(notes[index]))
+            note = (
+                "alert" if seat.offline else "faint",
+                f" ({notes[index]})" if notes[index] else "",
+            )
             body.area(2, y, hand_x - 3).spans(0, 0, [name, note])
             body.right(wins_x, y, str(seat.wins))
             body.right(points_x, y, str(seat.points))
@@ -128,13 +129,11 @@ class Roster(Screen):
                 body.right(round_x, y, str(held))
 
 
-class Players(Roster):
+class PlayersDialog(PlayerList, Dialog):
     """The same list as a dialog, during a round."""
-
-    covers = False
 
     def keys(self) -> list[Key]:
         return super().keys() + self.back_keys("p")
 
     def draw(self, canvas: Canvas) -> None:
-        super().draw(self.dialog(canvas, self.words("title.players"), 66, len(self.seats()) + 1))
+        super().draw(self.box(canvas, self.words("title.players"), 66, len(self.seats()) + 1))

@@ -1,5 +1,6 @@
 """Drawing cards: one, a pile, a hand."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
@@ -7,8 +8,11 @@ from typing import NamedTuple
 
 from maumau_protocol.cards import Card, suit_of
 
-from ..words import Words
-from .canvas import Canvas, Span, clip
+from ...words import Words
+from .canvas import Canvas, Span
+from .text import clip
+
+_SUITS = {"♣": "suit-c", "♦": "suit-d", "♥": "suit-h", "♠": "suit-s"}
 
 
 class Size(NamedTuple):
@@ -35,6 +39,13 @@ class Held(NamedTuple):
     raised: bool
     dull: bool
     new: bool
+
+
+def with_suits(text: str, style: str = "") -> list[Span]:
+    """Text in which each suit's sign has its colour."""
+    return [
+        (f"{style} {_SUITS.get(part, '')}", part) for part in re.split("([♣♦♥♠])", text) if part
+    ]
 
 
 def chip(words: Words, card: Card) -> Span:

@@ -1,41 +1,33 @@
 """The tournament: entering it, and how it stands."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from maumau_protocol import replies, requests
 from maumau_protocol.views import Heat, Stage
 
-from ..phrases import party
-from ..words import Words
-from .base import Cursor, Key, Screen
-from .canvas import Canvas, Span, clip, width_of, wrap
-from .forms import tournament_form
-
-if TYPE_CHECKING:
-    from .ui import Ui
+from ...phrases import party
+from ...words import Words
+from ..base import Key, Screen, Ui
+from ..widgets.canvas import Canvas, Line
+from ..widgets.list_view import ListView
+from ..widgets.text import fill, wrap
+from .rule_forms import TournamentForm
 
 HEAT_WIDTH = 25
-Line = list[Span]
-
-
-def _fill(text: str, width: int) -> str:
-    text = clip(text, width)
-    return text + " " * (width - width_of(text))
 
 
 def _heat(words: Words, stage: Stage, heat: Heat, rounds: int, me: str) -> Line:
     """One span for each row, all of one width."""
-    title = _fill(party.heat_title(words, heat, rounds), HEAT_WIDTH - 8)
+    title = fill(party.heat_title(words, heat, rounds), HEAT_WIDTH - 8)
     rows = [("faint", f"{title}{words('tournament.columns'):>7} ")]
-    for place, standing in enumerate(heat.standings):
-        through = heat.done and place < stage.through and not standing.withdrawn
+    for rank, standing in enumerate(heat.standings):
+        through = heat.done and rank < stage.through and not standing.withdrawn
         out = standing.withdrawn or (heat.done and not through)
         mark = "✓" if through else "x" if standing.withdrawn else " "
-        name = _fill(f"{mark} {standing.name}", HEAT_WIDTH - 9)
-        style = ("good" if through else "faint" if out else "") + " strong" * (standing.name == me)
+        name = fill(f"{mark} {standing.name}", HEAT_WIDTH - 9)
+        style = "good" if through else "faint" if out else ""
+        if standing.name == me:
+            style += " strong"
         rows.append((style, f"{name}{standing.points:5}{standing.wins:3} "))
     return rows
 
@@ -63,10 +55,10 @@ def bracket_blocks(
     return blocks
 
 
-class Bracket(Screen):
+class TournamentScreen(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._cursor = Cursor()
+        self._list = ListView()
 
     def title(self) -> list[str]:
         return [self.words("title.tournament")]
@@ -76,16 +68,16 @@ class Bracket(Screen):
         state = tournament.state if tournament else None
         # Unlisted, N and Enter still work when a tournament or its opener has gone quiet.
         vacant = state not in ("open", "running")
-        keys = [Key("n", lambda: ui.open(tournament_form(ui)), "open" * vacant)]
+        keys = [Key("n", lambda: ui.open(TournamentForm(ui)), "open", listed=vacant)]
         if tournament and state == "open":
             start = partial(ui.send, requests.StartTournament())
             if tournament.opener:
-                keys.append(Key("enter", start, "start" * (tournament.opener == model.name)))
+                keys.append(Key("enter", start, "start" if tournament.opener == model.name else ""))
             if model.in_tournament:
                 keys.append(Key("x", partial(ui.send, requests.Withdraw()), "withdraw"))
             else:
                 keys.append(Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
-        return [*keys, *self._cursor.keys("scroll" * bool(tournament)), *self.back_keys("u")]
+        return [*keys, *self._list.keys("scroll" if tournament else ""), *self.back_keys("u")]
 
     def draw(self, canvas: Canvas) -> None:
         words, model, tournament = self.words, self.model, self.model.tournament
@@ -102,6 +94,6 @@ class Bracket(Screen):
         y = canvas.paragraph(y, words("tournament.ranking"), "faint")
         body = canvas.area(0, y + 1)
         blocks = bracket_blocks(words, tournament, body.width - 1, model.name)
-        lines = [line for block in blocks for line in (*block, *[[]] * (len(block) > 1))]
-        for row, index in self._cursor.scrolled(body, len(lines)):
+        lines = [line for block in blocks for line in ([*block, []] if len(block) > 1 else block)]
+        for row, index in self._list.scrolled(body, len(lines)):
             body.spans(0, row, lines[index])

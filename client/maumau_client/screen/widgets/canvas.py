@@ -1,56 +1,21 @@
 """A grid of character cells. Whatever is put on it is shown as it is, never read as markup."""
 
-import copy
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
 
-from prompt_toolkit.utils import get_cwidth
+from .text import cells_of, clip, width_of, wrap
 
 Action = Callable[[], object]
-Span = tuple[str, str]  # A style from `style.py`, and text.
+Span = tuple[str, str]  # Names from `style.py`, and text.
+Line = list[Span]
 
 _ASCII = str.maketrans("─│┌┐└┘═║╔╗╚╝░●○▶▲▼←→↑↓‹›·…✓█", "-|++++=#####:*o*^v<>^v<>-~*#")
 
 
-@lru_cache(maxsize=2048)
-def _cells(text: str) -> tuple[str, ...]:
-    """A wide character is followed by an empty cell, and an accent joins its letter."""
-    cells: list[str] = []
-    for char in text:
-        if width := get_cwidth(char):
-            cells += [char, ""][:width]
-        elif cells:
-            cells[-1 if cells[-1] else -2] += char
-    return tuple(cells)
-
-
-def width_of(text: str) -> int:
-    return len(_cells(text))
-
-
-def clip(text: str, width: int) -> str:
-    if width_of(text) <= max(0, width):
-        return text
-    cells, end = _cells(text), max(0, width - 1)
-    return "".join(cells[: end if cells[end] else end - 1]) + "…" * (width > 0)
-
-
-def wrap(text: str, width: int, indent: str = "") -> list[str]:
-    """`indent` goes before every line but the first."""
-    width, lines, line = max(width, len(indent) + 3), [], ""
-    for word in text.split(" "):
-        joined = f"{line} {word}" if line else word
-        if line and width_of(joined) > width:
-            lines.append(line)
-            joined = indent + word
-        while width_of(joined) > width:
-            head = clip(joined, width)[:-1]
-            lines.append(head)
-            joined = indent + joined[len(head) :]
-        line = joined
-    return [*lines, line]
+def span_width(spans: Iterable[Span]) -> int:
+    return sum(width_of(text) for _, text in spans)
 
 
 @lru_cache(maxsize=512)
@@ -69,7 +34,8 @@ class Canvas:
 
     def area(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A part of this canvas with coordinates of its own. It reaches the edges by default."""
-        x, y, part = max(0, x), max(0, y), copy.copy(self)
+        x, y, part = max(0, x), max(0, y), Canvas(0, 0)
+        part._chars, part._styles, part._targets = self._chars, self._styles, self._targets
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
@@ -77,9 +43,12 @@ class Canvas:
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Returns where the text ends. What does not fit is cut off."""
-        if not (0 <= y < self.height and 0 <= x < self.width and text):
-            return x + width_of(text)
-        cells = _cells(clip(text, self.width - x))
+        cells = cells_of(text)
+        after = x + len(cells)
+        if not (0 <= y < self.height and 0 <= x < self.width and cells):
+            return after
+        if after > self.width:
+            cells = cells_of(clip(text, self.width - x))
         chars, start = self._chars[self._top + y], self._left + x
         end = start + len(cells)
         # Half of a wide character cannot stay.
@@ -89,7 +58,7 @@ class Canvas:
             chars[end] = " "
         chars[start:end] = cells
         self._styles[self._top + y][start:end] = [style] * len(cells)
-        return x + width_of(text)
+        return after
 
     def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
         start = x
@@ -134,11 +103,17 @@ class Canvas:
     def clicked(self, x: int, y: int) -> Action | None:
         return next((act for xs, ys, act in reversed(self._targets) if x in xs and y in ys), None)
 
-    def rows(self, ascii: bool = False) -> Iterator[list[Span]]:
-        for chars, styles in zip(self._chars, self._styles, strict=True):
-            cells, row, start = list(map(_in_ascii, chars)) if ascii else chars, [], 0
-            for style, run in groupby(styles):
-                end = start + len(list(run))
-                row.append((style, "".join(cells[start:end])))
-                start = end
-            yield row
+    def same_row(self, other: "Canvas", y: int) -> bool:
+        return self._chars[y] == other._chars[y] and self._styles[y] == other._styles[y]
+
+    def row(self, y: int, ascii: bool = False) -> Line:
+        cells = list(map(_in_ascii, self._chars[y])) if ascii else self._chars[y]
+        spans, start = [], 0
+        for style, run in groupby(self._styles[y]):
+            end = start + len(list(run))
+            spans.append((style, "".join(cells[start:end])))
+            start = end
+        return spans
+
+    def rows(self, ascii: bool = False) -> list[Line]:
+        return [self.row(y, ascii) for y in range(self.height)]

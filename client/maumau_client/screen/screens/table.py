@@ -1,34 +1,35 @@
 """The table during a round."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 from maumau_protocol import replies, requests
 from maumau_protocol.cards import Card
 from maumau_protocol.views import Legal, RoundView, TableView
 
-from ..model import in_order
-from ..phrases import turn
-from .base import Key
-from .canvas import Canvas
-from .cards import Held, Size, card_size, draw_hand, draw_small_hand
-from .chrome import with_suits
-from .dialogs import WishPicker
-from .felt import Scene, draw_felt
-from .place import Place
-from .roster import Players
-
-if TYPE_CHECKING:
-    from .ui import Ui
+from ...model import in_order
+from ...phrases import turn
+from ..base import Key, Ui
+from ..widgets.canvas import Canvas
+from ..widgets.cards import (
+    Held,
+    Size,
+    card_size,
+    draw_hand,
+    draw_small_hand,
+    with_suits,
+)
+from ..widgets.round_view import Scene, draw_round
+from .main_screen import MainScreen, ReactionMenu
+from .players import PlayersDialog
+from .wish import WishPicker
 
 _NUMBER_KEYS = "1234567890"
+_SIGNS_ON_NUMBER_KEYS = {"+": 1, "-": 6, "!": 8}  # Czech, French and Belgian.
 _HURRY_SECONDS = 10
 
 
-class TableScreen(Place):
+class TableScreen(MainScreen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._cards: list[Card] = []
@@ -65,7 +66,7 @@ class TableScreen(Place):
 
     def keys(self) -> list[Key]:
         ui, model, keys = self.ui, self.model, []
-        players = Key("p", lambda: ui.open(Players(ui)), "" if self._cards else "players")
+        players = Key("p", lambda: ui.open(PlayersDialog(ui)), "players", listed=not self._cards)
         if not self._cards:
             if model.table and not model.seat and not model.table.stage:
                 keys.append(Key("j", partial(ui.send, requests.Join(model.table.name)), "sit"))
@@ -79,18 +80,24 @@ class TableScreen(Place):
             Key("right", partial(self._step, 1)),
             Key("up", partial(self._jump, -1)),
             Key("down", partial(self._jump, 1)),
-            Key("tab", partial(self._jump, 1)),
             Key("enter", lambda: self._play(self._chosen), "play"),
             Key(" ", lambda: self._play(self._chosen)),
             Key("d", self._draw_or_pass, "pass" if passing else "draw"),
             Key("m", ui.session.call, "call" if rules and rules.call != "off" else ""),
-            Key("c", partial(ui.send, requests.Catch()), "catch" * catching),
-            Key("h", partial(ui.send, requests.AskHint()), "hint" * model.welcome.hints),
+            Key("c", partial(ui.send, requests.Catch()), "catch" if catching else ""),
+            Key("h", partial(ui.send, requests.AskHint()), "hint" if model.welcome.hints else ""),
             players,
         ]
         numbered = zip(_NUMBER_KEYS, self._playable(), strict=False)
         keys += [Key(number, partial(self._play, index)) for number, index in numbered]
-        return keys + self.common_keys("" if model.welcome.hints or catching else "talk")
+        # Some keyboards have a reaction's sign where others have a card's number.
+        for sign, number in _SIGNS_ON_NUMBER_KEYS.items():
+            if len(self._playable()) >= number:
+                keys.append(Key(sign, partial(self._offer_reaction, sign)))
+        return keys + self.common_keys()
+
+    def _offer_reaction(self, sign: str) -> None:
+        self.ui.open(ReactionMenu(self, sign))
 
     def _step(self, step: int) -> None:
         self._chosen = (self._chosen + step) % len(self._cards)
@@ -125,8 +132,8 @@ class TableScreen(Place):
         prompt_y = max(2, canvas.height - hand_rows - line_rows - 1)
         seats = {seat.name: seat for seat in table.seats}
         scene = Scene(round, table.players, seats, model.log, model.name)
-        felt = canvas.area(0, 0, height=prompt_y - (canvas.height >= 19))
-        if pile := draw_felt(felt, self.words, scene, size):
+        public = canvas.area(0, 0, height=prompt_y - (canvas.height >= 19))
+        if pile := draw_round(public, self.words, scene, size):
             pile.on_click(0, 0, pile.width, pile.height, self._draw_or_pass)
         self._draw_prompt(canvas.area(0, prompt_y, height=1), table, round)
         line = canvas.area(0, prompt_y + 1 + hand_rows, height=1)

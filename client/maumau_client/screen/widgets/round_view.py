@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from maumau_protocol.views import RoundView, SeatView
 
-from ..model import Entry, name_at
-from ..phrases.turn import absence
-from ..words import Words
-from .canvas import Canvas, Span, clip, width_of
-from .cards import Size, chip, draw_back, draw_face
-from .chrome import draw_log, with_suits
+from ...model import Entry, name_at
+from ...phrases.turn import absence
+from ...words import Words
+from .canvas import Canvas, Span
+from .cards import Size, chip, draw_back, draw_face, with_suits
+from .log import draw_log
+from .text import clip, width_of
 
 
 class Scene(NamedTuple):
@@ -56,7 +57,7 @@ def _draw_rows(canvas: Canvas, rows: list[list[list[Span]]]) -> None:
 
 
 def draw_players(canvas: Canvas, words: Words, scene: Scene) -> int:
-    """Everyone keeps their place while all fit. Returns the rows used."""
+    """Everyone keeps their position while all fit. Returns the rows used."""
     round = scene.round
     seats = [seat for seat, count in enumerate(round.counts) if count or seat == round.turn]
     mine = scene.players.index(scene.me) if scene.me in scene.players else 0
@@ -112,7 +113,7 @@ def draw_small_piles(canvas: Canvas, words: Words, round: RoundView) -> None:
         x = canvas.spans(x + 1, 0, with_suits(text, style))
 
 
-def draw_felt(canvas: Canvas, words: Words, scene: Scene, size: Size | None) -> Canvas | None:
+def draw_round(canvas: Canvas, words: Words, scene: Scene, size: Size | None) -> Canvas | None:
     """With no `size`, cards are words. Returns the draw pile's area, if one is drawn."""
     if size is None:
         y = draw_players(canvas.area(0, 0, height=max(1, min(3, canvas.height - 3))), words, scene)

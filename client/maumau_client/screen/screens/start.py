@@ -1,30 +1,25 @@
-"""Before the table: a question, the search for a game, and a line while connecting."""
-
-from __future__ import annotations
+"""Before the table: a line while connecting, and the search for a game."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from maumau_protocol.discovery import Found
 
-from ..connect import parse_address
-from ..phrases import party
-from ..start_options import Failure, StartOptions
-from .base import Cursor, Key, Screen
-from .canvas import Action, Canvas, wrap
-from .cards import NORMAL, draw_face
-from .editor import Editor
-
-if TYPE_CHECKING:
-    from .ui import Ui
-
-_WIDTH = 56
-_LONGEST_ANSWER = 200
+from ...connect import parse_address
+from ...phrases import party
+from ...start_options import Failure, StartOptions
+from ..base import Key, Screen, Ui
+from ..widgets.canvas import Action, Canvas
+from ..widgets.cards import (
+    NORMAL,
+    draw_face,
+)
+from ..widgets.dialogs import Question
+from ..widgets.list_view import Item, ListView
 
 
-class Doorstep(Screen):
+class StartScreen(Screen):
     status = ""
 
     def keys(self) -> list[Key]:
@@ -39,52 +34,7 @@ class Doorstep(Screen):
         canvas.centre(canvas.height // 4, self.status)
 
 
-class Question(Screen):
-    """`answered` gets None if the player backs out."""
-
-    covers = False
-
-    def __init__(
-        self,
-        ui: Ui,
-        question: str,
-        answered: Callable[[str | None], None],
-        problem: str = "",
-        suggestion: str = "",
-        secret: bool = False,
-    ) -> None:
-        super().__init__(ui)
-        self._question = question
-        self._answered = answered
-        self._problem = wrap(problem, _WIDTH) if problem else []
-        self._editor = Editor(_LONGEST_ANSWER, suggestion, secret)
-
-    def keys(self) -> list[Key]:
-        return [
-            Key("enter", lambda: self._answer(self._editor.text), "ok"),
-            Key("escape", partial(self._answer, None), "back", "Esc"),
-        ]
-
-    def _answer(self, text: str | None) -> None:
-        self.close()
-        self._answered(text)
-
-    def press(self, name: str) -> bool:
-        if not super().press(name):
-            self._editor.press(name)
-        return True
-
-    def paste(self, text: str) -> None:
-        self._editor.insert(text.strip())
-
-    def draw(self, canvas: Canvas) -> None:
-        box = self.dialog(canvas, self._question, _WIDTH, 3 + len(self._problem))
-        self._editor.draw(box.area(box.put(0, 1, "> "), 1))
-        for y, line in enumerate(self._problem, 3):
-            box.put(0, y, line, "alert")
-
-
-class Finder(Screen):
+class ServerList(Screen):
     """The games on the network, and what else one can do."""
 
     def __init__(
@@ -96,12 +46,12 @@ class Finder(Screen):
         self._options = options
         self._problem = problem
         self._chosen = chosen
-        self._cursor = Cursor()
+        self._list = ListView()
 
     def update(self, found: list[Found]) -> None:
         """The choice stays on its line."""
-        if not self.untouched and self._cursor.index >= len(self.found):
-            self._cursor.go(self._cursor.index + len(found) - len(self.found))
+        if not self.untouched and self._list.index >= len(self.found):
+            self._list.go(self._list.index + len(found) - len(self.found))
         self.found = found
 
     def _choices(self) -> list[tuple[str, Action]]:
@@ -124,8 +74,8 @@ class Finder(Screen):
     def keys(self) -> list[Key]:
         choices = self._choices()
         return [
-            *self._cursor.keys(),
-            Key("enter", choices[self._cursor.fit(len(choices))][1], "ok"),
+            *self._list.keys(),
+            Key("enter", choices[self._list.fit(len(choices))][1], "ok"),
             *(Key(str(n), action) for n, (_, action) in enumerate(choices[:9], 1)),
             Key("q", self.ui.quit, "quit"),
             Key("escape", self.ui.quit),
@@ -138,9 +88,8 @@ class Finder(Screen):
     def draw(self, canvas: Canvas) -> None:
         y = canvas.paragraph(1, self._problem, "alert") + 1 if self._problem else 1
         canvas.put(0, y, self.words("find.choose" if self.found else "find.none"), "strong")
-        body, choices = canvas.area(0, y + 2), self._choices()
-        for row, index in self._cursor.rows(body, len(choices)):
-            label, action = choices[index]
-            chosen = index == self._cursor.index
-            body.put(0, row, f"{'▶' if chosen else ' '} {index + 1}  {label}", "strong" * chosen)
-            body.on_click(0, row, body.width, 1, action)
+        items = [
+            Item(f"{number}  {label}", action)
+            for number, (label, action) in enumerate(self._choices(), 1)
+        ]
+        self._list.draw(canvas.area(0, y + 2), items)

@@ -1,0 +1,1 @@
+"""One file for each thing that can fill the window, or lie over it."""

@@ -1,0 +1,33 @@
+"""The player's own preferences."""
+
+from ...profile import Preferences
+from ...words import LANGUAGES, system_language
+from ..base import Ui
+from ..widgets.form import Field, Form, attribute_field
+
+_SWITCH = (True, False)
+_CHOICES = {"bell": _SWITCH, "four_colours": _SWITCH, "language": (None, *LANGUAGES)}
+
+
+class OptionsForm(Form[Preferences]):
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui, ui.profile.preferences)
+
+    def title(self) -> list[str]:
+        return [self.words("title.options")]
+
+    def fields(self) -> list[Field[Preferences]]:
+        return [self._field(name) for name in _CHOICES]
+
+    def _field(self, name: str) -> Field[Preferences]:
+        words, choices = self.words, _CHOICES[name]
+        key = "value" if choices is _SWITCH else name
+        return attribute_field(
+            words(f"option.{name}"), name, choices, lambda held: words.form(key, held)
+        )
+
+    def save(self) -> bool:
+        chosen = self.value
+        self.ui.profile.remember(**{name: getattr(chosen, name) for name in _CHOICES})
+        self.words.switch(chosen.language if chosen.language in LANGUAGES else system_language())
+        return True
