@@ -100,6 +100,19 @@ class Configured(Tagged):
 
 
 @schema
+class Managed(Tagged):
+    do: str
+    name: str = ""
+    other: str = ""
+
+
+@schema
+class JoinedLate(Tagged):
+    name: str
+    points: int
+
+
+@schema
 class Said(Tagged):
     name: str
     text: str
@@ -119,6 +132,8 @@ Event = (
     | Presence
     | Caught
     | Configured
+    | Managed
+    | JoinedLate
     | Said
     | Reacted
 )

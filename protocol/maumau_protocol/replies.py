@@ -6,9 +6,12 @@ from .requests import Ping, Pong
 from .rules import Rules
 from .schema import Tagged, schema
 from .views import (
+    Attendee,
     Hand,
+    LeagueStanding,
     Miniature,
     Moment,
+    PartyInfo,
     ReplayStep,
     RoundInfo,
     RoundView,
@@ -28,6 +31,7 @@ class ServerInfo(Tagged):
     people: int = 0
     tables: int = 0
     password: bool = False
+    generation: int = 0
 
 
 @schema
@@ -37,6 +41,8 @@ class Welcome(Tagged):
     download: bool = False
     hints: bool = False
     saving: bool = True
+    features: tuple[str, ...] = ()
+    generation: int = 0
 
 
 @schema
@@ -85,6 +91,8 @@ class Hint(Tagged):
 class Scores(Tagged):
     evening: tuple[Score, ...] = ()
     all_time: tuple[Score, ...] = ()
+    party: PartyInfo | None = None
+    parties: tuple[PartyInfo, ...] = ()
 
 
 @schema
@@ -123,6 +131,57 @@ class Tournament(Tagged):
     stages: tuple[Stage, ...] = ()
     champion: str | None = None
     last_champion: str | None = None
+    mid_round: tuple[str, ...] = ()
+    waiting: bool = False
+    format: str = "knockout"
+    stage_count: int = 0
+    bots: str | None = None
+    standings: tuple[LeagueStanding, ...] = ()
+
+
+@schema
+class Party(Tagged):
+    title: str = ""
+    paused: bool = False
+    reason: str = ""
+    organisers: tuple[str, ...] = ()
+    reserved: bool = False
+    tournament_format: str = "knockout"
+    standby_offers: tuple[str, ...] = ()
+
+
+@schema
+class Announcement(Tagged):
+    text: str
+    name: str = ""
+
+
+@schema
+class Organised(Tagged):
+    do: str
+    code: str
+    text: str
+    name: str = ""
+    names: tuple[str, ...] = ()
+    secret: str = ""
+    people: tuple[Attendee, ...] = ()
+
+
+@schema
+class MoveCode(Tagged):
+    code: str
+    seconds: int
+
+
+@schema
+class StandbyCode(Tagged):
+    code: str
+
+
+@schema
+class Standby(Tagged):
+    name: str | None = None
+    addresses: tuple[str, ...] = ()
 
 
 Reply = (
@@ -143,4 +202,10 @@ Reply = (
     | Replay
     | Wall
     | Tournament
+    | Party
+    | Announcement
+    | Organised
+    | MoveCode
+    | StandbyCode
+    | Standby
 )

@@ -9,6 +9,9 @@ VERSION = 1
 
 BOT_LEVELS = ("random", "casual", "normal", "hard")
 REACTIONS = ("nice", "ouch", "haha", "hurry", "good_game")
+# What has been added since the first release. A client names in its hello what it understands.
+FEATURES = ("card_table", "organiser", "league")
+TOURNAMENT_FORMATS = ("knockout", "league")
 
 
 @schema
@@ -22,6 +25,7 @@ class Join(Tagged):
     table: str | None = None
     watch: bool = False
     create: bool = False
+    settings: Settings | None = None
 
 
 @schema
@@ -33,6 +37,8 @@ class Hello(Tagged):
     join: Join | None = None
     table: int | None = None
     seen: int = 0
+    understands: tuple[str, ...] = ()
+    move_code: str | None = None
 
 
 @schema
@@ -110,6 +116,40 @@ class Configure(Tagged):
 
 
 @schema
+class Adjust(Tagged):
+    rules: Rules | None = None
+    preset: str | None = None
+    turn_seconds: float | None = None
+    match_rounds: int | None = None
+    match_points: int | None = None
+    bot_delay: float | None = None
+
+
+@schema
+class ManageTable(Tagged):
+    do: str
+    name: str = ""
+
+
+@schema
+class Organise(Tagged):
+    do: str
+    argument: str = ""
+    confirm: bool = False
+    key: str | None = None
+
+
+@schema
+class AskMoveCode(Tagged):
+    pass
+
+
+@schema
+class OfferStandby(Tagged):
+    pass
+
+
+@schema
 class Say(Tagged):
     text: str
 
@@ -126,7 +166,7 @@ class AskHint(Tagged):
 
 @schema
 class AskScores(Tagged):
-    pass
+    party: int | None = None
 
 
 @schema
@@ -150,6 +190,10 @@ class OpenTournament(Tagged):
     rules: Rules = CLASSIC
     table_size: int = 4
     rounds: int = 3
+    preset: str | None = None
+    format: str | None = None
+    stages: int = 3
+    bots: str | None = None
 
 
 @schema
@@ -164,7 +208,7 @@ class Withdraw(Tagged):
 
 @schema
 class StartTournament(Tagged):
-    pass
+    wait: bool = False
 
 
 Move = Play | Draw | Pass
@@ -185,6 +229,11 @@ Request = (
     | SetBot
     | Remove
     | Configure
+    | Adjust
+    | ManageTable
+    | Organise
+    | AskMoveCode
+    | OfferStandby
     | Say
     | React
     | AskHint

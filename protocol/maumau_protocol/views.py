@@ -71,6 +71,16 @@ class Result:
 
 
 @schema
+class SheetLine:
+    """One round on a table's score sheet."""
+
+    round: int
+    winner: str
+    points: tuple[int, ...]
+    players: tuple[str, ...] = ()
+
+
+@schema
 class TableView:
     id: int
     name: str
@@ -86,6 +96,11 @@ class TableView:
     winners: tuple[str, ...] = ()
     stage: int = 0
     hurried: bool = False
+    paused_by: str | None = None
+    locked: bool = False
+    removed: tuple[str, ...] = ()
+    bot_delay: float | None = None
+    sheet: tuple[SheetLine, ...] = ()
 
 
 @schema
@@ -97,6 +112,7 @@ class TableInfo:
     watchers: int = 0
     round: int = 0
     stage: int = 0
+    locked: bool = False
 
 
 @schema
@@ -123,6 +139,26 @@ class Score:
     wins: int
     points: int
     missed_calls: int
+    match_wins: int = 0
+
+
+@schema
+class PartyInfo:
+    number: int
+    title: str = ""
+    began: int = 0
+    champions: tuple[str, ...] = ()
+
+
+@schema
+class Attendee:
+    name: str
+    table: str | None = None
+    address: str | None = None
+    offline: bool = False
+    watching: bool = False
+    organiser: bool = False
+    muted: bool = False
 
 
 @schema
@@ -146,6 +182,16 @@ class Standing:
     name: str
     wins: int = 0
     points: int = 0
+    withdrawn: bool = False
+
+
+@schema
+class LeagueStanding:
+    name: str
+    score: int = 0
+    wins: int = 0
+    points: int = 0
+    stages: int = 0
     withdrawn: bool = False
 
 

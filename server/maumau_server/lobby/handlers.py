@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from maumau_protocol import requests
 from maumau_protocol.events import Reacted, Said
 from maumau_protocol.replies import Hint, Notice
-from maumau_protocol.text import MAX_CHAT, tidy
+from maumau_protocol.text import MAX_CHAT, tidy_chat
 
 from ..clock import Clock
 from ..game.actions import Action
@@ -130,7 +130,7 @@ class Handlers:
         table.vacate(seat, "removed")
 
     def _say(self, person: Person, text: str) -> None:
-        text = tidy(text)
+        text = tidy_chat(text)
         if not 0 < len(text) <= MAX_CHAT:
             raise Refusal("bad_chat")
         self._chat(person, Said(person.name, text))

@@ -1,0 +1,35 @@
+"""What an organiser types, wherever they type it. docs/organising.md explains each word."""
+
+from ..requests import Organise
+
+# Each word, and what follows it. Brackets mark what may be left out.
+WORDS = {
+    "who": "",
+    "announce": "TEXT",
+    "pause": "[REASON]",
+    "resume": "",
+    "mute": "NAME",
+    "unmute": "NAME",
+    "kick": "NAME",
+    "ban": "NAME",
+    "unban": "NAME",
+    "organiser": "NAME",
+    "demote": "NAME",
+    "move": "NAME",
+    "party": "TITLE",
+    "hide": "NAME",
+    "unhide": "NAME",
+    "tournament": "start|cancel|reserve|free",
+    "standby": "[NAME]",
+    "hand-over": "",
+}
+_SPELLINGS = {"organizer": "organiser", "handover": "hand-over", "hand_over": "hand-over"}
+_CONFIRM = " --yes"
+
+
+def parse(line: str) -> Organise:
+    """The server checks the result, so that a mistake gets the same answer everywhere."""
+    word, _, rest = line.strip().partition(" ")
+    word = _SPELLINGS.get(word.lower(), word.lower())
+    confirm = word == "ban" and rest.endswith(_CONFIRM)
+    return Organise(word, (rest.removesuffix(_CONFIRM) if confirm else rest).strip(), confirm)
