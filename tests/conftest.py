@@ -1,12 +1,19 @@
 import shutil
-import tempfile
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 
 import pytest
 
-from tests.support.programs import Program, Terminal, start_server
+from tests.support.programs import WINDOWS, Program, Terminal, start_server
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix(subject): tests something that Windows lacks")
+
+
+def pytest_runtest_setup(item):
+    if WINDOWS and (mark := item.get_closest_marker("posix")):
+        pytest.skip(f"Windows has no {mark.args[0]}")
 
 
 @pytest.fixture(autouse=True)
@@ -35,14 +42,12 @@ def serve(start, tmp_path):
 
 @pytest.fixture
 def terminal():
-    if not shutil.which("tmux"):
+    if not WINDOWS and not shutil.which("tmux"):
         pytest.skip("tmux is not installed")
     with ExitStack() as stack:
 
         def terminal(*command, **options):
-            # Not under tmp_path, which can be too long for a socket.
-            folder = stack.enter_context(tempfile.TemporaryDirectory())
-            opened = Terminal(Path(folder) / "tmux", *command, **options)
+            opened = Terminal(*command, **options)
             stack.callback(opened.close)
             return opened
 

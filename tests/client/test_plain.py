@@ -99,7 +99,8 @@ def test_a_whole_round_through_pipes(serve, start, tmp_path):
     ann.type("start")
     while "the round!" not in (said := ann.expect("You can play.*|so draw|the round!")[0]):
         card = re.match(r"You can play: (\w+ of \w+)", said)
-        ann.type(f"{card[1]}{' hearts' * ('Jack' in card[1])} mau" if card else "draw")
+        wish = "hearts" if card and "Jack" in card[1] else ""
+        ann.type(f"{card[1]} {wish} mau" if card else "draw")
     ann.type("quit")
     assert ann.wait() == 0
     assert "\x1b" not in ann.output

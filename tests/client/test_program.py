@@ -8,7 +8,7 @@ import socket
 import pytest
 
 from maumau_client.cli import main
-from tests.support.programs import CLIENT, children_of, has_ended, run, wait_for
+from tests.support.programs import CLIENT, WINDOWS, children_of, has_ended, run, wait_for
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_an_interrupted_autoplayer_gives_up_its_seat(serve, start, tmp_path):
     server = serve("--bots", 1, "--bot-delay", 0)
     player = start(*CLIENT, server.address, "--autoplay", "--data", tmp_path)
     player.expect("wins")
-    player.process.send_signal(signal.SIGINT)
+    player.interrupt()
     assert (player.wait(), "Traceback" in player.output) == (1, False)
     server.expect("is no longer at Main")
 
@@ -87,6 +87,8 @@ def test_autoplayers_play_one_tournament_after_another(serve, start, tmp_path):
 
 
 def is_restored(screen):
+    if WINDOWS:  # Its console has none of these modes.
+        return "Mau-Mau ·" not in screen.screen()
     screen.expect(" icanon .* echo ")
     modes = ("alternate_on", "mouse_any_flag", "cursor_flag")
     return [screen.state(mode) for mode in modes] == ["0", "0", "1"]
@@ -111,25 +113,31 @@ def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
     assert server.expect("wins round 1")
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_a_solo_server_never_outlives_its_client(terminal, tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGTERM"] if WINDOWS else ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_solo_server_never_outlives_its_client(terminal, tmp_path, name):
     screen = terminal(*CLIENT, "--solo", "--name", "Ann", "--data", tmp_path)
     screen.expect("round 1")
     (server,) = children_of(screen.client_pid())
-    os.kill(screen.client_pid(), number)
+    os.kill(screen.client_pid(), signal.Signals[name])  # On Windows that always kills.
     wait_for(lambda: has_ended(server))
-    assert number == signal.SIGKILL or is_restored(screen)
+    assert WINDOWS or name == "SIGKILL" or is_restored(screen)
 
 
-def test_resizing_the_mouse_and_a_terminal_without_unicode(serve, terminal, tmp_path):
-    server = serve()
-    client = [*CLIENT, server.address, "--name", "Ann", "--data", tmp_path]
-    screen = terminal(*client, LC_ALL="C", NO_COLOR="1")
+def test_resizing(serve, terminal, tmp_path):
+    screen = terminal(*CLIENT, serve().address, "--name", "Ann", "--data", tmp_path)
     screen.expect("Who's in")
     screen.resize(12, 3)
     screen.expect("Window too")
     screen.resize(100, 30)
-    screen.expect("^ -{98}$")
+    screen.expect("^ ─{97}")
+
+
+@pytest.mark.posix("C locale")
+def test_the_mouse_and_a_terminal_without_unicode(serve, terminal, tmp_path):
+    server = serve()
+    client = [*CLIENT, server.address, "--name", "Ann", "--data", tmp_path]
+    screen = terminal(*client, LC_ALL="C", NO_COLOR="1")
+    screen.expect("Who's in")
     lines = screen.screen().splitlines()
     assert "".join(lines).isascii()
     assert not re.search(r"\x1b\[(\d+;)*[349][0-8]", screen.tmux("capture-pane", "-pe"))

@@ -1,15 +1,22 @@
-"""The real programs, as child processes and under tmux."""
+"""The real programs, as child processes and on a terminal."""
 
+import json
 import os
 import queue
 import re
 import shlex
+import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+
+WINDOWS = sys.platform == "win32"
+if WINDOWS:
+    from tests.support import windows
 
 SERVER = [sys.executable, "-m", "maumau_server"]
 CLIENT = [sys.executable, "-m", "maumau_client"]
@@ -50,6 +57,8 @@ class Program:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             env=ENVIRONMENT | environment,
+            # A console of its own, so that its Ctrl-C reaches no other process.
+            creationflags=subprocess.CREATE_NO_WINDOW if WINDOWS else 0,
         )
         self.output = ""
         self._lines = queue.SimpleQueue()
@@ -74,10 +83,18 @@ class Program:
     def type(self, line):
         print(line, file=self.process.stdin, flush=True)
 
+    def interrupt(self):
+        """As Ctrl-C does."""
+        if WINDOWS:
+            windows.send_ctrl_c(self.process.pid)
+        else:
+            self.process.send_signal(signal.SIGINT)
+
     def wait(self):
         code = self.process.wait(PATIENCE)
         self._reader.join(PATIENCE)
-        self.process.stdin.close()
+        with suppress(OSError):  # It ended before it had read all.
+            self.process.stdin.close()
         return code
 
     def kill(self):
@@ -94,19 +111,29 @@ def start_server(data, *flags, port=0, start=Program, **environment):
 
 
 def children_of(pid):
+    if WINDOWS:
+        return windows.children_of(pid)
     listing = run("ps", "-A", "-o", "pid=,ppid=").stdout.splitlines()
     return [int(line.split()[0]) for line in listing if int(line.split()[1]) == pid]
 
 
 def has_ended(pid):
+    if WINDOWS:
+        return windows.has_ended(pid)
     return run("ps", "-o", "stat=", "-p", pid).stdout.strip()[:1] in ("", "Z")
 
 
-class Terminal:
-    """One command in a tmux of its own. When the command ends, its exit code is shown."""
+class _Terminal:
+    """One command on a terminal of its own. When the command ends, its exit code is shown."""
 
-    def __init__(self, socket: Path, *command, size=(80, 24), **environment):
-        self._tmux = ["tmux", "-u", "-f", os.devnull, "-S", socket]
+    def expect(self, pattern):
+        return wait_for(lambda: re.search(pattern, self.screen(), re.M), self.screen)
+
+
+class Tmux(_Terminal):
+    def __init__(self, *command, size=(80, 24), **environment):
+        self._folder = tempfile.TemporaryDirectory()  # A test's own can be too long for a socket.
+        self._tmux = ["tmux", "-u", "-f", os.devnull, "-S", Path(self._folder.name) / "tmux"]
         line = f"{shlex.join(map(str, command))}; echo exit code $?; stty -a; read line"
         width, height = size
         self.tmux("new", "-d", "-x", width, "-y", height, "sh", "-c", line, **environment)
@@ -124,9 +151,6 @@ class Terminal:
     def screen(self):
         return self.tmux("capture-pane", "-p")
 
-    def expect(self, pattern):
-        return wait_for(lambda: re.search(pattern, self.screen(), re.M), self.screen)
-
     def press(self, *keys):
         self.tmux("send-keys", *keys)
 
@@ -138,3 +162,35 @@ class Terminal:
 
     def close(self):
         run(*self._tmux, "kill-server")
+        self._folder.cleanup()
+
+
+class WindowsConsole(_Terminal):
+    """Takes tmux's names for keys."""
+
+    def __init__(self, *command, size=(80, 24), **environment):
+        plan = json.dumps([list(map(str, command)), size])
+        self._owner = Program(sys.executable, "-P", windows.__file__, plan, **environment)
+
+    def _call(self, *words):
+        self._owner.type(json.dumps(words))
+        return json.loads(self._owner.expect("^= (.+)")[1])
+
+    def resize(self, width, height):
+        self._call("resize", width, height)
+
+    def screen(self):
+        return self._call("screen")
+
+    def press(self, *keys):
+        self._call("press", *keys)
+
+    def client_pid(self):
+        return self._call("client_pid")
+
+    def close(self):
+        self._owner.process.stdin.close()
+        self._owner.wait()
+
+
+Terminal = WindowsConsole if WINDOWS else Tmux
