@@ -22,7 +22,10 @@ _KEYPAD = {
     for code, key in zip("jklmnopqrstuvwxyX", "*+,-./0123456789=", strict=True)
 } | {"\x1bOM": KeyPress(Keys.Enter, "\r")}
 _NAMES = {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": "tab"}
-_KEYS = {key.value: key for key in Keys} | {"backspace": Keys.Backspace}
+# Not Enter and Tab, which are the screen's, nor reports such as "<vt100-mouse-event>".
+_EDITING_KEYS = {
+    key.value: key for key in Keys if key.value not in _NAMES and not key.value.startswith("<")
+} | {"backspace": Keys.Backspace}
 
 
 def key_name(press: KeyPress) -> str:
@@ -37,7 +40,7 @@ def key_presses(name: str) -> list[KeyPress]:
         return [ALT, *key_presses(name.removeprefix("alt-"))]
     if len(name) == 1:
         return [KeyPress(name, "")]
-    return [KeyPress(_KEYS[name], "")] if name in _KEYS else []
+    return [KeyPress(_EDITING_KEYS[name], "")] if name in _EDITING_KEYS else []
 
 
 class Keyboard(Input):

@@ -43,3 +43,12 @@ class Seated(Guest):
         self.ui.click(line.index(text), y)
         self.party.flush()
         return self.screen
+
+    def choose(self, label):
+        """An action from the menu, with arrows, Tab and Enter alone."""
+        screen = self.press("tab")
+        for _ in range(40):
+            if f"│ ▶ {label}  " in screen:
+                return self.press("enter")
+            screen = self.press("down")
+        raise AssertionError(f"no {label!r} in the menu:\n{screen}")

@@ -92,7 +92,7 @@ class Terminal:
             return
         if any(press.key == Keys.ControlL for press in presses):
             self._repaint()
-        elif self._inputs.take(presses):
+        if self._inputs.take(press for press in presses if press.key != Keys.ControlL):
             self._paint_timer.set(0)
         self._burst_timer.set(self._inputs.gap)
 
