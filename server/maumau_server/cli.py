@@ -23,7 +23,7 @@ from .commands.files import InputError
 from .network import limits
 from .network.listener import ListenError
 from .options import Pace
-from .store.schema import StoreError
+from .store.errors import StoreError
 from .tables.hosting import MAX_BOTS, MAX_TURN_SECONDS
 from .tournament.tournament import MAX_ENTRANTS
 
@@ -85,6 +85,12 @@ def _serve_flags(parser: Parser) -> None:
     add("--child", action="store_true", help=argparse.SUPPRESS)
 
 
+def _scores_flags(parser: Parser) -> None:
+    _data_flag(parser)
+    about = "an earlier party, by the number in the list"
+    parser.add_argument("--party", metavar="N", type=number(int, 1, 10**9), help=about)
+
+
 def _replay_flags(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", help="one record a line; - is standard input")
 
@@ -118,7 +124,7 @@ def make_parser() -> tuple[Parser, dict[str, Parser]]:
     command("rules", "print the rules in force, as a rule file", rules.run, _rule_flags, _json_flag)
     command("replay", "tell or check round records", replay.run, _replay_flags, _json_flag)
     command("export", "print the finished rounds as records", history.export, _data_flag)
-    command("scores", "print the leaderboard", history.scores, _data_flag, _json_flag)
+    command("scores", "print the leaderboard", history.scores, _scores_flags, _json_flag)
     about = "play bots against each other"
     command("simulate", about, simulate.run, _simulate_flags, _rule_flags, _json_flag)
 

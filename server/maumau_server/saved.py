@@ -10,10 +10,12 @@ from maumau_protocol.cards import Card
 from maumau_protocol.events import Event
 from maumau_protocol.rules import Rules
 from maumau_protocol.schema import schema
-from maumau_protocol.views import Result, Score, Settings
+from maumau_protocol.views import Result, Score, Settings, SheetLine
 
 from .game.actions import Action
 from .game.record import Record
+
+ALL_TIME = 0  # In place of an evening's number.
 
 
 @schema
@@ -66,6 +68,14 @@ class SavedTable:
     setup: Setup | None = None
     stage: int = 0
     hurried: bool = False
+    excused: tuple[int, ...] = ()
+    barred: tuple[SavedPerson, ...] = ()
+    chosen_host: str | None = None
+    paused_by: str | None = None
+    locked: bool = False
+    bot_delay: float | None = None
+    sheet: tuple[SheetLine, ...] = ()
+    turn_used: float = 0  # Seconds of the running turn, when the party is handed over.
 
 
 @schema
@@ -82,6 +92,7 @@ class SavedStanding:
     wins: int = 0
     points: int = 0
     withdrawn: bool = False
+    bot: bool = False
 
 
 @schema
@@ -111,6 +122,32 @@ class SavedTournament:
     stages: tuple[SavedStage, ...] = ()
     champion: str | None = None
     last_champion: str | None = None
+    format: str = "knockout"
+    stage_count: int = 0
+    bots: str | None = None
+
+
+@schema
+class SavedBan:
+    name: str
+    token_hash: str
+    address: str | None = None
+    spared: tuple[str, ...] = ()  # The token hashes of those who shared the address.
+
+
+@schema
+class SavedParty:
+    """What organisers have decided."""
+
+    key: str
+    title: str = ""
+    paused: bool = False
+    reason: str = ""
+    reserved: bool = False
+    organisers: tuple[SavedPerson, ...] = ()
+    muted: tuple[SavedPerson, ...] = ()
+    bans: tuple[SavedBan, ...] = ()
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -134,7 +171,32 @@ class Finished:
     scores: list[Score]
 
 
-Change = SavedTable | Moved | Closed | Finished | SavedTournament
+@dataclass(slots=True)
+class MatchWon:
+    name: str
+    bot: bool
+
+
+@dataclass(slots=True)
+class Crowned:
+    name: str
+
+
+@dataclass(slots=True)
+class PartyBegan:
+    title: str
+
+
+@dataclass(slots=True)
+class SetAside:
+    """A saved table that cannot be resumed."""
+
+    table: int
+
+
+# Unlike what is live, these come by only once.
+HistoryChange = Finished | MatchWon | Crowned | PartyBegan | SetAside
+Change = SavedTable | Moved | Closed | SavedTournament | SavedParty | HistoryChange
 
 
 @dataclass
@@ -151,4 +213,6 @@ class Loaded:
     identity: str
     tables: list[LoadedTable]
     tournament: SavedTournament | None
+    party: SavedParty | None
     last_record: int
+    unreadable: dict[int, Exception]  # By table id, and 0 for the tournament.

@@ -1,17 +1,22 @@
+import errno
 import json
 import sqlite3
 import stat
 import sys
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import PRESETS
+from maumau_server.lobby.history import leaderboard
+from maumau_server.saved import ALL_TIME
 from maumau_server.store import schema
-from maumau_server.store.saver import RETRY_SECONDS
-from maumau_server.store.schema import StoreError
+from maumau_server.store.errors import Damage, StoreError
+from maumau_server.store.opening import uri_of
+from maumau_server.store.saver import RETRY_SECONDS, Saver
 from maumau_server.store.store import Store
 from tests.support.network import Raw, in_fake_time, serving
 from tests.support.party import Party, some_move
@@ -62,15 +67,26 @@ def sql(script):
     return change
 
 
+def zero_the_page_of(table):
+    def change(path):
+        with closing(sqlite3.connect(path)) as db:
+            (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
+        with path.open("r+b") as file:
+            file.seek(4096 * (page[0] - 1))
+            file.write(bytes(4096))
+
+    return change
+
+
 @pytest.mark.parametrize(
     ("spoil", "says"),
     [
         (lambda path: path.write_bytes(b"Dear diary" * 100), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (sql("PRAGMA application_id = 7"), "not a Mau-Mau database"),
-        (sql("UPDATE tables SET state = x'c1'"), "damaged"),
-        (sql("UPDATE tables SET state = 7"), "damaged"),
-        (sql("DELETE FROM moves WHERE seq = (SELECT min(seq) FROM moves)"), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-3000]), "damaged"),
+        (zero_the_page_of("scores"), "damaged"),
+        (zero_the_page_of("rounds"), "damaged"),
         (sql("DELETE FROM meta"), "damaged"),
         (sql("PRAGMA user_version = 99"), "newer release"),
     ],
@@ -84,6 +100,43 @@ def test_a_damaged_or_newer_database_is_left_untouched(folder, command, spoil, s
     assert says in complaint
     assert "--data" in complaint
     assert (folder / "server.db").read_bytes() == before
+    assert command("export", "--data", folder) == (1, "", complaint)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "has_a_record"),
+    [
+        ("UPDATE tables SET state = x'c1' WHERE id IN (SELECT table_id FROM moves)", False),
+        ("UPDATE tables SET state = 7 WHERE id IN (SELECT table_id FROM moves)", False),
+        ("INSERT INTO moves SELECT table_id, max(seq) + 1, move FROM moves", True),
+    ],
+)
+def test_a_table_that_cannot_be_resumed_is_set_aside_and_the_rest_resume(spoil, has_a_record):
+    party, ann = mid_round(None)
+    bo = party.guest("Bo", requests.Join("Attic", create=True))
+    party.store.db.execute(spoil)
+    party.may_crash = True
+    party.restart()
+    assert bo.connect().model.table.name == "Attic"
+    assert (ann.connect().model.table.finished, ann.model.round) == (0, None)
+    assert [crash.record.players for crash in party.crashes] == [("Robo", "Ann")] * has_a_record
+    assert party.store.db.execute("SELECT count(*) FROM set_aside").fetchone()[0] > 3
+    assert party.store.load().unreadable == {}
+
+
+def test_so_is_a_tournament():
+    party = Party(tournament_at=2)
+    for name in ("Ann", "Bo"):
+        party.guest(name, None).send(requests.EnterTournament())
+    party.store.db.execute("UPDATE meta SET value = x'c1' WHERE key = 'tournament'")
+    party.restart()
+    assert [table.state.name for table in party.lobby.tables] == ["Main"]
+    assert party.guests[0].connect().model.tournament.state == "open"
+
+
+def test_a_windows_share_has_no_host_in_its_uri():
+    share = SimpleNamespace(as_uri=lambda: "file://nas/games/server.db")
+    assert uri_of(share) == "file:////nas/games/server.db"
 
 
 def test_a_folder_that_cannot_be_used(tmp_path):
@@ -146,7 +199,7 @@ async def test_on_a_full_disk_play_goes_on_and_saving_catches_up(tmp_path, caplo
                 ann.send(some_move(ann.model) if ann.model.legal else requests.Start())
             await ann.until(replies.Update)
         assert not ann.model.saving
-        assert caplog.text.count("Saving has stopped (database or disk is full)") == 1
+        assert caplog.text.count("is full: free some space") == 1
         bo = await Raw.open(server.address, "Bo", join=None)
         assert not (await bo.until(replies.Welcome)).saving
 
@@ -157,6 +210,94 @@ async def test_on_a_full_disk_play_goes_on_and_saving_catches_up(tmp_path, caplo
         assert len(store.rounds(None, 99)) == store.load().tables[0].table.finished == 12
 
 
+class Outage:
+    """A party whose store fails until the test says otherwise."""
+
+    def __init__(self):
+        self.party, self.ann = mid_round(None)
+        self.error, self.told, store = None, [], self.party.store
+        flaky = SimpleNamespace(commit=self._commit, path=store.path)
+        self.saver = Saver(flaky, self.party.lobby.everything, self.told.append)
+        self.party.commit = lambda changes: self.saver.save(changes, self.party.now)
+
+    def _commit(self, changes, afresh):
+        if self.error:
+            raise self.error
+        self.party.store.commit(changes, afresh)
+
+    def fail(self, error):
+        self.error = error
+        self.party.finish_round()
+
+
+FULL = OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_catching_up_leaves_no_stale_table_or_move():
+    outage = Outage()
+    party = outage.party
+    bo = party.guest("Bo", requests.Join("Attic", create=True))
+    bo.send(requests.AddBot())
+    bo.send(requests.Start())
+    party.play_until(lambda: party.lobby.tables.named("Attic").running.round.actions)
+    outage.error = FULL
+    bo.send(requests.Leave())
+    outage.fail(FULL)
+    outage.error = None
+    outage.saver.retry(party.now + RETRY_SECONDS)
+    assert outage.told == [False, True]
+    assert [loaded.table.name for loaded in party.store.load().tables] == ["Main"]
+    assert party.store.db.execute("SELECT * FROM moves").fetchall() == []
+
+
+def test_stopping_makes_a_last_try_and_else_says_what_is_lost():
+    outage = Outage()
+    outage.fail(FULL)
+    with pytest.raises(StoreError, match=r"Not saved: 1 finished rounds.* is full"):
+        outage.saver.finish()
+    outage.error = None
+    outage.saver.finish()
+    assert len(outage.party.store.rounds(None, 9)) == 2
+
+
+def test_no_fault_in_saving_stops_the_table():
+    outage = Outage()
+    outage.fail(TypeError("anything at all"))
+    assert (outage.ann.model.table.finished, outage.told) == (2, [False])
+
+
+def test_damage_found_later_is_named_and_the_file_left_alone(caplog):
+    outage = Outage()
+    outage.fail(Damage("a page is zeroed"))
+    outage.error = None
+    outage.saver.retry(outage.party.now + 100)
+    with pytest.raises(StoreError, match="is damaged"):
+        outage.saver.finish()
+    assert "move it" in caplog.text
+    assert len(outage.party.store.rounds(None, 9)) == 1
+
+
+def test_a_leaderboard_costs_the_same_however_much_is_stored(folder):
+    def steps():
+        with closing(Store(folder)) as store:
+            taken = []
+            store.db.set_progress_handler(lambda: taken.append(1), 1)
+            leaderboard(store, None)
+            return len(taken)
+
+    def grow(first, count):
+        sql(
+            f"WITH RECURSIVE n(i) AS (SELECT {first} UNION SELECT i + 1 FROM n LIMIT {count}) "
+            "INSERT INTO scores SELECT e, i, 0, i, 1, i, 0, 0, 0 "
+            "FROM n, (SELECT 0 e UNION SELECT 1)"
+        )(folder / "server.db")
+
+    grow(0, 300)
+    with_few = steps()
+    grow(300, 5000)
+    assert steps() == with_few
+
+
 @pytest.mark.parametrize("dump", sorted(STORED.glob("*.sql")), ids=lambda path: path.stem)
 def test_every_released_database_opens_whole(dump, tmp_path, command):
     sql(dump.read_text("utf-8"))(tmp_path / "server.db")
@@ -165,7 +306,7 @@ def test_every_released_database_opens_whole(dump, tmp_path, command):
         party = Party(PRESETS["stacking"], ["casual"], store=store)
         ann, *entrants = (party.guest(name, None) for name in ("Ann", "Bo", "Cy"))
         assert (ann.model.table.finished, ann.cards) == (1, ["7D", "9S", "JD", "QD"])
-        assert [score.rounds for score in store.scores(all_time=True)] == [1, 1, 1, 1]
+        assert [score.rounds for score in store.scores(ALL_TIME)] == [1, 1, 1, 1]
         assert {guest.model.table.name for guest in entrants} == {"Final"}
         party.finish_round()
         party.play_until(lambda: ann.model.tournament.champion)
@@ -178,7 +319,7 @@ def test_each_database_version_has_its_dump():
 def test_a_migration_keeps_the_data_and_reading_changes_no_file(folder, command, monkeypatch):
     later = [*schema.MIGRATIONS, "ALTER TABLE rounds ADD COLUMN note TEXT"]
     monkeypatch.setattr("maumau_server.store.schema.MIGRATIONS", later)
-    monkeypatch.setattr("maumau_server.store.history.MIGRATIONS", later)
+    monkeypatch.setattr("maumau_server.store.opening.MIGRATIONS", later)
     before = (folder / "server.db").read_bytes()
     assert len(command("export", "--data", folder)[1].splitlines()) == 1
     assert (folder / "server.db").read_bytes() == before

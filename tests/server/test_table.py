@@ -11,6 +11,7 @@ from maumau_protocol.requests import AddBot, Configure, Draw, Join, Leave, Play,
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
 from maumau_server.game.round import Round
+from maumau_server.saved import ALL_TIME
 from tests.support.party import Party, some_move
 
 TWO = Rules(hand_size=2)
@@ -107,7 +108,7 @@ def test_a_win_on_each_rank_is_stored_once(rank):
     assert ann.play(f"{rank}H") is None
     party.wait(100)
     assert [info.winner for info in party.store.rounds(None, 10)] == ["Ann"]
-    assert [(s.name, s.rounds, s.wins) for s in party.store.scores(True)] == [
+    assert [(s.name, s.rounds, s.wins) for s in party.store.scores(ALL_TIME)] == [
         ("Ann", 1, 1),
         ("Bo", 1, 0),
     ]

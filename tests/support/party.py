@@ -142,6 +142,7 @@ class Party:
     def __init__(self, rules=CLASSIC, bots=(), turn_seconds=45, seed=0, store=None, **options):
         self.now = 0.0
         self.store = store or Store(None, clock=lambda: 1e9 + self.now)
+        self.commit = self.store.commit
         self.pace = options.pop("pace", Pace(bot_delay=1))
         self.options = Options(Setup(Settings(rules, turn_seconds), tuple(bots)), **options)
         self.dealing, self.rng = Dealing(seed), random.Random(seed)
@@ -193,7 +194,7 @@ class Party:
         out = self.lobby.outbox.collect()
         if out.crashes and not self.may_crash:
             raise out.crashes[0].error
-        self.store.commit(out.changes)
+        self.commit(out.changes)
         self.questions += out.questions
         self.crashes += out.crashes
         for connection, data in out.frames:

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from maumau_protocol.views import Score
+from maumau_protocol.views import PartyInfo, Score
 
 from ..game.record import to_json
+from ..saved import ALL_TIME
 from ..store.history import history_in
+from .files import InputError
 
 
 def export(args: argparse.Namespace) -> int:
@@ -22,19 +24,35 @@ def export(args: argparse.Namespace) -> int:
 
 def scores(args: argparse.Namespace) -> int:
     with history_in(args.data) as history:
-        boards = {"evening": history.scores(all_time=False), "all_time": history.scores(True)}
+        parties = {party.number: party for party in history.parties()}
+        evening = args.party or history.evening()
+        boards = {"evening": history.scores(evening), "all_time": history.scores(ALL_TIME)}
+    if args.party and args.party not in parties:
+        raise InputError(f"There is no party {args.party}: without --party, they are listed.")
     if args.json:
-        print(json.dumps({span: list(map(asdict, board)) for span, board in boards.items()}))
-    else:
-        print(*_table("This evening", boards["evening"]), "", sep="\n")
-        print(*_table("All time", boards["all_time"]), sep="\n")
+        listed = boards | {"parties": parties.values()}
+        print(json.dumps({name: list(map(asdict, rows)) for name, rows in listed.items()}))
+        return 0
+    party = parties.pop(evening, None)
+    title = _describe(party) if party and (party.title or args.party) else "This evening"
+    print(*_table(title, boards["evening"]), "", *_table("All time", boards["all_time"]), sep="\n")
+    if parties:
+        print("\nOther parties, for --party N")
+        print(*(f"{number:4}  {_describe(party)}" for number, party in parties.items()), sep="\n")
     return 0
+
+
+def _describe(party: PartyInfo) -> str:
+    day = datetime.fromtimestamp(party.began).date()
+    champions = f", won by {', '.join(party.champions)}" if party.champions else ""
+    return f"{party.title or 'An evening'} ({day}){champions}"
 
 
 def _table(title: str, board: Sequence[Score]) -> Iterator[str]:
     yield title
     # The name comes last, where its width on screen cannot bend the columns.
-    yield "   #  rounds  wins  points  missed calls  name" if board else "   No rounds yet."
+    heading = "   #  rounds  wins  points  missed calls  matches won  name"
+    yield heading if board else "   No rounds yet."
     for place, s in enumerate(board, 1):
-        figures = f"{place:4}  {s.rounds:6}  {s.wins:4}  {s.points:6}  {s.missed_calls:12}"
-        yield f"{figures}  {s.name}{' (bot)' if s.bot else ''}"
+        figures = f"{s.rounds:6}  {s.wins:4}  {s.points:6}  {s.missed_calls:12}  {s.match_wins:11}"
+        yield f"{place:4}  {figures}  {s.name}{' (bot)' if s.bot else ''}"

@@ -16,17 +16,14 @@ from maumau_protocol.address import Address, is_loopback
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.views import Settings
 
-from ..clock import Clock
 from ..game.pack import can_deal
 from ..network.discovery import answer_searches
 from ..network.host_log import host_log
 from ..network.listener import Listener
 from ..network.server import Access, Server
 from ..options import Options, Pace
-from ..outbox import Outbox
-from ..saved import Loaded, Setup
+from ..saved import Setup
 from ..store.store import Store
-from ..tables.registry import TableRegistry
 from .files import InputError
 from .rules import rules_from
 
@@ -38,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     folder = None if args.no_save else args.data
     with (
         closing(Listener(args.bind, args.port)) as listener,
-        closing(Store(folder, check=_try_out)) as store,
+        closing(Store(folder)) as store,
         host_log(),
     ):
         asyncio.run(_serve(args, options, listener, store))
@@ -53,12 +50,6 @@ def _options(args: argparse.Namespace) -> Options:
     setup = Setup(Settings(rules, args.turn_seconds), (args.bot_level,) * args.bots)
     pace = Pace(args.bot_delay, args.call_seconds)
     return Options(setup, args.bot_level, args.hints, args.tournament_at, pace=pace)
-
-
-def _try_out(loaded: Loaded) -> None:
-    tables = TableRegistry(Clock(0), Outbox(), Options(), 0, bool)
-    for table in loaded.tables:
-        tables.restore(table)
 
 
 async def _serve(

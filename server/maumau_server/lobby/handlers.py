@@ -77,7 +77,7 @@ class Handlers:
                 hosting.configure(self._hosted_by(person), person.name, request.settings)
 
             case requests.AskScores():
-                self.outbox.tell(person, leaderboard(self.history))
+                self.outbox.tell(person, leaderboard(self.history, request.party))
             case requests.AskRounds():
                 self.outbox.tell(person, finished_rounds(self.history, request.before))
             case requests.AskReplay():

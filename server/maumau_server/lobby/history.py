@@ -3,13 +3,15 @@
 from typing import Protocol
 
 from maumau_protocol.replies import Replay, Rounds, Scores
-from maumau_protocol.views import ReplayStep, RoundInfo, Score
+from maumau_protocol.views import PartyInfo, ReplayStep, RoundInfo, Score
 
 from ..game.record import Record
 from ..game.views import open_hands, round_view
 from ..refusal import Refusal
+from ..saved import ALL_TIME
 
-_SCORES_LISTED = 200
+SCORES_LISTED = 200
+_PARTIES_LISTED = 100
 _ROUNDS_PER_PAGE = 100
 _STEPS_PER_PAGE = 100
 
@@ -17,15 +19,24 @@ _STEPS_PER_PAGE = 100
 class History(Protocol):
     """The store, as far as the lobby reads it. It holds only finished rounds."""
 
-    def scores(self, all_time: bool) -> tuple[Score, ...]: ...
+    def evening(self) -> int: ...
+
+    def scores(self, evening: int, limit: int) -> tuple[Score, ...]: ...
+
+    def scorer(self, name: str) -> str | None: ...
+
+    def parties(self, limit: int) -> tuple[PartyInfo, ...]: ...
 
     def rounds(self, before: int | None, limit: int) -> tuple[RoundInfo, ...]: ...
 
     def round(self, number: int) -> tuple[RoundInfo, Record] | None: ...
 
 
-def leaderboard(history: History) -> Scores:
-    return Scores(history.scores(False)[:_SCORES_LISTED], history.scores(True)[:_SCORES_LISTED])
+def leaderboard(history: History, party: int | None) -> Scores:
+    evening, parties = party or history.evening(), history.parties(_PARTIES_LISTED)
+    shown = next((info for info in parties if info.number == evening), PartyInfo(evening))
+    boards = history.scores(evening, SCORES_LISTED), history.scores(ALL_TIME, SCORES_LISTED)
+    return Scores(*boards, shown, parties)
 
 
 def finished_rounds(history: History, before: int | None) -> Rounds:

@@ -17,10 +17,10 @@ from ..options import Options
 from ..outbox import Crash, Outbox, Question
 from ..person import Connection, Person
 from ..refusal import Refusal, TurnedAway
-from ..saved import Change, Loaded
+from ..saved import Change, Loaded, SetAside
 from ..tables.hosting import BOT_NAMES
 from ..tables.registry import TableRegistry
-from ..tables.saving import snapshot
+from ..tables.saving import saved_record, snapshot
 from ..tournament.schedule import Schedule
 from .handlers import Handlers
 from .history import History
@@ -58,16 +58,32 @@ class Lobby:
         self._restore(loaded)
 
     def _restore(self, loaded: Loaded) -> None:
+        for id, error in loaded.unreadable.items():
+            self._set_aside(id, Crash("a saved table" if id else "the saved tournament", error))
         # The store keeps no order, and the lobby lists the server's own table first.
         for saved in sorted(loaded.tables, key=lambda s: (s.table.setup is None, s.table.name)):
-            for person in self.tables.restore(saved).state.seating.people():
-                self.people.add(person)
+            try:
+                table = self.tables.restore(saved)
+            except Exception as error:
+                crash = Crash(f"table {saved.table.name}", error, saved_record(saved))
+                self._set_aside(saved.table.id, crash)
+            else:
+                for person in table.state.seating.people():
+                    self.people.add(person)
         self.tournaments.restore(loaded.tournament)  # Before a new bot can take an entrant's name.
         self.tables.tick()  # Clears the abandoned tables.
         self.tables.open_main_table()
         self._publish(review=True)
         if waiting := len(self.people):
             self.outbox.log(f"Saved games resume. Players expected back: {waiting}")
+
+    def _set_aside(self, id: int, crash: Crash) -> None:
+        self.outbox.save(SetAside(id))
+        self.outbox.log(
+            f"Set aside in the database: {crash.where} ({crash.error}). The rest resumes."
+        )
+        if crash.record:
+            self.outbox.report(crash)
 
     def deadline(self) -> float:
         return min(self.tables.deadline(), self._updates.deadline(), self.tournaments.deadline())

@@ -87,6 +87,6 @@ class LobbyUpdates:
         live = [t for t in self._tables if any(seat.person for seat in t.state.seating.seats)]
         evening: tuple[Score, ...] = ()
         with suppress(Exception):  # Asking for the leaderboard reports the fault, and only once.
-            evening = self._history.scores(all_time=False)[:_SCORES_ON_THE_WALL]
+            evening = self._history.scores(self._history.evening(), _SCORES_ON_THE_WALL)
         miniatures = tuple(miniature(table, self._info(table)) for table in live)
         return Wall(miniatures, tuple(self._tables.highlights), evening)

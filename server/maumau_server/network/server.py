@@ -83,6 +83,7 @@ class Server:
                     await self._pulse()
         finally:
             await self._shut_down()
+        self._saver.finish()
 
     async def _pulse(self) -> None:
         self.flush()

@@ -1,29 +1,26 @@
-"""Reading finished rounds and scores. Safe beside a running server."""
+"""Reading finished rounds, scores and parties."""
 
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from maumau_protocol.codec import MAX_NUMBER, ProtocolError, read, unpack
-from maumau_protocol.views import RoundInfo, Score
+from maumau_protocol.codec import MAX_NUMBER, read, unpack
+from maumau_protocol.text import name_key
+from maumau_protocol.views import PartyInfo, RoundInfo, Score
 
 from ..game.record import Record
-from .schema import (
-    DATABASE,
-    MIGRATIONS,
-    StoreError,
-    damaged,
-    migrated_copy,
-    open_to_read,
-    version_of,
-)
+from ..saved import ALL_TIME
+from .errors import Damage, StoreError
+from .opening import open_to_read
+from .schema import DATABASE
 
-# A round that ends this long after the one before begins a new evening.
+# Unless the party has a title, a round that ends this long after the last begins a new evening.
 EVENING_GAP_SECONDS = 6 * 60 * 60
 
 _INFO = "number, table_name, ended, players, winner"
+_SHOWN = "key NOT IN (SELECT key FROM hidden)"
 
 
 class History:
@@ -32,20 +29,40 @@ class History:
         self.clock = clock
 
     def evening(self) -> int:
-        """The number of the evening that a round ending now belongs to."""
-        query = "SELECT evening, ended FROM rounds ORDER BY number DESC LIMIT 1"
-        evening, ended = self.db.execute(query).fetchone() or (0, -EVENING_GAP_SECONDS)
-        return int(evening + (self.clock() - ended >= EVENING_GAP_SECONDS))
+        """The number of the party that a round ending now belongs to."""
+        last = self.db.execute(
+            "SELECT evening, title, (SELECT ended FROM rounds ORDER BY number DESC LIMIT 1), began "
+            "FROM parties ORDER BY evening DESC LIMIT 1"
+        ).fetchone()
+        if last is None:
+            return 1
+        evening, title, ended, began = last
+        goes_on = title or self.clock() - max(ended or 0, began) < EVENING_GAP_SECONDS
+        return int(evening if goes_on else evening + 1)
 
-    def scores(self, all_time: bool) -> tuple[Score, ...]:
-        # With max(), SQLite takes the name as it was spelled on the latest evening.
+    def scores(self, evening: int, limit: int = -1) -> tuple[Score, ...]:
         rows = self.db.execute(
-            "SELECT name, bot, sum(rounds) r, sum(wins) w, sum(points) p, sum(missed_calls), "
-            "max(evening) FROM scores WHERE evening >= ? GROUP BY key, bot "
-            "ORDER BY w DESC, 1.0 * p / r, key",
-            [0 if all_time else self.evening()],
+            "SELECT name, bot, rounds, wins, points, missed_calls, match_wins FROM scores "
+            f"WHERE evening = ? AND {_SHOWN} "
+            "ORDER BY wins DESC, 1.0 * points / rounds, key LIMIT ?",
+            [evening, limit],
         )
-        return tuple(Score(name, bool(bot), *figures) for name, bot, *figures, _ in rows)
+        return tuple([Score(name, bool(bot), *figures) for name, bot, *figures in rows])
+
+    def scorer(self, name: str) -> str | None:
+        """The name as the leaderboard spells it, if it is there."""
+        query = "SELECT name FROM scores WHERE evening = ? AND key = ?"
+        found = self.db.execute(query, [ALL_TIME, name_key(name)]).fetchone()
+        return str(found[0]) if found else None
+
+    def parties(self, limit: int = -1) -> tuple[PartyInfo, ...]:
+        """Newest first. An evening is among them from its first round."""
+        champions = f"SELECT name FROM champions WHERE evening = ? AND {_SHOWN} LIMIT 50"
+        rows = self.db.execute("SELECT * FROM parties ORDER BY evening DESC LIMIT ?", [limit])
+        return tuple(
+            PartyInfo(n, title, began, tuple(name for (name,) in self.db.execute(champions, [n])))
+            for n, title, began in rows.fetchall()
+        )
 
     def rounds(self, before: int | None, limit: int) -> tuple[RoundInfo, ...]:
         query = f"SELECT {_INFO} FROM rounds WHERE number < ? ORDER BY number DESC LIMIT ?"
@@ -60,6 +77,8 @@ class History:
 
     def _records(self, clause: str, *values: int) -> Iterator[tuple[RoundInfo, Record]]:
         for *info, blob in self.db.execute(f"SELECT {_INFO}, record FROM rounds {clause}", values):
+            if not isinstance(blob, bytes):
+                raise Damage(f"round {info[0]} has no record")
             yield RoundInfo(*info), read(Record, unpack(blob))
 
 
@@ -71,11 +90,5 @@ def history_in(folder: Path) -> Iterator[History]:
         raise StoreError(
             f"There is no {DATABASE} in {folder}: name the server's folder with --data."
         )
-    try:
-        with closing(open_to_read(path)) as db:
-            version = version_of(db, path)
-            current = db if version == len(MIGRATIONS) else migrated_copy(db, version)
-            with closing(current):
-                yield History(current)
-    except (sqlite3.Error, ProtocolError) as error:
-        raise damaged(path, error) from None
+    with open_to_read(path) as db:
+        yield History(db)

@@ -1,9 +1,9 @@
-"""The database's layout, its version, and opening it without harm."""
+"""The database's layout and its version."""
 
-import os
 import sqlite3
-from contextlib import closing
 from pathlib import Path
+
+from .errors import Damage, StoreError
 
 DATABASE = "server.db"
 APPLICATION_ID = 0x4D41554D  # "MAUM"
@@ -30,78 +30,37 @@ MIGRATIONS = [
         PRIMARY KEY (evening, key, bot)
     ) WITHOUT ROWID;
     """,
+    # Version 2 may hold card tables, which the first release would take for damage.
+    # Evening 0 in `scores` is all time, so that no leaderboard has to be added up or sorted.
+    """
+    ALTER TABLE scores ADD COLUMN match_wins INTEGER NOT NULL DEFAULT 0;
+    INSERT INTO scores SELECT 0, key, bot, name, r, w, p, m, 0 FROM (
+        SELECT key, bot, name, sum(rounds) r, sum(wins) w, sum(points) p, sum(missed_calls) m,
+        max(evening) FROM scores GROUP BY key, bot
+    );
+    CREATE INDEX ranking ON scores (evening, wins DESC, 1.0 * points / rounds, key);
+    CREATE TABLE parties (evening INTEGER PRIMARY KEY, title TEXT NOT NULL, began INTEGER NOT NULL);
+    INSERT INTO parties SELECT evening, '', min(ended) FROM rounds GROUP BY evening;
+    CREATE TABLE champions (evening INTEGER NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL);
+    CREATE INDEX champions_by_evening ON champions (evening);
+    CREATE TABLE hidden (key TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE set_aside (table_id INTEGER NOT NULL, at REAL NOT NULL, seq INTEGER, state);
+    """,
 ]
 
 
-class StoreError(Exception):
-    """The data folder cannot be used. The message says why, and the way out."""
-
-
-def damaged(path: Path, cause: object) -> StoreError:
-    return StoreError(
-        f"{path} is damaged ({cause}) and was left untouched: move it and its -wal file away "
-        "to start afresh, or use another --data folder."
-    )
-
-
-def unusable(folder: Path, error: Exception) -> StoreError:
-    cause = error.strerror if isinstance(error, OSError) else error
-    return StoreError(f"Cannot keep data in {folder} ({cause}): choose another with --data.")
-
-
-def _create_private(path: Path) -> None:
-    """SQLite gives its side files the permissions of the main one."""
-    if not path.exists():
-        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-
-
-def lock(folder: Path) -> sqlite3.Connection:
-    """Claim the folder until the connection closes or the process dies, on any system."""
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _create_private(folder / "server.lock")
-        _create_private(folder / DATABASE)
-        holder = sqlite3.connect(folder / "server.lock", timeout=0, isolation_level=None)
-    except (OSError, sqlite3.Error) as error:
-        raise unusable(folder, error) from None
-    try:
-        holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        holder.close()
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise unusable(folder, error) from None
-        raise StoreError(
-            f"Another maumau-server is using {folder}: stop it, or give this one its own --data."
-        ) from None
-    return holder
-
-
 def version_of(db: sqlite3.Connection, path: Path) -> int:
-    """Raises StoreError for a database that is not ours, or is newer than this release."""
+    """Raises for a database that is not ours, or is newer than this release."""
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if application != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise damaged(path, "it is not a Mau-Mau database")
+        raise Damage("it is not a Mau-Mau database")
     if version > len(MIGRATIONS):
         raise StoreError(
             f"{path} was written by a newer release and was left untouched: upgrade "
             "maumau-server, or use another --data folder."
         )
     return int(version)
-
-
-def open_to_read(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-
-
-def migrated_copy(db: sqlite3.Connection, version: int) -> sqlite3.Connection:
-    """An older database in today's layout, in memory, leaving the file as it is."""
-    copy = sqlite3.connect(":memory:", isolation_level=None)
-    with closing(db):
-        if version:
-            db.backup(copy)
-    migrate(copy, version)
-    return copy
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:

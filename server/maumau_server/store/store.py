@@ -9,76 +9,87 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from maumau_protocol.codec import ProtocolError, pack, read, unpack
 from maumau_protocol.text import name_key
 
-from ..game.record import RecordError
-from ..refusal import Refusal
 from ..saved import (
+    ALL_TIME,
     Change,
     Closed,
+    Crowned,
     Finished,
     Loaded,
     LoadedTable,
+    MatchWon,
     Moved,
+    PartyBegan,
     SavedMove,
+    SavedParty,
     SavedTable,
     SavedTournament,
+    SetAside,
 )
-from .history import History, history_in
-from .schema import DATABASE, damaged, lock, migrate, unusable, version_of
+from .history import History
+from .opening import explained, in_memory, lock, open_to_write
+from .schema import DATABASE
 
 
 class Store(History):
-    def __init__(
-        self,
-        folder: Path | None,
-        clock: Callable[[], float] = time.time,
-        check: Callable[[Loaded], object] = lambda loaded: None,
-    ) -> None:
-        """With no folder, nothing outlasts the process. Raises StoreError.
-
-        `check` tries out what was loaded, before anything is written.
-        """
-        self.clock = clock
+    def __init__(self, folder: Path | None, clock: Callable[[], float] = time.time) -> None:
+        """With no folder, nothing outlasts the process. Raises StoreError."""
+        self.path = (folder or Path()) / DATABASE
         self._lock = lock(folder) if folder else None
         try:
-            self.db = self._open(folder, check) if folder else _in_memory()
+            super().__init__(open_to_write(self.path) if folder else in_memory(), clock)
         except BaseException:
             if self._lock:
                 self._lock.close()
             raise
 
-    def _open(self, folder: Path, check: Callable[[Loaded], object]) -> sqlite3.Connection:
-        path = folder / DATABASE
-        with history_in(folder) as untouched:
-            try:
-                check(_load(untouched.db, self.clock()))
-            except (ProtocolError, RecordError, Refusal, LookupError, TypeError) as error:
-                raise damaged(path, f"a saved table cannot be resumed: {error}") from None
-        try:
-            db = sqlite3.connect(path, isolation_level=None, timeout=0.05)
-            # NORMAL survives a killed process. A power cut may lose the last moves.
-            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            migrate(db, version_of(db, path))
-        except sqlite3.Error as error:
-            raise unusable(folder, error) from None
-        return db
+    def close(self) -> None:
+        self.db.close()
+        if self._lock:
+            self._lock.close()
 
     def load(self) -> Loaded:
-        return _load(self.db, self.clock())
+        """Reads no finished round, so it takes the same time however many there are."""
+        with explained(self.path):
+            meta = dict(self.db.execute("SELECT key, value FROM meta"))
+            party = read(SavedParty, _fields(meta["party"])) if "party" in meta else None
+            (last,) = self.db.execute("SELECT coalesce(max(number), 0) FROM rounds").fetchone()
+            loaded = Loaded(meta["identity"], [], None, party, last, {})
+            for id, saved_at, state in self.db.execute("SELECT * FROM tables").fetchall():
+                try:
+                    loaded.tables.append(self._load_table(id, saved_at, state))
+                except ProtocolError as error:
+                    loaded.unreadable[id] = error
+        if "tournament" in meta:
+            try:
+                fields = _fields(meta["tournament"])
+                # Database 1 has most of them inside "view".
+                loaded.tournament = read(SavedTournament, fields.get("view", {}) | fields)
+            except ProtocolError as error:
+                loaded.unreadable[0] = error
+        return loaded
+
+    def _load_table(self, id: int, saved_at: float, state: object) -> LoadedTable:
+        rows = self.db.execute("SELECT move FROM moves WHERE table_id = ? ORDER BY seq", [id])
+        moves = [read(SavedMove, _fields(move)) for (move,) in rows]
+        return LoadedTable(read(SavedTable, _fields(state)), moves, max(0, self.clock() - saved_at))
 
     def commit(self, changes: list[Change], afresh: bool = False) -> None:
-        """All or nothing. With `afresh`, they replace every table. Raises sqlite3.Error."""
+        """All or nothing. With `afresh`, they replace every table."""
         if len(changes) == 1 and isinstance(changes[0], Moved) and not afresh:
             self._write(changes)  # One statement is a transaction by itself.
             return
         self.db.execute("BEGIN")
         try:
             if afresh:
-                self.db.execute("DELETE FROM tables")
-                self.db.execute("DELETE FROM moves")
+                self._write([change for change in changes if isinstance(change, SetAside)])
+                self._run("DELETE FROM tables")
+                self._run("DELETE FROM moves")
             self._write(changes)
             self.db.execute("COMMIT")
         except BaseException:
@@ -86,64 +97,81 @@ class Store(History):
                 self.db.execute("ROLLBACK")
             raise
 
+    def _run(self, statement: str, *values: object) -> None:
+        self.db.execute(statement, values)
+
     def _write(self, changes: Iterable[Change]) -> None:
-        run = self.db.execute
+        run = self._run
         for change in changes:
             match change:
                 case Moved():
-                    row = (change.table, change.seq, pack(change.move))
-                    run("INSERT INTO moves VALUES (?, ?, ?)", row)
+                    row = change.table, change.seq, pack(change.move)
+                    run("INSERT INTO moves VALUES (?, ?, ?)", *row)
                 case SavedTable():
-                    state = (change.id, self.clock(), pack(change))
-                    run("INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", state)
-                    run("DELETE FROM moves WHERE table_id = ?", [change.id])
-                case Closed():
-                    run("DELETE FROM tables WHERE id = ?", [change.table])
-                    run("DELETE FROM moves WHERE table_id = ?", [change.table])
+                    state = change.id, self.clock(), pack(change)
+                    run("INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", *state)
+                    run("DELETE FROM moves WHERE table_id = ?", change.id)
                 case Finished():
                     self._write_round(change)
+                case Closed():
+                    self._delete_table(change.table)
+                case SetAside():
+                    self._set_aside(change.table)
                 case SavedTournament():
-                    run("INSERT OR REPLACE INTO meta VALUES ('tournament', ?)", [pack(change)])
+                    run("INSERT OR REPLACE INTO meta VALUES ('tournament', ?)", pack(change))
+                case SavedParty():
+                    run("INSERT OR REPLACE INTO meta VALUES ('party', ?)", pack(change))
+                    run("DELETE FROM hidden")
+                    for name in change.hidden:
+                        run("INSERT OR IGNORE INTO hidden VALUES (?)", name_key(name))
+                case MatchWon():
+                    run(
+                        "UPDATE scores SET match_wins = match_wins + 1 "
+                        "WHERE evening IN (?, ?) AND key = ? AND bot = ?",
+                        *(ALL_TIME, self.evening(), name_key(change.name), change.bot),
+                    )
+                case Crowned():
+                    champion = self._begin_evening(), name_key(change.name), change.name
+                    run("INSERT INTO champions VALUES (?, ?, ?)", *champion)
+                case PartyBegan():
+                    run("INSERT INTO parties VALUES (NULL, ?, ?)", change.title, int(self.clock()))
+
+    def _delete_table(self, id: int) -> None:
+        self._run("DELETE FROM tables WHERE id = ?", id)
+        self._run("DELETE FROM moves WHERE table_id = ?", id)
+
+    def _set_aside(self, id: int) -> None:
+        keep = "INSERT INTO set_aside SELECT ?, ?, "
+        if id:
+            self._run(keep + "NULL, state FROM tables WHERE id = ?", id, self.clock(), id)
+            self._run(keep + "seq, move FROM moves WHERE table_id = ?", id, self.clock(), id)
+            self._delete_table(id)
+        else:
+            self._run(keep + "NULL, value FROM meta WHERE key = 'tournament'", id, self.clock())
+            self._run("DELETE FROM meta WHERE key = 'tournament'")
+
+    def _begin_evening(self) -> int:
+        evening = self.evening()
+        self._run("INSERT OR IGNORE INTO parties VALUES (?, '', ?)", evening, int(self.clock()))
+        return evening
 
     def _write_round(self, round: Finished) -> None:
-        evening, players = self.evening(), len(round.record.players)
-        info = (round.number, round.table, int(self.clock()), players, round.winner, evening)
-        self.db.execute("INSERT INTO rounds VALUES (?,?,?,?,?,?,?)", (*info, pack(round.record)))
-        self.db.executemany(
-            "INSERT INTO scores VALUES (?,?,?,?,?,?,?,?) ON CONFLICT (evening, key, bot) DO UPDATE "
-            "SET rounds = rounds + 1, wins = wins + excluded.wins, "
-            "points = points + excluded.points, "
-            "missed_calls = missed_calls + excluded.missed_calls",
-            [
-                (evening, name_key(s.name), s.bot, s.name, 1, s.wins, s.points, s.missed_calls)
-                for s in round.scores
-            ],
-        )
-
-    def close(self) -> None:
-        self.db.close()
-        if self._lock:
-            self._lock.close()
+        evening, players = self._begin_evening(), len(round.record.players)
+        info = round.number, round.table, int(self.clock()), players, round.winner, evening
+        self._run("INSERT INTO rounds VALUES (?,?,?,?,?,?,?)", *info, pack(round.record))
+        for s in round.scores:
+            line = name_key(s.name), s.bot, s.name, s.wins, s.points, s.missed_calls
+            self._run(
+                "INSERT INTO scores VALUES (?,?,?,?,1,?,?,?,0), (?,?,?,?,1,?,?,?,0) "
+                "ON CONFLICT (evening, key, bot) DO UPDATE SET name = excluded.name, "
+                "rounds = rounds + 1, wins = wins + excluded.wins, "
+                "points = points + excluded.points, "
+                "missed_calls = missed_calls + excluded.missed_calls",
+                *(evening, *line, ALL_TIME, *line),
+            )
 
 
-def _in_memory() -> sqlite3.Connection:
-    db = sqlite3.connect(":memory:", isolation_level=None)
-    migrate(db, 0)
-    return db
-
-
-def _load(db: sqlite3.Connection, now: float) -> Loaded:
-    """Reads no finished round, so it takes the same time however many there are."""
-    meta = dict(db.execute("SELECT key, value FROM meta"))
-    tables = []
-    for id, saved_at, state in db.execute("SELECT * FROM tables").fetchall():
-        rows = db.execute("SELECT move FROM moves WHERE table_id = ? ORDER BY seq", [id])
-        moves = [read(SavedMove, unpack(move)) for (move,) in rows]
-        tables.append(LoadedTable(read(SavedTable, unpack(state)), moves, max(0, now - saved_at)))
-    tournament = None
-    if "tournament" in meta:
-        fields = unpack(meta["tournament"])
-        # Database 1 has most of them inside "view".
-        tournament = read(SavedTournament, fields.get("view", {}) | fields)
-    (last,) = db.execute("SELECT coalesce(max(number), 0) FROM rounds").fetchone()
-    return Loaded(meta["identity"], tables, tournament, last)
+def _fields(blob: object) -> dict[str, Any]:
+    if not isinstance(blob, bytes):
+        raise ProtocolError("a saved value is missing")
+    return unpack(blob)

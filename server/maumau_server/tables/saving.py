@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..game.record import record_of
+from ..game.record import Record, record_of
 from ..person import Person
 from ..saved import LoadedTable, SavedSeat, SavedTable
 from .event_log import EventLog
@@ -81,14 +81,22 @@ def _seat(kept: SavedSeat, saved: SavedTable) -> Seat:
     return Seat(kept.name, person, kept.bot, number)
 
 
+def saved_record(loaded: LoadedTable) -> Record | None:
+    """The running round, with the moves that were saved after the table."""
+    if (record := loaded.table.round) is None:
+        return None
+    actions = record.actions + tuple(move.action for move in loaded.moves)
+    shuffles = record.shuffles + tuple(s for move in loaded.moves for s in move.shuffles)
+    return replace(record, actions=actions, shuffles=shuffles)
+
+
 def resume_round(table: Table, loaded: LoadedTable) -> None:
-    """Play the saved round again, and then the moves that were saved after it."""
-    saved, log = loaded.table, table.state.log
-    if (record := saved.round) is None:
+    """Play the round again. The log and the decision number were saved without its later moves."""
+    saved, log, record = loaded.table, table.state.log, saved_record(loaded)
+    if record is None or saved.round is None:
         return
-    later = tuple(shuffle for move in loaded.moves for shuffle in move.shuffles)
-    round, decision = replace(record, shuffles=record.shuffles + later).deal(), saved.decision
-    for action in record.actions:
+    round, decision = record.deal(), saved.decision
+    for action in saved.round.actions:
         round.apply(action)
     for move in loaded.moves:
         decision += decides(round, move.action)

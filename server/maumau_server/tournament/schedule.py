@@ -68,6 +68,9 @@ class Schedule:
             people = (Person(kept.name, kept.token_hash) for kept in saved.remaining)
             self._run(saved, map(self._people.add, people))
             self._saved = saved
+        else:  # It may have been set aside.
+            for table in [table for table in self._tables if table.state.policy.stage]:
+                self._tables.close(table)
         self._open_standing()
 
     def _run(self, state: SavedTournament, remaining: Iterable[Person] = ()) -> Tournament:

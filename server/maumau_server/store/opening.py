@@ -1,0 +1,129 @@
+"""Opening the database without harm: locked against a second server, and checked before use."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from maumau_protocol.codec import ProtocolError
+
+from .errors import Damage, StoreError, diagnose
+from .schema import DATABASE, MIGRATIONS, migrate, version_of
+
+_FAULTS = (sqlite3.Error, Damage, ProtocolError)
+
+
+@contextmanager
+def explained(
+    database: Path, faults: tuple[type[Exception], ...] = (OSError, *_FAULTS)
+) -> Iterator[None]:
+    try:
+        yield
+    except faults as error:
+        raise StoreError(str(diagnose(error, database))) from None
+
+
+def lock(folder: Path) -> sqlite3.Connection:
+    """Claim the folder until the connection closes or the process dies, on any system."""
+    with explained(folder / DATABASE):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # SQLite gives its side files the permissions of the main one.
+        for path in (folder / "server.lock", folder / DATABASE):
+            if not path.exists():
+                os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        holder = sqlite3.connect(folder / "server.lock", timeout=0, isolation_level=None)
+        try:
+            holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            holder.close()
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise StoreError(
+                f"Another maumau-server is using {folder}: stop it, or give this one its own "
+                "--data."
+            ) from None
+    return holder
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    with explained(path), ExitStack() as on_error:
+        with closing(_connect(path, "mode=ro")) as untouched:
+            version = _check(untouched, path)
+        db = sqlite3.connect(path, isolation_level=None, timeout=0.05)
+        on_error.callback(db.close)
+        # NORMAL survives a killed process. A power cut may lose the last moves.
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        # A file that is read-only would otherwise only show when the first table is saved.
+        db.executescript("BEGIN IMMEDIATE; ROLLBACK")
+        migrate(db, version)
+        on_error.pop_all()
+    return db
+
+
+def in_memory() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    migrate(db, 0)
+    return db
+
+
+@contextmanager
+def open_to_read(path: Path) -> Iterator[sqlite3.Connection]:
+    """In today's layout, leaving the file as it is. Safe beside a running server."""
+    with ExitStack() as stack:
+        with explained(path):
+            db = stack.enter_context(closing(_reader(path, stack)))
+            if (version := _check(db, path)) < len(MIGRATIONS):
+                older, db = db, sqlite3.connect(":memory:", isolation_level=None)
+                stack.callback(db.close)
+                if version:
+                    older.backup(db)
+                migrate(db, version)
+        with explained(path, _FAULTS):  # An OSError from here on is the caller's, in printing.
+            yield db
+
+
+def _reader(path: Path, stack: ExitStack) -> sqlite3.Connection:
+    """Even to read, SQLite wants to create a -shm file. Where it cannot, no server is writing."""
+    try:
+        return _connect(path, "mode=ro")
+    except sqlite3.OperationalError:
+        wal = path.with_name(f"{path.name}-wal")
+        if not wal.exists() or not wal.stat().st_size:
+            return _connect(path, "immutable=1")
+    copy = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    for file in (path, wal):
+        shutil.copyfile(file, copy / file.name)
+    return _connect(copy / path.name, "mode=ro")
+
+
+def uri_of(path: Path) -> str:
+    """SQLite takes no host in a URI, so a Windows share goes into the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def _connect(path: Path, how: str) -> sqlite3.Connection:
+    db = sqlite3.connect(f"{uri_of(path.absolute())}?{how}", uri=True)
+    try:
+        db.execute("PRAGMA schema_version")  # Connecting alone opens nothing.
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def _check(db: sqlite3.Connection, path: Path) -> int:
+    """Returns the version of a sound database."""
+    version = version_of(db, path)
+    (page,) = db.execute("PRAGMA page_size").fetchone()
+    if path.stat().st_size % page:
+        raise Damage("its end is cut off")
+    (finding,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    if finding != "ok":
+        raise Damage(finding.splitlines()[-1])
+    if version and not db.execute("SELECT 1 FROM meta WHERE key = 'identity'").fetchone():
+        raise Damage("it has lost the server's id")
+    return version
