@@ -68,7 +68,10 @@ class Table:
                 lambda: Player(self), "127.0.0.1", port
             )
             join = requests.Join(name, create=True)
-            player.write(frame(requests.Hello(1, f"{name} P{number}", "t" * 32, join=join)))
+            hello = requests.Hello(
+                1, f"{name} P{number}", "t" * 32, join=join, understands=requests.FEATURES
+            )
+            player.write(frame(hello))
             await player.seated.wait()
             self.players.append(player)
 

@@ -17,6 +17,7 @@ from maumau_server.network.limits import fit_descriptors
 from tests.bench.crowd import BotTable, FloorTable
 from tests.bench.keyboard import measure_client
 from tests.bench.meters import cpu_seconds, resident_kib
+from tests.bench.returns import returns
 from tests.bench.rig import (
     cpu_ratio,
     floor_server,
@@ -130,7 +131,7 @@ async def client(builds, seconds, tables):
     ]
 
 
-PARTS = {part.__name__: part for part in (flat_out, scale, paced, big_table, client)}
+PARTS = {part.__name__: part for part in (flat_out, scale, paced, big_table, returns, client)}
 
 
 def measure(parts, builds, seconds, tables):
