@@ -1,5 +1,13 @@
 import sys
 
-from .cli import main
 
-sys.exit(main())
+def main() -> int:
+    try:
+        from . import cli  # Here, because Ctrl-C may come while the imports run.
+    except KeyboardInterrupt:
+        return 1
+    return cli.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

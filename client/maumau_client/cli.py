@@ -1,7 +1,6 @@
 """The command line of `maumau-client`."""
 
 import argparse
-import asyncio
 import gc
 import os
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import combinations
 
+from maumau_protocol.support import event_loop
 from maumau_protocol.support.command_line import (
     DONE,
     FAILED,
@@ -19,10 +19,10 @@ from maumau_protocol.support.command_line import (
     run_command,
 )
 from maumau_protocol.support.computer import data_folder
-from maumau_protocol.text import is_name, scrub, tidy
+from maumau_protocol.text import is_name, tidy, visible
 
 from .connect import Connector, Quit, parse_address
-from .profile import Profile
+from .profile import FACES, Profile
 from .start_options import SOLO_BOTS, Failure, StartOptions
 from .words import LANGUAGES, Words, system_language
 
@@ -53,10 +53,12 @@ def make_parser(words: Words) -> Parser:
     _common_flags(parser, words("flag.data"), words("flag.lang"))
     for flag in ("solo", "serve", "watch", "tournament", "wall", "plain", "ascii", "autoplay"):
         add(f"--{flag}", action="store_true", help=words(f"flag.{flag}"))
-    for flag in ("bell", "four-colours"):
+    for flag in ("bell", "four-colours", "motion"):
         add(f"--{flag}", action=argparse.BooleanOptionalAction, help=words(f"flag.{flag}"))
+    add("--faces", type=str.lower, choices=("table", *FACES), help=words("flag.faces"))
     add("--rounds", metavar="N", type=number(int, 1, 10**9), help=words("flag.rounds"))
     add("--start-at", metavar="P", type=number(int, 2, 10**4), help=words("flag.start-at"))
+    parser.add_version(words("flag.version"))
     return parser
 
 
@@ -80,7 +82,7 @@ def _start_options(parser: Parser, args: argparse.Namespace, words: Words) -> St
         address=None if args.address is None else parse_address(words, args.address),
         name=args.name and tidy(args.name),
         table=args.table and tidy(args.table),
-        password=scrub(args.password or os.environ.get("MAUMAU_PASSWORD", "")) or None,
+        password=visible(args.password or os.environ.get("MAUMAU_PASSWORD", "")) or None,
         solo=args.solo,
         serve=args.serve,
         watch=args.watch,
@@ -90,6 +92,14 @@ def _start_options(parser: Parser, args: argparse.Namespace, words: Words) -> St
         rounds=args.rounds,
         start_at=args.start_at or StartOptions.start_at,
     )
+
+
+def _remember_flags(profile: Profile, args: argparse.Namespace) -> None:
+    flags = {name: getattr(args, name) for name in ("bell", "four_colours", "motion")}
+    flags["language"] = args.lang
+    profile.remember(**{name: value for name, value in flags.items() if value is not None})
+    if args.faces:
+        profile.remember(faces=None if args.faces == "table" else args.faces)
 
 
 def _lacks_unicode() -> bool:
@@ -139,8 +149,7 @@ def _run(argv: Sequence[str] | None) -> int:
     _common_flags(early)
     known, _ = early.parse_known_args(argv)
     profile = Profile(known.data)
-    remembered = profile.preferences.language
-    language = known.lang or (remembered if remembered in LANGUAGES else system_language())
+    language = known.lang or profile.preferences.language or system_language()
     parser = make_parser(Words(language, _lacks_unicode()))
     args = parser.parse_args(argv)
     plain = args.plain or (
@@ -153,11 +162,10 @@ def _run(argv: Sequence[str] | None) -> int:
         print(failure, file=sys.stderr)
         return WRONG_USAGE
 
-    chosen = {"language": args.lang, "bell": args.bell, "four_colours": args.four_colours}
-    profile.remember(**{name: value for name, value in chosen.items() if value is not None})
+    _remember_flags(profile, args)
     try:
         with suppress(Quit):
-            asyncio.run(_connect_and_play(options, plain, profile, words))
+            event_loop.run(_connect_and_play(options, plain, profile, words))
     except Failure as failure:
         print(failure, file=sys.stderr)
         return FAILED

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from maumau_protocol import Address, Link, LinkError
 from maumau_protocol.discovery import Found, search
-from maumau_protocol.text import MAX_NAME, is_name, scrub, tidy
+from maumau_protocol.text import MAX_NAME, is_name, scrub, tidy, visible
 
 from .own_server import own_server
 from .profile import Profile
@@ -103,15 +103,16 @@ class Connector:
             problem = self._words("failed.bad_name")
 
     async def _go(self, options: StartOptions) -> None:
-        async with AsyncExitStack() as stack:
+        # The server stops first. Else its guests would see the host leave, and their turn come.
+        async with AsyncExitStack() as links, AsyncExitStack() as servers:
             if options.own_server:
                 self._frontend.show_status(self._words("starting"))
                 server = own_server(options, self._profile.folder, self._words)
-                address = await stack.enter_async_context(server)
+                address = await servers.enter_async_context(server)
             else:
                 assert options.address
                 address = options.address
-            link = await self._connect(stack, options, address)
+            link = await self._connect(links, options, address)
             self._seated = True
             if not self._anonymous:
                 self._profile.remember(name=self._name)
@@ -143,7 +144,7 @@ class Connector:
                 if error.code in ("password_needed", "wrong_password") and not options.password:
                     shown = problem if password else ""
                     answer = await frontend.ask(words("ask.password"), shown, secret=True)
-                    password = answer and scrub(answer)
+                    password = answer and visible(answer)
                 elif error.bye and error.bye.free_name:
                     answer = await self._ask_name(problem, error.bye.free_name)
                     self._name = answer or self._name

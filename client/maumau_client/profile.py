@@ -2,26 +2,31 @@
 
 import hashlib
 import json
-import os
 import secrets
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from maumau_protocol.codec import ProtocolError, read
 from maumau_protocol.schema import schema
+from maumau_protocol.support.private_file import write_private
 from maumau_protocol.text import name_key
 
+from .words import LANGUAGES
+
 FORMAT = 1
+FACES = ("french", "german", "swiss")
 
 
 @schema
 class Preferences:
     name: str | None = None
-    language: str | None = None  # None follows the system.
+    language: Annotated[str, LANGUAGES] | None = None  # None follows the system.
     bell: bool = True
     four_colours: bool = False
+    faces: Annotated[str, FACES] | None = None  # None follows the table.
+    motion: bool = True
 
 
 class Profile:
@@ -58,19 +63,14 @@ class Profile:
         return self._tokens[path]
 
     def _save(self, path: Path, content: dict[str, Any]) -> None:
-        draft = path.with_suffix(f".{os.getpid()}.tmp")
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(mode=0o700, exist_ok=True)
-            draft.touch(mode=0o600)
-            draft.write_text(json.dumps({"format": FORMAT} | content, indent=2) + "\n", "utf-8")
             if path.exists() and not _load(path):  # Unreadable, but perhaps worth mending.
                 path.replace(path.with_suffix(".broken"))
-            draft.replace(path)
+            write_private(path, json.dumps({"format": FORMAT} | content, indent=2) + "\n")
         except OSError as error:
             self.trouble = error.strerror
-            with suppress(OSError):
-                draft.unlink()
 
 
 def _load(path: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import Card, Suit
+from maumau_protocol.rules import CLASSIC, Rules
 
 from .model import Entry, Model
 from .start_options import StartOptions
@@ -71,6 +72,13 @@ class Session:
         ):
             self._asked_for = message.number if isinstance(message, replies.Tournament) else 0
             self.link.send(requests.EnterTournament())
+
+    def rules_at_hand(self) -> Rules:
+        """This table's, or in the lobby those of the server's own table, which is listed first."""
+        model = self.model
+        if model.table:
+            return model.table.settings.rules
+        return model.lobby.tables[0].rules if model.lobby and model.lobby.tables else CLASSIC
 
     def worth_showing(self, refused: replies.Refused) -> bool:
         """Not if it answers something that the player did not ask for."""

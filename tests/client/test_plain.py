@@ -44,15 +44,20 @@ def test_every_card_can_be_typed_as_it_is_said(language):
 
 
 class Listener(Guest):
-    def __init__(self, party, folder):
-        super().__init__(party, "Ann")
+    def __init__(self, party, folder, name="Ann"):
+        super().__init__(party, name)
         session, words = (
             Session(self.link, StartOptions(), lambda: party.now),
             Words("en", spoken=True),
         )
         narrator, self.said, self.model = Narrator(session, words), [], session.model
         self.commands = Commands(session, narrator, Profile(folder), words)
-        self.on_message = lambda m: self.said.extend(narrator.narrate(m, session.take(m)))
+
+        def on_message(message):
+            self.said += narrator.narrate(message, session.take(message))
+            self.said += self.commands.received(message)
+
+        self.on_message = on_message
         party.guests.append(self)
         self.connect()
 
@@ -91,6 +96,50 @@ def test_hosting_and_the_lobby(tmp_path):
     assert "A tournament is open." in ann.type("tournament open 3 1 prsi")
     assert "not a card or a command" in ann.type("dance")
     assert ann.type("say " + "x" * 5000) == "That line is too long."
+
+
+def test_a_tournament_opens_with_the_servers_rules(tmp_path):
+    for lines in (["tournament open 2 1"], ["leave", "tournament open 2 1"]):
+        ann = Listener(Party(Rules(hand_size=3)), tmp_path)
+        ann.type(*lines)
+        assert ann.model.tournament.rules == Rules(hand_size=3)
+
+
+def test_each_player_of_the_heats_hears_whether_they_are_through(tmp_path):
+    party = Party(Rules(hand_size=2))
+    players = [Listener(party, tmp_path, name) for name in ("Ann", "Bo", "Cleo", "Dan")]
+    players[0].type("tournament open 2 1")
+    for player in players[1:]:
+        player.type("tournament enter")
+    players[0].type("tournament start")
+    party.play_until(lambda: len(players[0].model.tournament.stages) == 2)
+    finalists = [s.name for s in players[0].model.tournament.stages[1].heats[0].standings]
+    for player in players:
+        said = "\n".join(player.said)
+        assert said.count("You are out.") == (player.name not in finalists)
+
+
+def test_a_question_is_asked_again_after_a_break_and_a_command_is_put_in_doubt(tmp_path):
+    ann = Listener(Party(), tmp_path)
+    for line, said in (("scores", "All time"), ("bot", "may not have arrived")):
+        ann.deaf = True
+        ann.type(line)
+        ann.drop()
+        ann.connect()
+        assert said in "\n".join(ann.said)
+
+
+def test_the_lobby_marks_who_is_offline(tmp_path):
+    party = Party()
+    ann, bo = Listener(party, tmp_path), party.guest("Bo")
+    ann.type("leave")
+    bo.drop()
+    party.wait(1)
+    assert "Bo (offline)" in ann.type("look")
+
+
+def test_chat_arrives_as_typed(tmp_path):
+    assert Listener(Party(), tmp_path).type("say 👩\u200d💻 ❤\ufe0f") == "Ann: 👩\u200d💻 ❤\ufe0f"
 
 
 def test_a_whole_round_through_pipes(serve, start, tmp_path):

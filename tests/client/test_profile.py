@@ -39,6 +39,11 @@ def test_a_bad_value_costs_only_itself_and_unknown_ones_stay(tmp_path):
     assert json.loads((tmp_path / "client.json").read_text())["theme"] == "oak"
 
 
+def test_an_unknown_language_or_face_counts_as_none(tmp_path):
+    (tmp_path / "client.json").write_text('{"language": "fr", "faces": "tarot", "name": "Ann"}')
+    assert Profile(tmp_path).preferences == Preferences("Ann")
+
+
 def test_an_unreadable_file_is_set_aside(tmp_path):
     (tmp_path / "client.json").write_text('{"name": "Ann",')
     Profile(tmp_path).remember(name="Bo")

@@ -159,3 +159,46 @@ def test_line_mode_completes_on_a_terminal(serve, terminal, tmp_path):
     screen.expect("^>")
     screen.press("tourn", "Tab")
     screen.expect("^> tournament")
+
+
+def test_line_mode_wraps_between_words(serve, terminal, tmp_path):
+    client = [*CLIENT, serve().address, "--plain", "--name", "Ann", "--data", tmp_path]
+    screen = terminal(*client, size=(30, 24))
+    screen.expect(r"^Connected as Ann. Type help\nfor the commands.$")
+
+
+def test_lines_pasted_into_line_mode_wait_at_the_prompt(serve, terminal, tmp_path):
+    screen = terminal(*CLIENT, serve().address, "--plain", "--name", "Ann", "--data", tmp_path)
+    screen.expect("^>")
+    screen.press("-l", "say one\rbot\rstart\r")
+    screen.expect("^> say one bot start")
+    wait_for(lambda: screen.press("Enter") or "Ann: one bot start" in screen.screen())
+    assert "Robo" not in screen.screen()
+
+
+@pytest.mark.posix("escape sequences for keys")
+def test_line_mode_takes_a_sequence_as_its_key_or_as_nothing(serve, terminal, tmp_path):
+    screen = terminal(*CLIENT, serve().address, "--plain", "--name", "Ann", "--data", tmp_path)
+    screen.expect("^>")
+    screen.press("-l", "say good bad\x1b\x7f\x1b[13;2ugame\x1bOM")
+    screen.expect("^Ann: good game$")
+
+
+def test_guests_do_not_see_the_host_leave_when_hosting_ends(start, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    host = start(*CLIENT, address, "--serve", "--plain", "--name", "Ann", "--data", tmp_path)
+    host.expect("Table Main")
+    guest = start(*CLIENT, address, "--plain", "--name", "Bo", "--data", tmp_path / "guest")
+    host.expect("Bo")
+    host.type("start")
+    guest.expect("Your hand")
+    host.type("quit\nyes")
+    guest.expect("stopped|connection is lost")
+    assert "now the host" not in guest.output
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert re.fullmatch(r"maumau-client \d+\.\d+\.\d+\n", capsys.readouterr().out)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from maumau_protocol import replies
 from maumau_protocol.cards import rank_of
 from maumau_protocol.discovery import Found
-from maumau_protocol.views import Heat, Moment, Score, Stage, TableInfo
+from maumau_protocol.views import Heat, Moment, Score, SeatView, Stage, TableInfo
 
 from ..start_options import StartOptions
 from ..words import Words
@@ -31,7 +31,9 @@ def ways_to_play(
 
 def no_single_server(words: Words, found: list[Found]) -> str:
     addresses = ", ".join(str(server.address) for server in found)
-    return words("several_found" if found else "none_found", addresses=addresses)
+    if found:
+        return words("several_found", addresses=addresses)
+    return f"{words('none_found')} {words('find.help')}"
 
 
 def named(words: Words, name: str, bot: object) -> str:
@@ -50,7 +52,13 @@ def table_state(words: Words, table: TableInfo, tournament: replies.Tournament |
 
 
 def table_players(words: Words, table: TableInfo) -> str:
-    return ", ".join(named(words, seat.name, seat.bot) for seat in table.seats) or words("nobody")
+    return ", ".join(_seated(words, seat) for seat in table.seats) or words("nobody")
+
+
+def _seated(words: Words, seat: SeatView) -> str:
+    if seat.offline:
+        return f"{seat.name} ({words('seat.offline')})"
+    return named(words, seat.name, seat.bot)
 
 
 def is_final(stage: Stage) -> bool:

@@ -25,8 +25,9 @@ def differences(words: Words, rules: Rules) -> list[str]:
 
 
 def match_length(words: Words, rounds: int, points: int) -> str:
-    limits = [words.form("match.rounds", rounds, count=rounds)] * bool(rounds)
-    limits += [words("match.points", count=points)] * bool(points)
+    limits = [words.form("match.rounds", rounds, count=rounds)] if rounds else []
+    if points:
+        limits.append(words("match.points", count=points))
     return ", ".join(limits) or words("match.open")
 
 

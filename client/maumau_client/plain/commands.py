@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from maumau_protocol import requests
+from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import SUITS, Card
 from maumau_protocol.rules import CHOICES, PRESETS, Rules
 from maumau_protocol.support.spelling import YES, nearest, plain_name, rule_value
-from maumau_protocol.text import tidy
+from maumau_protocol.text import tidy_chat
 
 from ..phrases import rules
 from ..profile import Profile
@@ -17,6 +17,7 @@ from ..session import Session
 from ..words import LANGUAGES, Words
 from .narrator import Narrator
 from .typed_cards import is_call, parse_card, parse_suit
+from .unanswered import Unanswered
 
 Lines = Iterable[str]
 
@@ -48,6 +49,7 @@ class Commands:
         self._words = words
         self._wishing: tuple[Card, bool] | None = None  # A card that waits for its suit.
         self._confirming: Callable[[], Lines] | None = None
+        self._unanswered = Unanswered(session.link, words)
         self.quit = False
         self._commands: dict[str, Callable[[str], Lines | None]] = {
             "draw": lambda _: session.draw(),
@@ -92,12 +94,24 @@ class Commands:
         cards = [words.card(card).lower() for card in legal.cards] if legal else []
         return cards + [_first_word(words(f"command.{command}")) for command in self._commands]
 
+    def received(self, message: replies.Reply | Offline) -> list[str]:
+        lines = self._unanswered.received(message)
+        if isinstance(message, replies.Replay):
+            told = message.start + len(message.steps)
+            if message.start < told < message.length:
+                lines += self._send(requests.AskReplay(message.info.record, told))
+        return lines
+
+    @property
+    def awaits_replay(self) -> bool:
+        return self._unanswered.awaits(replies.Replay)
+
     def run(self, line: str) -> list[str]:
         """Returns what to say at once. The server's answers come by themselves."""
         if len(line) > _LONGEST_LINE:
             return [self._words("plain.too_long")]
         try:
-            return list(self._run(tidy(line)) or ())
+            return list(self._run(tidy_chat(line)) or ())
         except Misspelled as error:
             return [str(error)]
 
@@ -125,7 +139,7 @@ class Commands:
         return [self._words("plain.unknown", text=line)] if line else None
 
     def _send(self, request: requests.Request) -> Lines:
-        return [] if self._session.link.send(request) else [self._words("not_sent")]
+        return self._unanswered.send(request)
 
     def _usage(self, command: str) -> Misspelled:
         return Misspelled(self._words("plain.usage", usage=self._words(f"command.{command}")))
@@ -147,7 +161,7 @@ class Commands:
 
     def _call(self) -> Lines:
         self._session.call()
-        return [self._words("armed")] * self._session.armed
+        return [self._words("armed")] if self._session.armed else []
 
     def _ask_first(self, quitting: bool, then: Callable[[], Lines]) -> Lines:
         if question := self._session.reason_to_ask(quitting):
@@ -213,5 +227,8 @@ class Commands:
         if (word := self._known(word, ["open", *_TOURNAMENT])) != "open":
             return self._send(_TOURNAMENT[word])
         figures = [self._number("tournament", figure) for figure in details[:2]]
-        preset = self._known(details[2], PRESETS) if details[2:] else "classic"
-        return self._send(requests.OpenTournament(PRESETS[preset], *figures))
+        plan = requests.OpenTournament(self._session.rules_at_hand())
+        if details[2:]:
+            plan = replace(plan, rules=PRESETS[self._known(details[2], PRESETS)])
+        sizes: dict[str, Any] = dict(zip(("table_size", "rounds"), figures, strict=False))
+        return self._send(replace(plan, **sizes))

@@ -2,18 +2,28 @@
 
 import asyncio
 import os
+import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Protocol
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.input import create_input
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.shortcuts import CompleteStyle
 
+from ..keyboard import ESCAPE_SECONDS, Keyboard
+from ..screen.widgets.text import wrap
+
 _LONGEST = 4096  # Bytes of a line that are read into memory.
+_PASTE_GAP_SECONDS = 0.05  # The rest of a paste comes sooner than this, and a person's Enter later.
+_NOT_TEXT = (Keys.ControlJ, Keys.CPRResponse)  # A line may end in CR LF.
 
 
 class Console(Protocol):
@@ -26,6 +36,9 @@ class Console(Protocol):
 
 
 def say(lines: Iterable[str]) -> None:
+    if sys.stdout.isatty():  # Some consoles break a line that touches the last column.
+        width = shutil.get_terminal_size().columns - 1
+        lines = [part for line in lines for part in wrap(line, width)]
     if text := "\n".join(lines):
         print(text, flush=True)
 
@@ -40,17 +53,39 @@ class _Editing:
     interactive = True
 
     def __init__(self) -> None:
+        self._keyboard = Keyboard(create_input())
+        self._pasted_at = 0.0
+        self._session = self._new_session()
+
+    def _new_session(self) -> PromptSession[str]:
+        keys = KeyBindings()
+        keys.add("enter")(self._enter)
         # Completions are printed as a list, which a screen reader can follow.
-        self._session: PromptSession[str] = PromptSession(
-            "> ", complete_style=CompleteStyle.READLINE_LIKE
+        session: PromptSession[str] = PromptSession(
+            "> ",
+            input=self._keyboard,
+            key_bindings=keys,
+            complete_style=CompleteStyle.READLINE_LIKE,
         )
+        session.app.ttimeoutlen = ESCAPE_SECONDS
+        return session
+
+    def _enter(self, event: KeyPressEvent) -> None:
+        """Pasted lines must not run as commands, so they wait at the prompt as one."""
+        more = any(press.key not in _NOT_TEXT for press in event.key_processor.input_queue)
+        if more or time.monotonic() < self._pasted_at + _PASTE_GAP_SECONDS:
+            self._pasted_at = time.monotonic()
+            event.current_buffer.insert_text(" ")
+        else:
+            event.key_processor.input_queue.clear()
+            event.current_buffer.validate_and_handle()
 
     async def read(
         self, completions: Callable[[], list[str]] = list, secret: bool = False
     ) -> str | None:
         try:
             if secret:  # In a session of its own, so that it stays out of the history.
-                return await PromptSession[str]("> ").prompt_async(is_password=True)
+                return await self._new_session().prompt_async(is_password=True)
             completer = WordCompleter(completions, ignore_case=True, sentence=True)
             return await self._session.prompt_async(completer=completer)
         except (EOFError, KeyboardInterrupt):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from maumau_protocol import Link, Offline, replies, requests
+from maumau_protocol import Link, replies
 from maumau_protocol.discovery import Found, search
 
 from ..connect import Quit, parse_address
@@ -50,6 +50,8 @@ class LineMode:
         while True:
             choices = party.ways_to_play(words, options, found)
             say([problem or words("find.choose" if found else "plain.none")])
+            if not (found or problem):
+                say([words("find.help")])
             say(f"{number}. {label}" for number, (label, _) in enumerate(choices, 1))
             say([words("plain.choose")])
             answer, problem = await self._answer(), ""
@@ -69,7 +71,7 @@ class LineMode:
         narrator, ready = Narrator(session, self._words), asyncio.Event()
         commands = Commands(session, narrator, self._profile, self._words)
         tasks = [
-            asyncio.create_task(self._listen(session, link, narrator, ready)),
+            asyncio.create_task(self._listen(session, link, narrator, commands, ready)),
             asyncio.create_task(self._obey(session, commands, ready)),
         ]
         try:
@@ -81,23 +83,23 @@ class LineMode:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _listen(
-        self, session: Session, link: Link, narrator: Narrator, ready: asyncio.Event
+        self,
+        session: Session,
+        link: Link,
+        narrator: Narrator,
+        commands: Commands,
+        ready: asyncio.Event,
     ) -> None:
         """`ready` is set from the first view on, except while a replay has pages to come."""
-        arrived = paging = False
+        arrived = False
         async for message in link:
             say(narrator.narrate(message, session.take(message)))
+            say(commands.received(message))
             if session.turn_came and self._profile.preferences.bell:
                 ring()
             if isinstance(message, replies.Update | replies.Lobby):
                 arrived = True
-            elif isinstance(message, replies.Replay):
-                told = message.start + len(message.steps)
-                more = message.start < told < message.length
-                paging = more and link.send(requests.AskReplay(message.info.record, told))
-            elif isinstance(message, replies.Refused | Offline):
-                paging = False
-            if arrived and not paging:
+            if arrived and not (commands.awaits_replay and session.model.online):
                 ready.set()
             else:
                 ready.clear()
@@ -109,7 +111,8 @@ class LineMode:
             line = await self._console.read(commands.completions)
             if line is None:
                 if session.reason_to_ask(quitting=True):  # Nobody to ask, so nothing is given up.
-                    say([self._words("seat_kept")] * (not session.options.own_server))
+                    if not session.options.own_server:
+                        say([self._words("seat_kept")])
                     return
                 break
             say(commands.run(line))

@@ -24,11 +24,12 @@ class Narrator:
         self._model = session.model
         self._words = words
         # What was last said, so that it is not repeated while nothing changes.
-        self._place: int | None = -1
+        self._table_id: int | None = -1
         self._settings: Settings | None = None
         self._prompt: object = None
         self._tournament: str | None = None
         self._catchable: str | None = None
+        self._in_tournament = False
         self._greeted = False
 
     def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
@@ -44,8 +45,8 @@ class Narrator:
             case replies.Update():
                 yield from self._update(entries)
                 return
-            case replies.Lobby() if self._place is not None:
-                self._place = self._prompt = None
+            case replies.Lobby() if self._table_id is not None:
+                self._table_id = self._prompt = None
                 yield from self.look()
             case replies.Refused() if self._session.worth_showing(message):
                 yield turn.refusal(words, model, message)
@@ -58,15 +59,32 @@ class Narrator:
                     yield words(
                         "plain.round", number=info.record, table=info.table, winner=info.winner
                     )
-                yield from [words("nothing_yet")] * (not message.rounds)
+                if not message.rounds:
+                    yield words("nothing_yet")
             case replies.Replay():
                 yield from self._replay(message)
             case replies.Tournament():
-                state = party.tournament_state(words, message, model.name)
-                if state != self._tournament:
-                    self._tournament = state
-                    yield state
+                yield from self._tournament_news(message)
         yield from self._log(entries)
+
+    def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
+        words, model = self._words, self._model
+        state = party.tournament_state(words, tournament, model.name)
+        if state != self._tournament:
+            self._tournament = state
+            yield state
+        # A table finishes before the tournament says who is through, and may be closed by then.
+        was_in, self._in_tournament = self._in_tournament, model.in_tournament
+        if was_in and not model.in_tournament and tournament.state == "running":
+            self._prompt = words("waiting.out")
+            yield words("waiting.out")
+        elif (
+            model.table and model.table.stage and not model.round and tournament.state == "running"
+        ):
+            prompt = self._waiting_for()
+            if prompt and prompt != self._prompt:
+                self._prompt = prompt
+                yield prompt
 
     def _log(self, entries: list[Entry]) -> Iterator[str]:
         for entry in entries:
@@ -80,8 +98,8 @@ class Narrator:
         words, model = self._words, self._model
         if not (table := model.table):
             return
-        if table.id != self._place:
-            self._place, self._settings, entries = table.id, None, entries[-_LINES_LISTED:]
+        if table.id != self._table_id:
+            self._table_id, self._settings, entries = table.id, None, entries[-_LINES_LISTED:]
             yield words("plain.table", name=table.name)
         yield from self._log(entries)
         if table.settings != self._settings:
@@ -165,11 +183,10 @@ class Narrator:
             yield words("lobby.here", names=", ".join(model.lobby.people if model.lobby else ()))
             return
         for seat in model.table.seats:
-            held = turn.cards_held(model, seat.name)
-            notes = ", ".join(
-                [*turn.seat_notes(words, model, seat), *[words.cards(held)] * bool(held)]
-            )
-            name = f"{seat.name} ({notes})" if notes else seat.name
+            notes = turn.seat_notes(words, model, seat)
+            if held := turn.cards_held(model, seat.name):
+                notes.append(words.cards(held))
+            name = f"{seat.name} ({', '.join(notes)})" if notes else seat.name
             yield words("plain.seat", name=name, wins=seat.wins, points=seat.points)
 
     def rules(self) -> Iterator[str]:
@@ -202,10 +219,10 @@ class Narrator:
             ("scores.all_time", scores.all_time),
         ):
             yield f"{words(title)}:" if board else f"{words(title)}: {words('nothing_yet')}"
-            for place, s in enumerate(board[:_LINES_LISTED], 1):
+            for rank, s in enumerate(board[:_LINES_LISTED], 1):
                 figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
                 name = party.scorer(words, s)
-                yield words("plain.score", place=place, name=name, missed=s.missed_calls, **figures)
+                yield words("plain.score", place=rank, name=name, missed=s.missed_calls, **figures)
 
     def _replay(self, replay: replies.Replay) -> Iterator[str]:
         for number, step in enumerate(replay.steps, replay.start):

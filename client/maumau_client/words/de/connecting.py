@@ -3,14 +3,16 @@
 TEXTS = {
     "failed": "{address} hat die Verbindung beendet: {text}",
     "failed.unknown_host": (
-        "Kein Rechner heißt {host}: Prüf die Schreibweise oder nimm die Zahlen, die der "
-        "Server anzeigt."
+        "Kein Rechner heißt {host}: Prüf die Schreibweise oder nimm die Zahlen, die der Server "
+        "anzeigt."
     ),
     "failed.refused": (
         "Bei {address} antwortet nichts: Prüf, ob maumau-server dort und auf diesem Port läuft."
     ),
     "failed.unreachable": (
-        "{address} ist nicht erreichbar: Prüf die Adresse, dein Netz und die Firewall des Servers."
+        "{address} ist nicht erreichbar: Prüf die Adresse, dein Netz, die Firewall des Servers "
+        "(unter Windows auch für „Öffentliche“ Netzwerke) und unter macOS die Berechtigung "
+        "„Lokales Netzwerk“ deines Terminals."
     ),
     "failed.no_answer": (
         "Bei {address} lauscht etwas, antwortet aber nicht wie Mau-Mau: Prüf den Port."
@@ -52,8 +54,8 @@ TEXTS = {
     "flags_clash": "{first} und {second} passen nicht zusammen",
     "flag_needs": "{first} braucht {second}",
     "cannot_save": (
-        "In {folder} lässt sich nichts speichern ({reason}), nach einem Neustart ist dein "
-        "Platz also weg."
+        "In {folder} lässt sich nichts speichern ({reason}), nach einem Neustart ist dein Platz"
+        " also weg."
     ),
     "seat_kept": "Dein Platz bleibt zehn Minuten reserviert. Derselbe Befehl bringt dich zurück.",
     "ask.name": "Wie heißt du?",
@@ -69,4 +71,9 @@ TEXTS = {
     "find.solo": "Gegen Bots spielen",
     "find.serve": "Ein Spiel für dieses Netz eröffnen",
     "find.address": "Eine Adresse eingeben",
+    "find.help": (
+        "Läuft eines? Wer es anbietet, muss Python durch die Firewall lassen: unter Windows "
+        "auch für „Öffentliche“ Netzwerke. Unter macOS 15 erlaubt ihr beide das Terminal unter "
+        "Systemeinstellungen > Datenschutz & Sicherheit > Lokales Netzwerk."
+    ),
 }

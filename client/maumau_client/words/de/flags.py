@@ -20,4 +20,7 @@ TEXTS = {
     "flag.autoplay": "ohne Bildschirm gültige Züge spielen",
     "flag.rounds": "mit --autoplay: nach N Runden gehen",
     "flag.start-at": "mit --autoplay: als Leitung geben, sobald P Plätze besetzt sind (Vorgabe: 2)",
+    "flag.motion": "Karten in Bewegung zeigen; wird gemerkt",
+    "flag.faces": "wie Karten aussehen und heißen; wird gemerkt",
+    "flag.version": "die Version anzeigen",
 }

@@ -66,4 +66,5 @@ TEXTS = {
     "command.help": "hilfe: diese Liste",
     "command.quit": "ende: das Spiel verlassen",
     "autoplay.result": "{table}, Runde {number}: {winner} gewinnt.",
+    "plain.perhaps_lost": "Dein letzter Befehl ist vielleicht nicht angekommen.",
 }

@@ -3,14 +3,16 @@
 TEXTS = {
     "failed": "{address} ended the connection: {text}",
     "failed.unknown_host": (
-        "No computer is called {host}: check the spelling, or use the numbers that the "
-        "server prints."
+        "No computer is called {host}: check the spelling, or use the numbers that the server "
+        "prints."
     ),
     "failed.refused": (
         "Nothing listens at {address}: check that maumau-server runs there, and on that port."
     ),
     "failed.unreachable": (
-        "{address} cannot be reached: check the address, your network and the host's firewall."
+        "{address} cannot be reached: check the address, your network, the host's firewall (on "
+        'Windows also for "Public" networks) and on macOS your terminal\'s Local Network '
+        "permission."
     ),
     "failed.no_answer": (
         "Something listens at {address} but does not answer as Mau-Mau: check the port."
@@ -62,4 +64,9 @@ TEXTS = {
     "find.solo": "Play against bots",
     "find.serve": "Host a game for this network",
     "find.address": "Type an address",
+    "find.help": (
+        "Is one running? Its host must let Python through the firewall: on Windows also for "
+        '"Public" networks. On macOS 15, both of you allow the terminal under System Settings >'
+        " Privacy & Security > Local Network."
+    ),
 }

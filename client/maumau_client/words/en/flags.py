@@ -20,4 +20,7 @@ TEXTS = {
     "flag.autoplay": "play legal moves without a screen",
     "flag.rounds": "with --autoplay: leave after N rounds",
     "flag.start-at": "with --autoplay: as host, deal once P seats are filled (default: 2)",
+    "flag.motion": "show cards moving; remembered",
+    "flag.faces": "how cards look and are named; remembered",
+    "flag.version": "print the version",
 }

@@ -33,8 +33,8 @@ TEXTS = {
     "plain.none": "No game was found on this network.",
     "plain.choose": "Type a number or an address, or press Enter to look again.",
     "plain.cards": (
-        "7h, h7, 7 of hearts, jack clubs hearts: play a card, and wish a suit. Add mau to "
-        "call with it."
+        "7h, h7, 7 of hearts, jack clubs hearts: play a card, and wish a suit. Add mau to call "
+        "with it."
     ),
     "command.draw": "draw: take a card, or the penalty",
     "command.pass": "pass: keep the drawn card, or accept a skip",
@@ -64,4 +64,5 @@ TEXTS = {
     "command.help": "help: this list",
     "command.quit": "quit: leave the game",
     "autoplay.result": "{table}, round {number}: {winner} wins.",
+    "plain.perhaps_lost": "Your last command may not have arrived.",
 }
