@@ -4,13 +4,13 @@ Public, and kept from release to release: the names in `__all__`, and the schema
 modules among them. Every other module serves our own two programs and may change.
 """
 
-from . import events, replies, requests, views
+from . import events, replies, requests, rules, views
 from .address import Address
 from .cards import SUITS, rank_of, suit_of
 from .channel import LinkError
 from .link import Link, Offline
 from .requests import VERSION
-from .rules import PRESETS, Rules
+from .rules import Rules
 
 __all__ = [
     "PRESETS",
@@ -28,3 +28,17 @@ __all__ = [
     "suit_of",
     "views",
 ]
+
+PRESETS: dict[str, Rules]
+
+
+def __getattr__(name: str) -> dict[str, Rules]:
+    """`PRESETS` is filled when first asked for, since that reads a file for most of them."""
+    if name != "PRESETS":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = presets = dict(rules.PRESETS)
+    return presets
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

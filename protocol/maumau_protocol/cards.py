@@ -1,13 +1,15 @@
-"""Cards are short strings, rank then suit: "7H", "10S", "JC"."""
+"""Cards are short strings, rank then suit: "7H", "10S", "JC". A joker is "XX"."""
 
 from typing import Annotated, TypeAlias
 
 SUITS = ("C", "D", "H", "S")
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS)
+JOKER = "XX"
+ALL_CARDS = (*CARDS, JOKER)
 
 # The codec accepts only the listed values.
-Card: TypeAlias = Annotated[str, CARDS]
+Card: TypeAlias = Annotated[str, ALL_CARDS]
 Suit: TypeAlias = Annotated[str, SUITS]
 
 
@@ -24,6 +26,6 @@ def ranks_in(pack: int) -> tuple[str, ...]:
     return RANKS[-(pack // len(SUITS)) :]
 
 
-def cards_in(pack: int) -> list[Card]:
+def cards_in(pack: int, jokers: int = 0) -> list[Card]:
     ranks = ranks_in(pack)
-    return [card for card in CARDS if rank_of(card) in ranks]
+    return [card for card in CARDS if rank_of(card) in ranks] + [JOKER] * jokers

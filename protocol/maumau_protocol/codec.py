@@ -46,7 +46,8 @@ class Limits:
     items: int
 
 
-REQUEST_LIMITS = Limits(frame=4096, items=64)
+GREETING_LIMITS = Limits(frame=4096, items=64)
+REQUEST_LIMITS = Limits(frame=64 * 2**10, items=128)  # Room for the largest card table.
 REPLY_LIMITS = Limits(frame=16 * 2**20, items=2**16)
 
 

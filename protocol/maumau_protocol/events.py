@@ -8,6 +8,7 @@ from .schema import Tagged, schema
 class Dealt(Tagged):
     dealer: int
     top: Card
+    covered: tuple[Card, ...] = ()
 
 
 @schema
@@ -15,6 +16,7 @@ class Played(Tagged):
     seat: int
     card: Card
     wish: Suit | None = None
+    cancels: bool = False
 
 
 @schema
@@ -22,6 +24,7 @@ class Drew(Tagged):
     seat: int
     count: int = 1
     why: str = "turn"  # or "penalty", "last_card", "missed_call"
+    last: bool = False
 
 
 @schema
@@ -42,6 +45,7 @@ class Reversed(Tagged):
 @schema
 class Called(Tagged):
     seat: int
+    last: bool = False
 
 
 @schema
@@ -55,12 +59,34 @@ class Forfeited(Tagged):
 
 
 @schema
+class WentOut(Tagged):
+    seat: int
+    place: int
+
+
+@schema
+class Stopped(Tagged):
+    pass
+
+
+@schema
 class Won(Tagged):
     seat: int
 
 
 GameEvent = (
-    Dealt | Played | Drew | Passed | Skipped | Reversed | Called | Refilled | Forfeited | Won
+    Dealt
+    | Played
+    | Drew
+    | Passed
+    | Skipped
+    | Reversed
+    | Called
+    | Refilled
+    | Forfeited
+    | WentOut
+    | Stopped
+    | Won
 )
 
 

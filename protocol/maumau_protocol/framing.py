@@ -36,10 +36,10 @@ class SharedFrame:
 class Splitter:
     """Cuts a byte stream into frame bodies, however it arrives."""
 
-    __slots__ = ("_largest", "_pending")
+    __slots__ = ("_pending", "limits")
 
     def __init__(self, limits: Limits) -> None:
-        self._largest = limits.frame
+        self.limits = limits
         self._pending = bytearray()
 
     def feed(self, data: bytes | memoryview) -> Iterator[bytes]:
@@ -51,8 +51,8 @@ class Splitter:
         pending = self._pending
         while len(pending) >= _HEADER:
             size = int.from_bytes(pending[:_HEADER], "big")
-            if size > self._largest:
-                raise FrameTooLarge(f"a frame may hold {self._largest} bytes")
+            if size > self.limits.frame:
+                raise FrameTooLarge(f"a frame may hold {self.limits.frame} bytes")
             end = _HEADER + size
             if len(pending) < end:
                 return

@@ -15,6 +15,41 @@ class Legal:
 
 
 @schema
+class Fits:
+    """What may be played now, held or not."""
+
+    suit: Suit | None = None
+    rank: str | None = None
+    anything: bool = False
+    also: tuple[str, ...] = ()
+
+
+@schema
+class CardNote:
+    """Why a card in the hand cannot be played, or else what playing it now would do."""
+
+    card: Card
+    why_not: str | None = None
+    last: str | None = None  # or "wins", "goes_out", "cannot_win", "call_owed"
+    place: int = 0
+    needs_call: bool = False
+    doubles: bool = False
+    cancels: bool = False
+    passes_on: bool = False
+    wish: bool = False
+    reverse: bool = False
+    cover: str | None = None  # or "once", "until"
+    follow: str | None = None  # or "any", "under"
+    another_turn: bool = False
+    victim: int | None = None
+    draws: int = 0
+    loses_turn: bool = False
+    may_answer: bool = False
+    previous: int | None = None
+    previous_draws: int = 0
+
+
+@schema
 class Hand:
     """The only private part of a view."""
 
@@ -23,6 +58,8 @@ class Hand:
     legal: Legal | None = None
     drawn: tuple[Card, ...] = ()
     owes_call: bool = False
+    fits: Fits | None = None
+    notes: tuple[CardNote, ...] = ()
 
 
 @schema
@@ -40,6 +77,11 @@ class RoundView:
     called: tuple[int, ...] = ()
     catchable: tuple[int, ...] = ()
     ms: int | None = None
+    discards: tuple[Card, ...] = ()
+    follow: Card | None = None
+    free: bool = False
+    source: Card | None = None
+    out: tuple[int, ...] = ()
 
 
 @schema
@@ -68,6 +110,8 @@ class Result:
     hands: tuple[tuple[Card, ...], ...]
     points: tuple[int, ...]
     doubled: bool = False
+    places: tuple[int, ...] = ()
+    stopped: bool = False
 
 
 @schema
@@ -175,6 +219,7 @@ class ReplayStep:
     events: tuple[GameEvent, ...]
     round: RoundView
     hands: tuple[tuple[Card, ...], ...]
+    result: Result | None = None
 
 
 @schema

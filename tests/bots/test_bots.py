@@ -77,7 +77,7 @@ def test_casual_keeps_its_jack_for_need(hand, expected):
 
 
 def test_normal_beats_casual():
-    winners = Counter(play_round(CLASSIC, ["normal", "casual"], 5, n) for n in range(1500))
+    winners = Counter(play_round(CLASSIC, ["normal", "casual"], 5, n)[0] for n in range(1500))
     assert interval(winners[0], 1500)[0] > 0.52
 
 
@@ -113,7 +113,7 @@ def test_the_playout_follows_the_real_rules(seed):
     """Both play on from the same position by the same choices, and must offer the same ones."""
     rng = random.Random(seed)
     players = rng.choice([2, 2, 3, 4, 7])
-    round = deal(rng, players, random_rules(rng, players))
+    round = deal(rng, players, random_rules(rng, players, released=True))
     for move in range(rng.randrange(12)):
         if round.winner is None:
             leaves = move == 5 and players > 2

@@ -7,44 +7,29 @@ from dataclasses import astuple
 
 import pytest
 
-from maumau_protocol.cards import CARDS, SUITS, rank_of
+from maumau_protocol import events
+from maumau_protocol.card_table import cards_of
+from maumau_protocol.cards import ALL_CARDS, CARDS
 from maumau_protocol.codec import pack
+from maumau_protocol.views import CardNote
 from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
 from maumau_server.game.views import hand_view, round_view
 from maumau_server.refusal import Refusal
-from tests.support.rounds import deal, random_rules
+from tests.support.rounds import advertised, deal, random_action, random_rules
 
-SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 6 + [17, 33, 64, 100]
+SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 10 + [17, 33, 64, 100]
 
 
 def state(round):
-    return {k: copy.copy(v) for k, v in vars(round).items() if k not in ("shuffle", "hands")} | {
-        "hands": [list(hand) for hand in round.hands]
-    }
+    return {k: v for k, v in vars(copied(round)).items() if k not in ("shuffle", "ruleset")}
 
 
-def advertised(round):
-    legal, seat = round.legal(), round.turn
-    moves = [Action(seat, "draw")] * legal.can_draw + [Action(seat, "pass")] * legal.can_pass
-    for card in legal.cards:
-        wishes = list(SUITS) if rank_of(card) == round.rules.wish_rank else []
-        wishes += [] if card in legal.need_wish else [None]
-        moves += [Action(seat, "play", card, wish) for wish in wishes]
-    return moves
-
-
-def next_action(round, rng):
-    if round.owes_call and rng.random() < 0.5:
-        return Action(rng.choice(sorted(round.owes_call)), rng.choice(["call", "call", "miss"]))
-    if rng.random() < 0.004:
-        return Action(rng.choice([s for s, hand in enumerate(round.hands) if hand]), "leave")
-    moves = advertised(round)
-    plays = [move for move in moves if move.do == "play"]
-    move = rng.choice(plays if plays and rng.random() < 0.95 else moves)
-    return Action(
-        move.seat, move.do, move.card, move.wish, move.do == "play" and rng.random() < 0.8
-    )
+def copied(round):
+    other = copy.copy(round)
+    vars(other).update({k: v.copy() for k, v in vars(round).items() if hasattr(v, "copy")})
+    other.hands = [list(hand) for hand in round.hands]
+    return other
 
 
 def steps(seed):
@@ -55,7 +40,7 @@ def steps(seed):
         yield round
         if round.winner is not None:
             return
-        round.apply(next_action(round, rng))
+        round.apply(random_action(round, rng))
     pytest.fail("the round does not end")
 
 
@@ -106,8 +91,7 @@ def test_views_stay_the_same_when_the_hidden_cards_change_places(seed):
     rng = random.Random(seed)
     for round in sampled(seed):
         seat = rng.choice([round.turn, round.after(round.turn)])
-        other = copy.copy(round)
-        other.pile, other.hands = list(round.pile), [list(hand) for hand in round.hands]
+        other = copied(round)
         hidden = [other.pile, *(hand for s, hand in enumerate(other.hands) if s != seat)]
         cards = [card for pile in hidden for card in pile]
         rng.shuffle(cards)
@@ -116,12 +100,89 @@ def test_views_stay_the_same_when_the_hidden_cards_change_places(seed):
         if other.drawn and seat != other.turn:
             other.drawn = other.hands[other.turn][-1]
         assert pack(round_view(other)) == pack(round_view(round))
-        assert pack(hand_view(other, seat)) == pack(hand_view(round, seat))
+        assert hand_view(other, seat, explain=True) == hand_view(round, seat, explain=True)
 
 
 @every_seed
 def test_events_name_only_cards_that_were_face_up(seed):
     *_, round = steps(seed)
-    named = [value for event in round.history for value in astuple(event) if value in CARDS]
-    turned_up = round.deck[len(round.hands) * round.rules.hand_size]
-    assert named == [turned_up, *(action.card for action in round.actions if action.card)]
+    named = [value for event in round.history for value in astuple(event) if value in ALL_CARDS]
+    covered, dealt = round.history[0].covered, len(round.hands) * round.rules.hand_size
+    assert (*covered, named[0]) == round.deck[dealt:][: len(covered) + 1]
+    assert named[1:] == [action.card for action in round.actions if action.card]
+
+
+@every_seed
+def test_every_seat_gets_one_place(seed):
+    *_, round = steps(seed)
+    assert sorted(round.places) == list(range(SIZES[seed]))
+    assert round.places[: len(round.out)] == round.out
+    assert round.winner == round.places[0] not in round.forfeited
+
+
+@every_seed
+def test_what_fits_is_what_may_be_played(seed):
+    for round in sampled(seed):
+        hand = hand_view(round, round.turn, explain=True)
+        assert [note.card for note in hand.notes] == list(dict.fromkeys(hand.cards))
+        assert tuple(note.card for note in hand.notes if not note.why_not) == hand.legal.cards
+        fits = hand.fits
+        for note in hand.notes:
+            matches = fits.anything or note.card[-1] == fits.suit or note.card[:-1] == fits.rank
+            if note.why_not not in ("only_drawn_card", "not_on_wish"):
+                assert (matches or note.card in cards_of(*fits.also)) == (not note.why_not)
+
+
+def what_happens(before, card):
+    """Plays the card on a copy, and writes its note from the events."""
+    round, seat = copied(before), before.turn
+    round.shuffle = list
+    wish = "H" if card in before.legal().need_wish else None
+    told = round.apply(Action(seat, "play", card, wish, call=True))
+
+    def of(kind):
+        return [event for event in told if isinstance(event, kind)]
+
+    own = {event.why for event in of(events.Drew) if event.seat == seat and event.count}
+    note = {}
+    if len(before.hands[seat]) == 1 and own:
+        note["last"] = "call_owed" if "missed_call" in own else "cannot_win"
+    elif len(before.hands[seat]) == 1:
+        note["last"] = "wins" if round.winner == seat else "goes_out"
+        note["place"] = round.out.index(seat) + 1
+        note["needs_call"] = events.Called(seat, last=True) in told
+    if round.winner is not None:
+        return CardNote(card, doubles=round.doubled, **note)
+
+    effect, cancels = round.table[card], of(events.Played)[0].cancels
+    penalties = [event for event in of(events.Drew) if event.why == "penalty"]
+    if effect.draw and effect.target == "previous" and (first := penalties.pop(0)).count:
+        note |= {"previous": first.seat, "previous_draws": first.count}
+    note["another_turn"] = round.turn == seat and round.phase == "play"
+    if may_answer := round.debt is not None:
+        round.owes_call.clear()
+        told = round.apply(Action(round.turn, "draw" if round.debt.cards else "pass"))
+        penalties = of(events.Drew)
+    if hit := penalties or (of(events.Skipped) if may_answer or effect.skip else []):
+        note["victim"], note["may_answer"] = hit[0].seat, may_answer
+        note["draws"] = sum(event.count for event in penalties)
+        note["loses_turn"] = round.turn != hit[0].seat
+    return CardNote(
+        card,
+        cancels=cancels,
+        passes_on=before.debt is not None and not cancels,
+        wish=wish is not None,
+        reverse=round.direction != before.direction,
+        cover=effect.again if round.phase == "again" else None,
+        follow=None if wish or effect.next == "match" else effect.next,
+        **note,
+    )
+
+
+@every_seed
+def test_a_note_says_just_what_playing_the_card_does(seed):
+    for round in steps(seed):
+        is_worth_trying = len(round.actions) < 80 or len(round.hands[round.turn]) == 1
+        if round.winner is None and is_worth_trying:
+            for note in hand_view(round, round.turn, explain=True).notes:
+                assert note.why_not or note == what_happens(round, note.card)

@@ -8,10 +8,12 @@ from maumau_protocol.rules import PRESETS, Rules
 from maumau_server.commands.replay import replay
 from maumau_server.game.pack import packs_for
 from maumau_server.game.record import RecordError, from_json
+from tests.support import cases
 from tests.support.mutations import spoil_bytes, spoil_value
 
-LINES = Path(__file__).with_name("rule-cases.jsonl").read_text("utf-8").splitlines()
-CASES = {case["name"]: case for case in map(json.loads, LINES)}
+STORED = Path(__file__).with_name("stored")
+CASES = {name: cases.record_of_case(case) for name, case in cases.CASES.items()}
+LINES = list(map(json.dumps, CASES.values()))
 WON = CASES["going out on a Jack doubles and needs no wish"]
 REFILLED = CASES["the discards refill the pile in the middle of a penalty"]
 
@@ -24,15 +26,6 @@ def replayed(command, tmp_path):
         return command("replay", path, *flags)
 
     return replayed
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_rule_case(name, replayed):
-    code, out, _ = replayed(CASES[name], "--json")
-    found, expected = json.loads(out), CASES[name]["expect"]
-    refused = expected["applied"] < len(CASES[name]["actions"])
-    assert (code, bool(found.pop("refused", None))) == (int(refused), refused)
-    assert found == expected
 
 
 @pytest.mark.parametrize(
@@ -50,13 +43,20 @@ def test_presets_can_be_played():
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-be"]
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_files_as_people_save_them(replayed, encoding, line_end):
     line = json.dumps(WON | {"players": ["Zoë", "Bo"]}, ensure_ascii=False)
     code, out, _ = replayed(line_end.join(["", line, "  ", line, ""]).encode(encoding))
     assert (code, out.count("Zoë wins.")) == (0, 2)
+
+
+def test_a_bad_byte_is_named_with_its_line_and_changes_no_name(replayed):
+    line = json.dumps(WON | {"players": ["Jürgen", "Zo?"]}, ensure_ascii=False).encode()
+    code, out, error = replayed(line + b"\r\n" + line.replace(b"?", b"\xeb"))
+    assert (code, out) == (2, "")
+    assert "line 2: this is not UTF-8" in error
 
 
 def test_a_round_is_told_in_sentences(replayed):
@@ -79,10 +79,19 @@ def test_a_refusal_is_told(replayed):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        (WON | {"format": 2}, "format 2 is unknown"),
+        (WON | {"format": 3}, "format 3 is unknown"),
         (WON | {"format": "1"}, "format: expected a whole number"),
         ({}, '"format": 1 is missing'),
-        (WON | {"rules": {"jokers": True}}, 'unknown rule "jokers"'),
+        (WON | {"rules": {"trumps": True}}, 'unknown rule "trumps"'),
+        (WON | {"rules": {"play_on": True}}, 'need "format": 2'),
+        (WON | {"actions": [{"seat": 0, "do": "stop"}]}, 'need "format": 2'),
+        (WON | {"rules": {"cards": []}}, "cards: expected an object"),
+        (WON | {"rules": {"cards": {"KX": {}}}}, 'unknown card "KX"'),
+        (WON | {"rules": {"cards": {"KS": 5}}}, "KS: expected an object"),
+        (WON | {"rules": {"cards": {"KS": {"drew": 5}}}}, 'KS: unknown key "drew"'),
+        (WON | {"rules": {"cards": {"KS": {"draw": True}}}}, "KS: draw: expected a whole"),
+        (WON | {"rules": {"cards": {"KS": {"draw": 11}}}}, "KS: draw must be 0 to 10"),
+        (WON | {"rules": {"cards": {"7": {"stack": ["2"]}}}}, "7: stack lists 2, but the pack"),
         (WON | {"rules": {"hand_size": 1}}, "hand_size must be 2 to 12"),
         (WON | {"rules": {"skip_rank": "7"}}, "draw_rank and skip_rank are both 7"),
         (WON | {"rules": {"decks": 1, "hand_size": 12}, "players": list("abc")}, "cannot deal"),

@@ -87,7 +87,7 @@ def test_what_is_no_map_is_an_error(body):
 def test_nested_array_headers_cannot_claim_memory():
     tracemalloc.start()
     with pytest.raises(ProtocolError):
-        unpack(b"\xdc\x0f\xff" * 1365, REQUEST_LIMITS)
+        unpack(b"\xdc\x0f\xff" * 21845, REQUEST_LIMITS)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 100_000
@@ -102,7 +102,7 @@ def test_frames_are_found_however_the_stream_is_cut(piece):
 
 
 def test_a_large_frame_is_refused_at_its_header_after_the_good_ones():
-    bodies = Splitter(REQUEST_LIMITS).feed(frame(requests.Ping()) + (4097).to_bytes(4, "big"))
+    bodies = Splitter(REQUEST_LIMITS).feed(frame(requests.Ping()) + (2**16 + 1).to_bytes(4, "big"))
     assert next(bodies) == pack(requests.Ping())
     with pytest.raises(FrameTooLarge):
         next(bodies)

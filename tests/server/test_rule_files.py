@@ -3,7 +3,9 @@ import tomllib
 
 import pytest
 
-from maumau_protocol.rules import CHOICES, PRESETS
+from maumau_protocol.rules import CLASSIC, PRESETS
+
+TABLE = {"turn_seconds": 45, "match_rounds": 0, "match_points": 0}
 
 
 @pytest.fixture
@@ -17,19 +19,19 @@ def rules(command, tmp_path):
         if code:
             assert (code, printed, complaint.count("\n")) == (2, "", 1)
             return complaint
-        return dict(json.loads(printed).items() - PRESETS["classic"].values().items())
+        return {k: v for k, v in json.loads(printed).items() if v != CLASSIC.values().get(k)}
 
     return rules
 
 
 def test_json_has_every_rule(command):
-    assert list(json.loads(command("rules", "--json")[1])) == list(CHOICES)
+    assert list(json.loads(command("rules", "--json")[1])) == list(CLASSIC.values())
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_what_is_printed_is_a_rule_file(preset, command, rules):
     printed = command("rules", "--preset", preset.upper())[1]
-    assert tomllib.loads(printed) == {"format": 1, **PRESETS[preset].values()}
+    assert tomllib.loads(printed) == {"format": 2, **PRESETS[preset].values(), **TABLE}
     assert rules(printed) == PRESETS[preset].changes()
 
 
@@ -86,7 +88,7 @@ def test_values_as_people_type_them(rules, line, name, value):
             'line 2: There is no house rule "stak_draws". Did you mean stack_d',
         ),
         ('preset = "swis"', "Did you mean swiss?"),
-        ('preset = ""', "There are classic, stacking, german, prsi, swiss."),
+        ('preset = ""', "There are classic, stacking, german, prsi, swiss, skat"),
         ("hand_size = 13", "it takes 2 to 12"),
         ("hand_size = true", "it takes 2 to 12"),
         ("hand_size = [5]", "it takes 2 to 12"),
@@ -94,7 +96,7 @@ def test_values_as_people_type_them(rules, line, name, value):
         ("hand_size = 5\nHand-Size = 6", "line 2: hand_size is set twice"),
         ("[rules]\nhand_size = 5", "top-level"),
         ("hand_size: 5", "Expected name = value"),
-        ("format = 2", "reads format 1"),
+        ("format = 3", "reads formats 1 and 2"),
         ("draw_rank = 8", "draw_rank and skip_rank are both 8"),
         ("draw_rank = 2", "a pack of 32 has no 2"),
     ],

@@ -2,22 +2,76 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 
-from maumau_protocol.cards import ranks_in
-from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules
+from maumau_protocol.card_table import CARD_CHOICES, LIST_KEYS, SELECTORS
+from maumau_protocol.cards import RANKS, SUITS, cards_in, ranks_in
+from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules, RulesError
+from maumau_server.game.actions import Action
 from maumau_server.game.pack import can_deal, full_deck, shuffler
 from maumau_server.game.round import Round
 
 
-def random_rules(rng, players):
+def random_cards(rng, pack):
+    """Up to eight entries of up to four keys. They may well be unplayable."""
+    selectors = [selector for selector, cards in SELECTORS.items() if cards <= set(pack)]
+    wide = [selector for selector in selectors if selector in (*RANKS, "joker")]
+    chosen = [rng.choice(rng.choice([wide, wide, selectors])) for _ in range(rng.randint(1, 8))]
+    cards = {}
+    for selector in chosen:
+        keys = rng.sample([*CARD_CHOICES, "draw", "skip"], rng.randint(1, 4))
+        cards[selector] = {key: rng.choice(CARD_CHOICES[key]) for key in keys}
+        for key in LIST_KEYS:
+            if rng.random() < 0.4:
+                cards[selector][key] = [rng.choice(chosen), *rng.sample(wide, rng.randrange(3))]
+    return cards
+
+
+def random_rules(rng, players, released=None):
+    """Playable rules. One time in four, or if `released`, they are such as release 1.0 knew."""
+    released = rng.random() < 0.25 if released is None else released
+    names = list(CHOICES)
+    names = names[: names.index("jokers")] if released else names
     while True:
-        values = {name: rng.choice(choices) for name, choices in CHOICES.items()}
+        values = {name: rng.choice(CHOICES[name]) for name in names}
         values["decks"] = rng.choice(["auto", "auto", rng.randint(1, 1 + players // 3)])
-        ranks = rng.sample([*ranks_in(values["pack"]), "none", "none"], len(EFFECTS))
+        ranks = rng.sample([*ranks_in(values["pack"]), *["none"] * 5], len(EFFECTS))
         values.update(zip([f"{effect}_rank" for effect in EFFECTS], ranks, strict=True))
+        if not released:
+            values["cards"] = random_cards(rng, cards_in(values["pack"], values["jokers"]))
+            values["call_word"] = rng.choice(["Mau-Mau", "Mau", "Poslední „karta“"])
         rules = Rules(**values)
-        if can_deal(rules, players):
-            return rules
+        with suppress(RulesError):
+            rules.check()
+            if can_deal(rules, players):
+                return rules
+
+
+def advertised(round):
+    """Every action that `legal` offers the seat on turn, without calls."""
+    legal, seat = round.legal(), round.turn
+    moves = [Action(seat, "draw")] if legal.can_draw else []
+    moves += [Action(seat, "pass")] if legal.can_pass else []
+    for card in legal.cards:
+        wishes = list(SUITS) if round.table[card].wish else []
+        wishes += [] if card in legal.need_wish else [None]
+        moves += [Action(seat, "play", card, wish) for wish in wishes]
+    return moves
+
+
+def random_action(round, rng):
+    """Mostly a card. Calls are forgotten, and now and then somebody leaves."""
+    if round.is_endless():
+        return Action(round.turn, "stop")
+    if round.owes_call and rng.random() < 0.5:
+        return Action(rng.choice(sorted(round.owes_call)), rng.choice(["call", "call", "miss"]))
+    if rng.random() < 0.004:
+        return Action(rng.choice([s for s, hand in enumerate(round.hands) if hand]), "leave")
+    moves = advertised(round)
+    plays = [move for move in moves if move.do == "play"]
+    move = rng.choice(plays if plays and rng.random() < 0.95 else moves)
+    return replace(move, call=move.do == "play" and rng.random() < 0.8)
 
 
 def deal(rng, players, rules=CLASSIC):

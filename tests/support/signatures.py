@@ -7,13 +7,14 @@ import types
 import typing
 
 from maumau_protocol import Rules, events, replies, requests, views
-from maumau_protocol.cards import CARDS
+from maumau_protocol.card_table import CardRule
+from maumau_protocol.cards import ALL_CARDS
 
 
 def _type(kind):
     origin, args = typing.get_origin(kind), typing.get_args(kind)
     if origin is typing.Annotated:
-        return "card" if args[1] == CARDS else "suit"
+        return "card" if args[1] == ALL_CARDS else "suit"
     if origin is tuple:
         return f"[{_type(args[0])}]"
     if origin in (typing.Union, types.UnionType):
@@ -32,9 +33,11 @@ def _default(value):
 
 def signatures():
     """Each schema's name and its fields, such as "call: bool = false"."""
-    held = [Rules, *(x for m in (requests, replies, events, views) for x in vars(m).values())]
+    held = [x for m in (requests, replies, events, views) for x in vars(m).values()]
     found = {}
-    for kind in (x for x in held if isinstance(x, type) and dataclasses.is_dataclass(x)):
+    for kind in (
+        x for x in (Rules, CardRule, *held) if isinstance(x, type) and dataclasses.is_dataclass(x)
+    ):
         hints = typing.get_type_hints(kind, include_extras=True)
         found[_type(kind)] = [
             f"{field.name}: {_type(hints[field.name])}{_default(field.default)}"

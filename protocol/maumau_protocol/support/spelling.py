@@ -1,21 +1,45 @@
-"""House rules as people type them."""
+"""House rules and cards as people type them."""
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ..rules import CHOICES, RuleValue
+from ..card_table import SELECTORS, RuleValue
+from ..rules import CHOICES
 from ..text import scrub
 
 YES = ("true", "yes", "on", "y", "1", "ja", "an")
 NO = ("false", "no", "off", "n", "0", "nein", "aus")
 
+
+def _meanings(words: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, spellings in words.items() for word in spellings.split()}
+
+
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-RANK_WORDS = {
-    **{word: str(number) for number, word in enumerate(_NUMBERS, 2)},
-    **{"jack": "J", "queen": "Q", "king": "K", "ace": "A"},
-    **{"bube": "J", "dame": "Q", "könig": "K", "koenig": "K", "ass": "A"},
-}
+RANK_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)} | _meanings(
+    {"J": "jack bube unter under", "Q": "queen dame ober", "K": "king könig koenig", "A": "ace ass"}
+)
+_RANK_SPELLINGS = (
+    {rank.lower(): rank for rank in RANK_WORDS.values()}
+    | {f"{word}s": rank for word, rank in RANK_WORDS.items()}
+    | {"sixes": "6", "banner": "10"}
+    | RANK_WORDS
+)
+_SUIT_SPELLINGS = _meanings(
+    {
+        "C": "c ♣ club clubs kreuz eichel acorns",
+        "D": "d ♦ diamond diamonds karo schellen bells",
+        "H": "h ♥ heart hearts herz rosen roses",
+        "S": "s ♠ spade spades pik grün gruen leaves schilten shields",
+    }
+)
+_COLOUR_SPELLINGS = _meanings(
+    {"red": "red rot rote roter rotes", "black": "black schwarz schwarze schwarzer schwarzes"}
+)
+_PICTURES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_WITHOUT_ACCENTS = str.maketrans("šíé", "sie")
 
 
 def _bare(given: object) -> str:
@@ -24,20 +48,56 @@ def _bare(given: object) -> str:
 
 def plain_name(given: object) -> str:
     """The name of a rule or a preset, whatever its case and dashes."""
-    return re.sub(r"[\s-]+", "_", _bare(given)).replace("š", "s").replace("í", "i")
+    return re.sub(r"[\s-]+", "_", _bare(given)).translate(_WITHOUT_ACCENTS)
 
 
 def nearest(given: object, known: Iterable[str]) -> str:
-    return difflib.get_close_matches(plain_name(given), list(known), n=1, cutoff=0)[0]
+    by_name = {plain_name(word): word for word in known}
+    return by_name[difflib.get_close_matches(plain_name(given)[:40], by_name, n=1, cutoff=0)[0]]
 
 
 def rule_value(name: str, given: object) -> RuleValue | None:
     """None if the rule has no such value."""
+    return choice_of(CHOICES[name], given)
+
+
+def choice_of(choices: Sequence[RuleValue], given: object) -> RuleValue | None:
     word = _bare(int(given) if isinstance(given, float) and given.is_integer() else given)
-    if isinstance(CHOICES[name][0], bool):
+    if isinstance(choices[0], bool):
         return word in YES if word in YES + NO else None
-    by_word = {str(choice).lower(): choice for choice in CHOICES[name]}
-    meanings = (
-        ("none", "off") if word in (*NO, "none") else (word, RANK_WORDS.get(word, "").lower())
-    )
+    meanings = [plain_name(word), RANK_WORDS.get(word, "").lower()]
+    if word in (*NO, "none"):
+        meanings += ["none", "off", "no", "0"]
+    elif word in YES:
+        meanings += ["once"]
+    by_word = {str(choice).lower(): choice for choice in choices}
     return next((by_word[meaning] for meaning in meanings if meaning in by_word), None)
+
+
+def selector_of(given: object) -> str | None:
+    """Reads such as "ks", "Black Jack", "K♠" and "Pik König". None if it names no cards."""
+    text = _bare(given)
+    if text.upper() in SELECTORS:
+        return text.upper()
+    if text in ("joker", "jokers", "xx"):
+        return "joker"
+    words = [word for word in re.findall(r"\d+|[^\W\d_]+|[^\s_-]", text) if word != "of"]
+    ranks = [_RANK_SPELLINGS[word] for word in words if word in _RANK_SPELLINGS]
+    others = [word for word in words if word not in _RANK_SPELLINGS]
+    match ranks, others:
+        case [rank], []:
+            return rank
+        case [rank], [suit] if suit in _SUIT_SPELLINGS:
+            return rank + _SUIT_SPELLINGS[suit]
+        case [rank], [colour] if colour in _COLOUR_SPELLINGS:
+            return f"{_COLOUR_SPELLINGS[colour]} {rank}"
+    return None
+
+
+def nearest_selector(given: object) -> str:
+    spelled = list(SELECTORS)
+    for rank in dict.fromkeys(RANK_WORDS.values()):
+        name = _PICTURES.get(rank, rank)
+        spelled += [f"{name} of {suit}" for suit in _SUIT_NAMES.values()]
+        spelled += [f"red {name}", f"black {name}"]
+    return nearest(given, [*spelled, *_PICTURES.values(), *_NUMBERS])

@@ -3,10 +3,11 @@
 import random
 from collections.abc import Sequence
 
-from maumau_protocol.cards import SUITS, Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import SUITS, Card, Suit, suit_of
 from maumau_protocol.views import Legal
 
 from ..game.actions import Action
+from ..game.ruleset import ruleset_for
 from ..game.views import BotView
 
 
@@ -25,8 +26,8 @@ def decline(view: BotView) -> Action:
     return Action(view.hand.seat, "draw" if legal_of(view).can_draw else "pass")
 
 
-def longest_suit(cards: Sequence[Card], wish_rank: str, rng: random.Random) -> Suit:
-    held = [suit_of(card) for card in cards if rank_of(card) != wish_rank]
+def longest_suit(cards: Sequence[Card], wish_cards: frozenset[Card], rng: random.Random) -> Suit:
+    held = [suit_of(card) for card in cards if card not in wish_cards]
     return max(rng.sample(SUITS, len(SUITS)), key=held.count)
 
 
@@ -36,8 +37,8 @@ def choose_random(view: BotView, rng: random.Random) -> Action:
 
 
 def choose_casual(view: BotView, rng: random.Random) -> Action:
-    cards, wish_rank = legal_of(view).cards, view.rules.wish_rank
+    cards, wish_cards = legal_of(view).cards, ruleset_for(view.rules).wish_cards
     if not cards:
         return decline(view)
-    card = rng.choice([card for card in cards if rank_of(card) != wish_rank] or cards)
-    return play(view, card, longest_suit(view.hand.cards, wish_rank, rng))
+    card = rng.choice([card for card in cards if card not in wish_cards] or cards)
+    return play(view, card, longest_suit(view.hand.cards, wish_cards, rng))

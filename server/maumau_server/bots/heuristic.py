@@ -8,7 +8,7 @@ import random
 from collections.abc import Sequence
 from functools import lru_cache
 
-from maumau_protocol.cards import CARDS, SUITS, Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import ALL_CARDS, JOKER, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
 from ..game.actions import Action
@@ -18,7 +18,7 @@ from .baselines import decline, legal_of, play
 
 class Heuristic:
     def __init__(self, rules: Rules) -> None:
-        self._effect = {card: rules.effect_of(card) for card in CARDS}
+        self._effect = {card: rules.effect_of(card) for card in ALL_CARDS}
 
     def best(
         self, cards: Sequence[Card], hand: Sequence[Card], may_decline: bool, rival: int, duel: bool
@@ -33,7 +33,7 @@ class Heuristic:
         return cards[scores.index(max(scores))]
 
     def wish(self, hand: Sequence[Card]) -> Suit:
-        held = [suit_of(card) for card in hand if self._effect[card] != "wish"]
+        held = [suit_of(card) for card in hand if self._effect[card] != "wish" and card != JOKER]
         return max(held or SUITS, key=held.count)
 
     def _score(self, card: Card, hand: Sequence[Card], rival: int, duel: bool) -> float:

@@ -11,7 +11,7 @@ from maumau_protocol.cards import CARDS, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import RoundView
 
-from ..game.pack import all_that_fit
+from ..game.ruleset import ruleset_for
 
 # Given the seat, its playable cards, its hand, whether it may decline, and the next player's
 # card count: the card to play, or None to draw or pass.
@@ -39,10 +39,7 @@ class Playout:
             top: frozenset(c for c in CARDS if suit_of(c) == suit_of(top)) | self.answers[top]
             for top in CARDS
         }
-        self.fits = {
-            top: all_that_fit(suit_of(top), rank_of(top), rules.wish_rank, rules.wish_on_wish)
-            for top in CARDS
-        }
+        self.fits = {top: ruleset_for(rules).fitting(top, top) for top in CARDS}
 
     def winner(
         self,

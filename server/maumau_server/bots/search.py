@@ -41,7 +41,7 @@ def has_a_choice(view: BotView) -> bool:
 def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> Action:
     """Stops early at the monotonic time `until`. Without it, the result depends only on `rng`."""
     instinct = choose_normal(view, rng)
-    if not has_a_choice(view):
+    if not has_a_choice(view) or not view.rules.is_released():
         return instinct
     model, seat, favourite = (
         _model_for(view.rules),

@@ -5,20 +5,31 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from maumau_protocol import events, rank_of, suit_of
+from maumau_protocol import Rules, events, rank_of, suit_of
+from maumau_protocol.cards import JOKER
+from maumau_protocol.support.rule_files import toml_value
 
+from ..game import scoring
 from ..game.record import Record, RecordError, from_json
 from ..game.round import Round
 from ..refusal import Refusal
 from .files import InputError, read_text
 
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-_RANKS = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
+_SUITS = {
+    "french": {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"},
+    "german": {"C": "acorns", "D": "bells", "H": "hearts", "S": "leaves"},
+    "swiss": {"C": "acorns", "D": "bells", "H": "roses", "S": "shields"},
+}
+_RANKS = {
+    "french": {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"},
+    "german": {"J": "Unter", "Q": "Ober", "K": "King", "A": "Ace"},
+    "swiss": {"10": "Banner", "J": "Under", "Q": "Ober", "K": "King", "A": "Ace"},
+}
 _WHY = {
     "turn": "",
     "penalty": " as a penalty",
     "last_card": ", as that card cannot win",
-    "missed_call": " for not calling Mau-Mau",
+    "missed_call": " for not calling {call}",
 }
 
 
@@ -49,65 +60,81 @@ def outcome(replayed: Replayed) -> dict[str, object]:
         "draw_pile": len(round.pile),
         "winner": round.winner,
     }
+    if round.rules.play_on:
+        found["places"] = list(round.places or round.out)
     if round.winner is None:
         legal = round.legal()
         found |= {
-            "suit": round.suit,
+            "suit": suit_of(round.follow) if round.follow else None,
             "turn": round.turn,
             "direction": round.direction,
-            "owed_cards": round.owed_cards,
+            "owed_cards": round.debt.cards if round.debt else 0,
             "owes_call": sorted(round.owes_call),
             "legal": {"cards": sorted(legal.cards), "draw": legal.can_draw, "pass": legal.can_pass},
         }
     else:
-        found["points"] = round.points()
+        found["points"] = scoring.points(round)
     return found | ({"refused": replayed.refused} if replayed.refused else {})
 
 
-def _card(card: str) -> str:
+def _card(card: str, rules: Rules) -> str:
+    if card == JOKER:
+        return "a joker"
     rank = rank_of(card)
-    return f"the {_RANKS.get(rank, rank)} of {_SUITS[suit_of(card)]}"
+    return f"the {_RANKS[rules.faces].get(rank, rank)} of {_SUITS[rules.faces][suit_of(card)]}"
 
 
-def _sentence(event: events.GameEvent, names: Sequence[str]) -> str:
+def _call(rules: Rules, last: bool) -> str:
+    return rules.last_call_word if last else rules.call_word
+
+
+def _sentence(event: events.GameEvent, names: Sequence[str], rules: Rules) -> str:
     match event:
-        case events.Dealt(dealer, top):
-            return f"{names[dealer]} deals and turns up {_card(top)}."
-        case events.Played(seat, card, wish):
-            wishes = f" and wishes {_SUITS[wish]}" if wish else ""
-            return f"{names[seat]} plays {_card(card)}{wishes}."
-        case events.Drew(seat, count, why):
+        case events.Dealt(dealer, top, covered):
+            cards = ", then ".join(_card(card, rules) for card in (*covered, top))
+            return f"{names[dealer]} deals and turns up {cards}."
+        case events.Played(seat, card, wish, cancels):
+            wishes = f" and wishes {_SUITS[rules.faces][wish]}" if wish else ""
+            plays = "cancels it with" if cancels else "plays"
+            return f"{names[seat]} {plays} {_card(card, rules)}{wishes}."
+        case events.Drew(seat, count, why, last):
             cards = {0: "nothing", 1: "a card"}.get(count, f"{count} cards")
-            return f"{names[seat]} draws {cards}{_WHY[why]}."
+            return f"{names[seat]} draws {cards}{_WHY[why].format(call=_call(rules, last))}."
         case events.Passed(seat):
             return f"{names[seat]} keeps the card."
         case events.Skipped(seat):
             return f"{names[seat]} is skipped."
         case events.Reversed():
             return "Play changes direction."
-        case events.Called(seat):
-            return f"{names[seat]} calls Mau-Mau!"
+        case events.Called(seat, last):
+            return f"{names[seat]} calls {_call(rules, last)}!"
         case events.Refilled(count):
             return f"The discards are shuffled into a new pile of {count}."
         case events.Forfeited(seat):
             return f"{names[seat]} leaves the round."
+        case events.WentOut(seat, place):
+            return f"{names[seat]} is out, in place {place}."
+        case events.Stopped():
+            return "The round finds no end, so the fewest cards decide."
         case events.Won(seat):
             return f"{names[seat]} wins."
 
 
 def story(replayed: Replayed) -> Iterator[str]:
     record, round = replayed.record, replayed.round
-    names, changes = record.players, record.rules.changes().items()
-    rules = record.rules.preset() or ", ".join(f"{name} = {json.dumps(v)}" for name, v in changes)
-    yield f"Players: {', '.join(names)}. Rules: {rules}."
+    names, rules = record.players, record.rules
+    changes = ", ".join(f"{name} = {toml_value(value)}" for name, value in rules.changes().items())
+    yield f"Players: {', '.join(names)}. Rules: {rules.preset() or changes}."
     for event in round.history:
-        yield _sentence(event, names)
+        yield _sentence(event, names, rules)
     if round.winner is not None:
-        points = ", ".join(f"{n} {p}" for n, p in zip(names, round.points(), strict=True))
+        if rules.play_on:
+            yield f"Places: {', '.join(names[seat] for seat in round.places)}."
+        points = ", ".join(f"{n} {p}" for n, p in zip(names, scoring.points(round), strict=True))
         yield f"Penalty points{', doubled' if round.doubled else ''}: {points}."
     if replayed.refused:
         number, action = len(round.actions) + 1, record.actions[len(round.actions)]
-        tried = f"{action.do} {_card(action.card)}" if action.card else action.do
+        tried = f"{action.do} {_card(action.card, rules)}" if action.card else action.do
         why = replayed.refused.replace("_", " ")
         yield f"Action {number} is refused ({why}): {names[action.seat]} tries to {tried}."
     elif round.winner is None:

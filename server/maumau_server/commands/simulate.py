@@ -13,29 +13,37 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 from maumau_protocol.rules import Rules
 
 from ..bots import BOTS
+from ..game.actions import Action
 from ..game.pack import can_deal, full_deck, shuffler
 from ..game.round import Round
 from ..game.views import bot_view
 from .files import InputError
-from .rules import rules_from
+from .rules import settings_from
 
-_MAX_ACTIONS = 100_000
+T = TypeVar("T")
+
 _Z = 1.96
 
 
-def play_round(rules: Rules, bots: Sequence[str], seed: int, number: int) -> int | None:
-    """The winning seat. Each round has its own chance, so the number of cores changes nothing."""
+def play_round(rules: Rules, bots: Sequence[str], seed: int, number: int) -> tuple[int, bool]:
+    """The winning seat, and whether the round had to be stopped.
+
+    Each round has its own chance, so the number of cores changes nothing.
+    """
     shuffle = shuffler(random.Random(f"deal {seed} {number}"))
     rng = random.Random(f"bots {seed} {number}")
     seats = len(bots)
     round = Round(rules, seats, number % seats, shuffle(full_deck(rules, seats)), shuffle)
-    while round.winner is None and len(round.actions) < _MAX_ACTIONS:
+    while round.winner is None:
         round.apply(BOTS[bots[round.turn]](bot_view(round), rng))
-    return round.winner
+        if round.is_endless():
+            round.apply(Action(round.turn, "stop"))
+    return round.winner, round.stopped
 
 
 def interval(wins: int, rounds: int) -> tuple[float, float]:
@@ -56,7 +64,7 @@ def _serve_parent() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _with_progress(winners: Iterator[int | None], rounds: int) -> Iterator[int | None]:
+def _with_progress(winners: Iterator[T], rounds: int) -> Iterator[T]:
     step = max(1, rounds // 200)
     for done, winner in enumerate(winners, 1):
         if done % step == 0:
@@ -67,21 +75,22 @@ def _with_progress(winners: Iterator[int | None], rounds: int) -> Iterator[int |
 
 
 def run(args: argparse.Namespace) -> int:
-    rules, bots, rounds = rules_from(args), args.bots, args.rounds
+    rules, bots, rounds = settings_from(args).rules, args.bots, args.rounds
     if not can_deal(rules, len(bots)):
         raise InputError(f"decks = {rules.decks} has too few cards to deal to {len(bots)} bots.")
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
     batch = 1 if "hard" in bots else max(1, min(200, rounds // 50))
     with multiprocessing.Pool(initializer=_serve_parent) as pool:
         winners = pool.imap_unordered(partial(play_round, rules, bots, seed), range(rounds), batch)
-        wins = Counter(_with_progress(winners, rounds) if sys.stderr.isatty() else winners)
-    if wins[None]:
-        print(f"{wins[None]} rounds went in circles and count for nobody.", file=sys.stderr)
+        ends = Counter(_with_progress(winners, rounds) if sys.stderr.isatty() else winners)
+    wins = [ends[seat, False] + ends[seat, True] for seat in range(len(bots))]
+    if stopped := sum(ends[seat, True] for seat in range(len(bots))):
+        print(f"{stopped} rounds found no end, and went to the fewest cards.", file=sys.stderr)
     if args.json:
         seats = [{"bot": bot, "wins": wins[seat]} for seat, bot in enumerate(bots)]
         print(json.dumps({"rounds": rounds, "seats": seats}))
         return 0
-    print(f"{rounds} rounds, {rules.preset() or 'house'} rules, seed {seed}")
+    print(f"{rounds} rounds, {rules.name or rules.preset() or 'house'} rules, seed {seed}")
     print("seat  bot       wins   share  95% interval")
     for seat, bot in enumerate(bots):
         low, high = interval(wins[seat], rounds)

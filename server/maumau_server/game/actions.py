@@ -4,7 +4,7 @@ from maumau_protocol.cards import Card, Suit
 from maumau_protocol.schema import schema
 
 TURN_ACTIONS = ("play", "draw", "pass")
-ACTIONS = (*TURN_ACTIONS, "call", "miss", "leave")
+ACTIONS = (*TURN_ACTIONS, "call", "miss", "leave", "stop")
 
 
 @schema

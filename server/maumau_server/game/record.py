@@ -6,17 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
+from maumau_protocol.card_table import CARD_KEYS, LIST_KEYS, CardRule
 from maumau_protocol.cards import Card
 from maumau_protocol.codec import ProtocolError, read, to_plain
-from maumau_protocol.rules import CHOICES, CLASSIC, Rules, RulesError
+from maumau_protocol.rules import CLASSIC, Rules, RulesError, is_allowed
 from maumau_protocol.schema import schema
+from maumau_protocol.support.spelling import selector_of
 from maumau_protocol.text import scrub
 
 from .actions import Action
 from .pack import Shuffle, can_deal, full_deck
 from .round import Round
 
-FORMAT = 1
+FORMATS = (1, 2)
 
 
 class RecordError(ValueError):
@@ -67,8 +69,18 @@ def _compare(what: str, found: Sequence[Card], expected: Sequence[Card]) -> None
         raise RecordError(f"{what} has the wrong cards: {'; '.join(faults)}")
 
 
+def format_of(record: Record) -> int:
+    """The oldest format that can hold it."""
+    stopped = any(action.do == "stop" for action in record.actions[-1:])
+    return 1 if record.rules.is_released() and not stopped else 2
+
+
 def to_json(record: Record, **extra: object) -> str:
-    plain = {"format": FORMAT, **extra, "rules": {}, "shuffles": (), **to_plain(record)}
+    rules = record.rules.changes()
+    # The name stands beside the rules, where a reader of format 1 overlooks it.
+    named = {"game": rules.pop("name")} if record.rules.name else {}
+    plain = {"format": format_of(record), **extra, **named, "rules": {}, "shuffles": ()}
+    plain |= to_plain(record) | {"rules": rules}
     return json.dumps(plain, default=to_plain)
 
 
@@ -83,12 +95,13 @@ def from_json(line: str) -> Record:
     if not isinstance(plain, dict):
         raise RecordError("not a JSON object")
     if "format" not in plain:
-        raise RecordError(f'"format": {FORMAT} is missing')
+        raise RecordError('"format": 1 is missing')
     if type(plain["format"]) is not int:
-        raise RecordError(f"format: expected a whole number, as in {FORMAT}")
-    if plain["format"] != FORMAT:
-        raise RecordError(f"format {plain['format']} is unknown; this release reads {FORMAT}")
-    _known_keys(plain.get("rules"), CHOICES, "unknown rule")
+        raise RecordError("format: expected a whole number, as in 1")
+    if plain["format"] not in FORMATS:
+        raise RecordError(f"format {plain['format']} is unknown; this release reads 1 and 2")
+    if isinstance(plain.get("rules"), dict):
+        plain["rules"] = _as_on_the_wire(plain["rules"], plain.get("game"))
     try:
         if isinstance(plain.get("actions"), list):
             for number, action in enumerate(plain["actions"], 1):
@@ -97,8 +110,36 @@ def from_json(line: str) -> Record:
         record.rules.check()
     except (ProtocolError, RulesError) as error:
         raise RecordError(str(error)) from None
+    if format_of(record) > plain["format"]:
+        raise RecordError('these rules or actions need "format": 2')
     _check_table(record)
     return record
+
+
+def _as_on_the_wire(rules: dict[str, Any], game: object) -> dict[str, Any]:
+    """A record has its cards as a rule file does, by selector, and the wire has them in a list."""
+    _known_keys(rules, CLASSIC.values(), "unknown rule")
+    cards = rules.get("cards", {})
+    if not isinstance(cards, dict):
+        raise RecordError("cards: expected an object")
+    named = {"name": game} if is_allowed("name", game) else {}
+    return named | rules | {"cards": [_card_entry(*entry) for entry in cards.items()]}
+
+
+def _card_entry(selector: str, keys: object) -> dict[str, Any]:
+    card = selector_of(selector)
+    if card is None:
+        raise RecordError(f'cards: unknown card "{scrub(selector)[:40]}"')
+    if not isinstance(keys, dict):
+        raise RecordError(f"{card}: expected an object")
+    _known_keys(keys, CARD_KEYS, f"{card}: unknown key")
+    try:
+        entry = to_plain(read(CardRule, keys | {"card": card}))
+    except ProtocolError as error:
+        raise RecordError(f"{card}: {error}") from None
+    for key in entry.keys() & LIST_KEYS:
+        entry[key] = [selector_of(listed) or listed[:40] for listed in entry[key]]
+    return entry
 
 
 def _known_keys(plain: object, known: Iterable[str], complaint: str) -> None:

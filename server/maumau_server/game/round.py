@@ -1,24 +1,29 @@
-"""One round of Mau-Mau. All rules live here; "ruling N" refers to docs/rules.md.
+"""One round of Mau-Mau. "Ruling N" refers to docs/rules.md.
 
 Invariants:
 - Every card of the deck is in exactly one hand, the draw pile or the discards.
+- A seat is in the round exactly as long as it holds cards.
 - `apply` either refuses and changes nothing, or carries the action out in full.
 - Until there is a winner, the seat on turn has at least one legal action.
 - `deck`, `shuffles` and `actions` are enough to play the round again.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from functools import lru_cache
 
 from maumau_protocol import events
-from maumau_protocol.cards import Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import Card, Suit
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Legal
 
 from ..refusal import Refusal
 from .actions import TURN_ACTIONS, Action
-from .pack import Shuffle, all_that_fit, points_of
+from .pack import Shuffle
+from .ruleset import MATCHING, Debt, ruleset_for
+
+# Ruling 22: a round may take so many actions, and so many more for each seat.
+_MOST_ACTIONS, _MOST_PER_SEAT = 600, 100
 
 # Tables share equal events, or their logs would give the garbage collector long pauses.
 _played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)
@@ -39,104 +44,122 @@ class Round:
         self, rules: Rules, players: int, dealer: int, deck: Sequence[Card], shuffle: Shuffle
     ) -> None:
         self.rules = rules
+        self.ruleset = ruleset_for(rules)
+        self.table = self.ruleset.table
         self.dealer = dealer
         self.deck = tuple(deck)
         self.shuffle = shuffle
         self.shuffles: list[tuple[Card, ...]] = []
         self.actions: list[Action] = []
-        self.history: list[events.GameEvent] = []
 
         self.pile = list(reversed(deck))  # The top card is last, as in the discards.
         self.hands: list[list[Card]] = [[] for _ in range(players)]
         for dealt in range(players * rules.hand_size):
             self.hands[(dealer + 1 + dealt) % players].append(self.pile.pop())
         self.discards = [self.pile.pop()]
+        while rules.plain_first_card and self.pile and self.table[self.top].is_special:
+            self.discards.append(self.pile.pop())
 
         self.turn = dealer
         self.direction = 1
         self.phase = Phase.PLAY
-        self.wish: Suit | None = None
+        self.follow = self.ruleset.first_follow(self.top)
         self.drawn: Card | None = None
-        self.owed_cards = 0
+        self.debt: Debt | None = None
         self.owes_call: set[int] = set()
         self.called: set[int] = set()
+        self.out: tuple[int, ...] = ()
         self.forfeited: dict[int, int] = {}  # Each leaver's seat, and what the hand was worth.
+        self.places: tuple[int, ...] = ()  # Every seat, best first, once the round is over.
         self.winner: int | None = None
         self.doubled = False
+        self.stopped = False
+        self._must_cover = False
+        self._empty_draws = 0
 
-        self.history.append(events.Dealt(dealer, self.top))
-        self._hand_over(rules.effect_of(self.top) if rules.first_card_acts else None)
+        self.history: list[events.GameEvent] = [
+            events.Dealt(dealer, self.top, tuple(self.discards[:-1]))
+        ]
+        if rules.first_card_acts:
+            self._act(self.top)
+        else:
+            self._end_turn()
 
-    # What may be done
+    # How it stands
 
     @property
     def top(self) -> Card:
         return self.discards[-1]
 
-    @property
-    def suit(self) -> Suit:
-        """The suit to follow."""
-        return self.wish or suit_of(self.top)
+    def is_in(self, seat: int) -> bool:
+        """False for whoever has left or gone out."""
+        return bool(self.hands[seat])
 
-    def after(self, seat: int) -> int:
-        """The next seat in the direction of play that is still in the round."""
-        seat = (seat + self.direction) % len(self.hands)
-        while seat in self.forfeited:
-            seat = (seat + self.direction) % len(self.hands)
+    def remaining(self) -> int:
+        return len(self.hands) - len(self.forfeited) - len(self.out)
+
+    def after(self, seat: int, step: int = 1) -> int:
+        """The next seat that is still in, in the direction of play or with -1 against it."""
+        hands, step = self.hands, step * self.direction
+        for _ in hands:
+            seat = (seat + step) % len(hands)
+            if hands[seat]:
+                break
         return seat
 
-    def legal(self) -> Legal:
-        """Everything that the seat on turn may do."""
-        cards = self._playable()
-        return Legal(
-            cards,
-            need_wish=tuple([card for card in cards if self._needs_wish(card)]),
-            can_draw=self._why_no_draw(cards) is None,
-            can_pass=self._can_pass(),
-        )
+    def drawable(self) -> int:
+        return len(self.pile) + len(self.discards) - 1
+
+    def is_endless(self) -> bool:
+        """Whether whoever runs the round should "stop" it: ruling 22."""
+        too_long = len(self.actions) >= _MOST_ACTIONS + _MOST_PER_SEAT * len(self.hands)
+        return (too_long or self._empty_draws >= self.remaining()) and self.winner is None
 
     def points(self) -> list[int]:
-        """Ruling 11."""
+        """Ruling 11: what each seat's hand counts. A leaver has none."""
         factor = 2 if self.doubled else 1
         return [
-            0 if seat == self.winner else factor * points_of(self.rules, hand)
+            0 if seat == self.winner else factor * self.ruleset.points(hand)
             for seat, hand in enumerate(self.hands)
         ]
 
-    def _playable(self) -> tuple[Card, ...]:
+    # What may be done
+
+    def playable(self) -> Collection[Card]:
+        """The cards that the seat on turn may play if it holds them."""
         if self.drawn:
             return (self.drawn,)
-        hand = dict.fromkeys(self.hands[self.turn])
-        if self.phase in (Phase.ANSWER_DRAW, Phase.ANSWER_SKIP):  # Ruling 5
-            return tuple([card for card in hand if rank_of(card) == rank_of(self.top)])
-        return self._fitting(hand)
+        if self.debt:  # Ruling 5
+            return self.ruleset.answers[self.debt.source]
+        return self.ruleset.fitting(self.follow, self.discards[-1])
 
-    def _fitting(self, cards: Iterable[Card]) -> tuple[Card, ...]:
-        rules = self.rules
-        fits = all_that_fit(self.suit, rank_of(self.top), rules.wish_rank, rules.wish_on_wish)
-        return tuple([card for card in cards if card in fits])
+    def legal(self) -> Legal:
+        """Everything that the seat on turn may do."""
+        cards, wishing = self._playable_held(), self.ruleset.wish_cards
+        need_wish = () if wishing.isdisjoint(cards) else tuple(filter(self._needs_wish, cards))
+        return Legal(cards, need_wish, self._why_no_draw(cards) is None, self._can_pass())
+
+    def _playable_held(self) -> tuple[Card, ...]:
+        return tuple(dict.fromkeys(filter(self.playable().__contains__, self.hands[self.turn])))
 
     def _needs_wish(self, card: Card) -> bool:
-        """Ruling 9: every wish card but a winning one."""
-        if rank_of(card) != self.rules.wish_rank:
-            return False
-        last = len(self.hands[self.turn]) == 1
-        return not (last and self.rules.finish_on_wish and self.turn not in self.owes_call)
+        """Ruling 9: every wish card but one that is sure to end the round."""
+        effect, rules = self.table[card], self.rules
+        wins = effect.wins and len(self.hands[self.turn]) == 1 and self.turn not in self.owes_call
+        return effect.wish and (not wins or rules.last_call or rules.play_on)
 
     def _can_pass(self) -> bool:
-        return self.phase in (Phase.DRAWN, Phase.ANSWER_SKIP)
+        return not self._must_cover if self.drawn else self.phase is Phase.ANSWER_SKIP
 
     def _why_no_draw(self, playable: tuple[Card, ...]) -> str | None:
-        if self.phase is Phase.DRAWN:
+        if self.drawn:
             return "already_drew"
-        if self.phase is Phase.ANSWER_SKIP:
-            return "answer_or_pass"
-        if self.phase is Phase.ANSWER_DRAW or not playable:
+        if self.debt:
+            return None if self.debt.cards else "answer_or_pass"
+        if not playable:
             return None
-        if self.phase is Phase.AGAIN and any(  # Ruling 3
-            suit_of(card) == self.suit or rank_of(card) == rank_of(self.top) for card in playable
-        ):
-            return "must_follow"
+        if self.phase is Phase.AGAIN and not MATCHING[self.follow].isdisjoint(playable):
+            return "must_follow"  # Ruling 3
         if self.rules.must_play:  # Ruling 2
             return "must_play"
         if not self.pile and len(self.discards) == 1:  # Ruling 8
@@ -146,30 +169,29 @@ class Round:
     def _why_no_play(self, card: Card | None, wish: Suit | None) -> str | None:
         if card is None or card not in self.hands[self.turn]:
             return "not_held"
-        if card not in self._playable():
-            if self.phase is Phase.DRAWN:
+        if card not in self.playable():
+            if self.drawn:
                 return "only_drawn_card"
-            return "does_not_fit" if self.phase in (Phase.PLAY, Phase.AGAIN) else "only_same_rank"
-        if wish is None:
-            return "wish_needed" if self._needs_wish(card) else None
-        return None if rank_of(card) == self.rules.wish_rank else "no_wish_card"
+            return "only_same_rank" if self.debt else "does_not_fit"
+        if card not in self.ruleset.wish_cards:
+            return "no_wish_card" if wish else None
+        return "wish_needed" if wish is None and self._needs_wish(card) else None
 
     def why_not(self, action: Action) -> str | None:
         """The code with which the action would be refused, or None if it is allowed."""
         if self.winner is not None:
             return "round_over"
-        if action.seat in self.forfeited:
+        if not self.hands[action.seat]:
             return "not_in_round"
-        if action.do == "leave":
-            return None
         if action.do not in TURN_ACTIONS:
-            return None if action.seat in self.owes_call else "no_call_owed"
+            is_call = action.do in ("call", "miss")
+            return "no_call_owed" if is_call and action.seat not in self.owes_call else None
         if action.seat != self.turn:
             return "not_your_turn"
         if action.do == "play":
             return self._why_no_play(action.card, action.wish)
         if action.do == "draw":
-            return self._why_no_draw(self._playable())
+            return self._why_no_draw(self._playable_held())
         return None if self._can_pass() else "cannot_pass"
 
     # Doing it
@@ -180,90 +202,106 @@ class Round:
             raise Refusal(code)
         self.actions.append(action)
         known = len(self.history)
-        seat = action.seat
-        if action.do == "call":
-            self._call(seat)
-        elif action.do == "leave":
-            self._leave(seat)
-        elif seat in self.owes_call:  # Ruling 7: the clock, a catch, or the debtor's own move.
+        seat, do = action.seat, action.do
+        # Ruling 7: the clock, a catch, or the debtor's own move.
+        if seat in self.owes_call and (do == "miss" or do in TURN_ACTIONS):
             self.owes_call.remove(seat)
             self._take(seat, self.rules.call_penalty, "missed_call")
-        if action.do == "play" and action.card:
+        if do == "play" and action.card:
             self._play(action.card, action.wish, action.call)
-        elif action.do == "draw":
+        elif do == "draw":
             self._draw()
-        elif action.do == "pass":
+        elif do == "pass":
             self._pass()
+        elif do == "call":
+            self._call(seat)
+        elif do == "leave":
+            self._leave(seat)
+        elif do == "stop":
+            self._stop()
         return self.history[known:]
 
     def _play(self, card: Card, wish: Suit | None, call: bool) -> None:
-        seat, effect = self.turn, self.rules.effect_of(card)
+        seat, effect, ruleset = self.turn, self.table[card], self.ruleset
         hand = self.hands[seat]
         hand.remove(card)
         self.discards.append(card)
-        self.wish, self.drawn = wish, None
-        self.history.append(_played(seat, card, wish))
+        self.follow = ruleset.follow_after(self.follow, card, wish)
+        self.drawn, self._empty_draws = None, 0
+        self.history.append(_played(seat, card, wish, ruleset.cancels(self.debt, card)))
+        needs_cover = effect.again != "no"
         if not hand:
-            if effect != "again" and (effect != "wish" or self.rules.finish_on_wish):
-                self._win(seat, doubled=effect == "wish")  # Ruling 9: the card has no effect.
-                return
-            self._take(seat, 1, "last_card")
-        elif effect == "again":
-            self.phase = Phase.AGAIN
+            if not effect.wins:  # Ruling 19
+                self._take(seat, 1, "last_card")
+                needs_cover = False
+            elif ruleset.last_call and not call:  # Ruling 20
+                self._take(seat, self.rules.call_penalty, "missed_call", last=True)
+            else:
+                self._go_out(seat)
+                needs_cover = False
+        if self.winner is not None:  # Ruling 9: the card has no effect.
             return
-        if len(hand) == 1 and self.rules.call != "off":  # Ruling 6
+        if needs_cover:
+            self.phase, self.debt = Phase.AGAIN, None
+            return
+        if len(hand) == 1 and ruleset.calls:  # Ruling 6
             self.owes_call.add(seat)
             if call:
                 self._call(seat)
-        self._hand_over(effect)
+        self._act(card)
 
-    def _hand_over(self, effect: str | None) -> None:
-        """End the turn of whoever put down the top card, with that card's effect."""
-        rules = self.rules
-        if effect == "reverse":
+    def _act(self, card: Card) -> None:
+        """End the turn of whoever put down the card, with its effects in the order of ruling 15."""
+        seat, effect = self.turn, self.table[card]
+        if effect.reverse:
             self.direction = -self.direction
             self.history.append(events.Reversed())
+        if effect.draw and effect.target == "previous":
+            self._take(self.after(seat, -1), effect.draw, "penalty")
         self._end_turn()
-        if effect == "draw":
-            self.owed_cards += rules.draw_count
-            if rules.stack_draws:
-                self.phase = Phase.ANSWER_DRAW
-            else:
-                self._pay()
-        elif effect == "skip":
-            if rules.stack_skips:
-                self.phase = Phase.ANSWER_SKIP
-            else:
-                self._skip()
-        elif effect == "reverse" and rules.two_player_reverse_skips and self._remaining() == 2:
-            self._skip()
+        debt = self.debt = self.ruleset.debt_after(self.debt, card)
+        if debt is None:
+            if effect.reverse and self.rules.two_player_reverse_skips:  # Ruling 4
+                self._skip_if_alone_with(seat)
+        elif self.ruleset.answers[debt.source]:
+            self.phase = Phase.ANSWER_DRAW if debt.cards else Phase.ANSWER_SKIP
+        else:
+            self._pay(debt)
+
+    def _skip_if_alone_with(self, seat: int) -> None:
+        if self.remaining() == 2 and self.is_in(seat):
+            self.history.append(events.Skipped(self.turn))
+            self._end_turn()
 
     def _draw(self) -> None:
-        if self.phase is Phase.ANSWER_DRAW:
-            self._pay()
+        if self.debt:
+            self._pay(self.debt)
             return
-        taken = self._take(self.turn, 1, "turn")
-        if self.rules.play_drawn_card and self._fitting(taken):  # Ruling 2
-            self.phase, self.drawn = Phase.DRAWN, taken[0]
+        fitting = self.playable()
+        self._must_cover = self.phase is Phase.AGAIN and self.table[self.top].again == "until"
+        count = len(self.deck) if self._must_cover or self.rules.draw_until_fits else 1
+        taken = self._take(self.turn, count, "turn", until=fitting)
+        self._empty_draws = 0 if taken else self._empty_draws + 1
+        if taken and taken[-1] in fitting and (self._must_cover or self.rules.play_drawn_card):
+            self.phase, self.drawn = Phase.DRAWN, taken[-1]  # Rulings 2 and 3
         else:
             self._end_turn()
 
     def _pass(self) -> None:
-        if self.phase is Phase.ANSWER_SKIP:
-            self._skip()
+        if self.debt:
+            self._pay(self.debt)
         else:
             self.history.append(events.Passed(self.turn))
             self._end_turn()
 
-    def _pay(self) -> None:
-        self._take(self.turn, self.owed_cards, "penalty")
-        self.owed_cards, self.phase = 0, Phase.PLAY
-        if not self.rules.play_after_penalty:
+    def _pay(self, debt: Debt) -> None:
+        self.debt, self.phase = None, Phase.PLAY
+        if debt.cards:
+            self._take(self.turn, debt.cards, "penalty")
+        if self.table[debt.source].skip:
+            self.history.append(events.Skipped(self.turn))
+        if self.ruleset.costs_the_turn(debt):
             self._end_turn()
-
-    def _skip(self) -> None:
-        self.history.append(events.Skipped(self.turn))
-        self._end_turn()
 
     def _end_turn(self) -> None:
         self.turn, self.phase, self.drawn = self.after(self.turn), Phase.PLAY, None
@@ -273,29 +311,53 @@ class Round:
         self.called.add(seat)
         self.history.append(events.Called(seat))
 
+    def _go_out(self, seat: int) -> None:
+        """Ruling 21."""
+        self.out += (seat,)
+        if self.ruleset.last_call:
+            self.history.append(events.Called(seat, last=True))
+        if self.rules.play_on:
+            self.called.discard(seat)
+            self.history.append(events.WentOut(seat, len(self.out)))
+        if self.remaining() == 1 or not self.rules.play_on:
+            self.doubled = self.table[self.top].doubles
+            self._end()
+
     def _leave(self, seat: int) -> None:
         """Ruling 10."""
         hand, self.hands[seat] = self.hands[seat], []
-        self.forfeited[seat] = points_of(self.rules, hand)
+        self.forfeited[seat] = self.ruleset.points(hand)
         self._new_pile(self.pile + hand)
         self.owes_call.discard(seat)
         self.called.discard(seat)
+        self._empty_draws = 0
         self.history.append(events.Forfeited(seat))
-        if self._remaining() == 1:
-            self._win(self.after(seat), doubled=False)
+        if self.remaining() == 1:
+            self._end()
         elif seat == self.turn:
-            self.owed_cards = 0
+            self.debt = None
             self._end_turn()
 
-    def _remaining(self) -> int:
-        return len(self.hands) - len(self.forfeited)
+    def _stop(self) -> None:
+        self.stopped = True
+        self.history.append(events.Stopped())
+        self._end()
 
-    def _win(self, seat: int, doubled: bool) -> None:
-        self.winner, self.doubled = seat, doubled
+    def _end(self) -> None:
+        hands = self.hands
+        clockwise = [(self.dealer + step) % len(hands) for step in range(1, len(hands) + 1)]
+        still_in = sorted(
+            filter(self.is_in, clockwise),
+            key=lambda seat: (len(hands[seat]), self.ruleset.points(hands[seat])),
+        )
+        self.places = (*self.out, *still_in, *reversed(self.forfeited))
+        self.winner = self.places[0]
         self.owes_call.clear()
-        self.history.append(events.Won(seat))
+        self.history.append(events.Won(self.winner))
 
-    def _take(self, seat: int, count: int, why: str) -> list[Card]:
+    def _take(
+        self, seat: int, count: int, why: str, until: Collection[Card] = (), last: bool = False
+    ) -> list[Card]:
         """Ruling 8: what the piles cannot cover lapses."""
         taken: list[Card] = []
         while len(taken) < count and (self.pile or len(self.discards) > 1):
@@ -304,10 +366,12 @@ class Round:
                 del self.discards[:-1]
                 self.history.append(events.Refilled(len(self.pile)))
             taken.append(self.pile.pop())
+            if taken[-1] in until:
+                break
         self.hands[seat] += taken
         if taken:
             self.called.discard(seat)
-        self.history.append(_drew(seat, len(taken), why))
+        self.history.append(_drew(seat, len(taken), why, last))
         return taken
 
     def _new_pile(self, cards: list[Card]) -> None:

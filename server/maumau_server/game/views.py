@@ -3,50 +3,86 @@
 Each view is built up from what is allowed, never by removing secrets from the state.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from maumau_protocol.cards import Card
+from maumau_protocol.cards import SUITS, Card
 from maumau_protocol.events import GameEvent
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import Hand, RoundView
+from maumau_protocol.views import Hand, ReplayStep, Result, RoundView
 
+from . import card_notes, scoring
 from .round import Round
+from .ruleset import ANYTHING
+
+_DISCARDS_SHOWN = 3
 
 
 def round_view(
     round: Round, decision: int = 0, catchable: tuple[int, ...] = (), ms: int | None = None
 ) -> RoundView:
+    top, follow, debt = round.discards[-1], round.follow, round.debt
+    is_wish = follow in SUITS
     return RoundView(
         decision=decision,
         turn=round.turn,
         next=round.after(round.turn),
-        top=round.top,
+        top=top,
         counts=tuple(map(len, round.hands)),
         pile=len(round.pile),
-        phase=round.phase.value,
-        wish=round.wish,
+        phase=str(round.phase),
+        wish=follow if is_wish else None,
         reversed=round.direction < 0,
-        owed=round.owed_cards,
-        called=tuple(sorted(round.called)),
+        owed=debt.cards if debt else 0,
+        called=tuple(sorted(round.called)) if round.called else (),
         catchable=catchable,
         ms=ms,
+        discards=tuple(round.discards[-1 - _DISCARDS_SHOWN : -1]),
+        follow=None if is_wish or follow in (top, ANYTHING) else follow,
+        free=follow == ANYTHING,
+        source=debt.source if debt else None,
+        out=round.out if round.rules.play_on else (),
     )
 
 
-def hand_view(round: Round, seat: int, just_drawn: int = 0) -> Hand:
+def hand_view(round: Round, seat: int, just_drawn: int = 0, explain: bool = False) -> Hand:
+    """`explain` adds what fits and a note on each card, when the seat is on turn."""
     cards = tuple(round.hands[seat])
-    return Hand(
-        seat=seat,
-        cards=cards,
-        legal=round.legal() if seat == round.turn else None,
-        drawn=cards[-just_drawn:] if just_drawn else (),
-        owes_call=seat in round.owes_call,
-    )
+    drawn = cards[-just_drawn:] if just_drawn else ()
+    owes_call = seat in round.owes_call
+    if seat != round.turn:
+        return Hand(seat, cards, None, drawn, owes_call)
+    if not explain:
+        return Hand(seat, cards, round.legal(), drawn, owes_call)
+    fits, notes = card_notes.fits(round), card_notes.notes(round)
+    return Hand(seat, cards, round.legal(), drawn, owes_call, fits, notes)
 
 
 def open_hands(round: Round) -> tuple[tuple[Card, ...], ...]:
     """Every hand. Only for a round that has been played to its end."""
     return tuple(map(tuple, round.hands))
+
+
+def result_view(round: Round, record: int) -> Result:
+    assert round.winner is not None, "only a finished round has a result"
+    return Result(
+        record=record,
+        winner=round.winner,
+        top=round.top,
+        hands=open_hands(round),
+        points=tuple(scoring.charges(round)),
+        doubled=round.doubled,
+        places=round.places if round.rules.play_on else (),
+        stopped=round.stopped,
+    )
+
+
+def replay_step(
+    round: Round, events: Iterable[GameEvent], step: int, record: int = 0
+) -> ReplayStep:
+    """One step in the replay of a finished round, with every hand open."""
+    result = None if round.winner is None else result_view(round, record)
+    return ReplayStep(tuple(events), round_view(round, step), open_hands(round), result)
 
 
 @dataclass(frozen=True, slots=True)

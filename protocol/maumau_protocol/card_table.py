@@ -1,0 +1,232 @@
+"""What each card does: the entries that rules hold, and the table that they compile to.
+
+An entry applies to the cards of its *selector*: a rank ("7"), a colour and a rank ("red J"),
+one card ("KS") or "joker".
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from functools import lru_cache
+from typing import Any
+
+from .cards import JOKER, RANKS, SUITS, Card, rank_of
+from .schema import schema
+
+RuleValue = bool | int | str
+
+_COLOURS = {"red": "DH", "black": "CS"}
+
+
+def _selectors() -> Iterator[tuple[str, frozenset[Card]]]:
+    for rank in RANKS:
+        yield rank, frozenset(rank + suit for suit in SUITS)
+        for colour, suits in _COLOURS.items():
+            yield f"{colour} {rank}", frozenset(rank + suit for suit in suits)
+        for suit in SUITS:
+            yield rank + suit, frozenset([rank + suit])
+    yield "joker", frozenset([JOKER])
+
+
+# Within a rank the wider selector comes first, so entries in this order override rightly.
+SELECTORS = dict(_selectors())
+_ORDER = {selector: index for index, selector in enumerate(SELECTORS)}
+# Two selectors for each rank and one for the joker can name any set of cards.
+MAX_LIST = 2 * len(RANKS) + 1
+
+_SWITCH = (False, True)
+CARD_CHOICES: dict[str, tuple[RuleValue, ...]] = {
+    "draw": tuple(range(11)),
+    "target": ("next", "previous"),
+    "skip": _SWITCH,
+    "reverse": _SWITCH,
+    "wish": _SWITCH,
+    "again": ("no", "once", "until"),
+    "on": ("match", "any", "any_but_wish"),
+    "next": ("match", "any", "under"),
+    "wins": _SWITCH,
+    "points": tuple(range(101)),
+    "doubles": _SWITCH,
+}
+LIST_KEYS = ("stack", "cancel")
+
+
+class RulesError(ValueError):
+    """An impossible set of rules. `code` and `names` let a client word it in its own language."""
+
+    def __init__(self, sentence: str, code: str, *names: str) -> None:
+        super().__init__(sentence)
+        self.code = code
+        self.names = names
+
+
+@schema
+class CardRule:
+    """An entry. A key that is None stays as the rank rules and wider entries leave it."""
+
+    card: str
+    draw: int | None = None
+    target: str | None = None
+    skip: bool | None = None
+    reverse: bool | None = None
+    wish: bool | None = None
+    again: str | None = None
+    on: str | None = None
+    next: str | None = None
+    stack: tuple[str, ...] | None = None
+    cancel: tuple[str, ...] | None = None
+    wins: bool | None = None
+    points: int | None = None
+    doubles: bool | None = None
+
+    def values(self) -> dict[str, Any]:
+        """The keys that it sets, as a rule file has them."""
+        held = {key: value for key in CARD_KEYS if (value := getattr(self, key)) is not None}
+        return held | {key: list(held[key]) for key in LIST_KEYS if key in held}
+
+
+@schema
+class CardEffect:
+    """All that one card does. docs/rules.md explains each key."""
+
+    draw: int = 0
+    target: str = "next"
+    skip: bool = False
+    reverse: bool = False
+    wish: bool = False
+    again: str = "no"
+    on: str = "match"
+    next: str = "match"
+    stack: frozenset[Card] = frozenset()
+    cancel: frozenset[Card] = frozenset()
+    wins: bool = True
+    points: int = 0
+    doubles: bool = False
+
+    @property
+    def is_special(self) -> bool:
+        acts = self.draw > 0 or self.skip or self.reverse or self.wish or self.again != "no"
+        return acts or self.on != "match" or self.next != "match"
+
+
+CARD_KEYS = tuple(key.name for key in fields(CardEffect))
+CardTable = Mapping[Card, CardEffect]
+
+
+def cards_of(*selectors: str) -> frozenset[Card]:
+    return frozenset().union(*(SELECTORS.get(selector, ()) for selector in selectors))
+
+
+def selectors_for(cards: Iterable[Card]) -> tuple[str, ...]:
+    """The fewest selectors that name just these cards, low ranks first."""
+    left, found = set(cards), []
+    for selector, named in SELECTORS.items():
+        if named <= left:
+            found.append(selector)
+            left -= named
+    return tuple(found)
+
+
+def card_rules(given: Iterable[CardRule] | Mapping[str, Mapping[str, Any]]) -> tuple[CardRule, ...]:
+    """One entry for each selector, in a fixed order and with lists of bounded length."""
+    pairs = given.items() if isinstance(given, Mapping) else ((e.card, e.values()) for e in given)
+    merged: dict[str, dict[str, Any]] = {}
+    for selector, values in pairs:
+        lists = {key: _short_list(values[key]) for key in LIST_KEYS if key in values}
+        merged[selector] = {**merged.get(selector, {}), **values, **lists}
+    order = sorted(merged, key=lambda selector: _ORDER.get(selector, -1))
+    return tuple(CardRule(selector, **merged[selector]) for selector in order)
+
+
+def _short_list(selectors: Collection[str]) -> tuple[str, ...]:
+    if len(selectors) > MAX_LIST and SELECTORS.keys() >= set(selectors):
+        return selectors_for(cards_of(*selectors))
+    return tuple(selectors)
+
+
+def _defaults(card: Card) -> dict[str, Any]:
+    if card == JOKER:
+        return {"on": "any", "next": "any", "points": 50}
+    rank = rank_of(card)
+    return {"points": int(rank) if rank.isdigit() else 11 if rank == "A" else 10}
+
+
+def default_effect(card: Card) -> CardEffect:
+    """What the card does if no rule mentions it."""
+    return CardEffect(**_defaults(card))
+
+
+def compile_cards(pack: Iterable[Card], entries: Iterable[CardRule]) -> CardTable:
+    """Later entries override earlier ones, key by key."""
+    table = {card: _defaults(card) for card in pack}
+    for entry in entries:
+        values = entry.values()
+        values |= {key: cards_of(*values[key]) for key in LIST_KEYS if key in values}
+        for card in cards_of(entry.card) & table.keys():
+            table[card] |= values
+    return {card: _shared_effect(**values) for card, values in table.items()}
+
+
+_shared_effect = lru_cache(maxsize=1024)(CardEffect)
+
+
+def in_words(choices: Sequence[RuleValue]) -> str:
+    """Such as "auto or 1 to 250"."""
+    numbers = [choice for choice in choices if type(choice) is int]
+    words = [str(choice).lower() if type(choice) is bool else str(choice) for choice in choices]
+    if len(numbers) > 3:
+        words = [*words[: -len(numbers)], f"{numbers[0]} to {numbers[-1]}"]
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def check_cards(entries: Iterable[CardRule], table: CardTable) -> None:
+    """Raises RulesError, whose `names` are a selector and a key, unless the table can be played."""
+    for entry in entries:
+        _check_entry(entry, table)
+    _check_covering(table)
+    if joker := table.get(JOKER):
+        if joker.on == "match":
+            sentence = 'joker: on cannot be "match", as a joker has no suit or rank'
+            raise RulesError(sentence, "joker_needs_any", "joker", "on")
+        if joker.next == "match" and not joker.wish:
+            sentence = 'joker: next cannot be "match" without a wish, as nothing matches a joker'
+            raise RulesError(sentence, "joker_needs_next", "joker", "next")
+    if not any(effect.wins for effect in table.values()):
+        raise RulesError("no card wins, so nobody could go out", "no_winning_card")
+
+
+def _check_entry(entry: CardRule, table: CardTable) -> None:
+    def in_pack(selector: str) -> bool:
+        return not cards_of(selector).isdisjoint(table)
+
+    card = entry.card
+    if not in_pack(card):
+        raise RulesError(f"{card}: {_not_in_pack(card)}", "card_not_in_pack", card, "card")
+    for key, value in entry.values().items():
+        if key in LIST_KEYS:
+            if missing := [selector for selector in value if not in_pack(selector)]:
+                sentence = f"{card}: {key} lists {missing[0]}, but {_not_in_pack(missing[0])}"
+                raise RulesError(sentence, "card_not_in_pack", missing[0], key)
+        elif value not in CARD_CHOICES[key]:
+            sentence = f"{card}: {key} must be {in_words(CARD_CHOICES[key])}"
+            raise RulesError(sentence, "bad_card_value", card, key)
+
+
+def _not_in_pack(selector: str) -> str:
+    if selector == "joker":
+        return "the pack has no joker (set jokers)"
+    if selector in SELECTORS:
+        return f"the pack has no {selector} (set a larger pack)"
+    return "there is no such card"
+
+
+def _check_covering(table: CardTable) -> None:
+    covered = {card for card, effect in table.items() if effect.again != "no"}
+    for key in ("draw", "skip", "reverse", "wish"):
+        if clash := selectors_for(card for card in covered if getattr(table[card], key)):
+            sentence = f"{clash[0]}: a card with again cannot also have {key}"
+            raise RulesError(sentence, "again_with_effect", clash[0], key)
+    for effect in table.values():
+        if clash := selectors_for(covered & effect.stack) if effect.stack else ():
+            owner = selectors_for(card for card in table if table[card].stack == effect.stack)[0]
+            sentence = f"{clash[0]}: a card with again cannot be in a stack list, as in {owner}'s"
+            raise RulesError(sentence, "again_in_stack", clash[0], "stack")

@@ -1,0 +1,90 @@
+"""Rules made ready for play: what fits on what, and what becomes of a debt.
+
+"Ruling N" refers to docs/rules.md.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from maumau_protocol.cards import ALL_CARDS, CARDS, JOKER, SUITS, Card, Suit, rank_of, suit_of
+from maumau_protocol.rules import Rules
+
+# What the next card must match: a card (its suit or rank), a wished suit alone, or ANYTHING.
+Follow = str
+ANYTHING: Follow = ""
+
+MATCHING: dict[Follow, frozenset[Card]] = {
+    ANYTHING: frozenset(ALL_CARDS),
+    **{suit: frozenset(card for card in CARDS if suit_of(card) == suit) for suit in SUITS},
+    **{
+        top: frozenset(c for c in CARDS if suit_of(c) == suit_of(top) or rank_of(c) == rank_of(top))
+        for top in CARDS
+    },
+}
+
+
+class Debt(NamedTuple):
+    """The cards and the skip that wait for the next player. `source` is the card that set it."""
+
+    source: Card
+    cards: int
+
+
+class Ruleset:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.table = table = rules.card_table()
+        self.calls = rules.call != "off"
+        self.last_call = rules.last_call and self.calls
+        self.wish_cards = frozenset(card for card in table if table[card].wish)
+        self.answers = {card: effect.stack | effect.cancel for card, effect in table.items()}
+        self.most_drawn = max(effect.draw for effect in table.values())
+        self._anywhere = frozenset(card for card in table if table[card].on == "any")
+        self._not_on_wish = frozenset(card for card in table if table[card].on == "any_but_wish")
+        self._fitting: dict[tuple[Follow, bool], frozenset[Card]] = {}
+
+    def fitting(self, follow: Follow, top: Card) -> frozenset[Card]:
+        """Ruling 14."""
+        key = follow, top in self.wish_cards
+        if (cards := self._fitting.get(key)) is None:
+            cards = MATCHING[follow].intersection(self.table) | self._anywhere
+            cards = cards - self._not_on_wish if key[1] else cards | self._not_on_wish
+            self._fitting[key] = cards
+        return cards
+
+    def first_follow(self, card: Card) -> Follow:
+        """Ruling 1."""
+        return ANYTHING if card == JOKER or self.table[card].next == "any" else card
+
+    def follow_after(self, follow: Follow, card: Card, wish: Suit | None) -> Follow:
+        """Ruling 14."""
+        if wish:
+            return wish
+        follows = self.table[card].next
+        if follows == "under":
+            return follow
+        return card if follows == "match" and card != JOKER else ANYTHING
+
+    def cancels(self, debt: Debt | None, card: Card) -> bool:
+        return debt is not None and card in self.table[debt.source].cancel
+
+    def debt_after(self, debt: Debt | None, card: Card) -> Debt | None:
+        """What waits for the next player once `card` is played on `debt`: rulings 17 and 18."""
+        effect = self.table[card]
+        draws = effect.draw if effect.target == "next" else 0
+        if debt is None or self.cancels(debt, card):
+            return Debt(card, draws) if draws or effect.skip else None
+        if draws or (effect.skip and not debt.cards):
+            return Debt(card, debt.cards + draws)
+        return debt
+
+    def costs_the_turn(self, debt: Debt) -> bool:
+        """Ruling 16."""
+        return self.table[debt.source].skip or not self.rules.play_after_penalty
+
+    def points(self, hand: Iterable[Card]) -> int:
+        return sum(self.table[card].points for card in hand)
+
+
+ruleset_for = lru_cache(maxsize=256)(Ruleset)

@@ -1,0 +1,50 @@
+"""What a finished round costs each seat, and what follows from it."""
+
+from maumau_protocol.rules import Rules
+
+from .round import Round
+
+
+def _factor(round: Round) -> int:
+    return 2 if round.doubled else 1
+
+
+def points(round: Round) -> list[int]:
+    """Ruling 11: what each seat's hand counts. A leaver has none."""
+    return [
+        0 if seat == round.winner else _factor(round) * round.ruleset.points(hand)
+        for seat, hand in enumerate(round.hands)
+    ]
+
+
+def charges(round: Round) -> list[int]:
+    """The points for the table's score, such that leaving never pays.
+
+    A leaver is charged for the hand they gave up, and no less than the worst hand that stayed.
+    """
+    charged = points(round)
+    worst = max(charged)
+    for seat, worth in round.forfeited.items():
+        charged[seat] = max(worst, _factor(round) * worth)
+    return charged
+
+
+def loser(round: Round) -> int:
+    """The last place, or without places the most points, nearest the dealer's left."""
+    if round.rules.play_on:
+        return round.places[-1]
+    counted, seats = points(round), len(round.hands)
+    clockwise = [(round.dealer + step) % seats for step in range(1, seats + 1)]
+    return max((seat for seat in clockwise if seat != round.winner), key=counted.__getitem__)
+
+
+def next_dealer(round: Round) -> int | None:
+    """The seat of this round that deals the next, or None if the deal just moves on."""
+    if round.rules.next_dealer == "rotate":
+        return None
+    return round.winner if round.rules.next_dealer == "winner" else loser(round)
+
+
+def rank_key(rules: Rules, wins: int, points: int) -> tuple[int, int]:
+    """Sorts the players of a match, best first."""
+    return (-wins, points) if rules.rank_by == "wins" else (points, -wins)
