@@ -13,7 +13,7 @@ from maumau_server.commands.simulate import interval, play_round
 from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
 from maumau_server.game.views import bot_view, round_view
-from tests.support.rounds import deal, random_rules, stacked_deck
+from tests.support.rounds import deal, random_game, random_rules, stacked_deck
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def with_hidden_cards_swapped(round, rng):
 def test_bots_play_any_rules_legally_and_blind(level, seed, hasty):
     rng = random.Random(seed)
     players = rng.choice([2, 3, 4, 9])
-    round = deal(rng, players, random_rules(rng, players))
+    round = deal(rng, players, random_game(rng, players))
     for move in range(150):
         if round.winner is not None:
             break
@@ -113,7 +113,7 @@ def test_the_playout_follows_the_real_rules(seed):
     """Both play on from the same position by the same choices, and must offer the same ones."""
     rng = random.Random(seed)
     players = rng.choice([2, 2, 3, 4, 7])
-    round = deal(rng, players, random_rules(rng, players, released=True))
+    round = deal(rng, players, random_rules(rng, players))
     for move in range(rng.randrange(12)):
         if round.winner is None:
             leaves = move == 5 and players > 2

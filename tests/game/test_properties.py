@@ -16,7 +16,7 @@ from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
 from maumau_server.game.views import hand_view, round_view
 from maumau_server.refusal import Refusal
-from tests.support.rounds import advertised, deal, random_action, random_rules
+from tests.support.rounds import advertised, deal, random_action, random_game
 
 SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 10 + [17, 33, 64, 100]
 
@@ -35,7 +35,7 @@ def copied(round):
 def steps(seed):
     """Yields a random round before each of its actions, and once more at its end."""
     rng = random.Random(seed)
-    round = deal(rng, SIZES[seed], random_rules(rng, SIZES[seed]))
+    round = deal(rng, SIZES[seed], random_game(rng, SIZES[seed]))
     for _ in range(50_000):
         yield round
         if round.winner is not None:

@@ -28,15 +28,19 @@ def random_cards(rng, pack):
     return cards
 
 
-def random_rules(rng, players, released=None):
-    """Playable rules. One time in four, or if `released`, they are such as release 1.0 knew."""
-    released = rng.random() < 0.25 if released is None else released
+def random_game(rng, players):
+    """Any playable rules, three times in four with a card table."""
+    return random_rules(rng, players, released=rng.random() < 0.25)
+
+
+def random_rules(rng, players, released=True):
+    """Playable rules, by default such as release 1.0 knew."""
     names = list(CHOICES)
     names = names[: names.index("jokers")] if released else names
     while True:
         values = {name: rng.choice(CHOICES[name]) for name in names}
         values["decks"] = rng.choice(["auto", "auto", rng.randint(1, 1 + players // 3)])
-        ranks = rng.sample([*ranks_in(values["pack"]), *["none"] * 5], len(EFFECTS))
+        ranks = rng.sample([*ranks_in(values["pack"]), "none", "none"], len(EFFECTS))
         values.update(zip([f"{effect}_rank" for effect in EFFECTS], ranks, strict=True))
         if not released:
             values["cards"] = random_cards(rng, cards_in(values["pack"], values["jokers"]))
