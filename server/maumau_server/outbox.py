@@ -20,6 +20,7 @@ class Question:
     table: int
     decision: int
     view: BotView
+    seconds: float  # How long the table will wait.
 
 
 @dataclass(slots=True)

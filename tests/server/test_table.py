@@ -1,5 +1,6 @@
 """Rounds at a table: seats, decisions, the host and the score."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -10,8 +11,12 @@ from maumau_protocol.codec import pack, unpack
 from maumau_protocol.requests import AddBot, Configure, Draw, Join, Leave, Play, Remove, Start
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
+from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
+from maumau_server.lobby.lobby import Lobby
+from maumau_server.options import Options, Pace
 from maumau_server.saved import ALL_TIME
+from maumau_server.store.store import Store
 from tests.support.party import Party, some_move
 
 TWO = Rules(hand_size=2)
@@ -290,3 +295,49 @@ def test_a_fault_in_the_history_stops_no_table():
     for request in (requests.AskScores(), requests.AskRounds(), requests.AskReplay(1)):
         assert ann.ask(request) == "server_error"
     assert (ann.draw(), len(wall.model.wall.tables)) == (None, 1)
+
+
+def test_a_late_joiner_starts_level_with_the_worst_who_still_play_and_is_told():
+    party, ann, bo, cy = seated(names=["Ann", "Bo", "Cy"])
+    ann.send(Configure(Settings(TWO, match_rounds=3)))
+    party.deal("AH KH", "7C 8C", "JS JC")
+    ann.play("AH")
+    ann.play("KH")
+    cy.send(Leave())
+    di = party.guest("Di")
+    ann.send(Start())
+    assert (di.model.seat.points, bo.saw(events.JoinedLate)) == (15, [events.JoinedLate("Di", 15)])
+
+
+def test_with_no_pause_a_hard_bot_moves_as_soon_as_it_has_thought():
+    party, ann = seated(THREE, ["Ann"], bots=["hard"], pace=Pace(bot_delay=0))
+    party.deal("KH 10H 9S", "7C 8C KC")
+    party.wait(0.3)
+    assert not ann.saw(events.Played | events.Drew)
+    party.lobby.thought(*party.questions, Action(0, "draw"))
+    party.wait(0)
+    assert ann.saw(events.Drew) == [events.Drew(0)]
+
+
+def test_real_deals_cannot_be_predicted():
+    def first_deck():
+        party = Party(bots=["casual"])
+        party.lobby = Lobby(party.options, party.store, Store(None).load(), 0)
+        party.guest("Ann").send(Start())
+        return party.table.running.round.deck
+
+    assert isinstance(Options().chance.deals, random.SystemRandom)
+    assert first_deck() != first_deck()
+
+
+def test_the_score_sheet_names_the_players_where_they_change():
+    party, ann, _ = seated()
+    for name in ("", "", "Cy"):
+        if name:
+            party.guest(name)
+        ann.send(Start())
+        party.finish_round()
+    sheet = ann.model.table.sheet
+    assert [line.players for line in sheet] == [("Ann", "Bo"), (), ("Ann", "Bo", "Cy")]
+    ends = ann.saw(events.RoundEnded)
+    assert [(line.winner, line.points) for line in sheet] == [(e.winner, e.points) for e in ends]

@@ -4,6 +4,7 @@ from maumau_protocol import replies, requests
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
 from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
+from maumau_server.saved import ALL_TIME
 from maumau_server.tournament.seating import going_through, split
 from maumau_server.tournament.view import tournament_view
 from tests.support.party import Party
@@ -288,3 +289,56 @@ def test_it_resumes_after_a_kill_at_any_moment():
         party.play_until(lambda end=end: party.now >= end or party.rng.random() < 0.1)
     assert before.champion
     assert len(party.store.rounds(None, 99)) == 4
+
+
+def mid_round_at_main(entrants, others=()):
+    party = Party()
+    guests = [party.guest(name) for name in (*entrants, *others)]
+    guests[0].send(OpenTournament(QUICK))
+    for guest in guests[1 : len(entrants)]:
+        guest.send(EnterTournament())
+    guests[0].send(requests.Start())
+    party.wait(0.25)
+    return party, guests
+
+
+@pytest.mark.parametrize("others", [(), ("Di",)])
+def test_a_round_that_loses_its_players_to_the_tournament_is_called_off(others):
+    party, guests = mid_round_at_main(("Ann", "Bo", "Cy"), others)
+    assert guests[0].model.tournament.mid_round == ("Ann", "Bo", "Cy")
+    guests[0].send(StartTournament())
+    assert guests[0].model.table.name == "Final"
+    assert (party.store.rounds(None, 9), party.table.running) == ((), None)
+    assert party.table.state.match.tallies == {}
+
+
+def test_the_others_play_on_and_whoever_was_called_away_is_not_scored():
+    party, guests = mid_round_at_main(("Ann", "Bo"), ("Cy", "Di"))
+    guests[0].send(StartTournament())
+    party.restart()
+    party.guests = [guest.connect() for guest in guests[2:]]
+    party.finish_round()
+    assert guests[2].model.table.result.points[:2] == (0, 0)
+    assert {score.name for score in party.store.scores(ALL_TIME)} == {"Cy", "Di"}
+
+
+def test_the_start_can_wait_for_the_running_rounds():
+    party, (ann, bo) = mid_round_at_main(("Ann", "Bo"))
+    ann.send(StartTournament(wait=True))
+    party.wait(1)
+    assert (bo.model.tournament.waiting, bo.model.table.name) == (True, "Main")
+    party.finish_round()
+    assert (bo.model.table.name, len(party.store.rounds(None, 9))) == ("Final", 1)
+
+
+def test_but_not_for_ever():
+    party = Party(turn_seconds=0)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    ann.send(OpenTournament())
+    bo.send(EnterTournament())
+    ann.send(requests.Start())
+    ann.send(StartTournament(wait=True))
+    party.wait(599)
+    assert view(party).state == "open"
+    party.wait(1)
+    assert view(party).state == "running"

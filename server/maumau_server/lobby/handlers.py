@@ -94,7 +94,7 @@ class Handlers:
             case requests.Withdraw():
                 self.tournaments.live().withdraw(person)
             case requests.StartTournament():
-                self.tournaments.live().start(person)
+                self.tournaments.live().start(person, request.wait)
 
             case requests.Hello() | requests.Probe():
                 raise Refusal("already_greeted")

@@ -46,6 +46,5 @@ class Joining:
             raise Refusal("no_such_table")
         if not is_name(name):
             raise Refusal("bad_table_name")
-        if len(self._tables) >= self._options.max_tables:
-            raise Refusal("too_many_tables")
+        self._tables.make_room()
         return self._tables.open(name, self._options.setup.settings, Hosted())

@@ -153,6 +153,7 @@ class Lobby:
     def thought(self, question: Question, action: Action) -> None:
         if (table := self.tables.get(question.table)) and table.running:
             table.running.think(question.decision, action)
+            self.tables.set_alarm(table)
 
     def tick(self, now: float) -> None:
         self._clock.set(now)
@@ -188,7 +189,7 @@ class Lobby:
         to_direct: dict[Person, None] = {}
         while review or changed or moved:
             if changed:
-                self._updates.tables_changed()
+                self._updates.tables_changed(changed)
             to_direct |= dict.fromkeys(moved + self.tournaments.review(changed))
             review, (changed, moved) = False, self.tables.publish()
         for person in to_direct:

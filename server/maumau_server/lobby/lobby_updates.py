@@ -2,7 +2,9 @@
 
 import math
 from contextlib import suppress
+from typing import cast
 
+from maumau_protocol.codec import pack, unpack
 from maumau_protocol.replies import Lobby, Wall
 from maumau_protocol.schema import Tagged
 from maumau_protocol.views import Score, TableInfo
@@ -30,6 +32,7 @@ class LobbyUpdates:
         # Ordered sets: everyone who is at no table, and the projectors among them.
         self._idle: dict[Person, None] = {}
         self._walls: dict[Person, None] = {}
+        self._infos: dict[Table, TableInfo] = {}
         self._list_is_stale = False
         self._wall_shows = 0  # The registry's count of updates, when the wall was last sent.
         self._refreshed = -math.inf
@@ -50,8 +53,10 @@ class LobbyUpdates:
         self._list_is_stale = True
         self._outbox.tell(person, self._wall())
 
-    def tables_changed(self) -> None:
+    def tables_changed(self, tables: list[Table]) -> None:
         self._list_is_stale = True
+        for table in tables:
+            self._infos.pop(table, None)
 
     def tell_lobby(self, message: Tagged) -> None:
         self._outbox.tell_all(self._idle, message)
@@ -77,7 +82,11 @@ class LobbyUpdates:
         return [person for person in self._idle if person not in self._walls]
 
     def _info(self, table: Table) -> TableInfo:
-        return table_info(table, self._tables.view_of(table))
+        if table not in self._infos:
+            # As plain values, which msgpack encodes by itself: a list may have 1,000 tables.
+            info = table_info(table, self._tables.view_of(table))
+            self._infos[table] = cast(TableInfo, unpack(pack(info)))
+        return self._infos[table]
 
     def _list(self) -> Lobby:
         names = [person.name for person in self._readers()]

@@ -1,5 +1,6 @@
 """All tables: opening, finding and closing them, publishing them, and containing their faults."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,12 +15,14 @@ from ..game.record import record_of
 from ..options import Options
 from ..outbox import Crash, Outbox
 from ..person import Person
+from ..refusal import Refusal
 from ..saved import Closed, LoadedTable
 from . import hosting
 from .alarms import Alarms
 from .policy import Hosted, Policy
 from .saving import resume_round, saved_state, snapshot
-from .table import Table, TableState
+from .state import TableState
+from .table import Table
 from .updates import send_update, table_view
 
 MAIN_TABLE = "Main"
@@ -89,7 +92,7 @@ class TableRegistry:
 
     def _add(self, table: Table) -> Table:
         self._by_name[name_key(table.state.name)] = self._by_id[table.state.id] = table
-        self._alarms.set(table.state.id, table.deadline())
+        self.set_alarm(table)
         return table
 
     def restore(self, loaded: LoadedTable) -> Table:
@@ -121,6 +124,15 @@ class TableRegistry:
                 else:
                     table.set_bot(seat, level)
         return table
+
+    def make_room(self) -> None:
+        """At the limit, a table with nobody present gives way: first those with no game at all."""
+        if len(self) < self._options.max_tables:
+            return
+        deserted = [t for t in self if t.expiry() < math.inf and not t.state.policy.setup]
+        if not deserted:
+            raise Refusal("too_many_tables")
+        self.close(min(deserted, key=lambda t: (bool(t.state.players), t.state.idle_since)))
 
     def close(self, table: Table) -> None:
         """Whatever state it is in."""
@@ -154,6 +166,9 @@ class TableRegistry:
     def deadline(self) -> float:
         return self._alarms.next()
 
+    def set_alarm(self, table: Table) -> None:
+        self._alarms.set(table.state.id, table.deadline())
+
     def tick(self) -> None:
         for id in self._alarms.take_due(self._clock.now):
             table = self._by_id[id]
@@ -162,7 +177,7 @@ class TableRegistry:
                     self.close(table)
                 else:
                     table.tick()
-                    self._alarms.set(id, table.deadline())
+                    self.set_alarm(table)
             except Exception as error:
                 self.crash(table, error)
 
@@ -194,5 +209,5 @@ class TableRegistry:
             self._changed.append(table)
             view = self._views[id] = table_view(table)
         send_update(self._outbox, table, view, view_is_new=view is not old and view != old)
-        self._alarms.set(id, table.deadline())
+        self.set_alarm(table)
         self.updates_sent += 1

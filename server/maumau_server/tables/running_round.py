@@ -10,6 +10,7 @@ from maumau_protocol.events import Caught, Event, GameEvent, Presence
 from maumau_protocol.views import RoundView
 
 from ..bots import BOTS, SEARCHING, STAND_IN
+from ..bots.search import has_a_choice
 from ..clock import Clock
 from ..game.actions import TURN_ACTIONS, Action
 from ..game.round import Round
@@ -30,7 +31,7 @@ class RoundListener(Protocol):
 
     def stand_in_for(self, seat: Seat) -> None: ...
 
-    def ask_bot(self, decision: int, view: BotView) -> None: ...
+    def ask_bot(self, decision: int, view: BotView, seconds: float) -> None: ...
 
 
 def decides(round: Round, action: Action) -> bool:
@@ -59,6 +60,7 @@ class RunningRound:
         self._timing = STOPPED
         self._turn_began = clock.now
         self._thought: Action | None = None
+        self._thinks_until = -math.inf
 
     def view(self) -> RoundView:
         ms = None
@@ -91,7 +93,7 @@ class RunningRound:
     def think(self, decision: int, action: Action) -> None:
         """Keep a `hard` bot's answer until its pause is over."""
         if decision == self.decision:
-            self._thought = action
+            self._thought, self._thinks_until = action, -math.inf
 
     def apply(self, action: Action) -> None:
         """Every action goes through here, whoever chose it."""
@@ -116,12 +118,16 @@ class RunningRound:
             self._begin_turn()
 
     def _begin_turn(self) -> None:
-        self._turn_began, self._thought = self._clock.now, None
-        if self.players[self.round.turn].bot == SEARCHING and self._timing is not STOPPED:
-            self._table.ask_bot(self.decision, bot_view(self.round))
+        self._turn_began, self._thought, self._thinks_until = self._clock.now, None, -math.inf
+        searching = self.players[self.round.turn].bot == SEARCHING and self._timing is not STOPPED
+        if searching and has_a_choice(view := bot_view(self.round)):
+            seconds = self._timing.time_to_think()
+            self._thinks_until = self._clock.now + seconds
+            self._table.ask_bot(self.decision, view, seconds)
 
     def _turn_ends(self) -> float:
-        return self._timing.turn_ends(self.players[self.round.turn], self._turn_began)
+        ends = self._timing.turn_ends(self.players[self.round.turn], self._turn_began)
+        return max(ends, self._thinks_until)
 
     def deadline(self) -> float:
         return min(self._turn_ends(), self.calls.deadline())

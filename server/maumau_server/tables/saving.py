@@ -10,7 +10,8 @@ from .match import Match
 from .policy import Hosted, InTournament
 from .running_round import decides
 from .seating import Seat, Seating
-from .table import Table, TableState
+from .state import TableState
+from .table import Table
 
 # Enough for those who are online. The whole log is most of the work of saving a table.
 _RECENT_EVENTS = 40
@@ -44,6 +45,8 @@ def snapshot(table: Table) -> SavedTable:
         setup=state.policy.setup,
         stage=state.policy.stage,
         hurried=state.hurried,
+        excused=state.excused,
+        sheet=state.match.sheet,
     )
 
 
@@ -51,7 +54,7 @@ def saved_state(loaded: LoadedTable, now: float) -> TableState:
     """With everyone offline."""
     saved = loaded.table
     seats = [_seat(kept, saved) for kept in saved.seats]
-    match = Match(saved.played, winners=saved.winners)
+    match = Match(saved.played, winners=saved.winners, sheet=saved.sheet)
     for tally in saved.tallies:
         match.put(tally)
     return TableState(
@@ -68,6 +71,7 @@ def saved_state(loaded: LoadedTable, now: float) -> TableState:
         finished=saved.finished,
         decision=saved.decision,
         hurried=saved.hurried,
+        excused=saved.excused,
     )
 
 

@@ -10,6 +10,7 @@ from maumau_protocol.text import name_key
 from ..person import Person
 from ..refusal import Refusal
 
+MAX_OFFLINE_SEATS = 200
 _REMOVED_REMEMBERED = 50
 
 
@@ -86,6 +87,13 @@ class Seating:
 
     def absent_since(self) -> float:
         return min([seat.since for seat in self.seats if seat.offline], default=math.inf)
+
+    def one_too_many_offline(self) -> Seat | None:
+        """Who gives way to a newcomer: the longest gone of those who hold no cards."""
+        offline = [seat for seat in self.seats if seat.offline and seat.number is None]
+        if len(offline) < MAX_OFFLINE_SEATS:
+            return None
+        return min(offline, key=lambda seat: seat.since)
 
     def add(self, seat: Seat) -> None:
         self.seats.append(seat)

@@ -5,8 +5,7 @@ the registry, which publishes the table once per input: one save and one update.
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Concatenate, ParamSpec, Protocol
 
@@ -14,31 +13,28 @@ from maumau_protocol.events import (
     Configured,
     Event,
     GameEvent,
-    MatchEnded,
+    Managed,
     Presence,
-    RoundBegan,
-    RoundEnded,
 )
-from maumau_protocol.views import Moment, Result, Settings
+from maumau_protocol.views import Moment, Settings
 
 from ..clock import Clock
 from ..game.actions import Action
-from ..game.pack import can_deal, full_deck, shuffler
-from ..game.record import record_of
+from ..game.pack import shuffler
 from ..game.round import Round
-from ..game.views import BotView, open_hands
+from ..game.views import BotView
 from ..options import Chance, Pace
 from ..outbox import Outbox, Question
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import Finished, Moved, SavedMove, Setup
+from ..saved import MatchWon, Moved, SavedMove, Setup
 from .calls import Calls
-from .event_log import EventLog
 from .highlights import highlight
-from .match import Match, charges, leaderboard_lines
-from .policy import Hosted, Policy
+from .match import Match
+from .policy import Hosted
 from .running_round import RunningRound
-from .seating import Seat, Seating
+from .seating import Seat
+from .state import TableState
 from .turn_clock import STOPPED, Timing
 
 P = ParamSpec("P")
@@ -54,25 +50,6 @@ class Registry(Protocol):
     def highlight(self, moment: Moment) -> None: ...
 
     def next_record_number(self) -> int: ...
-
-
-@dataclass(slots=True)
-class TableState:
-    """What outlasts a restart."""
-
-    id: int
-    name: str
-    settings: Settings
-    policy: Policy
-    idle_since: float = math.inf  # When it was last left alone, or finished a round.
-    seating: Seating = field(default_factory=Seating)
-    log: EventLog = field(default_factory=EventLog)
-    match: Match = field(default_factory=Match)
-    players: tuple[str, ...] = ()  # Of the running round, or the last one.
-    result: Result | None = None
-    finished: int = 0
-    decision: int = 0  # When the last round ended.
-    hurried: bool = False  # The stage's time is up, and bots finish for everyone.
 
 
 def _verb(
@@ -134,6 +111,8 @@ class Table:
         state, now = self.state, self._clock.now
         if person.table is None:
             state.log.greet(person, seen)
+        if longest_gone := state.seating.one_too_many_offline():
+            self.vacate(longest_gone, "given_up")
         state.seating.add(Seat(person.name, person, since=now, active_at=now))
         state.log.add(Presence(person.name, "joined"))
         self._registry.person_moved(person, state.id)
@@ -152,6 +131,23 @@ class Table:
         else:
             self.state.seating.remove_watcher(person)
             self._registry.person_moved(person, None)
+
+    @_verb
+    def call_away(self, people: Collection[Person]) -> None:
+        """To a tournament table. That costs no points, and gives nobody a win."""
+        state = self.state
+        leaving = [seat for seat in state.seating.seats if seat.person in people]
+        dealt_in = [seat.number for seat in leaving if seat.number is not None]
+        if self.running and dealt_in:
+            hands = self.running.round.hands
+            if sum(bool(hand) for n, hand in enumerate(hands) if n not in dealt_in) < 2:
+                self.call_off()
+            else:
+                state.excused += tuple(n for n in dealt_in if hands[n])
+        for seat in leaving:
+            self.vacate(seat, "called_away")
+        for person in [person for person in state.seating.watchers if person in people]:
+            self.leave(person)
 
     @_verb
     def vacate(self, seat: Seat, why: str) -> None:
@@ -247,23 +243,15 @@ class Table:
 
     @_verb
     def start_round(self) -> None:
-        state = self.state
-        settings, seats = state.settings, list(state.seating.seats)
-        rules, count, names = settings.rules, len(seats), tuple(seat.name for seat in seats)
-        if count < 2:
-            raise Refusal("too_few_players")
-        if not can_deal(rules, count):
-            raise Refusal("too_few_cards")
-        if state.match.winners:
-            state.match = Match()
-        elif settings.match_rounds or settings.match_points:
-            state.match.handicap(name for name in names if name not in state.players)
+        round = self.state.deal(self._chance.deals)
+        self.run_round(round, list(self.state.seating.seats), self.state.decision + 1)
 
-        dealer, shuffle = state.seating.deal_in(self._chance.deals), shuffler(self._chance.deals)
-        round = Round(rules, count, dealer, shuffle(full_deck(rules, count)), shuffle)
-        state.players, state.result = names, None
-        state.log.add(RoundBegan(state.match.played + 1, names), *round.history)
-        self.run_round(round, seats, state.decision + 1)
+    @_verb
+    def call_off(self, by: str = "") -> None:
+        if self.running is None:
+            raise Refusal("round_over")
+        self._end_round(self.running)
+        self.state.log.add(Managed("call_off", by))
 
     def run_round(self, round: Round, players: list[Seat], decision: int) -> None:
         """A new round, or a saved one. Its clocks start when someone is here."""
@@ -288,8 +276,8 @@ class Table:
         running.calls.catch(running.players[number])
         self._registry.table_changed(self.state.id, beyond_round=False)
 
-    def ask_bot(self, decision: int, view: BotView) -> None:
-        self._outbox.ask_bot(Question(self.state.id, decision, view))
+    def ask_bot(self, decision: int, view: BotView, seconds: float) -> None:
+        self._outbox.ask_bot(Question(self.state.id, decision, view, seconds))
 
     def record_move(self, move: SavedMove, happened: list[GameEvent]) -> None:
         state, running = self.state, self.running
@@ -305,31 +293,24 @@ class Table:
 
     @_verb
     def _finish_round(self, running: RunningRound) -> None:
-        state, round = self.state, running.round
-        assert round.winner is not None
-        points, winner = charges(round), state.players[round.winner]
-        number, record = self._registry.next_record_number(), record_of(round, state.players)
-        scores = leaderboard_lines(round, running.players, points)
-        self._outbox.save(Finished(number, state.name, record, winner, scores))
-
-        self.running = None
-        state.idle_since, state.decision = self._clock.now, running.decision
-        state.seating.end_round()
-        state.finished += 1
-        state.match.score(state.players, round.winner, points)
-        hands = open_hands(round)
-        state.result = Result(number, round.winner, round.top, hands, points, round.doubled)
-        state.log.add(RoundEnded(state.finished, winner, points))
-        self._outbox.log(f"{winner} wins round {state.match.played} at {state.name}")
-        if state.match.has_run_out(state.settings, self._contenders()):
+        state = self.state
+        finished = state.score(running.round, running.players, self._registry.next_record_number())
+        self._outbox.save(finished)
+        self._outbox.log(f"{finished.winner} wins round {state.match.played} at {state.name}")
+        self._end_round(running)
+        if state.match_is_due_to_end():
             self._end_match()
 
-    def _contenders(self) -> list[str]:
-        return self.state.policy.contenders(self.state.seating.seats, self.state.players)
+    def _end_round(self, running: RunningRound) -> None:
+        self.running = None
+        self.state.end_round(running.decision, self._clock.now)
 
     def _end_match(self) -> None:
-        self.state.match.end(self._contenders())
-        self.state.log.add(MatchEnded(self.state.match.winners))
+        state = self.state
+        state.end_match()
+        if not state.policy.stage:  # A heat counts for its tournament instead.
+            for name in state.match.winners:
+                self._outbox.save(MatchWon(name, bot=state.seating.named(name).bot is not None))
 
     # Clocks
 

@@ -7,6 +7,7 @@ from .seating import Seat
 
 ABSENT_SECONDS = 15.0
 TIMEOUTS_BEFORE_STAND_IN = 2
+_SHORTEST_THOUGHT, _LONGEST_THOUGHT = 0.6, 2.0
 
 
 class Timing(NamedTuple):
@@ -16,6 +17,10 @@ class Timing(NamedTuple):
 
     def is_automatic(self, seat: Seat) -> bool:
         return seat.bot is not None or seat.stand_in or self.hurried
+
+    def time_to_think(self) -> float:
+        """A `hard` bot thinks during its pause. Where that is too short, the table waits for it."""
+        return self.bot_delay if self.bot_delay >= _SHORTEST_THOUGHT else _LONGEST_THOUGHT
 
     def turn_ends(self, seat: Seat, began: float) -> float:
         if self.is_automatic(seat):

@@ -68,6 +68,7 @@ def table_view(table: Table) -> TableView:
         winners=state.match.winners,
         stage=state.policy.stage,
         hurried=state.hurried,
+        sheet=() if running else state.match.sheet,
     )
 
 

@@ -152,7 +152,7 @@ class Schedule:
 
     def _frame(self, tournament: Tournament) -> bytes:
         """Encoded once for a whole crowd that comes back."""
-        source = tournament.state, tournament.opener()
+        source = tournament.state, tournament.opener(), tournament.mid_round(), tournament.waiting
         if source != self._framed[0]:
             self._framed = source, frame(tournament_view(tournament))
         return self._framed[1]

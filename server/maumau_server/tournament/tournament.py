@@ -13,15 +13,17 @@ from ..options import Options
 from ..outbox import Outbox
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import SavedHeat, SavedPerson, SavedStage, SavedStanding, SavedTournament
+from ..saved import Crowned, SavedHeat, SavedPerson, SavedStage, SavedStanding, SavedTournament
 from ..tables.policy import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, InTournament
 from ..tables.registry import TableRegistry
+from ..tables.running_round import RunningRound
 from ..tables.table import Table
 from . import heats
 from .seating import going_through, split
 
 MAX_ENTRANTS = 200
 IDLE_OPENER_SECONDS = 5 * 60
+LONGEST_WAIT_SECONDS = 10 * 60
 CHAMPION_SECONDS = 60  # How long the final's result stays up.
 SECONDS_PER_ROUND = 8 * 60  # Past this allowance, bots finish a stage's slow tables.
 
@@ -48,6 +50,9 @@ class Tournament:
         self._last_entry = clock.now
         self._moves_on = math.inf
         self._offline_since: dict[str, float] = {}
+        # Once the start has been asked for: the rounds that it waits for, and how long at most.
+        self._awaited_rounds: set[RunningRound] = set()
+        self._starts_by = math.inf
 
     @property
     def live(self) -> bool:
@@ -65,6 +70,22 @@ class Tournament:
             return None
         return next((name for name, person in self.remaining.items() if person.connection), None)
 
+    @property
+    def waiting(self) -> bool:
+        return self.state.state == "open" and self._starts_by < math.inf
+
+    def mid_round(self) -> tuple[str, ...]:
+        return tuple(self._rounds_of_entrants()) if self.state.state == "open" else ()
+
+    def _rounds_of_entrants(self) -> dict[str, RunningRound]:
+        rounds = {}
+        for name, person in self.remaining.items():
+            if (table := self._tables.get(person.table)) and table.running and table.attended:
+                seat = table.state.seating.seat_of(person)
+                if seat and seat.number is not None:
+                    rounds[name] = table.running
+        return rounds
+
     def change(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
 
@@ -76,7 +97,9 @@ class Tournament:
         if self.state.state != "open":
             raise Refusal("tournament_running")
         if len(self.remaining) >= MAX_ENTRANTS:
-            raise Refusal("tournament_full")
+            if not self._offline_since:
+                raise Refusal("tournament_full")
+            self._drop([min(self._offline_since, key=self._offline_since.__getitem__)])
         self._last_entry = self._clock.now
         self._keep([*self.remaining.values(), person])
 
@@ -88,7 +111,7 @@ class Tournament:
             table.leave(person)
         self._drop([person.name])
 
-    def start(self, person: Person) -> None:
+    def start(self, person: Person, wait: bool) -> None:
         if self.state.state != "open":
             raise Refusal("tournament_running")
         opener = self.opener()
@@ -97,7 +120,8 @@ class Tournament:
             raise Refusal("not_opener")
         if len(self.remaining) < 2:
             raise Refusal("too_few_players")
-        self._next_stage(list(self.remaining.values()))
+        self._awaited_rounds = set(self._rounds_of_entrants().values()) if wait else set()
+        self._starts_by = self._clock.now + LONGEST_WAIT_SECONDS
 
     def cancel(self) -> None:
         self.change(state="cancelled")
@@ -133,7 +157,8 @@ class Tournament:
         if not self.live:
             return self._moves_on
         if self.state.state == "open":
-            return min(self._offline_since.values(), default=math.inf) + SEAT_KEPT_SECONDS
+            first_gone = min(self._offline_since.values(), default=math.inf)
+            return min(first_gone + SEAT_KEPT_SECONDS, self._starts_by)
         if not self._attended:
             return self._since + ABANDONED_SECONDS
         return min(self._moves_on, self._time_is_up())
@@ -173,8 +198,16 @@ class Tournament:
             self._drop(gone)
         if not self.remaining and not self.state.starts_at:
             self.cancel()
-        elif 0 < self.state.starts_at <= len(self.remaining):
+        elif len(self.remaining) < 2:
+            self._starts_by = math.inf
+        elif 0 < self.state.starts_at <= len(self.remaining) or self._has_waited_enough():
             self._next_stage(list(self.remaining.values()))
+
+    def _has_waited_enough(self) -> bool:
+        return self.waiting and (
+            self._starts_by <= self._clock.now
+            or self._awaited_rounds.isdisjoint(self._rounds_of_entrants().values())
+        )
 
     def _read_scores(self, changed: list[Table]) -> None:
         """Only of the tables that have changed, or a crowd's return would take quadratic time."""
@@ -238,14 +271,15 @@ class Tournament:
         # A tournament needs a turn limit, even where the server has none.
         turn_seconds = self._options.setup.settings.turn_seconds or Settings().turn_seconds
         settings = Settings(state.rules, turn_seconds, match_rounds=state.rounds)
-        opened = []
+        opened, called = [], set(people)
+        for id in dict.fromkeys(person.table for person in people):
+            if elsewhere := self._tables.get(id):
+                elsewhere.call_away(called)
         for group in groups:
             name = self._free_name(number, final=len(groups) == 1)
             table = self._tables.open(name, settings, InTournament(number))
             table.set_awaited(self._attended)
             for person in group:
-                if elsewhere := self._tables.get(person.table):
-                    elsewhere.leave(person)
                 table.sit(person)
             opened.append(SavedHeat(name, tuple(SavedStanding(person.name) for person in group)))
         stage = SavedStage(tuple(opened), going_through(groups, state.table_size))
@@ -268,4 +302,5 @@ class Tournament:
         self._keep([])
         self._moves_on = self._clock.now + CHAMPION_SECONDS
         self._tables.highlight(Moment("champion", champion, ""))
+        self._outbox.save(Crowned(champion))
         self._outbox.log(f"{champion} wins the tournament")

@@ -21,6 +21,8 @@ def tournament_view(tournament: Tournament) -> replies.Tournament:
         stages=tuple(Stage(tuple(map(_heat, s.heats)), s.through) for s in state.stages),
         champion=state.champion,
         last_champion=state.last_champion,
+        mid_round=tournament.mid_round(),
+        waiting=tournament.waiting,
     )
 
 

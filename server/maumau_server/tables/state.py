@@ -1,0 +1,89 @@
+"""What a table keeps across a restart, and the bookkeeping at each end of a round."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from maumau_protocol.events import JoinedLate, MatchEnded, RoundBegan, RoundEnded
+from maumau_protocol.views import Result, Settings
+
+from ..game.pack import can_deal, full_deck, shuffler
+from ..game.record import record_of
+from ..game.round import Round
+from ..game.views import open_hands
+from ..refusal import Refusal
+from ..saved import Finished
+from .event_log import EventLog
+from .match import Match, charges, leaderboard_lines
+from .policy import Policy
+from .seating import Seat, Seating
+
+
+@dataclass(slots=True)
+class TableState:
+    """Anyone may read this. Only its table changes it."""
+
+    id: int
+    name: str
+    settings: Settings
+    policy: Policy
+    idle_since: float = math.inf  # When it was last left alone, or finished a round.
+    seating: Seating = field(default_factory=Seating)
+    log: EventLog = field(default_factory=EventLog)
+    match: Match = field(default_factory=Match)
+    players: tuple[str, ...] = ()  # Of the running round, or the last one.
+    excused: tuple[int, ...] = ()  # Seats that a tournament called away from the running round.
+    result: Result | None = None
+    finished: int = 0
+    decision: int = 0  # When the last round ended.
+    hurried: bool = False  # The stage's time is up, and bots finish for everyone.
+
+    def deal(self, chance: random.Random) -> Round:
+        rules, names = self.settings.rules, tuple(seat.name for seat in self.seating.seats)
+        if len(names) < 2:
+            raise Refusal("too_few_players")
+        if not can_deal(rules, len(names)):
+            raise Refusal("too_few_cards")
+        late = []
+        if self.match.winners:
+            self.match = Match()
+        elif self.settings.match_rounds or self.settings.match_points:
+            late = self.match.handicap(names, self.players)
+        dealer, shuffle = self.seating.deal_in(chance), shuffler(chance)
+        round = Round(rules, len(names), dealer, shuffle(full_deck(rules, len(names))), shuffle)
+        self.players, self.result = names, None
+        self.log.add(RoundBegan(self.match.played + 1, names))
+        self.log.add(*(JoinedLate(tally.name, tally.points) for tally in late), *round.history)
+        return round
+
+    def score(self, round: Round, players: Sequence[Seat], record: int) -> Finished:
+        """`record` is the round's number on the server."""
+        assert round.winner is not None
+        points = tuple(0 if n in self.excused else p for n, p in enumerate(charges(round)))
+        winner, lines = self.players[round.winner], leaderboard_lines(round, players, points)
+        self.finished += 1
+        self.match.score(self.players, round.winner, points)
+        self.match.forget_leavers(seat.name for seat in self.seating.seats)
+        hands = open_hands(round)
+        self.result = Result(record, round.winner, round.top, hands, points, round.doubled)
+        self.log.add(RoundEnded(self.finished, winner, points))
+        lines = [line for number, line in enumerate(lines) if number not in self.excused]
+        return Finished(record, self.name, record_of(round, self.players), winner, lines)
+
+    def end_round(self, decision: int, now: float) -> None:
+        self.decision, self.idle_since, self.excused = decision, now, ()
+        self.seating.end_round()
+
+    def match_is_due_to_end(self) -> bool:
+        if self.match.winners:
+            return False
+        too_few = len(self.seating.seats) < self.policy.fewest_seats
+        return too_few or self.match.has_run_out(self.settings, self._contenders())
+
+    def end_match(self) -> None:
+        self.match.end(self._contenders())
+        self.log.add(MatchEnded(self.match.winners))
+
+    def _contenders(self) -> list[str]:
+        return self.policy.contenders(self.seating.seats, self.players)
