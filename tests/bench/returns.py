@@ -19,7 +19,10 @@ class Returner:
 
     async def connect(self):
         self._task = asyncio.create_task(self._listen())
+        self._task.add_done_callback(lambda _: self.greeted.set())
         await self.greeted.wait()
+        if self._task.done():
+            self._task.result()
 
     async def drop(self):
         self._task.cancel()
