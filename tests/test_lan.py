@@ -1,8 +1,11 @@
 """Finding the game, between computers that are network namespaces of the test's own."""
 
 import json
+import os
+import shutil
 import sys
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +16,15 @@ SEARCH = """
 import json
 from maumau_protocol.discovery import search
 print(json.dumps([str(found.address) for found in search()]))
+"""
+
+WELCOME = """
+import asyncio, sys
+from maumau_protocol import Link
+async def main():
+    async with Link(sys.argv[1], sys.argv[1]) as link:
+        print(*(await anext(link)).addresses)
+asyncio.run(main())
 """
 
 # Bad and short questions go first, so any answer to them would come before the good one's.
@@ -47,7 +59,7 @@ def lan(make):
     """A switch, a host at 192.0.2.1 and a guest at 192.0.2.2."""
     switch, host, guest = make(Switch), make(Computer), make(Computer)
     host.port = switch.plug(host, "192.0.2.1")
-    switch.plug(guest, "192.0.2.2")
+    guest.port = switch.plug(guest, "192.0.2.2")
     return switch, host, guest
 
 
@@ -84,6 +96,39 @@ def test_every_interface_is_asked_and_each_server_listed_once(lan, make, host_on
     first, second = sorted(found_by(guest), key=lambda address: ":" in address)
     assert first in ("192.0.2.1", "198.51.100.1")
     assert second == "198.51.100.3:7000"
+
+
+def test_each_guest_is_given_the_address_that_they_came_by_first(lan, make, host_on):
+    _, host, guest = lan
+    make(Switch).plug(host, "198.51.100.1")
+    printed = host_on(host).output
+    assert "http://192.0.2.1:6286/" in printed and "http://198.51.100.1:6286/" in printed
+
+    def addresses(computer, address):
+        return run(*computer.prefix, sys.executable, "-c", WELCOME, address).stdout.split()
+
+    assert addresses(guest, "192.0.2.1") == addresses(host, "127.0.0.1")
+    assert addresses(host, "198.51.100.1") == ["198.51.100.1", "192.0.2.1"]
+
+
+@pytest.mark.parametrize("with_ipv4", [True, False])
+def test_commands_from_a_link_local_page_work_when_pasted(lan, make, host_on, tmp_path, with_ipv4):
+    _, host, guest = lan
+    if not shutil.which("curl"):
+        pytest.skip("curl is not installed")
+    make(Switch).plug(guest, "198.51.100.2")
+    host.ip(f"addr add fe80::1/64 dev {host.port} nodad")
+    guest.ip(f"addr add fe80::2/64 dev {guest.port} nodad")
+    if not with_ipv4:
+        host.ip(f"addr del 192.0.2.1/24 dev {host.port}")
+    host_on(host, "--port", 7000, "--bots", 1)
+    page = run(*guest.prefix, "curl", "-g", f"http://[fe80::1%25{guest.port}]:7000/", no_proxy="*")
+    pasted = page.stdout.partition("Linux:\n\n")[2].partition("\n\n")[0]
+    script = f"cd {tmp_path}\n{pasted} --autoplay --rounds 1 --data ."
+    shell = shutil.which("zsh") or "sh"
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    played = run(*guest.prefix, shell, "-c", script, no_proxy="*", PATH=path)
+    assert "wins" in played.stdout, played.stderr
 
 
 def test_servers_that_keep_to_themselves(lan, host_on):

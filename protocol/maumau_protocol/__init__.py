@@ -11,12 +11,15 @@ from .channel import LinkError
 from .link import Link, Offline
 from .requests import VERSION
 from .rules import Rules
+from .trust import Doubt, KnownServers
 
 __all__ = [
     "PRESETS",
     "SUITS",
     "VERSION",
     "Address",
+    "Doubt",
+    "KnownServers",
     "Link",
     "LinkError",
     "Offline",

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from .address import DEFAULT_PORT, Address, is_loopback
-from .codec import REQUEST_LIMITS, ProtocolError, pack, read, unpack
+from .codec import GREETING_LIMITS, ProtocolError, pack, read, unpack
 from .replies import ServerInfo
 from .requests import VERSION, Probe
 from .support.computer import lan_addresses
@@ -30,7 +30,7 @@ class Found(NamedTuple):
 
 def is_question(datagram: bytes) -> bool:
     try:
-        return unpack(datagram, REQUEST_LIMITS).get("type") == Probe.tag
+        return unpack(datagram, GREETING_LIMITS).get("type") == Probe.tag
     except ProtocolError:
         return False
 
@@ -38,7 +38,8 @@ def is_question(datagram: bytes) -> bool:
 def search(seconds: float = SEARCH_SECONDS) -> list[Found]:
     """Ask on every interface and list each server once. Blocks for `seconds`."""
     found: dict[str, Found] = {}
-    targets = {"127.0.0.1": "127.0.0.1"} | dict.fromkeys(lan_addresses(), "255.255.255.255")
+    sources = lan_addresses() or ["0.0.0.0"]  # With no adapter found, the system picks one.
+    targets = {"127.0.0.1": "127.0.0.1"} | dict.fromkeys(sources, "255.255.255.255")
     with ExitStack() as stack:
         selector = stack.enter_context(selectors.DefaultSelector())
         askers = {}
@@ -65,8 +66,12 @@ def search(seconds: float = SEARCH_SECONDS) -> list[Found]:
 def _take_answer(asker: socket.socket, found: dict[str, Found]) -> None:
     with suppress(OSError, ProtocolError):
         datagram, (ip, _) = asker.recvfrom(MAX_DATAGRAM)
-        info = read(ServerInfo, unpack(datagram, REQUEST_LIMITS))
-        # Loopback is the one route that outlives a change of network.
-        better = info.id not in found or is_loopback(ip)
-        if better and 0 < info.port < 2**16 and len(found) < _MAX_SERVERS:
-            found[info.id] = Found(Address(ip, info.port), info)
+        info = read(ServerInfo, unpack(datagram, GREETING_LIMITS))
+        answer = Found(Address(ip, info.port), info)
+        if 0 < info.port < 2**16 and len(found) < _MAX_SERVERS:
+            found[info.id] = max(found.get(info.id, answer), answer, key=_preference)
+
+
+def _preference(server: Found) -> tuple[int, bool]:
+    # Loopback is the one route that outlives a change of network.
+    return server.info.generation, is_loopback(server.address.host)

@@ -2,31 +2,33 @@
 
 import asyncio
 import math
-import random
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from .address import Address, is_loopback
 from .channel import SILENCE_SECONDS, Channel, LinkError
-from .discovery import search
-from .replies import Reply, Welcome
+from .redial import Redial
+from .replies import Reply, Standby, Welcome
 from .requests import Join, Move, Ping, Pong, Request
 from .resume import ResumeState
+from .tls import fingerprint
+from .trust import Doubt, KnownServers
 
-_EAGER_SECONDS = 60
-_EAGER_PAUSE = (0.2, 0.7)
-_PATIENT_PAUSE = (1.0, 1.7)
 _MAX_UNREAD = 1000
-_STRANGERS_PASSED_OVER = 4
+_MAX_STANDBY_ADDRESSES = 4
 
 
 @dataclass(frozen=True)
 class Offline:
-    """The link broke and is retrying. A `Welcome` follows when it is back."""
+    """The link broke and is retrying. A `Welcome` follows when it is back.
+
+    `code` says why, as that of a LinkError: "shutdown" or "moved" if the server said so.
+    """
+
+    code: str = field(default="", compare=False)
 
 
 class Link:
@@ -34,7 +36,13 @@ class Link:
 
     `token` maps a server's identity to this player's secret for it; the default lasts as long
     as the link. `join` is where to go unless a seat is waiting. After `patience` seconds
-    without a server the link gives up. Entering and iterating raise LinkError.
+    without a server the link gives up. `understands` names the `requests.FEATURES` that the
+    program can deal with, and `move_code` takes the name over from another computer. Entering
+    and iterating raise LinkError.
+
+    The link encrypts if the server can, and checks its key against `known`, which by default
+    lasts as long as the link. `confirm` decides about a server that is in doubt. Without it, the
+    link goes on to another server only if that asks for no password, and never to another key.
     """
 
     def __init__(
@@ -46,20 +54,30 @@ class Link:
         password: str | None = None,
         token: Callable[[str], str] | None = None,
         patience: float = math.inf,
+        understands: Iterable[str] = (),
+        move_code: str | None = None,
+        known: KnownServers | None = None,
+        confirm: Callable[[Doubt], Awaitable[bool]] | None = None,
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
-        secret = secrets.token_hex(16)
-        self._token = token or (lambda server: secret)
+        self.server_id: str | None = None
+        self.fingerprint: str | None = None  # Of the server's key. None: not encrypted.
+        self._token = token or (lambda server: secrets.token_hex(16))
+        self._tokens: dict[str, str] = {}
         self._password = password
+        self._move_code = move_code
         self._patience = patience
-        self._resume = ResumeState(name, join)
+        self._known = known or KnownServers()
+        self._confirm = confirm
+        self._resume = ResumeState(name, join, tuple(understands))
+        self._standby: list[Address] = []
+        self._former_host: list[Address] = []
         self._channel: Channel | None = None  # Set while requests may be sent.
         self._inbox: asyncio.Queue[Reply | Offline | Exception] = asyncio.Queue(_MAX_UNREAD)
         self._pongs: list[asyncio.Event] = []
 
     async def __aenter__(self) -> Self:
-        channel = await Channel.open(self.address)
-        await self._greet(channel)
+        channel = await self._enter(await Channel.open(self.address))
         self._task = asyncio.create_task(self._run(channel))
         self._task.add_done_callback(lambda _: channel.close())
         return self
@@ -98,38 +116,81 @@ class Link:
             with suppress(TimeoutError):
                 await asyncio.wait_for(pong.wait(), SILENCE_SECONDS)
 
-    async def _greet(self, channel: Channel) -> None:
+    async def _enter(self, channel: Channel) -> Channel:
+        while doubt := self._doubt(channel):
+            channel.close()  # A person takes longer than the server waits for a hello.
+            if not await self._accepts(doubt, channel):
+                raise LinkError(doubt.code)
+            self._trust(channel)
+            channel = await Channel.open(channel.address)
         try:
-            if channel.info.password and not self._password:
-                raise LinkError("password_needed")
-            channel.send(self._resume.hello(self._token(channel.info.id), self._password))
-            welcome = await channel.answer()
-            if not isinstance(welcome, Welcome):
-                raise LinkError("not_maumau")
-            self.address = channel.address
-            self._resume.received(welcome)
-            await self._inbox.put(welcome)
-            self._channel = channel
+            self._trust(channel)
+            await self._greet(channel)
         except BaseException:
             channel.close()
             raise
+        return channel
+
+    def _doubt(self, channel: Channel) -> Doubt | None:
+        return self._known.doubt(channel, self.server_id)
+
+    async def _accepts(self, doubt: Doubt, channel: Channel) -> bool:
+        if self._confirm:
+            return await self._confirm(doubt)
+        return doubt.code == "other_server" and not channel.info.password
+
+    def _trust(self, channel: Channel) -> None:
+        if channel.info.id != self.server_id:
+            self._resume.other_server()
+            self._standby, self._former_host = [], []
+        elif channel.address != self.address:
+            self._former_host = [self.address]  # It carries on if the move is undone.
+        self.address, self.server_id = channel.address, channel.info.id
+        self.fingerprint = channel.key and fingerprint(channel.key)
+        self._known.remember(channel, channel.info.generation)
+
+    def _token_for(self, server: str) -> str:
+        """No server gets a token that would take our seat on another."""
+        if server not in self._tokens:
+            token = self._token(server)
+            shared = token in self._tokens.values()
+            self._tokens[server] = secrets.token_hex(16) if shared else token
+        return self._tokens[server]
+
+    async def _greet(self, channel: Channel) -> None:
+        if channel.info.password and not self._password:
+            raise LinkError("password_needed")
+        password = self._password if channel.info.password else None
+        hello = self._resume.hello(self._token_for(channel.info.id), password)
+        if self._move_code and not channel.key and not is_loopback(channel.peer_ip):
+            raise LinkError("not_encrypted")
+        channel.send(replace(hello, move_code=self._move_code))
+        welcome = await channel.answer()
+        if not isinstance(welcome, Welcome):
+            raise LinkError("not_maumau")
+        self._move_code = None
+        self._known.remember(channel, welcome.generation)
+        self._resume.received(welcome)
+        await self._inbox.put(welcome)
+        self._channel = channel
 
     async def _run(self, channel: Channel) -> None:
         try:
             while True:
-                await self._listen(channel)
-                await self._inbox.put(Offline())
+                await self._inbox.put(await self._listen(channel))
                 channel = await self._reconnect(channel)
         except Exception as error:
             await self._inbox.put(error)
 
-    async def _listen(self, channel: Channel) -> None:
+    async def _listen(self, channel: Channel) -> Offline:
         """Pass replies on until the connection is lost."""
         try:
             while True:
                 reply = await channel.receive()
                 for request in self._resume.received(reply):
                     channel.send(request)
+                if isinstance(reply, Standby):
+                    self._standby = _addresses(reply)
                 if not isinstance(reply, Pong):
                     await self._inbox.put(reply)
                 elif self._pongs:
@@ -137,6 +198,7 @@ class Link:
         except LinkError as error:
             if error.fatal:
                 raise
+            return Offline(error.code)
         finally:
             self._channel = None
             channel.close()
@@ -144,64 +206,19 @@ class Link:
                 self._pongs.pop().set()
 
     async def _reconnect(self, lost: Channel) -> Channel:
-        since = asyncio.get_running_loop().time()
+        others = [a for a in dict.fromkeys(self._standby + self._former_host) if a != lost.address]
+        redial = Redial(lost, others, self._doubt, self._patience)
         while True:
             try:
-                channel = await self._knock(lost, since)
-                await self._greet(channel)
+                return await self._enter(await redial.next_answer())
             except LinkError as error:
                 if error.fatal:
                     raise
-            else:
-                return channel
-
-    async def _knock(self, lost: Channel, since: float) -> Channel:
-        """Start attempts at a steady pace, so that one that hangs delays no other."""
-        clock = asyncio.get_running_loop().time
-        answers: asyncio.Queue[Channel | LinkError] = asyncio.Queue()
-        attempts: set[asyncio.Task[None]] = set()
-
-        on_lan, strangers = not is_loopback(lost.peer_ip), count()
-
-        async def attempt(by_identity: bool) -> None:
-            if not (address := await _look_for(lost.info.id) if by_identity else self.address):
-                return
-            try:
-                channel = await Channel.open(address)
-            except LinkError as error:
-                if error.fatal:
-                    answers.put_nowait(error)
-                return
-            # Another server has the address. It will do only if ours is nowhere to be found.
-            other = on_lan and channel.info.id != lost.info.id
-            if other and next(strangers) < _STRANGERS_PASSED_OVER:
-                channel.close()
-            else:
-                answers.put_nowait(channel)
-
-        try:
-            while (waited := clock() - since) < self._patience:
-                pause = random.uniform(*_EAGER_PAUSE if waited < _EAGER_SECONDS else _PATIENT_PAUSE)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(pause if attempts else pause / 4):
-                        answer = await answers.get()
-                    if isinstance(answer, LinkError):
-                        raise answer
-                    return answer
-                attempts = {task for task in attempts if not task.done()}
-                attempts.add(asyncio.create_task(attempt(by_identity=False)))
-                if on_lan:
-                    attempts.add(asyncio.create_task(attempt(by_identity=True)))
-            raise LinkError("gave_up")
-        finally:
-            for task in attempts:
-                task.cancel()
-            while not answers.empty():
-                if isinstance(spare := answers.get_nowait(), Channel):
-                    spare.close()
 
 
-async def _look_for(identity: str) -> Address | None:
-    """A server on the LAN may have got a new address."""
-    found = await asyncio.to_thread(search, 0.3)
-    return next((server.address for server in found if server.info.id == identity), None)
+def _addresses(standby: Standby) -> list[Address]:
+    addresses = []
+    for text in standby.addresses[:_MAX_STANDBY_ADDRESSES]:
+        with suppress(ValueError):
+            addresses.append(Address.parse(text))
+    return addresses

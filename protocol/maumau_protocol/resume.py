@@ -11,9 +11,10 @@ class ResumeState:
     waits for the decision that it answers.
     """
 
-    def __init__(self, name: str, join: Join | None) -> None:
+    def __init__(self, name: str, join: Join | None, understands: tuple[str, ...] = ()) -> None:
         self._name = name
         self._join = join
+        self._understands = understands
         self._table: int | None = None
         self._seen = 0
         self._decision: int | None = None
@@ -23,7 +24,13 @@ class ResumeState:
         self.resuming = False  # What is kept must wait, or it could go out twice.
 
     def hello(self, token: str, password: str | None) -> Hello:
-        return Hello(VERSION, self._name, token, password, self._join, self._table, self._seen)
+        where = (self._join, self._table, self._seen)
+        return Hello(VERSION, self._name, token, password, *where, self._understands)
+
+    def other_server(self) -> None:
+        """Its tables and decisions may have the same numbers, but are not the same."""
+        self._table = self._decision = self.move = None
+        self._seen, self._calling, self._leaving = 0, False, False
 
     def sending(self, request: Request) -> bool:
         """Note a request. True if it will be repeated should it get lost."""

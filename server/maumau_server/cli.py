@@ -21,6 +21,7 @@ from maumau_protocol.views import Settings
 from .commands import history, replay, rules, serve, simulate
 from .commands.files import InputError
 from .network import limits
+from .network.certificate import KeyFileError
 from .network.listener import ListenError
 from .options import Pace
 from .store.errors import StoreError
@@ -60,11 +61,11 @@ def _serve_flags(parser: Parser) -> None:
     figure("--bots", number(int, 0, MAX_BOTS), 0, "bots at the server's own table")
     add("--bot-level", type=str.lower, choices=BOT_LEVELS, default="normal", help="of new bots")
     figure("--bot-delay", number(float, 0, 60), Pace().bot_delay, "a bot's pause before it moves")
-    figure(
+    add(
         "--turn-seconds",
-        number(float, 0, MAX_TURN_SECONDS),
-        Settings().turn_seconds,
-        "time to move, 0 for no limit",
+        metavar="S",
+        type=number(float, 0, MAX_TURN_SECONDS),
+        help=f"time to move, 0 for no limit (default: {Settings().turn_seconds})",
     )
     figure("--call-seconds", number(float, 0.1, 60), Pace().call_seconds, "time to call Mau-Mau")
     add(
@@ -76,6 +77,7 @@ def _serve_flags(parser: Parser) -> None:
     )
     add("--hints", action="store_true", help="let players ask what a bot would play")
     add("--password", metavar="TEXT", help="also read from MAUMAU_PASSWORD")
+    add("--encrypted-only", action="store_true", help="keep out clients that do not encrypt")
     add("--no-discovery", action="store_true", help="do not answer clients that search the LAN")
     add("--no-download", action="store_true", help="do not hand out the client over HTTP")
     add("--no-save", action="store_true", help="keep nothing on disk")
@@ -151,7 +153,7 @@ def _run(words: list[str]) -> int:
     run: Run = args.run
     try:
         return run(args)
-    except (InputError, ListenError, StoreError) as error:
+    except (InputError, KeyFileError, ListenError, StoreError) as error:
         print(error, file=sys.stderr)
         return WRONG_USAGE if isinstance(error, InputError) else FAILED
 

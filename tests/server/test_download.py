@@ -1,17 +1,23 @@
+import asyncio
+import hashlib
 import io
+import socket
 import sys
+import tracemalloc
 import urllib.request
 import zipfile
 
 import pytest
 
 from maumau_protocol.replies import Bye
+from maumau_protocol.tls import client_context
+from maumau_server.network.zipapp import build_zipapp
 from tests.support.network import Raw, in_fake_time, now, serving
 from tests.support.programs import run
 
 
-async def fetch(server, request):
-    raw = await Raw.open(server.address)
+async def fetch(server, request, ssl=None):
+    raw = await Raw.open(server.address, ssl=ssl)
     raw.writer.write(request)
     head, _, body = (await raw.reader.read()).decode().partition("\r\n\r\n")
     return int(head.split()[1]), body
@@ -26,7 +32,7 @@ async def test_the_page_has_the_commands_for_each_system(accept):
     assert status == 200
     assert f"curl -O http://{server.address}/maumau.pyz" in page
     assert f"python3 maumau.pyz {server.address}" in page
-    assert f"py maumau.pyz {server.address}" in page
+    assert f"py -3 maumau.pyz {server.address}" in page
     assert "evil" not in page
     assert ("<a href" in page) == (accept == b"text/html")
 
@@ -46,6 +52,53 @@ async def test_the_page_has_the_commands_for_each_system(accept):
 async def test_nothing_else_is_served(start, status):
     async with serving() as server:
         assert (await fetch(server, start + b" HTTP/1.1\r\n\r\n"))[0] == status
+
+
+@pytest.mark.parametrize(
+    ("headers", "first"),
+    [
+        (b"User-Agent: Mozilla/5.0 (Windows NT 10.0)", "Press the Windows key"),
+        (b"user-agent: Mozilla/5.0 (Macintosh; Intel)", "Press ⌘ Space"),
+        (b"User-Agent: (X11; Linux)\r\nAccept-Language: de-AT,de;q=0.9,en;q=0.8", "Öffne ein"),
+        (b"User-Agent: (X11; Linux)\r\nAccept-Language: fr, en-GB;q=0.9, de;q=0.8", "Open a"),
+    ],
+)
+@in_fake_time
+async def test_the_page_starts_with_the_guests_system_in_their_language(headers, first):
+    async with serving() as server:
+        _, page = await fetch(
+            server, b"GET / HTTP/1.1\r\nAccept: text/html\r\n%s\r\n\r\n" % headers
+        )
+    assert first in page.partition("<details>")[0]
+    assert page.count("<section>") == 3
+    assert server.certificate.fingerprint in page
+
+
+@in_fake_time
+async def test_the_page_is_there_over_https_too():
+    async with serving() as server:
+        assert (await fetch(server, b"GET / HTTP/1.1\r\n\r\n", client_context()))[0] == 200
+
+
+@in_fake_time
+async def test_downloads_that_are_not_read_share_one_copy(monkeypatch):
+    content = bytes(range(256)) * 2**15  # More than the system's own buffers take.
+    async with serving() as server:
+        built = asyncio.get_running_loop().create_future()
+        built.set_result(content)
+        monkeypatch.setattr(server.handout, "zipapp", lambda: built)
+        tracemalloc.start()
+        idle = [socket.create_connection(server.address) for _ in range(5)]
+        for guest in idle:
+            guest.sendall(b"GET /maumau.pyz HTTP/1.1\r\n\r\n")
+        await asyncio.sleep(1)
+        held, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert held < len(content) / 8
+        reader, writer = await asyncio.open_connection(sock=idle.pop())
+        assert (await reader.read()).endswith(b"\r\n\r\n" + content)
+        for guest in (writer, *idle):
+            guest.close()
 
 
 @in_fake_time
@@ -69,6 +122,8 @@ def test_the_zipapp_plays_on_bare_python(serve, tmp_path):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(f"http://{server.address}/maumau.pyz") as response:
         packed = response.read()
+    assert server.expect(r"SHA-256 of maumau.pyz: (\w+)")[1] == hashlib.sha256(packed).hexdigest()
+    assert packed == build_zipapp()
     names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
     for library in ("msgpack", "prompt_toolkit", "wcwidth"):
         ours = [name.upper() for name in names if name.startswith(f"{library}-")]

@@ -44,7 +44,7 @@ async def beside_a_game(**access):
     ("data", "code"),
     [
         (b"\xff" * 50, "too_large"),
-        ((4097).to_bytes(4, "big"), "too_large"),
+        ((2**16 + 1).to_bytes(4, "big"), "too_large"),
         (framed(b""), "bad_frame"),
         (framed(b"\xc1\xc1"), "bad_frame"),
         (framed(b"\x81\xa4type" + b"\x91" * 3000 + b"\x01"), "bad_frame"),
@@ -64,6 +64,17 @@ async def test_garbage_gets_a_bye(data, code, name):
         assert await raw.reader.read() == b""
 
 
+@in_fake_time
+async def test_large_frames_must_wait_for_the_welcome():
+    large = framed({"type": "ping", "padding": "." * 4096})
+    async with serving() as server:
+        stranger, bo = await Raw.open(server.address), await Raw.open(server.address, "Bo")
+        stranger.writer.write(large)
+        bo.writer.write(large)
+        assert (await stranger.until(Bye)).code == "too_large"
+        await bo.until(requests.Pong)
+
+
 @pytest.mark.parametrize(
     ("first", "code"),
     [
@@ -80,7 +91,7 @@ async def test_a_wrong_start_gets_a_sentence(first, code):
         assert (bye.code, bye.retry, bye.text[-1]) == (code, False, ".")
 
 
-@pytest.mark.parametrize("sent", [b"", frame(requests.Probe(1)), frame(requests.Start())[:-1]])
+@pytest.mark.parametrize("sent", [b"\0", frame(requests.Probe(1)), frame(requests.Start())[:-1]])
 @in_fake_time
 async def test_hello_must_come_within_ten_seconds(sent):
     async with beside_a_game() as server:
@@ -88,6 +99,36 @@ async def test_hello_must_come_within_ten_seconds(sent):
         raw.writer.write(sent)
         assert (await raw.until(Bye)).code == "too_slow"
         assert 9 < now() - since <= 10
+
+
+@pytest.mark.parametrize("stopping", [False, True])
+@in_fake_time
+async def test_a_connection_that_never_spoke_is_closed_without_a_word(caplog, stopping):
+    caplog.set_level(logging.INFO)
+    async with serving() as server:
+        spare = await Raw.open(server.address)
+        await asyncio.sleep(1 if stopping else 10)
+        assert spare.reader.at_eof() != stopping
+    assert (await spare.reader.read(), caplog.messages) == (b"", [])
+
+
+@in_fake_time
+async def test_a_ping_after_a_burst_is_answered():
+    async with serving() as server:
+        raw = await Raw.open(server.address, "Bo")
+        raw.send(*[requests.AskScores()] * 40, requests.Pong(), requests.Ping())
+        refused = set()
+        while isinstance(answer := await raw.until(Refused | requests.Pong), Refused):
+            refused.add(answer.request)
+        assert refused == {"ask_scores"}
+
+
+@in_fake_time
+async def test_pings_without_end_are_a_flood_too():
+    async with serving() as server:
+        raw = await Raw.open(server.address, "Bo")
+        raw.send(*[requests.Ping()] * 1000)
+        assert (await raw.until(Bye)).code == "too_fast"
 
 
 @in_fake_time
@@ -217,12 +258,19 @@ async def test_guessing_is_slowed_also_in_parallel():
 
 
 @in_fake_time
-async def test_one_typo_slows_nobody_once_the_right_password_has_followed():
+async def test_one_typo_keeps_out_nobody_who_shares_the_address():
     async with serving(password="sesame") as server:
         await judged(server, "Bo", "typo")
-        assert (await judged(server, "Bo", "sesame"))[0] == "welcome"
         crowd = await asyncio.gather(*(judged(server, f"P{n}", "sesame") for n in range(20)))
         assert {code for code, _ in crowd} == {"welcome"}
+        assert now() < 1.5
+
+
+@in_fake_time
+async def test_a_password_with_an_emoji_works_with_and_without_its_selector():
+    async with serving(password="I \u2764\ufe0f cards") as server:
+        for name, typed in (("Ann", "I \u2764 cards"), ("Bo", "I \u2764\ufe0f cards")):
+            assert (await judged(server, name, typed))[0] == "welcome"
 
 
 @in_fake_time

@@ -4,6 +4,8 @@ import asyncio
 import json
 import signal
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -15,6 +17,7 @@ from tests.support.party import SIT, some_move
 from tests.support.programs import (
     CLIENT,
     PATIENCE,
+    SERVER,
     children_of,
     has_ended,
     run,
@@ -31,6 +34,8 @@ from tests.support.programs import (
         ("--bot-delay nan", "not a number"),
         ("--prot 1", "'--prot' is not understood"),
         ("exprot", "can be the first word"),
+        ("--data here export", "can be the first word"),
+        ("export --port 1", "maumau-server export: '--port' is not understood"),
         ("--preset clasic", "Did you mean classic?"),
         ("--rule stack_draws", "NAME=VALUE"),
         ("--rules nowhere.toml", "Cannot read nowhere.toml"),
@@ -63,6 +68,48 @@ def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, 
     assert server.wait() == 0
     assert "Traceback" not in server.output
     assert server.output.endswith("resumes all games.\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs sh and /dev/full")
+@pytest.mark.parametrize("output", [">&-", ">/dev/full", "<&- >&- 2>&-"])
+def test_it_serves_with_nowhere_to_print(start, tmp_path, output):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    flags = f"--bind 127.0.0.1 --port {port} --no-save --no-discovery --bots 1 --bot-delay 0"
+    server = start("sh", "-c", f'exec "$@" {output}', "sh", *SERVER, *flags.split())
+    client = [*CLIENT, f"127.0.0.1:{port}", "--autoplay", "--rounds", 1, "--data", tmp_path]
+    wait_for(lambda: run(*client).returncode == 0)
+    server.process.terminate()
+    assert (server.wait(), server.output) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+@pytest.mark.parametrize("word", ["rules", "--help"])
+def test_output_that_does_not_fit_is_a_failure_with_its_cause(word):
+    done = run("sh", "-c", 'exec "$@" >/dev/full', "sh", *SERVER, word, PYTHONUNBUFFERED="")
+    assert (done.returncode, done.stderr) == (1, "Stopped: No space left on device.\n")
+
+
+def test_a_reader_that_stops_early_is_no_failure():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*SERVER, "rules", "--rules", "-"], **pipes) as printing:
+        printing.stdout.close()
+        printing.stdin.close()
+        assert (printing.stderr.read(), printing.wait()) == (b"", 0)
+
+
+def test_ctrl_c_during_the_imports_is_quiet():
+    program = """
+import runpy, sys
+class Interrupting:
+    def find_spec(name, *_):
+        if name == "asyncio":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting)
+runpy.run_module("maumau_server", run_name="__main__")
+"""
+    done = run(sys.executable, "-c", program, "--version")
+    assert (done.returncode, done.stdout, done.stderr) == (1, "", "")
 
 
 def test_the_password_can_come_from_the_environment(start, tmp_path):

@@ -11,8 +11,10 @@ from maumau_protocol import Address, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
 from maumau_protocol.views import Settings
+from maumau_server.network.certificate import Certificate
+from maumau_server.network.entrance import Access
 from maumau_server.network.listener import Listener
-from maumau_server.network.server import Access, Server
+from maumau_server.network.server import Server
 from maumau_server.options import Chance, Options, Pace
 from maumau_server.saved import Setup
 from maumau_server.store.store import Store
@@ -57,12 +59,18 @@ def now():
     return asyncio.get_running_loop().time()
 
 
+@functools.cache
+def certificate(label):
+    return Certificate.kept_in(None)
+
+
 @asynccontextmanager
-async def serving(store=None, port=0, bots=(), bot_delay=0.0, **access):
+async def serving(store=None, port=0, bots=(), bot_delay=0.0, key="usual", **access):
     chance = Chance(random.Random(1), random.Random(1))
     options = Options(Setup(Settings(), bots), pace=Pace(bot_delay), chance=chance)
     with closing(Listener("127.0.0.1", port)) as listener, closing(store or Store(None)) as store:
-        server, stop = Server(listener, store, options, Access(**access)), asyncio.Event()
+        server = Server(listener, store, certificate(key), options, Access(**access))
+        stop = asyncio.Event()
         server.address = Address("127.0.0.1", listener.port)
         running = asyncio.create_task(server.run(stop))
         try:
@@ -72,13 +80,20 @@ async def serving(store=None, port=0, bots=(), bot_delay=0.0, **access):
             await running
 
 
+async def next_of(link, kind):
+    async for message in link:
+        if isinstance(message, kind):
+            return message
+    raise AssertionError("a link never just ends")
+
+
 class Raw:
     """A client that does only what the test says, apart from answering pings while it reads."""
 
     @classmethod
-    async def open(cls, address, name=None, **hello):
+    async def open(cls, address, name=None, ssl=None, **hello):
         self = cls()
-        self.reader, self.writer = await asyncio.open_connection(*address)
+        self.reader, self.writer = await asyncio.open_connection(*address, ssl=ssl)
         self.model = Model()
         if name:
             self.send(requests.Hello(1, name, name + "-" * 16, **{"join": requests.Join()} | hello))
@@ -112,6 +127,7 @@ class Proxy:
         self._stalled = False
         self.lose = None  # "up" or "down": data in that direction vanishes.
         self.connected_at = []
+        self.passed = b""  # The first 64 KiB, in both directions.
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
@@ -161,6 +177,8 @@ class Proxy:
     async def _pump(self, pipe, reader, writer, direction):
         with suppress(OSError):
             while data := await reader.read(65536):
+                if len(self.passed) < 2**16:
+                    self.passed += data
                 while data and not (pipe.dead or self.lose == direction or writer.is_closing()):
                     cut = self._rng.randint(1, max(8, len(data))) if self._rng else len(data)
                     writer.write(data[:cut])

@@ -10,6 +10,7 @@ from maumau_protocol.address import is_loopback
 from maumau_protocol.codec import pack
 from maumau_protocol.discovery import DISCOVERY_PORT, MAX_DATAGRAM, is_question
 from maumau_protocol.replies import ServerInfo
+from maumau_protocol.support.computer import address_towards
 
 from .listener import Listener
 
@@ -40,13 +41,7 @@ def _answer(udp: socket.socket, only: str | None, info: Callable[[], ServerInfo]
     while True:
         with suppress(OSError):
             question, asker = udp.recvfrom(MAX_DATAGRAM)
-            if is_question(question) and (only is None or _our_address_for(asker) == only):
+            if is_question(question) and (only is None or address_towards(asker[0]) == only):
                 answer = pack(info())
                 if len(answer) <= len(question):
                     udp.sendto(answer, asker)
-
-
-def _our_address_for(asker: tuple[str, int]) -> object:
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as route:
-        route.connect(asker)  # Sends nothing.
-        return route.getsockname()[0]

@@ -1,77 +1,75 @@
 """Just enough HTTP, on the game's own port, to hand out the client."""
 
 import asyncio
-import html
 import logging
-from collections.abc import Callable
 
-from maumau_protocol.address import Address
+from maumau_protocol.address import Address, is_link_local, is_loopback
+from maumau_protocol.replies import Bye
 
+from . import limits
+from .connection import Connection, Handler
+from .download_page import Page
+from .listener import Listener
 from .zipapp import build_zipapp
 
 _MAX_REQUEST = 8192
+_PIECE = 2**14
+_TEXT = "text/plain; charset=utf-8"
 
 log = logging.getLogger(__name__)
 
-_PAGE = """\
-Mau-Mau
-
-All you need is Python 3.11 or later. Paste these lines into a terminal.
-
-Linux and macOS:
-
-    curl -O {url}
-    python3 maumau.pyz {address}
-
-Windows:
-
-    curl.exe -O {url}
-    py maumau.pyz {address}
-
-Without curl, save {link} from a browser.
-On the same network, you can leave the address out.
-"""
-_HTML = """\
-<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta name="color-scheme" content="light dark"><title>Mau-Mau</title>
-<pre style="font-size:1.2rem;margin:2rem;white-space:pre-wrap">{}</pre>
-"""
-
 
 class Handout:
-    """The zipapp, built off the event loop when it is first asked for."""
+    """The page, and one copy of the zipapp for all who download it."""
 
-    def __init__(self) -> None:
+    def __init__(self, listener: Listener, fingerprint: str) -> None:
+        self._listener = listener
+        self._fingerprint = fingerprint
         self._building: asyncio.Future[bytes] | None = None
 
     def zipapp(self) -> asyncio.Future[bytes]:
+        """Built off the event loop, when it is first asked for."""
         if self._building is None:
             self._building = asyncio.get_running_loop().run_in_executor(None, build_zipapp)
         return self._building
 
+    def page(self, own_ip: str, headers: dict[str, str]) -> Page:
+        # The address that this guest reached, and not the Host header, which anyone can write.
+        address = Address(own_ip.partition("%")[0], self._listener.port)
+        if is_link_local(address.host):
+            simpler = Address.parse(self._listener.addresses()[0])
+            if ":" not in simpler.host and not is_loopback(simpler.host):
+                address = simpler
+        return Page(address, self._fingerprint, headers)
 
-class Download:
+
+class Download(Handler):
     """One request and its response."""
 
-    def __init__(
-        self, transport: asyncio.Transport, handout: Handout | None, finish: Callable[[], None]
-    ) -> None:
-        self._transport = transport
+    def __init__(self, connection: Connection, handout: Handout | None) -> None:
+        self._connection = connection
         self._handout = handout
-        self._finish = finish
         self._request = b""
-        self.asked = False
+        self._asked = False
+        self._unsent = memoryview(b"")
 
-    def feed(self, data: bytes) -> None:
-        if self.asked:
+    def feed(self, data: bytes | memoryview) -> None:
+        if self._asked:
             return
         self._request += data
         if len(self._request) > _MAX_REQUEST:
-            self.asked = True
+            self._asked = True
             self._respond("431 Request Too Large", b"The request is too large.\n")
         elif b"\n\n" in self._request.replace(b"\r", b""):
-            self.asked = True
+            self._asked = True
             self._route()
+
+    def beat(self) -> None:
+        if self._connection.beats >= (limits.DOWNLOAD_BEATS if self._asked else limits.HELLO_BEATS):
+            self._connection.abort()
+
+    def turn_away(self, bye: Bye) -> None:
+        self._connection.abort()
 
     def _route(self) -> None:
         method, path, *_ = [*self._request.split(None, 2), b""]
@@ -81,23 +79,20 @@ class Download:
         elif method not in (b"GET", b"HEAD"):
             self._respond("501 Not Implemented", b"Only GET and HEAD work here.\n")
         elif path == b"/":
-            self._page()
+            self._send_page(self._handout)
         elif path == b"/maumau.pyz":
             self._handout.zipapp().add_done_callback(self._send_zipapp)
         else:
             self._respond("404 Not Found", b"Only / and /maumau.pyz are here.\n")
 
-    def _page(self) -> None:
-        # The address that this guest reached, and not the Host header, which anyone can write.
-        ip, port, *_ = self._transport.get_extra_info("sockname")
-        address = Address(ip.removeprefix("::ffff:"), port)
-        url = f"http://{address.with_port}/maumau.pyz"
-        if b"text/html" in self._request:
-            link = '<a href="/maumau.pyz">maumau.pyz</a>'
-            text = _PAGE.format(url=html.escape(url), address=html.escape(str(address)), link=link)
-            self._respond("200 OK", _HTML.format(text).encode(), "text/html; charset=utf-8")
+    def _send_page(self, handout: Handout) -> None:
+        lines = (line.partition(":") for line in self._request.decode("latin-1").splitlines())
+        headers = {name.lower(): value for name, _, value in lines}
+        page = handout.page(self._connection.own_ip, headers)
+        if "text/html" in headers.get("accept", ""):
+            self._respond("200 OK", page.html().encode(), "text/html; charset=utf-8")
         else:
-            self._respond("200 OK", _PAGE.format(url=url, address=address, link=url).encode())
+            self._respond("200 OK", page.text().encode())
 
     def _send_zipapp(self, built: asyncio.Future[bytes]) -> None:
         if error := built.exception():
@@ -106,12 +101,21 @@ class Download:
         else:
             self._respond("200 OK", built.result(), "application/zip")
 
-    def _respond(self, status: str, body: bytes, kind: str = "text/plain; charset=utf-8") -> None:
-        if self._transport.is_closing():
-            return
+    def _respond(self, status: str, body: bytes, kind: str = _TEXT) -> None:
         head = (
             f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n"
             "Cache-Control: no-cache\r\nConnection: close\r\n\r\n"
         )
-        self._transport.write(head.encode() + (b"" if self._request.startswith(b"HEAD") else body))
-        self._finish()
+        self._connection.write(head.encode())
+        if not self._request.startswith(b"HEAD"):
+            self._unsent = memoryview(body)
+        self.drained()
+
+    def drained(self) -> None:
+        """Sends the body as fast as it is read."""
+        connection = self._connection
+        while self._unsent and not connection.congested:
+            connection.write(self._unsent[:_PIECE])
+            self._unsent = self._unsent[_PIECE:]
+        if not self._unsent:
+            connection.hang_up(linger=limits.DOWNLOAD_BEATS * limits.BEAT_SECONDS)

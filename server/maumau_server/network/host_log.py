@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -26,7 +26,7 @@ class _Unhurried(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: queue.SimpleQueue[logging.LogRecord | None] = queue.SimpleQueue()
+        self._lines: queue.SimpleQueue[logging.LogRecord | str | None] = queue.SimpleQueue()
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
         self._printer = threading.Thread(target=self._print, daemon=True)
         self._printer.start()
@@ -35,11 +35,15 @@ class _Unhurried(logging.Handler):
         if self._lines.qsize() < _LINES_WAITING:
             self._lines.put(record)
 
+    def say(self, text: str) -> None:
+        self._lines.put(text)
+
     def _print(self) -> None:
         # Its own unbuffered file, so that a stuck write holds no lock that exiting needs.
         with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
             while record := self._lines.get():
-                line = self.format(record) + os.linesep
+                line = record if isinstance(record, str) else self.format(record)
+                line = f"{line}\n".replace("\n", os.linesep)
                 with suppress(OSError):
                     output.write(line.encode(sys.stdout.encoding, "replace"))
 
@@ -49,11 +53,12 @@ class _Unhurried(logging.Handler):
 
 
 @contextmanager
-def host_log() -> Iterator[None]:
+def host_log() -> Iterator[Callable[[str], None]]:
+    """Gives a function that prints text in its turn, without the time."""
     handler = _Unhurried()
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     try:
-        yield
+        yield handler.say
     finally:
         handler.finish()
 

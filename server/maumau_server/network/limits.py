@@ -49,22 +49,36 @@ BACKLOG = 1024
 class Allowance:
     """A token bucket that can go into debt: first come refusals, then the connection ends."""
 
-    __slots__ = ("_at", "points")
+    __slots__ = ("_at", "_burst", "_rate", "points")
 
-    def __init__(self, now: float) -> None:
-        self.points: float = BURST
-        self._at = now
+    def __init__(self, now: float, rate: int = RATE, burst: int = BURST) -> None:
+        self.points: float = burst
+        self._at, self._rate, self._burst = now, rate, burst
 
     def spend(self, cost: int, now: float) -> bool:
-        self.points = min(BURST, self.points + (now - self._at) * RATE)
-        self._at = now
-        covered = self.points >= cost
-        self.points -= cost if covered else 1
+        """What is not covered still costs one point."""
+        covered = self.take(now, cost)
+        if not covered:
+            self.points -= 1
         return covered
+
+    def take(self, now: float, cost: int = 1) -> bool:
+        """Only if it is covered."""
+        self.points = min(self._burst, self.points + (now - self._at) * self._rate)
+        self._at = now
+        if self.points < cost:
+            return False
+        self.points -= cost
+        return True
 
     @property
     def exhausted(self) -> bool:
-        return self.points < -BURST
+        return self.points < -self._burst
+
+
+def handshakes(max_per_address: int, now: float) -> Allowance:
+    """For one address: enough for all its connections to come back at once, twice over."""
+    return Allowance(now, max(RATE, max_per_address // 4), max(BURST, 2 * max_per_address))
 
 
 def fit_descriptors(connections: int) -> tuple[int, int]:

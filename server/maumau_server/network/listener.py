@@ -5,10 +5,12 @@ import errno
 import ipaddress
 import math
 import socket
+import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from maumau_protocol.address import Address
+from maumau_protocol.address import Address, is_link_local, is_loopback
 from maumau_protocol.support.computer import lan_addresses
 
 _ADDRESSES_KEPT_SECONDS = 5
@@ -30,15 +32,18 @@ class Listener:
         self.port: int = self._socket.getsockname()[1]
         self.everywhere = ipaddress.ip_address(self.ip).is_unspecified
         self._server: asyncio.Server | None = None
-        self._addresses: tuple[str, ...] = ()
+        self._ips: list[str] = []
         self._looked_at = -math.inf
 
-    def addresses(self, now: float) -> tuple[str, ...]:
-        if now - self._looked_at > _ADDRESSES_KEPT_SECONDS:
-            ips = (lan_addresses() or ["127.0.0.1"]) if self.everywhere else [self.ip]
-            self._addresses = tuple(str(Address(ip, self.port)) for ip in ips)
-            self._looked_at = now
-        return self._addresses
+    def addresses(self, first: str | None = None) -> tuple[str, ...]:
+        """`first` is an IP address that someone has come by, so it is known to work."""
+        if time.monotonic() - self._looked_at > _ADDRESSES_KEPT_SECONDS:
+            self._ips = (lan_addresses() or ["127.0.0.1"]) if self.everywhere else [self.ip]
+            self._looked_at = time.monotonic()
+        ips = self._ips
+        if first and not is_loopback(first) and not is_link_local(first):
+            ips = [first, *(ip for ip in ips if ip != first and not is_loopback(ip))]
+        return tuple(str(Address(ip, self.port)) for ip in ips)
 
     async def serve(self, connection: Callable[[], asyncio.BaseProtocol], backlog: int) -> None:
         self._connection, self._backlog = connection, backlog
@@ -64,15 +69,15 @@ def _listen(bind: str | None, port: int) -> socket.socket:
     found = socket.getaddrinfo(bind.strip("[]"), port, type=socket.SOCK_STREAM)
     family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
     both = address[0] == "::" and socket.has_dualstack_ipv6()
-    with socket.create_server(address, family=family, dualstack_ipv6=both) as plain:
-        # asyncio only sets TCP_NODELAY on connections whose socket names its protocol.
-        return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, plain.detach())
+    return socket.create_server(address, family=family, dualstack_ipv6=both)
 
 
 def _explain(error: Exception, bind: str | None, port: int) -> str:
     code = getattr(error, "errno", None)
     if code == errno.EADDRINUSE:
         return f"Port {port} is in use: stop the other program, or choose another with --port."
+    if sys.platform == "win32" and code in (errno.EACCES, errno.WSAEACCES):
+        return f"Port {port} is reserved by Windows or another program: choose another with --port."
     if code == errno.EACCES:
         return f"Port {port} is not allowed for this user: choose one above 1023 with --port."
     if code == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror | UnicodeError):

@@ -1,0 +1,92 @@
+"""Acts on the lobby's outbox, first saving and then telling, and wakes the lobby on time."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from ..bots.workers import BotWorkers
+from ..game.actions import Action
+from ..lobby.lobby import Lobby
+from ..outbox import Question
+from ..person import Person
+from ..store.saver import Saver
+from ..store.store import Store
+from .host_log import report_crash
+
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(
+        self, lobby: Lobby, store: Store, clock: Callable[[], float], folder: Path | None
+    ) -> None:
+        self.lobby = lobby
+        self.clock = clock
+        self.saver = Saver(store, lobby.everything, lobby.set_saving)
+        self._folder = folder
+        self._loop = asyncio.get_running_loop()
+        self._bot_workers = BotWorkers(self._thought, lobby.options.pace.bot_delay)
+        self._flush_is_due = False
+        self._stopped = False
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at = math.inf
+
+    def dropped(self, person: Person) -> None:
+        if not self._stopped:
+            self.lobby.dropped(person, self.clock())
+            self.flush_soon()
+
+    def _thought(self, question: Question, action: Action) -> None:
+        self.lobby.thought(question, action)
+        self.flush_soon()  # The table may have been waiting for it.
+
+    def flush_soon(self) -> None:
+        """All inputs of this turn of the loop then share one commit."""
+        if not self._flush_is_due:
+            self._flush_is_due = True
+            self._loop.call_soon(self.flush)
+
+    def flush(self) -> None:
+        self._flush_is_due = False
+        if self._stopped:
+            return
+        out, now = self.lobby.outbox.collect(), self.clock()
+        if out.changes:
+            self.saver.save(out.changes, now)
+        for connection, data in out.frames:
+            connection.write(data)
+        for connection in out.hang_ups:
+            connection.hang_up()
+        for question in out.questions:
+            self._bot_workers.ask(question)
+        for line in out.log:
+            log.info("%s", line)
+        for crash in out.crashes:
+            report_crash(crash, self._folder)
+        if (deadline := self.lobby.deadline()) < self._alarm_at:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm_at = deadline
+            self._alarm = self._loop.call_later(max(0, deadline - now), self._ring)
+
+    def _ring(self) -> None:
+        self._alarm, self._alarm_at = None, math.inf
+        self.lobby.tick(self.clock())
+        self.flush()
+
+    def pulse(self) -> None:
+        self.flush()
+        self.saver.retry(self.clock())
+        self.flush()
+
+    def stop(self) -> None:
+        """The tables stay as they are, for the next start."""
+        self.flush()
+        self._stopped = True
+        if self._alarm:
+            self._alarm.cancel()
+
+    async def wait_stopped(self) -> None:
+        await self._bot_workers.stop()

@@ -1,0 +1,83 @@
+"""What the server says about itself, and whom it lets in."""
+
+import socket
+from dataclasses import dataclass
+
+from maumau_protocol.replies import Bye, ServerInfo, Welcome
+from maumau_protocol.requests import VERSION, Hello
+from maumau_protocol.text import tidy
+
+from ..person import Person
+from ..refusal import TurnedAway
+from . import limits
+from .connection import Connection
+from .dispatcher import Dispatcher
+from .listener import Listener
+from .password import Guesses, is_password
+
+_WRONG_GUESSES = ("wrong_password", "wrong_code")
+
+
+@dataclass(frozen=True)
+class Access:
+    """What the command line decides about who gets in."""
+
+    password: str | None = None
+    download: bool = True
+    max_connections: int = limits.MAX_CONNECTIONS
+    max_per_address: int = limits.MAX_PER_ADDRESS
+    encrypted_only: bool = False
+
+
+def computer_name() -> str:
+    return tidy(socket.gethostname())[:24]
+
+
+class Entrance:
+    def __init__(
+        self, identity: str, access: Access, listener: Listener, dispatcher: Dispatcher
+    ) -> None:
+        self.identity = identity
+        self.generation = 0
+        self.access = access
+        self.dispatcher = dispatcher
+        self.clock = dispatcher.clock
+        self.guesses = Guesses()
+        self._listener = listener
+        self._lobby = dispatcher.lobby
+        self._name = computer_name()
+
+    def info(self) -> ServerInfo:
+        return ServerInfo(
+            VERSION,
+            self.identity,
+            self._name,
+            self._listener.port,
+            people=len(self._lobby.people),
+            tables=len(self._lobby.tables),
+            password=bool(self.access.password),
+            generation=self.generation,
+        )
+
+    def wait_for(self, connection: Connection, hello: Hello) -> float:
+        """Seconds until this hello may be judged. Whoever returns to their seat never waits."""
+        guessing = self.access.password or hello.move_code
+        if not guessing or self._lobby.people.owner(hello):
+            return 0
+        return self.guesses.wait(connection.ip, self.clock())
+
+    def let_in(self, connection: Connection, hello: Hello) -> Person:
+        """Raises TurnedAway."""
+        now, password = self.clock(), self.access.password
+        try:
+            if password and not is_password(hello.password or "", password):
+                raise TurnedAway(Bye("wrong_password", "The password is wrong."))
+            addresses = self._listener.addresses(first=connection.own_ip)
+            welcome = Welcome("", addresses, self.access.download, generation=self.generation)
+            person = self._lobby.hello(connection, hello, welcome, now)
+        except TurnedAway as error:
+            if error.bye.code in _WRONG_GUESSES:
+                self.guesses.failed(connection.ip, now)
+            raise
+        self.dispatcher.flush_soon()
+        return person

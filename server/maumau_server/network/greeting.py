@@ -1,0 +1,77 @@
+"""A connection from its first frame to its welcome."""
+
+import asyncio
+from typing import Any
+
+from maumau_protocol.codec import GREETING_LIMITS, reader_for
+from maumau_protocol.framing import frame
+from maumau_protocol.replies import Bye
+from maumau_protocol.requests import VERSION, Hello, Probe, Request
+
+from ..refusal import TurnedAway
+from . import limits
+from .connection import Connection
+from .entrance import Entrance
+from .frames import TOO_FAST, FrameHandler
+from .metering import Meter
+from .password import LONGEST_WAIT
+
+_read_request = reader_for(Request)
+_ENCRYPTED_ONLY = Bye(
+    "encrypted_only", "This server lets in only clients that encrypt: get the newest client."
+)
+
+
+class Greeting(FrameHandler):
+    __slots__ = ("_entrance", "_said_hello", "allowance")
+
+    def __init__(self, connection: Connection, entrance: Entrance) -> None:
+        super().__init__(connection, GREETING_LIMITS, None)
+        self._entrance = entrance
+        self._said_hello = False
+        self.allowance = limits.Allowance(entrance.clock())
+
+    def receive(self, plain: dict[str, Any]) -> None:
+        entrance = self._entrance
+        self.allowance.spend(1, entrance.clock())
+        if self.allowance.exhausted:
+            raise TurnedAway(TOO_FAST)
+        # Before the schema, which another version may not share.
+        version = plain.get("version")
+        if type(version) is int and version != VERSION:
+            text = f"This server speaks protocol version {VERSION}, not {version}."
+            raise TurnedAway(Bye("wrong_version", text))
+        # Already at the probe, so that an older client never sends its token or the password.
+        if entrance.access.encrypted_only and not self.connection.encrypted:
+            raise TurnedAway(_ENCRYPTED_ONLY)
+        request = _read_request(plain)
+        if isinstance(request, Probe):
+            self.connection.write(frame(entrance.info()))
+        elif isinstance(request, Hello) and not self._said_hello:
+            self._said_hello = True
+            self._enter(request, entrance.clock() + LONGEST_WAIT)
+        else:
+            raise TurnedAway(Bye("hello_first", "Say hello, and wait for the welcome."))
+
+    def _enter(self, hello: Hello, latest: float) -> None:
+        """Called again, for as long as guesses from the same address keep it waiting."""
+        connection, entrance = self.connection, self._entrance
+        if connection.handler is not self:
+            return
+        if wait := entrance.wait_for(connection, hello):
+            if entrance.clock() + wait > latest:
+                self.turn_away(Bye("too_many_tries", "Too many wrong passwords: wait.", retry=True))
+            else:
+                asyncio.get_running_loop().call_later(wait, self._enter, hello, latest)
+            return
+        try:
+            person = entrance.let_in(connection, hello)
+        except TurnedAway as error:
+            self.turn_away(error.bye)
+        else:
+            connection.beats = 0
+            connection.handler = Meter(self, person, self.allowance, entrance.dispatcher)
+
+    def beat(self) -> None:
+        if self.connection.beats >= limits.HELLO_BEATS:
+            self.turn_away(Bye("too_slow", "No hello came in time.", retry=True))

@@ -1,0 +1,206 @@
+"""A link encrypts, and gives its secrets only to the server that it expects."""
+
+import asyncio
+import os
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+
+from maumau_protocol import KnownServers, Link, LinkError, Offline, replies, requests
+from maumau_server.network import sniffing
+from maumau_server.network.greeting import Greeting
+from maumau_server.store.store import Store
+from tests.support.network import Proxy, certificate, in_fake_time, next_of, serving
+
+SECRETS = {"password": "open sesame", "token": lambda server: "tokentokentokentoken"}
+
+
+@pytest.fixture
+def hellos(monkeypatch):
+    """Every hello that any server gets."""
+    heard, receive = [], Greeting.receive
+
+    def listen(self, plain):
+        heard.extend([plain] if plain["type"] == "hello" else [])
+        receive(self, plain)
+
+    monkeypatch.setattr(Greeting, "receive", listen)
+    return heard
+
+
+@pytest.fixture
+def forget_tls(monkeypatch):
+    """From then on servers take a handshake for a frame, as those of the first release do."""
+    return lambda: monkeypatch.setattr(sniffing, "FIRST_BYTE", None)
+
+
+def answering(answer):
+    async def confirm(doubt):
+        confirm.doubts.append(doubt)
+        await asyncio.sleep(30)  # Longer than a server waits for a hello.
+        return answer
+
+    confirm.doubts = []
+    return confirm
+
+
+@asynccontextmanager
+async def twins(tmp_path, **second):
+    """Two servers that claim the same id, and a proxy that leads to the first."""
+    Store(tmp_path / "one").close()
+    shutil.copytree(tmp_path / "one", tmp_path / "two")
+    async with (
+        serving(Store(tmp_path / "one"), password="open sesame") as one,
+        serving(Store(tmp_path / "two"), password="open sesame", **second) as two,
+        Proxy(one.address) as proxy,
+    ):
+        yield one, two, proxy
+
+
+@in_fake_time
+async def test_nothing_can_be_read_on_the_way():
+    async with (
+        serving(password="open sesame") as server,
+        Proxy(server.address) as proxy,
+        Link(proxy.address, "Annabel", **SECRETS) as link,
+    ):
+        link.send(requests.Say("my hand is awful"))
+        await next_of(link, replies.Said)
+        assert link.fingerprint == server.certificate.fingerprint
+    assert len(proxy.passed) > 1000
+    for secret in (b"sesame", b"token", b"Annabel", b"awful"):
+        assert secret not in proxy.passed
+
+
+@in_fake_time
+async def test_a_server_without_tls_is_used_in_the_clear(forget_tls):
+    forget_tls()
+    async with serving() as server, Link(server.address, "Ann") as link:
+        await next_of(link, replies.Lobby)
+        assert link.fingerprint is None
+
+
+@in_fake_time
+async def test_a_full_server_is_not_taken_for_one_without_tls():
+    async with serving(max_connections=1) as server, Link(server.address, "Ann"):
+        with pytest.raises(LinkError) as caught:
+            await Link(server.address, "Bo").__aenter__()
+        assert (caught.value.code, caught.value.fatal) == ("server_full", False)
+
+
+@pytest.mark.parametrize("code", ["key_changed", "not_encrypted"])
+@pytest.mark.parametrize("answer", [None, False, True])
+@in_fake_time
+async def test_the_next_client_checks_the_key_first(tmp_path, hellos, forget_tls, code, answer):
+    confirm = None if answer is None else answering(answer)
+
+    async def visit():
+        known = KnownServers(tmp_path / "client")
+        async with Link(proxy.address, "Ann", known=known, confirm=confirm, **SECRETS):
+            pass
+
+    async with twins(tmp_path, key="another") as (one, two, proxy):
+        await visit()
+        proxy.target = two.address
+        if code == "not_encrypted":
+            forget_tls()
+        if answer:
+            await visit()
+            await visit()  # It is asked only once.
+        else:
+            with pytest.raises(LinkError, match=code) as caught:
+                await visit()
+            assert caught.value.fatal
+    assert len(hellos) == (3 if answer else 1)
+    if confirm:
+        (doubt,) = confirm.doubts
+        assert (doubt.code, doubt.expected) == (code, one.certificate.fingerprint)
+        assert doubt.fingerprint == (two.certificate.fingerprint if code == "key_changed" else None)
+
+
+@in_fake_time
+async def test_a_link_checks_the_key_when_it_reconnects(tmp_path, hellos):
+    async with (
+        twins(tmp_path, key="another") as (_, two, proxy),
+        Link(proxy.address, "Ann", **SECRETS) as link,
+    ):
+        proxy.target = two.address
+        proxy.cut()
+        with pytest.raises(LinkError, match="key_changed"):
+            await next_of(link, replies.Scores)
+    assert len(hellos) == 1
+
+
+@pytest.mark.parametrize(
+    ("locked", "answer", "joins"),
+    [(False, None, True), (True, None, False), (False, False, False), (True, True, True)],
+)
+@in_fake_time
+async def test_another_server_at_the_old_address(hellos, locked, answer, joins):
+    confirm = None if answer is None else answering(answer)
+    async with (
+        serving(password="open sesame") as own,
+        serving(key="another", password="open sesame" if locked else None) as stranger,
+        Proxy(own.address) as proxy,
+        Link(proxy.address, "Ann", confirm=confirm, **SECRETS) as link,
+    ):
+        proxy.target = stranger.address
+        proxy.cut()
+        await next_of(link, Offline)
+        if joins:
+            await next_of(link, replies.Welcome)
+            assert hellos[1]["token"] != hellos[0]["token"]
+            assert ("password" in hellos[1]) == locked
+            assert link.fingerprint == certificate("another").fingerprint
+        else:
+            with pytest.raises(LinkError, match="other_server"):
+                await next_of(link, replies.Welcome)
+            assert len(hellos) == 1
+
+
+@pytest.mark.parametrize("password", [None, "open sesame"])
+@in_fake_time
+async def test_another_server_on_another_day_matters_only_for_the_password(tmp_path, password):
+    confirm = answering(True)
+    async with serving() as first, serving(password=password) as second:
+        async with Proxy(first.address) as proxy:
+            for proxy.target in (first.address, second.address):
+                known = KnownServers(tmp_path)
+                async with Link(proxy.address, "Ann", known=known, confirm=confirm, **SECRETS):
+                    pass
+        assert [doubt.code for doubt in confirm.doubts] == (["other_server"] if password else [])
+
+
+@in_fake_time
+async def test_a_link_never_goes_back_to_an_earlier_generation(tmp_path, hellos):
+    def link():
+        return Link(proxy.address, "Ann", known=KnownServers(tmp_path / "client"), **SECRETS)
+
+    async with twins(tmp_path) as (one, two, proxy):
+        one.entrance.generation = 1
+        async with link():
+            proxy.target = two.address
+            proxy.cut()
+            await asyncio.sleep(20)
+        with pytest.raises(LinkError, match="older_copy"):
+            await link().__aenter__()
+        assert len(hellos) == 1
+
+        for path in (tmp_path / "client" / "servers").iterdir():
+            os.utime(path, (0, 0))
+        async with link():
+            assert two.lobby.people.has("Ann")
+
+
+@pytest.mark.parametrize("spoiled", [b"", b"[]", b'{"id": 5}', b"\xff\xfe"])
+@in_fake_time
+async def test_a_spoiled_memory_counts_as_a_first_contact(tmp_path, spoiled):
+    async with serving() as server:
+        for _ in range(2):
+            async with Link(server.address, "Ann", known=KnownServers(tmp_path), **SECRETS):
+                files = list((tmp_path / "servers").iterdir())
+            assert len(files) == 2
+            for path in files:
+                assert server.certificate.key in path.read_text()
+                path.write_bytes(spoiled)
