@@ -17,4 +17,5 @@ class Person:
     name: str
     token_hash: str
     connection: Connection | None = None
+    understands: frozenset[str] = frozenset()  # The features that their client named.
     table: int | None = None  # The id of the table where they sit or watch.

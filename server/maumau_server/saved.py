@@ -68,6 +68,7 @@ class SavedTable:
     setup: Setup | None = None
     stage: int = 0
     hurried: bool = False
+    named_dealer: str | None = None
     excused: tuple[int, ...] = ()
     barred: tuple[SavedPerson, ...] = ()
     chosen_host: str | None = None

@@ -8,7 +8,7 @@ from collections import deque
 from dataclasses import replace
 
 from maumau_client.model import Model
-from maumau_protocol import Offline, replies, requests
+from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
 from maumau_protocol.resume import ResumeState
@@ -46,7 +46,8 @@ class Dealing(random.Random):
 
 class Connection:
     def __init__(self, guest):
-        self.guest = guest
+        self.guest, self.ip, self.private = guest, guest.ip, guest.private
+        self.local = guest.ip == "127.0.0.1"
 
     def write(self, data):
         if self.guest.connection is self and not self.guest.deaf:
@@ -60,6 +61,9 @@ class Connection:
 class GuestLink:
     """What a client's Session needs of a link."""
 
+    address = Address("192.0.2.7")
+    fingerprint = "3F9A 11C0 7B2E D845"
+
     def __init__(self, guest):
         self._guest, self.send = guest, guest.post
 
@@ -69,7 +73,9 @@ class GuestLink:
 
 
 class Guest:
-    def __init__(self, party, name, join=SIT, token=None):
+    def __init__(self, party, name, join=SIT, token=None, ip=None, **hello):
+        self.hello = {"understands": requests.FEATURES} | hello
+        self.ip, self.private = ip or "127.0.0.1", True
         self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
         self.resume, self.model = ResumeState(name, join), Model()
         self.connection = self.person = None
@@ -80,7 +86,8 @@ class Guest:
 
     def connect(self):
         self.connection, self.deaf = Connection(self), False
-        hello = reader_for(requests.Request)(unpack(frame(self.resume.hello(self.token, None))[4:]))
+        hello = replace(self.resume.hello(self.token, None), **self.hello)
+        hello = reader_for(requests.Request)(unpack(frame(hello)[4:]))
         welcome = replies.Welcome("", ("192.0.2.7",), download=True)
         try:
             self.person = self.party.lobby.hello(self.connection, hello, welcome, self.party.now)
@@ -159,8 +166,8 @@ class Party:
         self.lobby = Lobby(options, self.store, self.store.load(), self.now)
         self.flush()
 
-    def guest(self, name, join=SIT, token=None):
-        self.guests.append(Guest(self, name, join, token))
+    def guest(self, name, join=SIT, token=None, **more):
+        self.guests.append(Guest(self, name, join, token, **more))
         return self.guests[-1].connect()
 
     @property

@@ -74,14 +74,16 @@ class Handlers:
             case requests.Remove():
                 self._remove(person, request.name)
             case requests.Configure():
-                hosting.configure(self._hosted_by(person), person.name, request.settings)
+                hosting.configure(self._hosted_by(person), person, request.settings)
+            case requests.Adjust():
+                hosting.adjust(self._hosted_by(person), person, request)
 
             case requests.AskScores():
                 self.outbox.tell(person, leaderboard(self.history, request.party))
             case requests.AskRounds():
                 self.outbox.tell(person, finished_rounds(self.history, request.before))
             case requests.AskReplay():
-                self.outbox.tell(person, replay(self.history, request.record, request.start))
+                self.outbox.tell(person, replay(self.history, person, request))
             case requests.WatchWall():
                 if person.table is not None:
                     raise Refusal("already_at_table")

@@ -3,10 +3,13 @@
 from typing import Protocol
 
 from maumau_protocol.replies import Replay, Rounds, Scores
-from maumau_protocol.views import PartyInfo, ReplayStep, RoundInfo, Score
+from maumau_protocol.requests import AskReplay
+from maumau_protocol.views import PartyInfo, RoundInfo, Score
 
 from ..game.record import Record
-from ..game.views import open_hands, round_view
+from ..game.views import replay_step
+from ..older_clients import check_can_play
+from ..person import Person
 from ..refusal import Refusal
 from ..saved import ALL_TIME
 
@@ -44,15 +47,16 @@ def finished_rounds(history: History, before: int | None) -> Rounds:
     return Rounds(rounds[:_ROUNDS_PER_PAGE], more=len(rounds) > _ROUNDS_PER_PAGE)
 
 
-def replay(history: History, number: int, start: int) -> Replay:
+def replay(history: History, person: Person, request: AskReplay) -> Replay:
     """Step 0 is the deal, and step N shows the table after the Nth action."""
-    found = history.round(number)
+    found, start = history.round(request.record), request.start
     if found is None:
         raise Refusal("no_such_round")
     info, record = found
+    check_can_play(person, record.rules)
     round, length, steps = record.deal(), len(record.actions) + 1, []
     for step in range(min(length, start + _STEPS_PER_PAGE)):
         events = round.apply(record.actions[step - 1]) if step else round.history
         if step >= start:
-            steps.append(ReplayStep(tuple(events), round_view(round, step), open_hands(round)))
+            steps.append(replay_step(round, events, step, info.record))
     return Replay(info, record.players, record.rules, length, start, tuple(steps))

@@ -1,11 +1,16 @@
 """Which table a `join` means, and whether the person may go there."""
 
+from dataclasses import replace
+
 from maumau_protocol.requests import Join
+from maumau_protocol.rules import CLASSIC
 from maumau_protocol.text import is_name, tidy
 
+from ..older_clients import can_play, check_can_play
 from ..options import Options
 from ..person import Person
 from ..refusal import Refusal
+from ..tables.hosting import check_settings
 from ..tables.policy import Hosted
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
@@ -25,7 +30,8 @@ class Joining:
             watching = here.state.seating.seat_of(person) is None
             if table is not here or join.watch or not watching:
                 raise Refusal("already_at_table")
-        table = table or self._create(join)
+        table = table or self._create(person, join)
+        check_can_play(person, table.rules)
         resumes_at = seen if table.state.id == last_table else None
         if join.watch:
             table.watch(person, resumes_at)
@@ -40,11 +46,16 @@ class Joining:
             raise Refusal("which_table")
         return next(iter(self._tables))
 
-    def _create(self, join: Join) -> Table:
+    def _create(self, person: Person, join: Join) -> Table:
         name = tidy(join.table or "")
         if not join.create or join.watch:
             raise Refusal("no_such_table")
         if not is_name(name):
             raise Refusal("bad_table_name")
+        settings = join.settings or self._options.setup.settings
+        if join.settings:
+            check_settings(person, settings)
+        elif not can_play(person, settings.rules):
+            settings = replace(settings, rules=CLASSIC)
         self._tables.make_room()
-        return self._tables.open(name, self._options.setup.settings, Hosted())
+        return self._tables.open(name, settings, Hosted())

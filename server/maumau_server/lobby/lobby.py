@@ -4,15 +4,17 @@ Each public method takes one input and the time. What should happen next is then
 and `deadline` says when to call `tick`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from maumau_protocol import requests
 from maumau_protocol.replies import Notice, Refused, Welcome
+from maumau_protocol.rules import Rules
 from maumau_protocol.text import name_key
 
 from ..clock import Clock
 from ..game.actions import Action
+from ..older_clients import NEEDS_NEWER, SEAT_NEEDS_NEWER
 from ..options import Options
 from ..outbox import Crash, Outbox, Question
 from ..person import Connection, Person
@@ -100,13 +102,22 @@ class Lobby:
         known = self.people.owner(hello)
         if removed and not known:  # An entrant has lost a side game, and not the tournament.
             raise TurnedAway(REMOVED)
+        if known and "card_table" not in hello.understands and self._is_in_a_newer_game(known):
+            raise TurnedAway(SEAT_NEEDS_NEWER)
         person = known or self.people.newcomer(hello, self._is_bot)
         was_offline = person.connection is None
-        self.people.connect(person, connection)
+        self.people.connect(person, connection, hello.understands)
         self._updates.leave(person)
         hints = self.options.hints
         self.outbox.tell(
-            person, replace(welcome, name=person.name, hints=hints, saving=self.saving)
+            person,
+            replace(
+                welcome,
+                name=person.name,
+                hints=hints,
+                saving=self.saving,
+                features=requests.FEATURES,
+            ),
         )
         self.tournaments.greet(person)
         if removed:
@@ -137,6 +148,8 @@ class Lobby:
         except Exception as error:
             self._failed(person, request.tag, error)
             accepted = False
+            if isinstance(error, Refusal) and error.code == "client_too_old":
+                self.outbox.tell(person, NEEDS_NEWER)
         self._publish(review=isinstance(request, _TOURNAMENT))
         return accepted
 
@@ -199,10 +212,30 @@ class Lobby:
         """Show the lobby to someone who is at no table, and forget someone who holds nothing."""
         if person.connection and person.table is None:
             self._updates.enter(person)
+            if "card_table" not in person.understands and not all(
+                map(Rules.is_released, self._games())
+            ):
+                self.outbox.tell(person, NEEDS_NEWER)
             return
         self._updates.leave(person)
         if person.table is None and not self.tournaments.holds(person):
             self.people.forget(person)
+
+    def _games(self) -> Iterator[Rules]:
+        yield from (table.rules for table in self.tables)
+        if (tournament := self.tournaments.tournament) and tournament.live:
+            yield tournament.state.rules
+
+    def _is_in_a_newer_game(self, person: Person) -> bool:
+        """An older client must not cost them that place."""
+        table, tournament = self.tables.get(person.table), self.tournaments.tournament
+        if table and table.number_of(person) is not None and not table.rules.is_released():
+            return True
+        return bool(
+            tournament
+            and self.tournaments.holds(person)
+            and not tournament.state.rules.is_released()
+        )
 
     def _is_bot(self, name: str) -> bool:
         key = name_key(name)

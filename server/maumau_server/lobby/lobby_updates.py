@@ -1,9 +1,11 @@
 """Keeps the lobby's list and the projectors up to date, a few times a second."""
 
 import math
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import cast
 
+from maumau_protocol.cards import JOKER
 from maumau_protocol.codec import pack, unpack
 from maumau_protocol.replies import Lobby, Wall
 from maumau_protocol.schema import Tagged
@@ -40,7 +42,7 @@ class LobbyUpdates:
     def enter(self, person: Person) -> None:
         self._idle[person] = None
         self._list_is_stale = True
-        self._outbox.tell(person, self._list())
+        self._send([person], self._list)
 
     def leave(self, person: Person) -> None:
         if person in self._idle:
@@ -51,7 +53,7 @@ class LobbyUpdates:
     def show_wall(self, person: Person) -> None:
         self._walls[person] = None
         self._list_is_stale = True
-        self._outbox.tell(person, self._wall())
+        self._send([person], self._wall)
 
     def tables_changed(self, tables: list[Table]) -> None:
         self._list_is_stale = True
@@ -71,12 +73,21 @@ class LobbyUpdates:
     def tick(self) -> None:
         if self._clock.now < self.deadline():
             return
-        if self._list_is_stale and (readers := self._readers()):
-            self._outbox.tell_all(readers, self._list())
+        if self._list_is_stale:
+            self._send(self._readers(), self._list)
         if self._walls and self._wall_is_stale():
-            self._outbox.tell_all(self._walls, self._wall())
+            self._send(self._walls, self._wall)
         self._list_is_stale, self._wall_shows = False, self._tables.updates_sent
         self._refreshed = self._clock.now
+
+    def _send(self, people: Collection[Person], build: Callable[[bool], Tagged]) -> None:
+        """`build` is told whether to leave out what an older client would misread."""
+        for older in (False, True):
+            if group := [p for p in people if ("card_table" not in p.understands) == older]:
+                self._outbox.tell_all(group, build(older))
+
+    def _shown(self, older: bool) -> list[Table]:
+        return [table for table in self._tables if not older or table.rules.is_released()]
 
     def _readers(self) -> list[Person]:
         return [person for person in self._idle if person not in self._walls]
@@ -88,14 +99,15 @@ class LobbyUpdates:
             self._infos[table] = cast(TableInfo, unpack(pack(info)))
         return self._infos[table]
 
-    def _list(self) -> Lobby:
+    def _list(self, older: bool) -> Lobby:
         names = [person.name for person in self._readers()]
-        return Lobby(tuple(map(self._info, self._tables)), tuple(names[:_NAMES_LISTED]))
+        return Lobby(tuple(map(self._info, self._shown(older))), tuple(names[:_NAMES_LISTED]))
 
-    def _wall(self) -> Wall:
-        live = [t for t in self._tables if any(seat.person for seat in t.state.seating.seats)]
+    def _wall(self, older: bool) -> Wall:
+        live = [t for t in self._shown(older) if any(seat.person for seat in t.state.seating.seats)]
         evening: tuple[Score, ...] = ()
         with suppress(Exception):  # Asking for the leaderboard reports the fault, and only once.
             evening = self._history.scores(self._history.evening(), _SCORES_ON_THE_WALL)
         miniatures = tuple(miniature(table, self._info(table)) for table in live)
-        return Wall(miniatures, tuple(self._tables.highlights), evening)
+        moments = tuple(m for m in self._tables.highlights if not (older and m.card == JOKER))
+        return Wall(miniatures, moments, evening)

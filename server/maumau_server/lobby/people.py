@@ -2,11 +2,12 @@
 
 import hashlib
 import hmac
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import count
 
 from maumau_protocol.replies import Bye
-from maumau_protocol.requests import Hello
+from maumau_protocol.requests import FEATURES, Hello
 from maumau_protocol.text import MAX_NAME, is_name, name_key, tidy
 
 from ..outbox import Outbox
@@ -22,6 +23,12 @@ _TAKEN_OVER = Bye("taken_over", "Another connection has taken over this seat.")
 def hash_token(token: str) -> str:
     # Tokens are long and random, so a fast hash is enough.
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+@cache
+def _shared(features: frozenset[str]) -> frozenset[str]:
+    """One set for all who run the same client."""
+    return features
 
 
 class People:
@@ -72,8 +79,9 @@ class People:
             raise TurnedAway(Bye("name_taken", text, free_name=free))
         return self.add(Person(name, hash_token(hello.token)))
 
-    def connect(self, person: Person, connection: Connection) -> None:
+    def connect(self, person: Person, connection: Connection, understands: Iterable[str]) -> None:
         self.disconnect(person, _TAKEN_OVER)
+        person.understands = _shared(frozenset(FEATURES).intersection(understands))
         person.connection = connection
 
     def disconnect(self, person: Person, bye: Bye | None = None) -> None:

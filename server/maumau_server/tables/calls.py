@@ -67,7 +67,7 @@ class Calls:
                 self._ping(number, None)
             elif not call.catchable:
                 call.catchable, call.due = True, now + BOT_CATCH_SECONDS
-            elif bots := [seat for seat in self._players if seat.bot and seat.number is not None]:
+            elif bots := [s for n, s in enumerate(self._players) if s.bot and self._round.is_in(n)]:
                 self._ping(number, chance.choice(bots).name)
         return self.catchable() != before
 

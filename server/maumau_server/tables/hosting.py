@@ -1,12 +1,15 @@
 """What a table's host may do, and the checks on it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 
-from maumau_protocol.requests import BOT_LEVELS
-from maumau_protocol.rules import Rules, RulesError
+from maumau_protocol.requests import BOT_LEVELS, Adjust
+from maumau_protocol.rules import PRESETS, Rules, RulesError
+from maumau_protocol.support.spelling import plain_name
 from maumau_protocol.views import Settings
 
+from ..older_clients import check_can_play
 from ..person import Person
 from ..refusal import Refusal
 from .seating import Seat
@@ -60,19 +63,46 @@ def set_bot(table: Table, name: str, level: str) -> None:
     table.set_bot(seat, level)
 
 
-def configure(table: Table, name: str, settings: Settings) -> None:
+def configure(table: Table, host: Person, settings: Settings) -> None:
     _check_between_rounds(table)
-    check_rules(settings.rules)
+    check_settings(host, settings)
+    table.configure(settings, by=host.name)
+
+
+def adjust(table: Table, host: Person, change: Adjust) -> None:
+    """Changes only what is given."""
+    old = table.state.settings
+    settings = Settings(
+        rules_named(change.preset) if change.preset is not None else change.rules or old.rules,
+        old.turn_seconds if change.turn_seconds is None else change.turn_seconds,
+        old.match_rounds if change.match_rounds is None else change.match_rounds,
+        old.match_points if change.match_points is None else change.match_points,
+    )
+    if replace(settings, turn_seconds=old.turn_seconds) != old:
+        _check_between_rounds(table)
+    check_settings(host, settings)
+    if settings != old:
+        table.configure(settings, by=host.name)
+
+
+def rules_named(preset: str) -> Rules:
+    if (name := plain_name(preset)) not in PRESETS:
+        raise Refusal("no_such_preset")
+    return PRESETS[name]
+
+
+def check_settings(person: Person, settings: Settings) -> None:
+    check_rules(person, settings.rules)
     if settings.turn_seconds > MAX_TURN_SECONDS:
         raise Refusal("bad_settings")
-    table.configure(settings, by=name)
 
 
-def check_rules(rules: Rules) -> None:
+def check_rules(person: Person, rules: Rules) -> None:
     try:
         rules.check()
     except RulesError:
         raise Refusal("bad_settings") from None
+    check_can_play(person, rules)
 
 
 def _check_level(level: str) -> None:

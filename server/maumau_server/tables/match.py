@@ -5,27 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from maumau_protocol.events import Drew
+from maumau_protocol.rules import Rules
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Score, Settings, SheetLine
 
 from ..game.round import Round
+from ..game.scoring import rank_key
 from ..saved import Tally
 from .seating import Seat
 
 LEAVERS_REMEMBERED = 100
 SHEET_LINES = 20
-
-
-def charges(round: Round) -> tuple[int, ...]:
-    """Penalty points per seat, such that leaving never pays.
-
-    A leaver is charged for the hand they gave up, and no less than the worst hand that stayed.
-    """
-    points = round.points()
-    worst, factor = max(points), 2 if round.doubled else 1
-    for seat, worth in round.forfeited.items():
-        points[seat] = max(worst, factor * worth)
-    return tuple(points)
 
 
 def leaderboard_lines(round: Round, players: Sequence[Seat], points: Sequence[int]) -> list[Score]:
@@ -89,9 +79,9 @@ class Match:
             self.put(tally)
         return raised
 
-    def ranking(self, names: Iterable[str]) -> list[Tally]:
-        """Fewest points first, then most wins; ties keep their order."""
-        return sorted(map(self.tally, names), key=lambda tally: (tally.points, -tally.wins))
+    def ranking(self, names: Iterable[str], rules: Rules) -> list[Tally]:
+        """Best first. Ties keep their order."""
+        return sorted(map(self.tally, names), key=lambda t: rank_key(rules, t.wins, t.points))
 
     def has_run_out(self, settings: Settings, names: Iterable[str]) -> bool:
         limit = settings.match_points
@@ -99,8 +89,8 @@ class Match:
             limit > 0 and any(self.tally(name).points >= limit for name in names)
         )
 
-    def end(self, names: Iterable[str]) -> None:
-        ranking = self.ranking(names)
+    def end(self, names: Iterable[str], rules: Rules) -> None:
+        ranking = self.ranking(names, rules)
         self.winners = tuple(
             tally.name
             for tally in ranking

@@ -104,7 +104,9 @@ class RunningRound:
         if decided:
             self.decision += 1
         self._table.record_move(SavedMove(action, tuple(round.shuffles[shuffled:])), happened)
-        if decided and round.winner is None:
+        if round.is_endless():
+            self.apply(Action(round.turn, "stop"))
+        elif decided and round.winner is None:
             self._begin_turn()
 
     # Clocks
@@ -139,6 +141,8 @@ class RunningRound:
         seat = self.players[number]
         if number in self.round.owes_call:  # The server's move must not charge it.
             self.apply(Action(number, "call"))
+            if self.round.winner is not None:  # That was one action too many.
+                return
         if self._timing.is_automatic(seat):
             self.apply(self._bot_action(seat))
         elif seat.offline:

@@ -45,6 +45,7 @@ def snapshot(table: Table) -> SavedTable:
         setup=state.policy.setup,
         stage=state.policy.stage,
         hurried=state.hurried,
+        named_dealer=state.seating.named_dealer,
         excused=state.excused,
         sheet=state.match.sheet,
     )
@@ -63,7 +64,7 @@ def saved_state(loaded: LoadedTable, now: float) -> TableState:
         settings=saved.settings,
         policy=InTournament(saved.stage) if saved.stage else Hosted(saved.setup),
         idle_since=now - loaded.age,
-        seating=Seating(seats, saved.removed, saved.next_dealer),
+        seating=Seating(seats, saved.removed, saved.next_dealer, saved.named_dealer),
         log=EventLog(saved.seq, saved.log),
         match=match,
         players=saved.players,

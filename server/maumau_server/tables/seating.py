@@ -61,11 +61,13 @@ class Seating:
         seats: Iterable[Seat] = (),
         removed: Iterable[str] = (),
         next_dealer: int | None = None,
+        named_dealer: str | None = None,
     ) -> None:
         self.seats = list(seats)  # Clockwise, and so in the order of arrival.
         self.watchers: list[Person] = []
         self.removed = list(removed)  # Token hashes, to tell those who were offline at the time.
         self.next_dealer = next_dealer
+        self.named_dealer = named_dealer  # By the rules, in place of the next in turn.
         self._by_person = {seat.person: seat for seat in self.seats if seat.person}
 
     def people(self) -> list[Person]:
@@ -132,11 +134,16 @@ class Seating:
         """Number the seats for a round, and return the dealer's number (ruling 12)."""
         for number, seat in enumerate(self.seats):
             seat.number = number
+            if seat.name == self.named_dealer:
+                self.next_dealer = number
         if self.next_dealer is None:
             self.next_dealer = lots.randrange(len(self.seats))
         dealer = self.next_dealer % len(self.seats)
-        self.next_dealer = dealer + 1
+        self.next_dealer, self.named_dealer = dealer + 1, None
         return dealer
+
+    def name_dealer(self, name: str | None) -> None:
+        self.named_dealer = name
 
     def end_round(self) -> None:
         for seat in self.seats:

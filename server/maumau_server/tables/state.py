@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from maumau_protocol.events import JoinedLate, MatchEnded, RoundBegan, RoundEnded
 from maumau_protocol.views import Result, Settings
@@ -11,11 +11,12 @@ from maumau_protocol.views import Result, Settings
 from ..game.pack import can_deal, full_deck, shuffler
 from ..game.record import record_of
 from ..game.round import Round
-from ..game.views import open_hands
+from ..game.scoring import next_dealer
+from ..game.views import result_view
 from ..refusal import Refusal
 from ..saved import Finished
 from .event_log import EventLog
-from .match import Match, charges, leaderboard_lines
+from .match import Match, leaderboard_lines
 from .policy import Policy
 from .seating import Seat, Seating
 
@@ -59,14 +60,14 @@ class TableState:
 
     def score(self, round: Round, players: Sequence[Seat], record: int) -> Finished:
         """`record` is the round's number on the server."""
-        assert round.winner is not None
-        points = tuple(0 if n in self.excused else p for n, p in enumerate(charges(round)))
-        winner, lines = self.players[round.winner], leaderboard_lines(round, players, points)
+        result = result_view(round, record)
+        points = tuple(0 if n in self.excused else p for n, p in enumerate(result.points))
+        winner, lines = self.players[result.winner], leaderboard_lines(round, players, points)
         self.finished += 1
-        self.match.score(self.players, round.winner, points)
+        self.match.score(self.players, result.winner, points)
         self.match.forget_leavers(seat.name for seat in self.seating.seats)
-        hands = open_hands(round)
-        self.result = Result(record, round.winner, round.top, hands, points, round.doubled)
+        self.result, dealer = replace(result, points=points), next_dealer(round)
+        self.seating.name_dealer(None if dealer is None else self.players[dealer])
         self.log.add(RoundEnded(self.finished, winner, points))
         lines = [line for number, line in enumerate(lines) if number not in self.excused]
         return Finished(record, self.name, record_of(round, self.players), winner, lines)
@@ -82,7 +83,7 @@ class TableState:
         return too_few or self.match.has_run_out(self.settings, self._contenders())
 
     def end_match(self) -> None:
-        self.match.end(self._contenders())
+        self.match.end(self._contenders(), self.settings.rules)
         self.log.add(MatchEnded(self.match.winners))
 
     def _contenders(self) -> list[str]:

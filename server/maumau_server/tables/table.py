@@ -16,6 +16,7 @@ from maumau_protocol.events import (
     Managed,
     Presence,
 )
+from maumau_protocol.rules import Rules
 from maumau_protocol.views import Moment, Settings
 
 from ..clock import Clock
@@ -23,6 +24,7 @@ from ..game.actions import Action
 from ..game.pack import shuffler
 from ..game.round import Round
 from ..game.views import BotView
+from ..older_clients import can_play
 from ..options import Chance, Pace
 from ..outbox import Outbox, Question
 from ..person import Person
@@ -87,8 +89,21 @@ class Table:
         self._next_give_up = math.inf
         self.running: RunningRound | None = None
 
+    @property
+    def rules(self) -> Rules:
+        """New flags after a restart only count from the next round."""
+        return self.running.round.rules if self.running else self.state.settings.rules
+
     def _follow_up(self) -> None:
         state, now = self.state, self._clock.now
+        if not self.rules.is_released():
+            for person in state.seating.people():
+                if (
+                    person.table == state.id
+                    and person.connection
+                    and not can_play(person, self.rules)
+                ):
+                    self.leave(person, "too_old")
         host = state.policy.host(state.seating)
         if host and self.host and host is not self.host:
             state.log.add(Presence(host.name, "host"))
@@ -125,9 +140,9 @@ class Table:
         self._registry.person_moved(person, self.state.id)
 
     @_verb
-    def leave(self, person: Person) -> None:
+    def leave(self, person: Person, why: str = "left") -> None:
         if seat := self.state.seating.seat_of(person):
-            self.vacate(seat, "left")
+            self.vacate(seat, why)
         else:
             self.state.seating.remove_watcher(person)
             self._registry.person_moved(person, None)
@@ -160,7 +175,7 @@ class Table:
             self._outbox.log(f"{seat.name} is no longer at {state.name}")
         self._follow_up()  # Before the round goes on, which asks whether anyone is here.
         number, seat.number = seat.number, None
-        if self.running and number is not None:
+        if self.running and number is not None and self.running.round.is_in(number):
             self.running.apply(Action(number, "leave"))
         if len(state.seating.seats) < state.policy.fewest_seats and not state.match.winners:
             self._end_match()
@@ -262,14 +277,20 @@ class Table:
 
     # In a round
 
+    def number_of(self, person: Person) -> int | None:
+        """Their seat number, while they hold cards."""
+        seat = self.state.seating.seat_of(person)
+        if self.running and seat and seat.number is not None:
+            return seat.number if self.running.round.is_in(seat.number) else None
+        return None
+
     def dealt_in(self, person: Person) -> tuple[RunningRound, int]:
         """The round, and the person's seat number in it."""
         if self.running is None:
             raise Refusal("round_over")
-        seat = self.state.seating.seat_of(person)
-        if seat is None or seat.number is None:
+        if (number := self.number_of(person)) is None:
             raise Refusal("not_in_round")
-        return self.running, seat.number
+        return self.running, number
 
     def catch(self, person: Person) -> None:
         running, number = self.dealt_in(person)

@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 
+from maumau_protocol.codec import pack
 from maumau_protocol.events import Drew, Event
 from maumau_protocol.framing import SharedFrame
 from maumau_protocol.replies import Update
+from maumau_protocol.rules import Rules
 from maumau_protocol.views import Miniature, SeatView, TableInfo, TableView
 
 from ..game.views import hand_view
+from ..older_clients import without_joker_result, without_jokers
 from ..outbox import Outbox
 from .table import Table
+
+_MOST_BYTES_LISTED = 4096
 
 
 def send_update(outbox: Outbox, table: Table, view: TableView, view_is_new: bool) -> None:
@@ -22,11 +27,15 @@ def send_update(outbox: Outbox, table: Table, view: TableView, view_is_new: bool
     for person in state.seating.people():
         if person.connection is None:
             continue
-        public, seat = shared, state.seating.seat_of(person)
-        if person in arrivals:
-            public = SharedFrame(Update(seq, arrivals[person], view, round), "hand")
-        if running and seat and seat.number is not None:
-            hand = hand_view(running.round, seat.number, drawn.get(seat.number, 0))
+        up_to_date, public = "card_table" in person.understands, shared
+        if person in arrivals or (view_is_new and view.result and not up_to_date):
+            own_events, own_view = arrivals.get(person, events), view
+            if not up_to_date:
+                own_events, own_view = without_jokers(own_events), without_joker_result(view)
+            public = SharedFrame(Update(seq, own_events, own_view, round), "hand")
+        number = table.number_of(person)
+        if running and number is not None:
+            hand = hand_view(running.round, number, drawn.get(number, 0), explain=up_to_date)
             outbox.send(person.connection, public.including(hand))
         else:
             outbox.send(person.connection, public.public)
@@ -55,8 +64,7 @@ def table_view(table: Table) -> TableView:
     return TableView(
         id=state.id,
         name=state.name,
-        # New flags after a restart only count from the next round.
-        settings=replace(state.settings, rules=running.round.rules) if running else state.settings,
+        settings=replace(state.settings, rules=table.rules),
         seats=_seat_views(table),
         host=table.host.name if table.host else None,
         watchers=len(state.seating.watchers),
@@ -78,11 +86,18 @@ def table_info(table: Table, view: TableView) -> TableInfo:
         name=view.name,
         state="paused" if view.paused else playing,
         seats=view.seats,
-        rules=view.settings.rules,
+        rules=_listed(view.settings.rules),
         watchers=view.watchers,
         round=view.round,
         stage=view.stage,
     )
+
+
+def _listed(rules: Rules) -> Rules:
+    """A list of 1,000 tables has no room for the largest card tables."""
+    if rules.cards and len(pack(rules)) > _MOST_BYTES_LISTED:
+        return replace(rules, cards=(), name=rules.name or "…")
+    return rules
 
 
 def miniature(table: Table, info: TableInfo) -> Miniature:

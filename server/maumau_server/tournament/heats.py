@@ -14,13 +14,13 @@ def gone_from(heat: SavedHeat, table: Table) -> list[str]:
 
 
 def with_scores(heat: SavedHeat, table: Table) -> SavedHeat:
-    match = table.state.match
+    match, rules = table.state.match, table.rules
     # The seats were drawn by lot, so their order breaks the last tie.
     seated = [seat.name for seat in table.state.seating.seats]
-    standings = [SavedStanding(t.name, t.wins, t.points) for t in match.ranking(seated)]
+    standings = [SavedStanding(t.name, t.wins, t.points) for t in match.ranking(seated, rules)]
     standings += [
         SavedStanding(t.name, t.wins, t.points, withdrawn=True)
-        for t in match.ranking(gone_from(heat, table))
+        for t in match.ranking(gone_from(heat, table), rules)
     ]
     return SavedHeat(heat.table, tuple(standings), match.played, done=bool(match.winners))
 

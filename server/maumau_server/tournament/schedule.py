@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from maumau_protocol.framing import frame
@@ -9,12 +10,13 @@ from maumau_protocol.requests import OpenTournament
 
 from ..clock import REFRESH_SECONDS, Clock
 from ..game.pack import can_deal
+from ..older_clients import can_play, check_can_play
 from ..options import Options
 from ..outbox import Crash, Outbox
 from ..person import Person
 from ..refusal import Refusal
 from ..saved import SavedTournament
-from ..tables.hosting import check_rules
+from ..tables.hosting import check_rules, rules_named
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
 from .tournament import CHAMPION_SECONDS, Tournament
@@ -32,8 +34,8 @@ class Everyone(Protocol):
     def is_online(self, name: str) -> bool: ...
 
 
-def _check(plan: OpenTournament) -> None:
-    check_rules(plan.rules)
+def _check(opener: Person, plan: OpenTournament) -> None:
+    check_rules(opener, plan.rules)
     if not (2 <= plan.table_size <= MAX_TABLE_SIZE and 1 <= plan.rounds <= MAX_ROUNDS):
         raise Refusal("bad_settings")
     # With tables of two, an odd number of players makes one of three.
@@ -114,15 +116,18 @@ class Schedule:
     def open(self, person: Person, plan: OpenTournament) -> None:
         if self.tournament and not self.tournament.gives_way:
             raise Refusal("tournament_exists")
-        _check(plan)
+        if plan.preset is not None:
+            plan = replace(plan, rules=rules_named(plan.preset))
+        _check(person, plan)
         self._open(plan).enter(person)
 
     def enter(self, person: Person) -> None:
         self._open_standing()
+        check_can_play(person, self.live().state.rules)
         self.live().enter(person)
 
     def greet(self, person: Person) -> None:
-        if self.tournament and person.connection:
+        if self.tournament and person.connection and can_play(person, self.tournament.state.rules):
             self._outbox.send(person.connection, self._frame(self.tournament))
 
     def deadline(self) -> float:
@@ -167,5 +172,5 @@ class Schedule:
             return
         self._shown, self._shown_state, self._shown_at = data, state, now
         for person in self._people:
-            if person.connection:
+            if person.connection and can_play(person, tournament.state.rules):
                 self._outbox.send(person.connection, data)

@@ -80,10 +80,9 @@ class Tournament:
     def _rounds_of_entrants(self) -> dict[str, RunningRound]:
         rounds = {}
         for name, person in self.remaining.items():
-            if (table := self._tables.get(person.table)) and table.running and table.attended:
-                seat = table.state.seating.seat_of(person)
-                if seat and seat.number is not None:
-                    rounds[name] = table.running
+            table = self._tables.get(person.table)
+            if table and table.running and table.attended and table.number_of(person) is not None:
+                rounds[name] = table.running
         return rounds
 
     def change(self, **changes: Any) -> None:
