@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from maumau_protocol.address import DEFAULT_PORT
-from maumau_protocol.requests import BOT_LEVELS
+from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS
 from maumau_protocol.rules import PRESETS
 from maumau_protocol.support.command_line import (
     FAILED,
@@ -18,7 +18,7 @@ from maumau_protocol.support.command_line import (
 from maumau_protocol.support.computer import data_folder
 from maumau_protocol.views import Settings
 
-from .commands import history, replay, rules, serve, simulate
+from .commands import admin, history, replay, rules, serve, simulate
 from .commands.files import InputError
 from .network import limits
 from .network.certificate import KeyFileError
@@ -75,6 +75,14 @@ def _serve_flags(parser: Parser) -> None:
         default=0,
         help="open a tournament that starts at N entrants",
     )
+    about = "of tournaments whose opener does not choose (default: %(default)s)"
+    add(
+        "--tournament-format",
+        type=str.lower,
+        choices=TOURNAMENT_FORMATS,
+        default="knockout",
+        help=about,
+    )
     add("--hints", action="store_true", help="let players ask what a bot would play")
     add("--password", metavar="TEXT", help="also read from MAUMAU_PASSWORD")
     add("--encrypted-only", action="store_true", help="keep out clients that do not encrypt")
@@ -91,6 +99,13 @@ def _scores_flags(parser: Parser) -> None:
     _data_flag(parser)
     about = "an earlier party, by the number in the list"
     parser.add_argument("--party", metavar="N", type=number(int, 1, 10**9), help=about)
+
+
+def _admin_flags(parser: Parser) -> None:
+    parser.add_argument("words", metavar="WORDS", nargs="+", help="see below")
+    parser.add_argument("--yes", action="store_true", help="ban although others share the address")
+    parser.epilog = f"words:\n{admin.USAGE}"
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
 
 def _replay_flags(parser: Parser) -> None:
@@ -127,6 +142,8 @@ def make_parser() -> tuple[Parser, dict[str, Parser]]:
     command("replay", "tell or check round records", replay.run, _replay_flags, _json_flag)
     command("export", "print the finished rounds as records", history.export, _data_flag)
     command("scores", "print the leaderboard", history.scores, _scores_flags, _json_flag)
+    about = "tell the running server what the organiser wants"
+    command("admin", about, admin.run, _admin_flags, _data_flag, _json_flag)
     about = "play bots against each other"
     command("simulate", about, simulate.run, _simulate_flags, _rule_flags, _json_flag)
 

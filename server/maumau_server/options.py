@@ -31,6 +31,7 @@ class Options:
     bot_level: str = "normal"
     hints: bool = False
     tournament_at: int = 0
+    tournament_format: str = "knockout"
     max_tables: int = 1000
     pace: Pace = field(default_factory=Pace)
     chance: Chance = field(default_factory=Chance)

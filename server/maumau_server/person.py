@@ -7,6 +7,16 @@ from typing import Protocol
 class Connection(Protocol):
     """The game only uses it as an address. The network calls the methods."""
 
+    ip: str
+
+    @property
+    def local(self) -> bool:
+        """It comes from the server's own computer."""
+
+    @property
+    def private(self) -> bool:
+        """Nobody on the network can read it."""
+
     def write(self, data: bytes) -> None: ...
 
     def hang_up(self) -> None: ...
@@ -17,5 +27,7 @@ class Person:
     name: str
     token_hash: str
     connection: Connection | None = None
+    address: str | None = None  # Where they last came from.
+    is_local: bool = False
     understands: frozenset[str] = frozenset()  # The features that their client named.
     table: int | None = None  # The id of the table where they sit or watch.

@@ -94,6 +94,7 @@ class SavedStanding:
     points: int = 0
     withdrawn: bool = False
     bot: bool = False
+    score: int = 0  # For a league: the share of the table that they beat, from 0 to 100.
 
 
 @schema
@@ -126,6 +127,7 @@ class SavedTournament:
     format: str = "knockout"
     stage_count: int = 0
     bots: str | None = None
+    official: bool = False  # Opened by an organiser who need not play in it.
 
 
 @schema
@@ -134,6 +136,13 @@ class SavedBan:
     token_hash: str
     address: str | None = None
     spared: tuple[str, ...] = ()  # The token hashes of those who shared the address.
+
+
+@schema
+class SavedMoveCode:
+    name: str
+    token_hash: str
+    code: str
 
 
 @schema
@@ -149,6 +158,7 @@ class SavedParty:
     muted: tuple[SavedPerson, ...] = ()
     bans: tuple[SavedBan, ...] = ()
     hidden: tuple[str, ...] = ()
+    move_codes: tuple[SavedMoveCode, ...] = ()
 
 
 @dataclass(slots=True)

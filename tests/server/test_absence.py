@@ -3,7 +3,7 @@
 import pytest
 
 from maumau_protocol import events, replies
-from maumau_protocol.requests import Back, Join, Leave, Remove, Start
+from maumau_protocol.requests import FEATURES, Back, Join, Leave, Remove, Start
 from maumau_protocol.rules import Rules
 from maumau_server.network.clock import WakingClock
 from tests.support.party import Party, some_move
@@ -128,7 +128,7 @@ def test_the_host_role_moves_on(go):
     ann, bo, cy = map(party.guest, ["Ann", "Bo", "Cy"])
     go(ann)
     assert (bo.ask(Remove("Cy")), bo.ask(Start())) == (None, None)
-    assert cy.last(replies.Bye).code == "removed"
+    assert cy.last(replies.Notice).code == "removed"
 
 
 def test_an_idle_host_cannot_hold_up_the_table():
@@ -149,14 +149,6 @@ def test_a_refused_deal_leaves_an_idle_host_in_place():
     assert (bo.ask(Start()), ann.model.is_host) == ("too_few_cards", True)
 
 
-def test_someone_removed_may_come_back_to_watch():
-    party, ann, _ = playing()
-    ann.send(Remove("Bo"))
-    bo = party.guest("Bo", Join(watch=True))
-    bo.drop()
-    assert bo.connect().last(replies.Bye) is None
-
-
 def test_a_restart_with_another_bot_level_keeps_the_round():
     party = Party(bots=["casual"])
     ann = party.guest("Ann")
@@ -167,13 +159,14 @@ def test_a_restart_with_another_bot_level_keeps_the_round():
     assert (ann.model.round.counts, ann.model.seat_of("Robo").bot) == ((5, 5), "normal")
 
 
-def test_someone_removed_while_offline_learns_of_it():
-    party, ann, bo = playing()
+@pytest.mark.parametrize(("understands", "told"), [((), replies.Bye), (FEATURES, replies.Notice)])
+def test_someone_removed_while_offline_learns_of_it(understands, told):
+    party = Party()
+    ann, bo = party.guest("Ann"), party.guest("Bo", understands=understands)
     bo.drop()
     ann.send(Remove("Bo"))
     party.restart()
-    bo.connect()
-    assert bo.last(replies.Bye).code == "removed"
+    assert bo.connect().last(told).code == "removed"
 
 
 def test_an_absent_seat_is_given_up_after_ten_minutes_and_frees_the_name():

@@ -19,7 +19,7 @@ WORDS = {
     "party": "TITLE",
     "hide": "NAME",
     "unhide": "NAME",
-    "tournament": "start|cancel|reserve|free",
+    "tournament": "open|start|cancel|reserve|free",
     "standby": "[NAME]",
     "hand-over": "",
 }

@@ -1,10 +1,11 @@
 """What each request does, and who may make it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from maumau_protocol import requests
 from maumau_protocol.events import Reacted, Said
-from maumau_protocol.replies import Hint, Notice
+from maumau_protocol.replies import Hint, MoveCode, Notice
 from maumau_protocol.text import MAX_CHAT, tidy_chat
 
 from ..clock import Clock
@@ -17,10 +18,18 @@ from ..tables import hosting
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
 from ..tournament.schedule import Schedule
+from .admin import Admin
 from .history import History, finished_rounds, leaderboard, replay
 from .joining import Joining
 from .lobby_updates import LobbyUpdates
+from .move_codes import CODE_SECONDS, MoveCodes
+from .party import Party
 from .people import REMOVED, People
+
+
+def _check_private(person: Person) -> None:
+    if not (person.connection and person.connection.private):
+        raise Refusal("not_private")
 
 
 @dataclass
@@ -34,6 +43,9 @@ class Handlers:
     updates: LobbyUpdates
     tournaments: Schedule
     history: History
+    party: Party
+    move_codes: MoveCodes
+    admin: Admin
 
     def handle(self, person: Person, request: requests.Request) -> None:
         """Raises Refusal, before anything has changed."""
@@ -68,7 +80,7 @@ class Handlers:
                 hosting.start(self._table_of(person), person, self.clock.now)
             case requests.AddBot():
                 level = request.level or self.options.bot_level
-                hosting.add_bot(self._hosted_by(person), level, self.people.has)
+                self.tables.add_bot(self._hosted_by(person), level)
             case requests.SetBot():
                 hosting.set_bot(self._hosted_by(person), request.name, request.level)
             case requests.Remove():
@@ -77,6 +89,18 @@ class Handlers:
                 hosting.configure(self._hosted_by(person), person, request.settings)
             case requests.Adjust():
                 hosting.adjust(self._hosted_by(person), person, request)
+            case requests.ManageTable():
+                hosting.manage(self._hosted_by(person), person, request)
+
+            case requests.Organise():
+                self._organise(person, request)
+            case requests.AskMoveCode():
+                _check_private(person)
+                self.outbox.tell(person, MoveCode(self.move_codes.issue(person), CODE_SECONDS))
+            case requests.OfferStandby():
+                _check_private(person)
+                self.party.offer_standby(person)
+                self.outbox.log(f"{person.name} offers a standby. To accept: standby {person.name}")
 
             case requests.AskScores():
                 self.outbox.tell(person, leaderboard(self.history, request.party))
@@ -90,13 +114,17 @@ class Handlers:
                 self.updates.show_wall(person)
 
             case requests.OpenTournament():
+                if self.party.state.reserved and not self.party.is_organiser(person):
+                    raise Refusal("tournament_reserved")
                 self.tournaments.open(person, request)
             case requests.EnterTournament():
                 self.tournaments.enter(person)
             case requests.Withdraw():
                 self.tournaments.live().withdraw(person)
             case requests.StartTournament():
-                self.tournaments.live().start(person, request.wait)
+                if not self.party.is_organiser(person):
+                    self.tournaments.live().check_may_start(person)
+                self.tournaments.live().start(request.wait)
 
             case requests.Hello() | requests.Probe():
                 raise Refusal("already_greeted")
@@ -125,11 +153,22 @@ class Handlers:
         seat = table.state.seating.named(name)
         if seat.person is host:
             raise Refusal("not_yourself")
-        if seat.person and self.tournaments.holds(seat.person):
-            self.outbox.tell(seat.person, Notice("removed"))  # Their next table is still to come.
-        elif seat.person:
-            self.people.disconnect(seat.person, REMOVED)
-        table.vacate(seat, "removed")
+        if person := seat.person:
+            if "organiser" in person.understands or self.tournaments.holds(person):
+                self.outbox.tell(person, Notice("removed"))
+            else:  # An older client expects to be sent away.
+                self.people.disconnect(person, REMOVED)
+        table.remove(seat)
+
+    def _organise(self, person: Person, request: requests.Organise) -> None:
+        _check_private(person)
+        claims = request.do == "claim"
+        if not (self.party.is_key(request.key) if claims else self.party.is_organiser(person)):
+            raise Refusal("not_organiser")
+        if claims:
+            self.party.add_key_holder(person)
+        else:
+            self.admin.obey(request, person, partial(self.outbox.tell, person))
 
     def _say(self, person: Person, text: str) -> None:
         text = tidy_chat(text)
@@ -138,6 +177,8 @@ class Handlers:
         self._chat(person, Said(person.name, text))
 
     def _chat(self, person: Person, line: Said | Reacted) -> None:
+        if self.party.is_muted(person):
+            raise Refusal("muted")
         if table := self.tables.get(person.table):
             table.note(line)
         else:

@@ -32,11 +32,15 @@ class Joining:
                 raise Refusal("already_at_table")
         table = table or self._create(person, join)
         check_can_play(person, table.rules)
+        if table.state.seating.is_barred(person):
+            raise Refusal("removed_from_table")
         resumes_at = seen if table.state.id == last_table else None
         if join.watch:
             table.watch(person, resumes_at)
         else:
             table.state.policy.check_hosted()
+            if table.locked:
+                raise Refusal("table_locked")
             table.sit(person, resumes_at)
 
     def _find(self, join: Join) -> Table | None:

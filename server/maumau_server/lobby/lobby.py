@@ -4,42 +4,49 @@ Each public method takes one input and the time. What should happen next is then
 and `deadline` says when to call `tick`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from maumau_protocol import requests
-from maumau_protocol.replies import Notice, Refused, Welcome
+from maumau_protocol.replies import Bye, Notice, Organised, Refused, Welcome
 from maumau_protocol.rules import Rules
-from maumau_protocol.text import name_key
 
 from ..clock import Clock
 from ..game.actions import Action
-from ..older_clients import NEEDS_NEWER, SEAT_NEEDS_NEWER
+from ..older_clients import NEEDS_NEWER
 from ..options import Options
 from ..outbox import Crash, Outbox, Question
 from ..person import Connection, Person
-from ..refusal import Refusal, TurnedAway
+from ..refusal import Refusal
 from ..saved import Change, Loaded, SetAside
-from ..tables.hosting import BOT_NAMES
 from ..tables.registry import TableRegistry
-from ..tables.saving import saved_record, snapshot
+from ..tables.saving import saved_record, snapshot, snapshot_with_clock
 from ..tournament.schedule import Schedule
+from .admin import Admin
+from .arrivals import Arrivals
 from .handlers import Handlers
 from .history import History
 from .joining import Joining
 from .lobby_updates import LobbyUpdates
-from .people import REMOVED, People, hash_token
+from .move_codes import MoveCodes
+from .party import Party
+from .people import People
 
-_BOT_KEYS = tuple(map(name_key, BOT_NAMES))
 # Clients send these by themselves, so they do not show that a person is at the keys.
 _AUTOMATIC = (requests.Ping, requests.Pong)
-_TOURNAMENT = (
+_BEYOND_ONE_TABLE = (
+    requests.Organise,
     requests.OpenTournament,
     requests.EnterTournament,
     requests.Withdraw,
     requests.StartTournament,
 )
-_APART_FROM_THE_TABLE = (requests.AskScores.tag, requests.AskRounds.tag, requests.AskReplay.tag)
+_APART_FROM_THE_TABLE = (
+    requests.AskScores.tag,
+    requests.AskRounds.tag,
+    requests.AskReplay.tag,
+    requests.Organise.tag,
+)
 
 
 class Lobby:
@@ -51,12 +58,40 @@ class Lobby:
         self.outbox = outbox = Outbox()
         self.people = people = People(outbox)
         self.tables = tables = TableRegistry(clock, outbox, options, loaded.last_record, people.has)
-        self.tournaments = Schedule(clock, outbox, options, tables, people)
+        self.tournaments = tournaments = Schedule(clock, outbox, options, tables, people)
         self._updates = updates = LobbyUpdates(clock, outbox, tables, history)
         self._joining = joining = Joining(tables, options)
-        self._handlers = Handlers(
-            clock, outbox, options, people, tables, joining, updates, self.tournaments, history
+        self.party = party = Party(loaded.party, options.tournament_format, outbox, people)
+        self._move_codes = codes = MoveCodes(party, clock, options.chance.deals)
+        self._arrivals = Arrivals(people, party, codes, tables, tournaments)
+        self.admin = admin = Admin(
+            clock,
+            outbox,
+            people,
+            party,
+            codes,
+            tables,
+            tournaments,
+            updates,
+            history,
+            self._send_away,
         )
+        self._handlers = Handlers(
+            clock,
+            outbox,
+            options,
+            people,
+            tables,
+            joining,
+            updates,
+            tournaments,
+            history,
+            party,
+            codes,
+            admin,
+        )
+        self._sent_away: list[Person] = []
+        clock.paused = party.state.paused
         self._restore(loaded)
 
     def _restore(self, loaded: Loaded) -> None:
@@ -88,7 +123,8 @@ class Lobby:
             self.outbox.report(crash)
 
     def deadline(self) -> float:
-        return min(self.tables.deadline(), self._updates.deadline(), self.tournaments.deadline())
+        in_play = self._clock.in_real_time(min(self.tables.deadline(), self.tournaments.deadline()))
+        return min(in_play, self._updates.deadline(), self._move_codes.deadline())
 
     # Inputs
 
@@ -97,15 +133,10 @@ class Lobby:
     ) -> Person:
         """Raises TurnedAway."""
         self._clock.set(now)
-        last_table = self.tables.get(hello.table)
-        removed = last_table and hash_token(hello.token) in last_table.state.seating.removed
-        known = self.people.owner(hello)
-        if removed and not known:  # An entrant has lost a side game, and not the tournament.
-            raise TurnedAway(REMOVED)
-        if known and "card_table" not in hello.understands and self._is_in_a_newer_game(known):
-            raise TurnedAway(SEAT_NEEDS_NEWER)
-        person = known or self.people.newcomer(hello, self._is_bot)
+        person = self._arrivals.identify(hello, connection)
+        last_table, removed = self.tables.get(hello.table), self._arrivals.was_removed(hello)
         was_offline = person.connection is None
+        self.party.went_offline(person)  # The key was shown on another connection.
         self.people.connect(person, connection, hello.understands)
         self._updates.leave(person)
         hints = self.options.hints
@@ -119,6 +150,7 @@ class Lobby:
                 features=requests.FEATURES,
             ),
         )
+        self.party.greet(person)
         self.tournaments.greet(person)
         if removed:
             self.outbox.tell(person, Notice("removed"))
@@ -130,6 +162,8 @@ class Lobby:
         except Exception as error:
             self._failed(person, requests.Join.tag, error)
         self._publish([person])
+        if self._clock.paused:
+            self.party.explain_pause([person])
         return person
 
     def receive(self, person: Person, request: requests.Request, now: float) -> bool:
@@ -150,12 +184,13 @@ class Lobby:
             accepted = False
             if isinstance(error, Refusal) and error.code == "client_too_old":
                 self.outbox.tell(person, NEEDS_NEWER)
-        self._publish(review=isinstance(request, _TOURNAMENT))
+        self._publish(review=isinstance(request, _BEYOND_ONE_TABLE))
         return accepted
 
     def dropped(self, person: Person, now: float) -> None:
         self._clock.set(now)
         self.people.disconnect(person)
+        self.party.went_offline(person)
         try:
             if table := self.tables.get(person.table):
                 table.dropped(person)
@@ -171,8 +206,28 @@ class Lobby:
     def tick(self, now: float) -> None:
         self._clock.set(now)
         self._updates.tick()
-        self.tables.tick()
-        self._publish(review=self.tournaments.deadline() <= now)
+        self._move_codes.tick()
+        if not self._clock.paused:
+            self.tables.tick()
+            self._publish(review=self.tournaments.deadline() <= self._clock.now)
+
+    def organise(
+        self, request: requests.Organise, reply: Callable[[Organised], None], now: float
+    ) -> None:
+        """From the server's terminal, or from someone who has shown the key."""
+        self._clock.set(now)
+        try:
+            self.admin.obey(request, None, reply)
+        except Exception as error:
+            self.outbox.report(Crash("the lobby", error))
+            reply(Organised(request.do, "server_error", "That failed. The server's log says why."))
+        self._publish(review=True)
+
+    def save_clocks(self, now: float) -> None:
+        """For a hand-over, after which running turns go on where they were."""
+        self._clock.set(now)
+        for table in self.tables:
+            self.outbox.save(snapshot_with_clock(table))
 
     def set_saving(self, saving: bool) -> None:
         self.saving = saving
@@ -181,7 +236,21 @@ class Lobby:
     def everything(self) -> list[Change]:
         """All that is live, for a store that has fallen behind."""
         tournament = self.tournaments.tournament
-        return [*map(snapshot, self.tables), *([tournament.state] if tournament else [])]
+        return [
+            self.party.state,
+            *map(snapshot, self.tables),
+            *([tournament.state] if tournament else []),
+        ]
+
+    def _send_away(self, person: Person, bye: Bye) -> None:
+        """For good: they keep no seat, and no place in a tournament."""
+        self.people.disconnect(person, bye)
+        self.party.went_offline(person)
+        if self.tournaments.holds(person):
+            self.tournaments.live().withdraw(person)
+        if table := self.tables.get(person.table):
+            table.leave(person, "removed")
+        self._sent_away.append(person)
 
     # After each input
 
@@ -199,6 +268,8 @@ class Lobby:
         """A tournament reacts to its tables by changing them, so this goes on until all is calm."""
         changed, moved = self.tables.publish()
         moved += came_or_went
+        while self._sent_away:
+            moved.append(self._sent_away.pop())
         to_direct: dict[Person, None] = {}
         while review or changed or moved:
             if changed:
@@ -225,22 +296,3 @@ class Lobby:
         yield from (table.rules for table in self.tables)
         if (tournament := self.tournaments.tournament) and tournament.live:
             yield tournament.state.rules
-
-    def _is_in_a_newer_game(self, person: Person) -> bool:
-        """An older client must not cost them that place."""
-        table, tournament = self.tables.get(person.table), self.tournaments.tournament
-        if table and table.number_of(person) is not None and not table.rules.is_released():
-            return True
-        return bool(
-            tournament
-            and self.tournaments.holds(person)
-            and not tournament.state.rules.is_released()
-        )
-
-    def _is_bot(self, name: str) -> bool:
-        key = name_key(name)
-        return key.startswith(_BOT_KEYS) and any(
-            seat.bot and name_key(seat.name) == key
-            for table in self.tables
-            for seat in table.state.seating.seats
-        )

@@ -60,6 +60,9 @@ class LobbyUpdates:
         for table in tables:
             self._infos.pop(table, None)
 
+    def scores_changed(self) -> None:
+        self._list_is_stale = True
+
     def tell_lobby(self, message: Tagged) -> None:
         self._outbox.tell_all(self._idle, message)
 
@@ -71,14 +74,14 @@ class LobbyUpdates:
         return self._refreshed + REFRESH_SECONDS if wanted else math.inf
 
     def tick(self) -> None:
-        if self._clock.now < self.deadline():
+        if self._clock.real < self.deadline():
             return
         if self._list_is_stale:
             self._send(self._readers(), self._list)
         if self._walls and self._wall_is_stale():
             self._send(self._walls, self._wall)
         self._list_is_stale, self._wall_shows = False, self._tables.updates_sent
-        self._refreshed = self._clock.now
+        self._refreshed = self._clock.real
 
     def _send(self, people: Collection[Person], build: Callable[[bool], Tagged]) -> None:
         """`build` is told whether to leave out what an older client would misread."""

@@ -15,9 +15,15 @@ from ..person import Connection, Person
 from ..refusal import TurnedAway
 
 MIN_TOKEN = 16
+_LEAVERS_REMEMBERED = 200
 
 REMOVED = Bye("removed", "The table's host has removed you.")
 _TAKEN_OVER = Bye("taken_over", "Another connection has taken over this seat.")
+
+
+def check_token(token: str) -> None:
+    if len(token) < MIN_TOKEN:
+        raise TurnedAway(Bye("bad_token", f"A token has {MIN_TOKEN} characters or more."))
 
 
 def hash_token(token: str) -> str:
@@ -35,6 +41,7 @@ class People:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
         self._by_name: dict[str, Person] = {}
+        self._leavers: dict[str, Person] = {}  # Oldest first. They hold nothing.
 
     def __iter__(self) -> Iterator[Person]:
         return iter(self._by_name.values())
@@ -58,7 +65,16 @@ class People:
 
     def forget(self, person: Person) -> None:
         if self.named(person.name) is person:
-            del self._by_name[name_key(person.name)]
+            self._leavers.pop(key := name_key(person.name), None)
+            self._leavers[key] = self._by_name.pop(key)
+            if len(self._leavers) > _LEAVERS_REMEMBERED:
+                del self._leavers[next(iter(self._leavers))]
+
+    def lately_named(self, name: str) -> Person | None:
+        return self._leavers.get(name_key(name))
+
+    def replace_token(self, person: Person, token_hash: str) -> None:
+        person.token_hash = token_hash
 
     def owner(self, hello: Hello) -> Person | None:
         """The person who holds the name, if the token is theirs."""
@@ -70,12 +86,13 @@ class People:
         name = tidy(hello.name)
         if not is_name(name):
             raise TurnedAway(Bye("bad_name", f"A name has 1 to {MAX_NAME} visible characters."))
-        if len(hello.token) < MIN_TOKEN:
-            raise TurnedAway(Bye("bad_token", f"A token has {MIN_TOKEN} characters or more."))
         if self.has(name) or is_bot(name):
             variants = (f"{name[: MAX_NAME - len(str(n))]}{n}" for n in count(2))
             free = next(other for other in variants if not self.has(other) and not is_bot(other))
-            text = f"The name {name} is taken, but {free} is free."
+            text = (
+                f"The name {name} is taken, but {free} is free. If it is yours, get a move code "
+                "on your old computer or from the organiser."
+            )
             raise TurnedAway(Bye("name_taken", text, free_name=free))
         return self.add(Person(name, hash_token(hello.token)))
 
@@ -83,6 +100,7 @@ class People:
         self.disconnect(person, _TAKEN_OVER)
         person.understands = _shared(frozenset(FEATURES).intersection(understands))
         person.connection = connection
+        person.address, person.is_local = connection.ip, connection.local
 
     def disconnect(self, person: Person, bye: Bye | None = None) -> None:
         """The old connection's later messages and its close then count for nothing."""

@@ -3,8 +3,9 @@
 import socket
 from dataclasses import dataclass
 
-from maumau_protocol.replies import Bye, ServerInfo, Welcome
-from maumau_protocol.requests import VERSION, Hello
+from maumau_protocol.framing import frame
+from maumau_protocol.replies import Bye, Organised, ServerInfo, Welcome
+from maumau_protocol.requests import VERSION, Hello, Organise
 from maumau_protocol.text import tidy
 
 from ..person import Person
@@ -65,6 +66,17 @@ class Entrance:
         if not guessing or self._lobby.people.owner(hello):
             return 0
         return self.guesses.wait(connection.ip, self.clock())
+
+    def organise(self, connection: Connection, request: Organise) -> None:
+        """In place of a hello, for the `admin` command. The key is too long to be guessed."""
+        if not (connection.private and self._lobby.party.is_key(request.key)):
+            raise TurnedAway(Bye("not_organiser", "That is not the key in the server's folder."))
+
+        def reply(answer: Organised) -> None:
+            self._lobby.outbox.send(connection, frame(answer))
+
+        self._lobby.organise(request, reply, self.clock())
+        self.dispatcher.flush_soon()
 
     def let_in(self, connection: Connection, hello: Hello) -> Person:
         """Raises TurnedAway."""

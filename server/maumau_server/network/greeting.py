@@ -6,7 +6,7 @@ from typing import Any
 from maumau_protocol.codec import GREETING_LIMITS, reader_for
 from maumau_protocol.framing import frame
 from maumau_protocol.replies import Bye
-from maumau_protocol.requests import VERSION, Hello, Probe, Request
+from maumau_protocol.requests import VERSION, Hello, Organise, Probe, Request
 
 from ..refusal import TurnedAway
 from . import limits
@@ -47,6 +47,8 @@ class Greeting(FrameHandler):
         request = _read_request(plain)
         if isinstance(request, Probe):
             self.connection.write(frame(entrance.info()))
+        elif isinstance(request, Organise) and not self._said_hello:
+            entrance.organise(self.connection, request)
         elif isinstance(request, Hello) and not self._said_hello:
             self._said_hello = True
             self._enter(request, entrance.clock() + LONGEST_WAIT)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from maumau_protocol.requests import BOT_LEVELS, Adjust
+from maumau_protocol.requests import BOT_LEVELS, Adjust, ManageTable
 from maumau_protocol.rules import PRESETS, Rules, RulesError
 from maumau_protocol.support.spelling import plain_name
 from maumau_protocol.views import Settings
@@ -17,6 +17,7 @@ from .table import Table
 
 MAX_BOTS = 500
 MAX_TURN_SECONDS = 3600
+MAX_BOT_DELAY = 10
 IDLE_HOST_SECONDS = 60
 
 BOT_NAMES = ("Robo", "Bleep", "Gizmo", "Sprocket", "Pixel", "Widget", "Servo", "Zap")
@@ -38,6 +39,8 @@ def start(table: Table, person: Person, now: float) -> None:
     """Anyone seated may, once the host has let the table wait for a minute."""
     host = table.host if table.host is not _own_seat(table, person) else None
     _check_between_rounds(table)
+    if table.paused:
+        raise Refusal("paused")
     if host and now < max(host.active_at, table.state.idle_since) + IDLE_HOST_SECONDS:
         raise Refusal("not_host")
     table.start_round()
@@ -81,8 +84,42 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
     if replace(settings, turn_seconds=old.turn_seconds) != old:
         _check_between_rounds(table)
     check_settings(host, settings)
+    if change.bot_delay is not None:
+        if any(seat.person not in (None, host) for seat in table.state.seating.seats):
+            raise Refusal("not_alone")
+        if change.bot_delay > MAX_BOT_DELAY:
+            raise Refusal("bad_settings")
+        table.set_bot_delay(change.bot_delay)
     if settings != old:
         table.configure(settings, by=host.name)
+
+
+def manage(table: Table, host: Person, request: ManageTable) -> None:
+    do, by = request.do, host.name
+    match do:
+        case "pause" | "resume":
+            if not table.running:
+                raise Refusal("round_over")
+            if (do == "pause") == (table.state.paused_by is not None):
+                raise Refusal("paused" if table.paused else "not_paused")
+            table.pause(do == "pause", by)
+        case "call_off":
+            table.call_off(by)
+        case "shuffle":
+            _check_between_rounds(table)
+            table.shuffle_seats(by)
+        case "lock" | "unlock":
+            table.lock(do == "lock", by)
+        case "pass_host":
+            if not (seat := table.state.seating.named(request.name)).present:
+                raise Refusal("no_such_player")
+            if seat.person is host:
+                raise Refusal("not_yourself")
+            table.pass_host(seat, by)
+        case "let_in":
+            table.let_in(request.name, by)
+        case _:
+            raise Refusal("no_such_action")
 
 
 def rules_named(preset: str) -> Rules:

@@ -118,12 +118,15 @@ class TableRegistry:
             bots = [seat for seat in table.state.seating.seats if seat.bot]
             for seat, level in zip_longest(bots, setup.bots):
                 if seat is None:
-                    hosting.add_bot(table, level, self._name_is_taken)
+                    self.add_bot(table, level)
                 elif level is None:
                     table.vacate(seat, "removed")
                 else:
                     table.set_bot(seat, level)
         return table
+
+    def add_bot(self, table: Table, level: str) -> None:
+        hosting.add_bot(table, level, self._name_is_taken)
 
     def make_room(self) -> None:
         """At the limit, a table with nobody present gives way: first those with no game at all."""

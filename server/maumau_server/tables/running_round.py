@@ -49,6 +49,7 @@ class RunningRound:
         table: RoundListener,
         clock: Clock,
         chance: random.Random,
+        turn_used: float,
     ) -> None:
         self.round = round
         self.players = players  # By seat number, those who have left included.
@@ -59,6 +60,7 @@ class RunningRound:
         self._chance = chance
         self._timing = STOPPED
         self._turn_began = clock.now
+        self._turn_used = turn_used  # While the clocks stand still.
         self._thought: Action | None = None
         self._thinks_until = -math.inf
 
@@ -112,15 +114,31 @@ class RunningRound:
     # Clocks
 
     def set_timing(self, timing: Timing) -> None:
-        """After a stop, every clock starts afresh."""
-        stood_still, self._timing = self._timing is STOPPED, timing
-        if stood_still and timing is not STOPPED:
+        """After a stop a person's turn goes on where it was, and other clocks start afresh."""
+        used, before, self._timing = self.turn_used(), self._timing, timing
+        if timing is STOPPED:
+            self._turn_used = used
+            self.calls.owed.clear()
+        elif before is STOPPED:
             for number in self.round.owes_call:
                 self.calls.renew(number)
             self._begin_turn()
+            if not timing.is_automatic(self.players[self.round.turn]):
+                self._turn_began -= used
+
+    def turn_used(self) -> float:
+        return self._turn_used if self._timing is STOPPED else self._clock.now - self._turn_began
+
+    def restart_turn(self) -> None:
+        self._turn_began, self._turn_used = self._clock.now, 0
+
+    def renumber(self) -> None:
+        """A program whose move a pause has refused only tries again for a new decision."""
+        self.decision += 1
 
     def _begin_turn(self) -> None:
-        self._turn_began, self._thought, self._thinks_until = self._clock.now, None, -math.inf
+        self.restart_turn()
+        self._thought, self._thinks_until = None, -math.inf
         searching = self.players[self.round.turn].bot == SEARCHING and self._timing is not STOPPED
         if searching and has_a_choice(view := bot_view(self.round)):
             seconds = self._timing.time_to_think()

@@ -41,7 +41,12 @@ def snapshot(table: Table) -> SavedTable:
         round=record_of(running.round, state.players) if running else None,
         bots_dealt=tuple(number for number, seat in enumerate(dealt_in) if seat.bot),
         result=state.result,
-        removed=tuple(state.seating.removed),
+        removed=tuple(state.seating.to_tell),
+        barred=tuple(state.seating.barred),
+        chosen_host=state.seating.chosen_host,
+        locked=state.seating.locked,
+        paused_by=state.paused_by,
+        bot_delay=state.bot_delay,
         setup=state.policy.setup,
         stage=state.policy.stage,
         hurried=state.hurried,
@@ -49,6 +54,10 @@ def snapshot(table: Table) -> SavedTable:
         excused=state.excused,
         sheet=state.match.sheet,
     )
+
+
+def snapshot_with_clock(table: Table) -> SavedTable:
+    return replace(snapshot(table), turn_used=table.running.turn_used() if table.running else 0)
 
 
 def saved_state(loaded: LoadedTable, now: float) -> TableState:
@@ -64,7 +73,15 @@ def saved_state(loaded: LoadedTable, now: float) -> TableState:
         settings=saved.settings,
         policy=InTournament(saved.stage) if saved.stage else Hosted(saved.setup),
         idle_since=now - loaded.age,
-        seating=Seating(seats, saved.removed, saved.next_dealer, saved.named_dealer),
+        seating=Seating(
+            seats=seats,
+            next_dealer=saved.next_dealer,
+            named_dealer=saved.named_dealer,
+            chosen_host=saved.chosen_host,
+            locked=saved.locked,
+            barred=list(saved.barred),
+            to_tell=list(saved.removed),
+        ),
         log=EventLog(saved.seq, saved.log),
         match=match,
         players=saved.players,
@@ -73,6 +90,8 @@ def saved_state(loaded: LoadedTable, now: float) -> TableState:
         decision=saved.decision,
         hurried=saved.hurried,
         excused=saved.excused,
+        paused_by=saved.paused_by,
+        bot_delay=saved.bot_delay,
     )
 
 
@@ -113,4 +132,4 @@ def resume_round(table: Table, loaded: LoadedTable) -> None:
         seated.get(number) or Seat(name, bot="gone" if number in saved.bots_dealt else None)
         for number, name in enumerate(record.players)
     ]
-    table.run_round(round, players, decision)
+    table.run_round(round, players, decision, 0 if loaded.moves else saved.turn_used)

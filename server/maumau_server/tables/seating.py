@@ -2,13 +2,13 @@
 
 import math
 import random
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from maumau_protocol.text import name_key
 
 from ..person import Person
 from ..refusal import Refusal
+from ..saved import SavedPerson
 
 MAX_OFFLINE_SEATS = 200
 _REMOVED_REMEMBERED = 50
@@ -55,19 +55,19 @@ class Seat:
         self.since = now
 
 
+@dataclass(slots=True)
 class Seating:
-    def __init__(
-        self,
-        seats: Iterable[Seat] = (),
-        removed: Iterable[str] = (),
-        next_dealer: int | None = None,
-        named_dealer: str | None = None,
-    ) -> None:
-        self.seats = list(seats)  # Clockwise, and so in the order of arrival.
-        self.watchers: list[Person] = []
-        self.removed = list(removed)  # Token hashes, to tell those who were offline at the time.
-        self.next_dealer = next_dealer
-        self.named_dealer = named_dealer  # By the rules, in place of the next in turn.
+    seats: list[Seat] = field(default_factory=list)  # Clockwise.
+    next_dealer: int | None = None
+    named_dealer: str | None = None  # By the rules, in place of the next in turn.
+    chosen_host: str | None = None
+    locked: bool = False
+    barred: list[SavedPerson] = field(default_factory=list)  # Removed, and not yet let back in.
+    to_tell: list[str] = field(default_factory=list)  # Token hashes of those who lost their seat.
+    watchers: list[Person] = field(default_factory=list)
+    _by_person: dict[Person, Seat] = field(init=False)
+
+    def __post_init__(self) -> None:
         self._by_person = {seat.person: seat for seat in self.seats if seat.person}
 
     def people(self) -> list[Person]:
@@ -83,9 +83,9 @@ class Seating:
         raise Refusal("no_such_player")
 
     def first_attentive(self) -> Seat | None:
-        """The longest-seated person who is here, and at the keys if anyone is."""
+        """The chosen or else the longest-seated person here, and at the keys if anyone is."""
         present = [seat for seat in self.seats if seat.present]
-        return min(present, key=lambda seat: seat.stand_in, default=None)
+        return min(present, key=lambda s: (s.stand_in, s.name != self.chosen_host), default=None)
 
     def absent_since(self) -> float:
         return min([seat.since for seat in self.seats if seat.offline], default=math.inf)
@@ -109,22 +109,48 @@ class Seating:
 
     def _admit(self, person: Person) -> None:
         self.remove_watcher(person)
-        if person.token_hash in self.removed:
-            self.removed.remove(person.token_hash)
+        if person.token_hash in self.to_tell:
+            self.to_tell.remove(person.token_hash)
 
-    def remove(self, seat: Seat, by_host: bool) -> None:
+    def remove(self, seat: Seat, by_force: bool) -> None:
         index = self.seats.index(seat)
         del self.seats[index]
         if self.next_dealer is not None and index < self.next_dealer:
             self.next_dealer -= 1
         if person := seat.person:
             del self._by_person[person]
-            if by_host:
-                self.removed = [*self.removed[-_REMOVED_REMEMBERED:], person.token_hash]
+            self.locked &= bool(self._by_person)
+            if seat.name == self.chosen_host:
+                self.chosen_host = None
+            if by_force:
+                self.to_tell = [*self.to_tell[1 - _REMOVED_REMEMBERED :], person.token_hash]
 
     def remove_watcher(self, person: Person) -> None:
         if person in self.watchers:
             self.watchers.remove(person)
+
+    def bar(self, person: Person) -> None:
+        removed = SavedPerson(person.name, person.token_hash)
+        self.barred = [*self.barred[1 - _REMOVED_REMEMBERED :], removed]
+
+    def is_barred(self, person: Person) -> bool:
+        key = name_key(person.name)
+        return any(
+            b.token_hash == person.token_hash or name_key(b.name) == key for b in self.barred
+        )
+
+    def let_in(self, name: str) -> str:
+        """Returns the name as it was spelled."""
+        for removed in self.barred:
+            if name_key(removed.name) == name_key(name):
+                self.barred.remove(removed)
+                self.to_tell = [token for token in self.to_tell if token != removed.token_hash]
+                return removed.name
+        raise Refusal("no_such_player")
+
+    def shuffle(self, lots: random.Random) -> None:
+        lots.shuffle(self.seats)
+        self.next_dealer = None
 
     def restart_clocks(self, now: float) -> None:
         for seat in self.seats:

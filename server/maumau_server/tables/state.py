@@ -38,6 +38,8 @@ class TableState:
     result: Result | None = None
     finished: int = 0
     decision: int = 0  # When the last round ended.
+    paused_by: str | None = None  # The host who paused the running round.
+    bot_delay: float | None = None  # Chosen by someone who is alone with bots.
     hurried: bool = False  # The stage's time is up, and bots finish for everyone.
 
     def deal(self, chance: random.Random) -> Round:
@@ -73,7 +75,8 @@ class TableState:
         return Finished(record, self.name, record_of(round, self.players), winner, lines)
 
     def end_round(self, decision: int, now: float) -> None:
-        self.decision, self.idle_since, self.excused = decision, now, ()
+        self.decision, self.idle_since = decision, now
+        self.excused, self.paused_by = (), None
         self.seating.end_round()
 
     def match_is_due_to_end(self) -> bool:

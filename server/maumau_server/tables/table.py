@@ -33,7 +33,7 @@ from ..saved import MatchWon, Moved, SavedMove, Setup
 from .calls import Calls
 from .highlights import highlight
 from .match import Match
-from .policy import Hosted
+from .policy import SEAT_KEPT_SECONDS, Hosted
 from .running_round import RunningRound
 from .seating import Seat
 from .state import TableState
@@ -79,13 +79,14 @@ class Table:
     ) -> None:
         self.state = state
         self.host: Seat | None = None
-        self.attended = False  # No clock runs at a table that is not.
+        self.attended = False  # Someone is here, or waits for the result.
         self._registry = registry
         self._clock = clock
         self._outbox = outbox
         self._pace = pace
         self._chance = chance
         self._awaited = False  # Someone elsewhere in the tournament waits for this table.
+        self._ticking = False
         self._next_give_up = math.inf
         self.running: RunningRound | None = None
 
@@ -93,6 +94,18 @@ class Table:
     def rules(self) -> Rules:
         """New flags after a restart only count from the next round."""
         return self.running.round.rules if self.running else self.state.settings.rules
+
+    @property
+    def paused(self) -> bool:
+        return self._clock.paused or self.state.paused_by is not None
+
+    @property
+    def locked(self) -> bool:
+        """People who have long gone cannot keep a table locked."""
+        deserted = (
+            not self.attended and self._clock.now - self.state.idle_since >= SEAT_KEPT_SECONDS
+        )
+        return self.state.seating.locked and not deserted
 
     def _follow_up(self) -> None:
         state, now = self.state, self._clock.now
@@ -111,11 +124,12 @@ class Table:
         attended = self._awaited or any(seat.present for seat in state.seating.seats)
         if attended != self.attended:
             self.attended, state.idle_since = attended, now
-            if attended:
-                state.seating.restart_clocks(now)
+        ticking = attended and not self.paused
+        if ticking and not self._ticking:
+            state.seating.restart_clocks(now)
+        self._ticking = ticking
         if self.running:
-            timing = Timing(state.settings.turn_seconds, self._pace.bot_delay, state.hurried)
-            self.running.set_timing(timing if attended else STOPPED)
+            self.running.set_timing(self._timing() if ticking else STOPPED)
         self._next_give_up = state.seating.absent_since() + state.policy.seat_kept_seconds
         self._registry.table_changed(state.id, beyond_round=True)
 
@@ -130,6 +144,8 @@ class Table:
             self.vacate(longest_gone, "given_up")
         state.seating.add(Seat(person.name, person, since=now, active_at=now))
         state.log.add(Presence(person.name, "joined"))
+        state.bot_delay = None  # They are alone no more.
+        state.seating.locked = False  # If it was locked, the lock has lapsed.
         self._registry.person_moved(person, state.id)
         self._outbox.log(f"{person.name} sits down at {state.name}")
 
@@ -167,7 +183,7 @@ class Table:
     @_verb
     def vacate(self, seat: Seat, why: str) -> None:
         state = self.state
-        state.seating.remove(seat, by_host=why == "removed")
+        state.seating.remove(seat, by_force=why == "removed")
         state.log.add(Presence(seat.name, why))
         if seat.person:
             state.idle_since = self._clock.now
@@ -238,7 +254,50 @@ class Table:
         old, state.settings = state.settings, settings
         if (old.match_rounds, old.match_points) != (settings.match_rounds, settings.match_points):
             state.match, state.result, state.players = Match(), None, ()
+        if self.running and settings.turn_seconds != old.turn_seconds:
+            self.running.restart_turn()
         state.log.add(Configured(by))
+
+    @_verb
+    def set_bot_delay(self, seconds: float) -> None:
+        self.state.bot_delay = seconds
+
+    @_verb
+    def remove(self, seat: Seat) -> None:
+        if seat.person:
+            self.state.seating.bar(seat.person)
+        self.vacate(seat, "removed")
+
+    @_verb
+    def let_in(self, name: str, by: str) -> None:
+        self.state.log.add(Managed("let_in", by, self.state.seating.let_in(name)))
+
+    @_verb
+    def lock(self, locked: bool, by: str) -> None:
+        self.state.seating.locked = locked
+        self.state.log.add(Managed("lock" if locked else "unlock", by))
+
+    @_verb
+    def pass_host(self, seat: Seat, by: str) -> None:
+        self.state.seating.chosen_host = seat.name
+        self.state.log.add(Managed("pass_host", by, seat.name))
+
+    @_verb
+    def shuffle_seats(self, by: str) -> None:
+        self.state.seating.chosen_host = by  # Or the role would go by the new order.
+        self.state.seating.shuffle(self._chance.deals)
+        self.state.log.add(Managed("shuffle", by))
+
+    @_verb
+    def pause(self, paused: bool, by: str) -> None:
+        self.state.paused_by = by if paused else None
+        self.state.log.add(Managed("pause" if paused else "resume", by))
+        self.follow_pause()
+
+    @_verb
+    def follow_pause(self) -> None:
+        if self.running:
+            self.running.renumber()
 
     @_verb
     def set_up(self, setup: Setup) -> None:
@@ -268,12 +327,14 @@ class Table:
         self._end_round(self.running)
         self.state.log.add(Managed("call_off", by))
 
-    def run_round(self, round: Round, players: list[Seat], decision: int) -> None:
+    def run_round(
+        self, round: Round, players: list[Seat], decision: int, turn_used: float = 0
+    ) -> None:
         """A new round, or a saved one. Its clocks start when someone is here."""
         round.shuffle = shuffler(self._chance.deals)
         clock, chance = self._clock, self._chance.bots
         calls = Calls(round, players, self._pace.call_seconds, clock, self._outbox)
-        self.running = RunningRound(round, players, decision, calls, self, clock, chance)
+        self.running = RunningRound(round, players, decision, calls, self, clock, chance, turn_used)
 
     # In a round
 
@@ -290,6 +351,8 @@ class Table:
             raise Refusal("round_over")
         if (number := self.number_of(person)) is None:
             raise Refusal("not_in_round")
+        if self.paused:
+            raise Refusal("paused")
         return self.running, number
 
     def catch(self, person: Person) -> None:
@@ -335,6 +398,11 @@ class Table:
 
     # Clocks
 
+    def _timing(self) -> Timing:
+        state = self.state
+        bot_delay = self._pace.bot_delay if state.bot_delay is None else state.bot_delay
+        return Timing(state.settings.turn_seconds, bot_delay, state.hurried)
+
     def _next_deal(self) -> float:
         if self.state.match.winners:
             return math.inf
@@ -349,7 +417,7 @@ class Table:
         return state.idle_since + state.policy.kept_seconds(state.seating.seats, mid_round)
 
     def deadline(self) -> float:
-        if not self.attended:
+        if not self._ticking:
             return self.expiry()
         return min(
             self._next_give_up, self.running.deadline() if self.running else self._next_deal()
@@ -357,7 +425,7 @@ class Table:
 
     def tick(self) -> None:
         state, now = self.state, self._clock.now
-        if not self.attended:
+        if not self._ticking:
             return
         if self._next_give_up <= now:
             kept = state.policy.seat_kept_seconds

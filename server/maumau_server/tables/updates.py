@@ -7,7 +7,7 @@ from maumau_protocol.events import Drew, Event
 from maumau_protocol.framing import SharedFrame
 from maumau_protocol.replies import Update
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import Miniature, SeatView, TableInfo, TableView
+from maumau_protocol.views import Hand, Miniature, SeatView, TableInfo, TableView
 
 from ..game.views import hand_view
 from ..older_clients import without_joker_result, without_jokers
@@ -36,6 +36,8 @@ def send_update(outbox: Outbox, table: Table, view: TableView, view_is_new: bool
         number = table.number_of(person)
         if running and number is not None:
             hand = hand_view(running.round, number, drawn.get(number, 0), explain=up_to_date)
+            if table.paused:  # Nothing is legal.
+                hand = Hand(hand.seat, hand.cards, drawn=hand.drawn, owes_call=hand.owes_call)
             outbox.send(person.connection, public.including(hand))
         else:
             outbox.send(person.connection, public.public)
@@ -71,11 +73,15 @@ def table_view(table: Table) -> TableView:
         players=state.players,
         round=state.match.played + 1 if running else state.match.played,
         finished=state.finished,
-        paused=running is not None and not table.attended,
+        paused=running is not None and (table.paused or not table.attended),
         result=state.result,
         winners=state.match.winners,
         stage=state.policy.stage,
         hurried=state.hurried,
+        paused_by=state.paused_by,
+        locked=table.locked,
+        removed=tuple(removed.name for removed in state.seating.barred),
+        bot_delay=state.bot_delay,
         sheet=() if running else state.match.sheet,
     )
 
@@ -90,6 +96,7 @@ def table_info(table: Table, view: TableView) -> TableInfo:
         watchers=view.watchers,
         round=view.round,
         stage=view.stage,
+        locked=view.locked,
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from maumau_protocol.framing import frame
-from maumau_protocol.requests import OpenTournament
+from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS, OpenTournament
 
 from ..clock import REFRESH_SECONDS, Clock
 from ..game.pack import can_deal
@@ -19,6 +19,7 @@ from ..saved import SavedTournament
 from ..tables.hosting import check_rules, rules_named
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
+from .league import MAX_STAGES
 from .tournament import CHAMPION_SECONDS, Tournament
 from .view import tournament_view
 
@@ -34,8 +35,11 @@ class Everyone(Protocol):
     def is_online(self, name: str) -> bool: ...
 
 
-def _check(opener: Person, plan: OpenTournament) -> None:
-    check_rules(opener, plan.rules)
+def _check(plan: OpenTournament) -> None:
+    if plan.format not in (None, *TOURNAMENT_FORMATS) or not 1 <= plan.stages <= MAX_STAGES:
+        raise Refusal("bad_settings")
+    if plan.bots not in (None, *BOT_LEVELS):
+        raise Refusal("no_such_level")
     if not (2 <= plan.table_size <= MAX_TABLE_SIZE and 1 <= plan.rounds <= MAX_ROUNDS):
         raise Refusal("bad_settings")
     # With tables of two, an odd number of players makes one of three.
@@ -86,6 +90,7 @@ class Schedule:
         if last:
             last.end()
             self._released += last.take_released()
+        format = plan.format or self._options.tournament_format
         state = SavedTournament(
             number=last.state.number + 1 if last else 1,
             rules=plan.rules,
@@ -93,6 +98,9 @@ class Schedule:
             rounds=plan.rounds,
             starts_at=starts_at,
             last_champion=last.state.champion if last else None,
+            format=format,
+            stage_count=plan.stages if format == "league" else 0,
+            bots=plan.bots if format == "league" else None,
         )
         return self._run(state)
 
@@ -103,7 +111,10 @@ class Schedule:
         if at and (last is None or last.gives_way):
             self._open(OpenTournament(rules), at)
         elif last and last.state.state == "open" and last.state.starts_at:
-            last.change(starts_at=at, rules=rules)  # The flags may be new.
+            # The flags may be new.
+            format = self._options.tournament_format
+            stages = OpenTournament().stages if format == "league" else 0
+            last.change(starts_at=at, rules=rules, format=format, stage_count=stages)
 
     def holds(self, person: Person) -> bool:
         return self.tournament is not None and self.tournament.remaining.get(person.name) is person
@@ -114,12 +125,26 @@ class Schedule:
         return self.tournament
 
     def open(self, person: Person, plan: OpenTournament) -> None:
-        if self.tournament and not self.tournament.gives_way:
-            raise Refusal("tournament_exists")
+        self._check_none_in_the_way()
         if plan.preset is not None:
             plan = replace(plan, rules=rules_named(plan.preset))
-        _check(person, plan)
+        check_rules(person, plan.rules)
+        _check(plan)
         self._open(plan).enter(person)
+
+    def open_official(self, format: str | None) -> None:
+        """With the server's rules, for an organiser to start."""
+        self._check_none_in_the_way()
+        _check(plan := OpenTournament(self._options.setup.settings.rules, format=format))
+        self._open(plan).change(official=True)
+
+    def _check_none_in_the_way(self) -> None:
+        if self.tournament and not self.tournament.gives_way:
+            raise Refusal("tournament_exists")
+
+    def token_replaced(self, person: Person) -> None:
+        if self.tournament and self.holds(person):
+            self.tournament.keep(list(self.tournament.remaining.values()))
 
     def enter(self, person: Person) -> None:
         self._open_standing()
@@ -167,7 +192,8 @@ class Schedule:
         if data == self._shown:
             return
         # Scores may wait a moment. A new state may not, or the next one could overtake it.
-        if state == self._shown_state and now < self._shown_at + REFRESH_SECONDS:
+        soon = now < self._shown_at + REFRESH_SECONDS and not self._clock.paused
+        if soon and state == self._shown_state:
             self._due = min(self._due, self._shown_at + REFRESH_SECONDS)
             return
         self._shown, self._shown_state, self._shown_at = data, state, now

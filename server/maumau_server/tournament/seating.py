@@ -1,10 +1,15 @@
 """Who sits with whom in a stage, and how many go on."""
 
 import math
-from collections.abc import Sequence
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_SEARCH_EFFORT = 50_000  # Pairs of players to look at, so that seating holds up no table for long.
 
 
 def split(players: Sequence[T], table_size: int) -> list[list[T]]:
@@ -18,3 +23,71 @@ def going_through(tables: Sequence[Sequence[object]], table_size: int) -> int:
     if len(tables) == 1:
         return 1
     return min(table_size // 2, min(map(len, tables)) - 1)
+
+
+def by_standing(
+    ranked: Sequence[str], sizes: Sequence[int], met: Iterable[Sequence[str]], lots: random.Random
+) -> list[list[str]]:
+    """Tables of neighbours in the standings, with players swapped to avoid repeated opponents.
+
+    `met` is the tables so far. Where no single swap helps, a few are tried at random.
+    """
+    plan = _Plan(ranked, sizes, met)
+    fewest, best = math.inf, plan.table
+    for _ in range(max(1, _SEARCH_EFFORT // len(ranked) ** 2)):
+        plan.improve()
+        if (repeats := sum(map(plan.repeats, plan.players))) < fewest:
+            fewest, best = repeats, list(plan.table)
+        if not repeats:
+            break
+        plan.swap(lots.choice(list(filter(plan.repeats, plan.players))), lots.choice(plan.players))
+    return [[ranked[p] for p in plan.players if best[p] == table] for table in range(len(sizes))]
+
+
+class _Plan:
+    """Players are their numbers in the standings."""
+
+    def __init__(
+        self, ranked: Sequence[str], sizes: Sequence[int], met: Iterable[Sequence[str]]
+    ) -> None:
+        self.players = range(len(ranked))
+        self.table = [table for table, size in enumerate(sizes) for _ in range(size)]
+        numbers = {name: number for number, name in enumerate(ranked)}
+        self._meetings: list[Counter[int]] = [Counter() for _ in ranked]
+        # How many earlier meetings each player would find at each table.
+        self._known = [[0] * len(sizes) for _ in ranked]
+        for group in met:
+            for one, other in permutations([numbers[name] for name in group if name in numbers], 2):
+                self._meetings[one][other] += 1
+                self._known[one][self.table[other]] += 1
+
+    def repeats(self, player: int) -> int:
+        return self._known[player][self.table[player]]
+
+    def improve(self) -> None:
+        """From the bottom, so that the leaders are the likeliest to stay together."""
+        improved = True
+        while improved:
+            improved = False
+            for player in filter(self.repeats, reversed(self.players)):
+                nearest = sorted(self.players, key=lambda other: abs(other - player))
+                if (
+                    other := next((o for o in nearest if self._gain(player, o) > 0), None)
+                ) is not None:
+                    self.swap(player, other)
+                    improved = True
+
+    def _gain(self, one: int, other: int) -> int:
+        here, there = self.table[one], self.table[other]
+        if here == there:
+            return 0
+        mine, theirs = self._known[one], self._known[other]
+        parted = 2 * self._meetings[one].get(other, 0)  # Each finds the other gone.
+        return mine[here] + theirs[there] - mine[there] - theirs[here] + parted
+
+    def swap(self, one: int, other: int) -> None:
+        for player, table in ((one, self.table[other]), (other, self.table[one])):
+            for opponent, meetings in self._meetings[player].items():
+                self._known[opponent][self.table[player]] -= meetings
+                self._known[opponent][table] += meetings
+            self.table[player] = table

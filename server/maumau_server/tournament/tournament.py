@@ -1,4 +1,4 @@
-"""A knockout over ordinary tables: it seats people, reads the scores, and seats them again."""
+"""A tournament over ordinary tables: it seats people, reads the scores, and seats them again."""
 
 import math
 from collections.abc import Iterable
@@ -19,7 +19,8 @@ from ..tables.registry import TableRegistry
 from ..tables.running_round import RunningRound
 from ..tables.table import Table
 from . import heats
-from .seating import going_through, split
+from .knockout import Knockout
+from .league import League
 
 MAX_ENTRANTS = 200
 IDLE_OPENER_SECONDS = 5 * 60
@@ -55,6 +56,10 @@ class Tournament:
         self._starts_by = math.inf
 
     @property
+    def _format(self) -> Knockout | League:
+        return League() if self.state.format == "league" else Knockout()
+
+    @property
     def live(self) -> bool:
         return self.state.state in ("open", "running")
 
@@ -66,7 +71,7 @@ class Tournament:
 
     def opener(self) -> str | None:
         """As with a table's host: the first to enter who is here."""
-        if self.state.state != "open" or self.state.starts_at:
+        if self.state.state != "open" or self.state.starts_at or self.state.official:
             return None
         return next((name for name, person in self.remaining.items() if person.connection), None)
 
@@ -93,14 +98,16 @@ class Tournament:
     def enter(self, person: Person) -> None:
         if person.name in self.remaining:
             return
-        if self.state.state != "open":
+        if not self._format.takes_entries(self.state):
             raise Refusal("tournament_running")
-        if len(self.remaining) >= MAX_ENTRANTS:
-            if not self._offline_since:
+        if len(self.state.entrants) >= MAX_ENTRANTS and person.name not in self.state.entrants:
+            if self.state.state != "open" or not self._offline_since:
                 raise Refusal("tournament_full")
             self._drop([min(self._offline_since, key=self._offline_since.__getitem__)])
         self._last_entry = self._clock.now
-        self._keep([*self.remaining.values(), person])
+        self.keep([*self.remaining.values(), person])
+        if person.name not in self.state.entrants:
+            self.change(entrants=(*self.state.entrants, person.name))
 
     def withdraw(self, person: Person) -> None:
         if person.name not in self.remaining:
@@ -110,14 +117,17 @@ class Tournament:
             table.leave(person)
         self._drop([person.name])
 
-    def start(self, person: Person, wait: bool) -> None:
-        if self.state.state != "open":
-            raise Refusal("tournament_running")
+    def check_may_start(self, person: Person) -> None:
         opener = self.opener()
         overdue = opener and self._clock.now >= self._last_entry + IDLE_OPENER_SECONDS
-        if person.name != opener and not (overdue and person.name in self.remaining):
+        allowed = person.name == opener or (overdue and person.name in self.remaining)
+        if self.state.state == "open" and not allowed:
             raise Refusal("not_opener")
-        if len(self.remaining) < 2:
+
+    def start(self, wait: bool) -> None:
+        if self.state.state != "open":
+            raise Refusal("tournament_running")
+        if len(self.remaining) < self._format.fewest_players(self.state):
             raise Refusal("too_few_players")
         self._awaited_rounds = set(self._rounds_of_entrants().values()) if wait else set()
         self._starts_by = self._clock.now + LONGEST_WAIT_SECONDS
@@ -127,7 +137,7 @@ class Tournament:
         self.end()
 
     def end(self) -> None:
-        self._keep([])
+        self.keep([])
         self._close_tables()
 
     def take_released(self) -> list[Person]:
@@ -135,7 +145,7 @@ class Tournament:
         released, self._released = self._released, []
         return released
 
-    def _keep(self, people: Iterable[Person]) -> None:
+    def keep(self, people: Iterable[Person]) -> None:
         before, self.remaining = self.remaining, {person.name: person for person in people}
         for name in before.keys() - self.remaining.keys():
             if not before[name].connection:
@@ -146,7 +156,7 @@ class Tournament:
             self.change(entrants=tuple(self.remaining))
 
     def _drop(self, names: list[str]) -> None:
-        self._keep(person for name, person in self.remaining.items() if name not in names)
+        self.keep(person for name, person in self.remaining.items() if name not in names)
         if self.state.stages:
             self._set_heats(heats.with_withdrawn(heat, names) for heat in self._heats())
 
@@ -195,12 +205,12 @@ class Tournament:
         self._offline_since = {name: known.get(name, now) for name in offline if name not in gone}
         if gone:
             self._drop(gone)
-        if not self.remaining and not self.state.starts_at:
+        if not (self.remaining or self.state.starts_at or self.state.official):
             self.cancel()
-        elif len(self.remaining) < 2:
+        elif len(self.remaining) < self._format.fewest_players(self.state):
             self._starts_by = math.inf
         elif 0 < self.state.starts_at <= len(self.remaining) or self._has_waited_enough():
-            self._next_stage(list(self.remaining.values()))
+            self._next_stage(list(self.remaining))
 
     def _has_waited_enough(self) -> bool:
         return self.waiting and (
@@ -217,7 +227,7 @@ class Tournament:
             if table is None and not heat.done:  # It crashed, and its scores stand as they were.
                 current[index] = replace(heat, done=True)
             elif table and heat.table in names and not heat.done:
-                gone += [name for name in heats.gone_from(heat, table) if name in self.remaining]
+                gone += [line.name for line in heats.gone_from(heat, table) if not line.withdrawn]
                 current[index] = heats.with_scores(heat, table)
         self._set_heats(current)
         if gone:
@@ -230,15 +240,12 @@ class Tournament:
                 for table in self._heat_tables():
                     table.hurry()
             return
-        best = {
-            standing.name for heat in stage.heats for standing in heat.standings[: stage.through]
-        }
-        through = [person for name, person in self.remaining.items() if name in best]
+        going_on = self._format.going_on(self.state)
         self._moves_on = min(self._moves_on, now + self._options.pace.result_seconds)
-        if len(through) < 2:
-            self._crown(through[0].name if through else None)
+        if len(going_on) < self._format.fewest_players(self.state):
+            self._crown(self._format.champion(self.state))
         elif self._attended and self._moves_on <= now:
-            self._next_stage(through)
+            self._next_stage(going_on)
 
     # Stages
 
@@ -262,43 +269,45 @@ class Tournament:
         for table in self._heat_tables():
             self._tables.close(table)
 
-    def _next_stage(self, people: list[Person]) -> None:
-        state, number = self.state, len(self.state.stages) + 1
+    def _next_stage(self, names: list[str]) -> None:
         self._close_tables()
-        self._keep(people)
-        groups = split(self._options.chance.deals.sample(people, len(people)), state.table_size)
+        self.keep([self.remaining[name] for name in names])
+        called = set(self.remaining.values())
+        for id in dict.fromkeys(person.table for person in self.remaining.values()):
+            if elsewhere := self._tables.get(id):
+                elsewhere.call_away(called)
+        state = self.state
+        groups = self._format.seat(state, names, self._options.chance.deals)
+        opened = tuple([self._open_heat(group, len(groups)) for group in groups])
+        stage = SavedStage(opened, self._format.through(state, groups))
+        self.change(state="running", stages=(*state.stages, stage))
+        self._since = self._clock.now
+        self._outbox.log(
+            f"Tournament stage {len(state.stages) + 1} begins with {len(names)} players"
+        )
+
+    def _open_heat(self, names: list[str], tables: int) -> SavedHeat:
+        state, stage = self.state, len(self.state.stages) + 1
+        offered = (self._format.table_name(stage, number, tables) for number in count(1))
+        free = next(name for name in offered if not self._tables.named(name))
         # A tournament needs a turn limit, even where the server has none.
         turn_seconds = self._options.setup.settings.turn_seconds or Settings().turn_seconds
         settings = Settings(state.rules, turn_seconds, match_rounds=state.rounds)
-        opened, called = [], set(people)
-        for id in dict.fromkeys(person.table for person in people):
-            if elsewhere := self._tables.get(id):
-                elsewhere.call_away(called)
-        for group in groups:
-            name = self._free_name(number, final=len(groups) == 1)
-            table = self._tables.open(name, settings, InTournament(number))
-            table.set_awaited(self._attended)
-            for person in group:
-                table.sit(person)
-            opened.append(SavedHeat(name, tuple(SavedStanding(person.name) for person in group)))
-        stage = SavedStage(tuple(opened), going_through(groups, state.table_size))
-        self.change(state="running", stages=(*state.stages, stage))
-        self._since = self._clock.now
-        self._outbox.log(f"Tournament stage {number} begins with {len(people)} players")
-
-    def _free_name(self, stage: int, final: bool) -> str:
-        names = (
-            ("Final" if n == 1 else f"Final {n}") if final else f"Heat {stage}.{n}"
-            for n in count(1)
-        )
-        return next(name for name in names if not self._tables.named(name))
+        table = self._tables.open(free, settings, InTournament(stage))
+        table.set_awaited(self._attended)
+        for name in names:
+            table.sit(self.remaining[name])
+        seats = table.state.seating.seats
+        while state.bots and len(seats) < state.table_size:
+            self._tables.add_bot(table, state.bots)
+        return SavedHeat(free, tuple(SavedStanding(s.name, bot=s.bot is not None) for s in seats))
 
     def _crown(self, champion: str | None) -> None:
         if champion is None:
             self.cancel()
             return
         self.change(state="over", champion=champion)
-        self._keep([])
+        self.keep([])
         self._moves_on = self._clock.now + CHAMPION_SECONDS
         self._tables.highlight(Moment("champion", champion, ""))
         self._outbox.save(Crowned(champion))

@@ -4,6 +4,7 @@ from maumau_protocol import replies
 from maumau_protocol.views import Heat, Stage, Standing
 
 from ..saved import SavedHeat
+from .league import standings
 from .tournament import Tournament
 
 
@@ -23,6 +24,10 @@ def tournament_view(tournament: Tournament) -> replies.Tournament:
         last_champion=state.last_champion,
         mid_round=tournament.mid_round(),
         waiting=tournament.waiting,
+        format=state.format,
+        stage_count=state.stage_count,
+        bots=state.bots,
+        standings=tuple(standings(state)) if state.format == "league" and state.stages else (),
     )
 
 

@@ -1,0 +1,252 @@
+"""The organiser's words, wherever they were typed. docs/organising.md explains each."""
+
+import difflib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from maumau_protocol.replies import Bye, Notice, Organised, StandbyCode
+from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
+from maumau_protocol.support.organiser_words import WORDS
+from maumau_protocol.text import MAX_CHAT, name_key, tidy, tidy_chat
+from maumau_protocol.views import Attendee
+
+from ..clock import Clock
+from ..outbox import Outbox
+from ..person import Person
+from ..refusal import Refusal
+from ..saved import ALL_TIME, PartyBegan, SavedBan, SavedPerson
+from ..tables.registry import TableRegistry
+from ..tournament.schedule import Schedule
+from .admin_answers import Declined, answer
+from .history import SCORES_LISTED, History
+from .lobby_updates import LobbyUpdates
+from .move_codes import MoveCodes
+from .party import BANNED, Party
+from .people import People
+
+T = TypeVar("T")
+
+MAX_TITLE = 40
+MAX_LISTED = 1000
+_KICKED = Bye("kicked", "The organiser has sent you away.")
+_TOURNAMENT_WORDS = ("open", "start", "cancel", "reserve", "free", *TOURNAMENT_FORMATS)
+
+
+class Invitation(Protocol):
+    @property
+    def code(self) -> str: ...
+
+    @property
+    def command(self) -> str: ...
+
+
+class Standby(Protocol):
+    """The network's side of keeping a second computer ready."""
+
+    def invite(self, name: str | None) -> Invitation: ...
+
+    def hand_over(self, done: Callable[[str | None], None]) -> None: ...
+
+
+def _nearest(given: str, known: Iterable[str]) -> str:
+    by_key = {name_key(name): name for name in known}
+    found = difflib.get_close_matches(name_key(given), by_key, n=1, cutoff=0)
+    return by_key[found[0]] if found else ""
+
+
+def _listed(name: str, names: Sequence[str]) -> str:
+    """The name as the list spells it."""
+    for listed in names:
+        if name_key(listed) == name_key(name):
+            return listed
+    raise Declined("no_such_name", name=_nearest(name, names))
+
+
+def _with(entries: tuple[T, ...], new: T) -> tuple[T, ...]:
+    if new in entries:
+        return entries
+    if len(entries) >= MAX_LISTED:
+        raise Declined("list_full")
+    return (*entries, new)
+
+
+def _text(given: str, longest: int = MAX_CHAT) -> str:
+    if len(text := tidy_chat(given)) > longest:
+        raise Declined("bad_text")
+    return text
+
+
+@dataclass
+class Admin:
+    clock: Clock
+    outbox: Outbox
+    people: People
+    party: Party
+    move_codes: MoveCodes
+    tables: TableRegistry
+    tournaments: Schedule
+    updates: LobbyUpdates
+    history: History
+    send_away: Callable[[Person, Bye], None]
+    standby: Standby | None = None
+
+    def obey(
+        self, request: Organise, by: Person | None, reply: Callable[[Organised], None]
+    ) -> None:
+        """`by` is None for the server's terminal and its `admin` command."""
+        do = request.do
+        try:
+            if do not in WORDS:
+                raise Declined("unknown_word", name=_nearest(do, WORDS))
+            if WORDS[do][:1] not in ("", "[") and not tidy(request.argument):
+                raise Declined("needs_argument")
+            if request.argument and not WORDS[do]:  # "resume Ann" may mean something else.
+                raise Declined("bad_text")
+            if do == "hand-over":
+                self._standby().hand_over(lambda failure: reply(answer(request, failure or "done")))
+            else:
+                reply(answer(request, "done", **self._carry_out(request, by) or {}))
+        except Declined as declined:
+            reply(answer(request, declined.code, **declined.details))
+        except Refusal as refusal:
+            reply(answer(request, refusal.code))
+
+    def _carry_out(self, request: Organise, by: Person | None) -> dict[str, Any] | None:
+        """Returns the details of the answer. Raises before anything has changed."""
+        party, state, argument = self.party, self.party.state, request.argument
+        match request.do:
+            case "who":
+                banned = tuple(ban.name for ban in state.bans)
+                return {"people": tuple(map(self._attendee, self.people)), "names": banned}
+            case "announce":
+                party.announce(_text(argument), by.name if by else "")
+            case "pause" | "resume":
+                self._pause(request.do == "pause", _text(argument))
+            case "party":
+                party.change(title=_text(argument, MAX_TITLE))
+                self.outbox.save(PartyBegan(party.state.title))
+                self.tables.highlights.clear()
+                self.updates.scores_changed()
+            case "tournament":
+                self._tournament(argument.lower().split())
+            case "standby":
+                return self._invite(self._find(argument) if argument else None)
+            case "hide" | "unhide":
+                return {"name": self._hide(argument, request.do == "hide")}
+            case "unmute" | "unban" | "demote":
+                return {"name": self._lift(request.do, argument)}
+            case _:
+                person = self._find(argument)
+                if person is by and request.do in ("kick", "ban"):
+                    raise Refusal("not_yourself")
+                return {"name": person.name} | (self._act_on(person, request) or {})
+        return None
+
+    def _act_on(self, person: Person, request: Organise) -> dict[str, Any] | None:
+        state, saved = self.party.state, SavedPerson(person.name, person.token_hash)
+        match request.do:
+            case "mute":
+                self.party.change(muted=_with(state.muted, saved))
+                self.outbox.tell(person, Notice("muted"))
+            case "organiser":
+                self.party.change(organisers=_with(state.organisers, saved))
+            case "move":
+                return {"secret": self.move_codes.issue(person)}
+            case "kick":
+                self.send_away(person, _KICKED)
+            case "ban":
+                self._ban(person, request.confirm)
+        return None
+
+    def _find(self, name: str) -> Person:
+        """Also someone who has just left, as a pest does."""
+        if person := self.people.named(name) or self.people.lately_named(name):
+            return person
+        raise Declined("no_such_name", name=_nearest(name, (p.name for p in self.people)))
+
+    def _attendee(self, person: Person) -> Attendee:
+        table = self.tables.get(person.table)
+        return Attendee(
+            name=person.name,
+            table=table.state.name if table else None,
+            address=person.address,
+            offline=person.connection is None,
+            watching=table is not None and table.state.seating.seat_of(person) is None,
+            organiser=self.party.is_organiser(person),
+            muted=self.party.is_muted(person),
+        )
+
+    def _pause(self, paused: bool, reason: str) -> None:
+        changed = paused != self.clock.paused
+        if not (paused or changed):
+            raise Refusal("not_paused")
+        self.party.change(paused=paused, reason=reason)
+        self.party.explain_pause(self.people)
+        if changed:
+            self.clock.paused = paused
+            for table in self.tables:
+                table.follow_pause()
+
+    def _ban(self, person: Person, confirmed: bool) -> None:
+        address = None if person.is_local else person.address
+        sharing = [p for p in self.people if address and p.address == address and p is not person]
+        if sharing and not confirmed:
+            raise Declined("shared_address", name=person.name, names=tuple(p.name for p in sharing))
+        ban = SavedBan(
+            person.name, person.token_hash, address, tuple(p.token_hash for p in sharing)
+        )
+        self.party.change(bans=_with(self.party.state.bans, ban))
+        self.send_away(person, BANNED)
+
+    def _lift(self, do: str, given: str) -> str:
+        field = {"unmute": "muted", "unban": "bans", "demote": "organisers"}[do]
+        entries: Sequence[SavedPerson | SavedBan] = getattr(self.party.state, field)
+        name = _listed(given, [entry.name for entry in entries])
+        self.party.change(**{field: tuple(entry for entry in entries if entry.name != name)})
+        if do == "unmute" and (person := self.people.named(name)):
+            self.outbox.tell(person, Notice("unmuted"))
+        return name
+
+    def _hide(self, given: str, hide: bool) -> str:
+        hidden = self.party.state.hidden
+        if hide:
+            known = [person.name for person in self.people]
+            known += [score.name for score in self.history.scores(ALL_TIME, SCORES_LISTED)]
+            name = self.history.scorer(given) or _listed(given, known)
+            self.party.change(hidden=_with(hidden, name))
+        else:
+            name = _listed(given, hidden)
+            self.party.change(hidden=tuple(other for other in hidden if other != name))
+        self.updates.scores_changed()
+        return name
+
+    def _tournament(self, words: list[str]) -> None:
+        match words:
+            case ["reserve" | "free" as word]:
+                self.party.change(reserved=word == "reserve")
+            case ["open"]:
+                self.tournaments.open_official(None)
+            case ["open", format] if format in TOURNAMENT_FORMATS:
+                self.tournaments.open_official(format)
+            case ["start"]:
+                self.tournaments.live().start(wait=False)
+            case ["cancel"]:
+                self.tournaments.live().cancel()
+            case _:
+                wrong = next((word for word in words if word not in _TOURNAMENT_WORDS), words[0])
+                raise Declined("unknown_word", name=_nearest(wrong, _TOURNAMENT_WORDS))
+
+    def _standby(self) -> Standby:
+        if self.standby is None:
+            raise Declined("no_standby")
+        return self.standby
+
+    def _invite(self, guest: Person | None) -> dict[str, Any]:
+        if guest is None:
+            return {"secret": self._standby().invite(None).command}
+        if not (guest.connection and guest.connection.private):
+            raise Refusal("not_private")
+        self.outbox.tell(guest, StandbyCode(self._standby().invite(guest.name).code))
+        self.party.offer_standby(guest, offered=False)
+        return {"name": guest.name}

@@ -1,0 +1,78 @@
+"""Everyone plays every stage, and places add up to a score."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from maumau_protocol.views import LeagueStanding
+
+from ..saved import SavedTournament
+from .seating import by_standing, split
+
+MAX_STAGES = 10
+
+
+def standings(state: SavedTournament) -> list[LeagueStanding]:
+    """Best first, from the heats that have ended."""
+    playing = {person.name for person in state.remaining}
+    rows = {
+        name: LeagueStanding(name, withdrawn=name not in playing and state.state == "running")
+        for name in state.entrants
+    }
+    ended = [heat for stage in state.stages for heat in stage.heats if heat.done]
+    for line in (line for heat in ended for line in heat.standings if not line.bot):
+        row = rows[line.name]
+        rows[line.name] = replace(
+            row,
+            score=row.score + line.score,
+            wins=row.wins + line.wins,
+            points=row.points + line.points,
+            stages=row.stages + 1,
+        )
+    ranked = sorted(rows.values(), key=lambda row: (-row.score, -row.wins, row.points))
+    if state.champion:  # Whoever is ahead of the champion must have withdrawn.
+        ahead = [row.name for row in ranked].index(state.champion)
+        ranked[:ahead] = [replace(row, withdrawn=True) for row in ranked[:ahead]]
+    return ranked
+
+
+class League:
+    def takes_entries(self, state: SavedTournament) -> bool:
+        return len(state.stages) < state.stage_count
+
+    def fewest_players(self, state: SavedTournament) -> int:
+        return 1 if state.bots else 2
+
+    def seat(
+        self, state: SavedTournament, names: Sequence[str], lots: random.Random
+    ) -> list[list[str]]:
+        if state.bots:  # They fill up, so someone may be the only person at a table.
+            tables = math.ceil(len(names) / state.table_size)
+            sizes = [len(names[first::tables]) for first in range(tables)]
+        else:
+            sizes = list(map(len, split(names, state.table_size)))
+        ranked = [row.name for row in standings(state) if row.name in names]
+        met = [
+            [line.name for line in heat.standings if not line.bot]
+            for stage in state.stages
+            for heat in stage.heats
+        ]
+        order = ranked if state.stages else lots.sample(names, len(names))
+        groups = by_standing(order, sizes, met, lots)
+        return [lots.sample(group, len(group)) for group in groups]
+
+    def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:
+        """Everyone, which is how a client that knows only knockouts can follow."""
+        return max(state.table_size if state.bots else 0, *map(len, groups))
+
+    def table_name(self, stage: int, number: int, tables: int) -> str:
+        return f"League {stage}.{number}"
+
+    def going_on(self, state: SavedTournament) -> list[str]:
+        return [person.name for person in state.remaining] if self.takes_entries(state) else []
+
+    def champion(self, state: SavedTournament) -> str | None:
+        return next(
+            (row.name for row in standings(state) if row.stages and not row.withdrawn), None
+        )

@@ -1,0 +1,335 @@
+"""The organiser's words, and who may use them."""
+
+import json
+
+import pytest
+
+from maumau_protocol import events, replies, requests
+from maumau_protocol.requests import Join, Organise, Say, Start
+from maumau_protocol.rules import Rules
+from maumau_protocol.support.organiser_words import WORDS, parse
+from maumau_server.commands.admin import describe
+from maumau_server.lobby import admin
+from tests.server.test_tournament import running, view
+from tests.support.party import Party, some_move
+from tests.support.programs import CLIENT, SERVER, run
+
+TWO = Rules(hand_size=2)
+NEW_TOKEN = "the-token-of-a-new-computer"
+
+
+def order(party, line):
+    """As typed into the server's terminal."""
+    answers = []
+    party.lobby.organise(parse(line), answers.append, party.now)
+    party.flush()
+    return answers[0]
+
+
+def playing(**options):
+    party = Party(TWO, **options)
+    ann, bo = party.guest("Ann", ip="192.0.2.1"), party.guest("Bo", ip="192.0.2.2")
+    party.deal("KH 9S", "KS 7C", pile="7D 8D 10D QD")
+    return party, ann, bo
+
+
+@pytest.mark.parametrize("word", [*WORDS, "claim"])
+def test_every_word_is_refused_to_others_even_from_loopback(word):
+    party = Party()
+    ann, _ = party.guest("Ann"), party.guest("Bo")
+    before = party.lobby.party.state
+    argument = "cancel" if word == "tournament" else "Bo"
+    assert ann.ask(Organise(word, argument, confirm=True, key="a guess")) == "not_organiser"
+    assert (party.lobby.party.state, ann.last(replies.Organised)) == (before, None)
+
+
+def test_the_key_makes_an_organiser_who_can_name_others():
+    party, ann, bo = playing()
+    ann.send(Organise("claim", key=party.lobby.party.state.key))
+    ann.send(Organise("organiser", "bo"))
+    assert bo.last(replies.Party).organisers == ("Bo", "Ann")
+    party.restart()
+    assert (ann.connect().ask(Organise("who")), bo.connect().ask(Organise("who"))) == (
+        "not_organiser",
+        None,
+    )
+    order(party, "demote Bo")
+    assert bo.ask(Organise("who")) == "not_organiser"
+
+
+def test_a_stranger_with_an_organisers_name_is_none():
+    party = Party()
+    ann = party.guest("Ann", None)
+    order(party, "organiser Ann")
+    ann.drop()
+    assert party.guest("Ann", token=NEW_TOKEN).ask(Organise("who")) == "not_organiser"
+
+
+def test_nothing_secret_is_taken_in_the_clear():
+    party, ann, _ = playing()
+    order(party, "organiser Ann")
+    code, ann.private = order(party, "move Ann").secret, False
+    ann.connect()
+    for request in (Organise("who"), requests.AskMoveCode(), requests.OfferStandby()):
+        assert ann.ask(request) == "not_private"
+    ann.token, ann.hello["move_code"] = NEW_TOKEN, code
+    assert ann.connect().last(replies.Bye).code == "not_private"
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "nearest"),
+    [
+        ("puase", "unknown_word", "pause"),
+        ("kick Anne", "no_such_name", "Ann"),
+        ("unban Bo", "no_such_name", ""),
+        ("hide Boo", "no_such_name", "Bo"),
+        ("tournament strat", "unknown_word", "start"),
+        ("tournament open leage", "unknown_word", "league"),
+        ("mute", "needs_argument", ""),
+        ("party " + "x" * 41, "bad_text", ""),
+        ("resume", "not_paused", ""),
+        ("tournament start", "no_tournament", ""),
+    ],
+)
+def test_a_mistake_gets_the_nearest_word_and_changes_nothing(line, code, nearest):
+    party, ann, _ = playing()
+    before = party.lobby.party.state, len(ann.heard)
+    answer = order(party, line)
+    assert (answer.code, answer.name, nearest in answer.text) == (code, nearest, True)
+    assert (party.lobby.party.state, len(ann.heard)) == before
+
+
+def test_who():
+    party, _, bo = playing()
+    party.guest("Wes", Join(watch=True))
+    party.guest("Pest", None)
+    bo.drop()
+    order(party, "mute Wes")
+    order(party, "ban Pest")
+    assert describe(order(party, "who")).splitlines() == [
+        "People here: 3",
+        "  192.0.2.1        Ann (at Main)",
+        "  192.0.2.2        Bo (at Main, offline)",
+        "  127.0.0.1        Wes (watching Main, muted)",
+        "Banned: Pest",
+    ]
+
+
+def test_an_announcement_reaches_everyone():
+    party, ann, _ = playing()
+    wall, old = party.guest("Wall", None), party.guest("Old", None, understands=())
+    wall.send(requests.WatchWall())
+    order(party, "announce {Pizza} is here")
+    assert ann.last(replies.Announcement) == wall.last(replies.Announcement)
+    assert ann.last(replies.Announcement).text == old.last(events.Said).text == "{Pizza} is here"
+
+
+def test_a_pause_stops_everything_says_why_and_outlasts_a_restart():
+    party, ann, bo = playing()
+    cy = party.guest("Cy", Join("Attic", create=True), understands=())
+    cy.send(requests.AddBot())
+    cy.send(Start())
+    move = some_move(ann.model)
+    order(party, "pause pizza")
+    bo.drop()
+    round = cy.model.round
+    party.wait(2 * 3600)
+    party.restart()
+    for guest in (ann, cy):
+        guest.connect()
+    party.wait(2 * 3600)
+    assert (ann.last(replies.Party).reason, ann.ask(move), cy.model.round) == (
+        "pizza",
+        "paused",
+        round,
+    )
+    assert "paused all games: pizza" in cy.last(events.Said).text
+    assert ann.saw(events.Played | events.Drew) == cy.saw(events.Played | events.Drew) == []
+    order(party, "resume")
+    assert (ann.model.table.paused, ann.model.seat_of("Bo").offline) == (False, True)
+    assert ann.play("KH", call=True) is None
+    party.wait(50)
+    assert cy.saw(events.Played | events.Drew)
+
+
+def test_a_pause_costs_a_tournament_no_time():
+    party, guests = running(4)
+    party.wait(7)
+    order(party, "pause")
+    party.wait(3600)
+    order(party, "resume")
+    party.wait(1)
+    assert not guests[0].model.table.hurried
+    party.play_until(lambda: view(party).champion)
+
+
+def test_a_mute_outlasts_a_restart():
+    party, ann, bo = playing()
+    order(party, "mute bo")
+    party.restart()
+    assert bo.connect().ask(Say("hi")) == bo.ask(requests.React("haha")) == "muted"
+    order(party, "unmute bo")
+    bo.send(Say("sorry"))
+    assert ann.connect().saw(events.Said) == [events.Said("Bo", "sorry")]
+
+
+def test_a_kick_frees_the_seat_the_name_and_the_tournament_place():
+    party, guests = running(4)
+    order(party, "kick P1")
+    assert (guests[1].last(replies.Bye).code, party.lobby.people.has("P1")) == ("kicked", False)
+    assert guests[0].model.seat_of("P1") is None
+    assert party.guest("P1", None).model.lobby
+
+
+def turned_away(party, name, **how):
+    return getattr(party.guest(name, None, **how).last(replies.Bye), "code", None)
+
+
+def test_a_ban_holds_the_token_and_the_address_across_a_restart():
+    party, _, bo = playing()
+    order(party, "kick Bo")
+    order(party, "ban Bo")
+    party.restart()
+    assert turned_away(party, "Bob", token=bo.token, ip="192.0.2.99") == "banned"
+    assert turned_away(party, "Bob", ip=bo.ip) == "banned"
+    order(party, "unban bo")
+    assert turned_away(party, "Bo", ip=bo.ip) is None
+
+
+def test_a_ban_warns_of_a_shared_address_and_spares_who_was_there():
+    party, _, bo = playing()
+    cy = party.guest("Cy", ip=bo.ip)
+    warning = order(party, "ban Bo")
+    assert (warning.code, warning.names, bool(bo.connection)) == ("shared_address", ("Cy",), True)
+    order(party, "ban Bo --yes")
+    cy.drop()
+    assert (bo.last(replies.Bye).code, cy.connect().last(replies.Bye)) == ("banned", None)
+    assert turned_away(party, "Di", ip=bo.ip) == "banned"
+
+
+def test_the_hosts_own_address_is_never_banned():
+    party = Party()
+    pest, _ = party.guest("Pest"), party.guest("Ann")
+    assert order(party, "ban Pest").code == "done"
+    assert (turned_away(party, "Bo"), turned_away(party, "Pest", token=pest.token)) == (
+        None,
+        "banned",
+    )
+
+
+def test_the_lists_are_bounded(monkeypatch):
+    monkeypatch.setattr(admin, "MAX_LISTED", 1)
+    party, *_ = playing()
+    assert [order(party, f"ban {name}").code for name in ("Ann", "Bo")] == ["done", "list_full"]
+
+
+@pytest.mark.parametrize("asked_by", ["organiser", "player"])
+def test_a_new_computer_takes_over_the_hand_and_the_role_once(asked_by):
+    party, ann, _ = playing()
+    order(party, "organiser Ann")
+    ann.send(requests.AskMoveCode())
+    code = (
+        order(party, "move ann").secret
+        if asked_by == "organiser"
+        else ann.last(replies.MoveCode).code
+    )
+    assert "move code" in party.guest("Ann", token=NEW_TOKEN).last(replies.Bye).text
+    assert turned_away(party, "Bo", token=NEW_TOKEN, move_code=code) == "wrong_code"
+    party.restart()
+    ann.connect()
+    new = party.guest("Ann", token=NEW_TOKEN, move_code=f"{code[:3]} {code[3:]}")
+    assert (new.cards, ann.last(replies.Bye).code) == (["9S", "KH"], "taken_over")
+    party.restart()
+    assert ann.connect().last(replies.Bye).code == "name_taken"
+    assert turned_away(party, "Ann", token=NEW_TOKEN * 2, move_code=code) == "wrong_code"
+    assert (new.connect().cards, new.ask(Organise("who"))) == (["9S", "KH"], None)
+
+
+def test_a_tournament_place_moves_too():
+    party = Party()
+    party.guest("Ann", None).send(requests.OpenTournament())
+    new = party.guest("Ann", None, token=NEW_TOKEN, move_code=order(party, "move Ann").secret)
+    party.restart()
+    assert new.connect().model.in_tournament
+
+
+def test_a_move_code_lasts_ten_minutes():
+    party, *_ = playing(turn_seconds=0)
+    code = order(party, "move Ann").secret
+    party.wait(600)
+    party.restart()
+    assert turned_away(party, "Ann", token=NEW_TOKEN, move_code=code) == "wrong_code"
+
+
+def scores(guest, party=None):
+    guest.send(requests.AskScores(party))
+    return guest.last(replies.Scores)
+
+
+def test_a_new_party_has_a_fresh_board_and_the_old_one_stays():
+    party, (ann, _) = running(2)
+    party.play_until(lambda: view(party).champion)
+    order(party, "party Winter LAN")
+    party.wait(24 * 3600)
+    party.restart()
+    now = scores(ann.connect())
+    assert (now.party.title, now.evening, len(now.all_time)) == ("Winter LAN", (), 2)
+    assert ann.last(replies.Party).title == "Winter LAN"
+    earlier = scores(ann, now.parties[1].number)
+    assert (earlier.party.champions, earlier.evening) == ((view(party).champion,), now.all_time)
+
+
+def test_a_hidden_name_is_on_no_board():
+    party, (ann, _) = running(2)
+    party.play_until(lambda: view(party).champion)
+    wall, champion = party.guest("Wall", None), view(party).champion
+    wall.send(requests.WatchWall())
+    order(party, f"hide {champion.lower()}")
+    party.wait(1)
+    assert champion not in repr((scores(ann), wall.model.wall.evening))
+    order(party, f"unhide {champion}")
+    assert scores(ann).all_time[0].name == champion
+
+
+def test_tournaments_can_be_reserved_started_and_cancelled():
+    party = Party()
+    ann, bo = party.guest("Ann", None), party.guest("Bo", None)
+    order(party, "tournament reserve")
+    assert ann.ask(requests.OpenTournament()) == "tournament_reserved"
+    order(party, "tournament open league")
+    party.restart()
+    for guest in (ann, bo):
+        guest.connect().send(requests.EnterTournament())
+    party.wait(1000)
+    assert ann.ask(requests.StartTournament()) == "not_opener"
+    order(party, "tournament start")
+    assert ann.model.table.name == "League 1.1"
+    order(party, "tournament cancel")
+    assert (ann.model.tournament.state, ann.model.table) == ("cancelled", None)
+    order(party, "tournament free")
+    assert ann.ask(requests.OpenTournament()) is None
+
+
+def test_the_admin_command_and_the_servers_own_terminal(serve, start, tmp_path):
+    def admin(*words, folder="server"):
+        return run(*SERVER, "admin", "--data", tmp_path / folder, *words)
+
+    server = serve()
+    ann = start(*CLIENT, server.address, "--plain", "--name", "Ann", "--data", tmp_path)
+    server.expect("Ann sits down")
+    (listed,) = json.loads(admin("who", "--json").stdout)["people"]
+    assert (listed["name"], listed["table"], listed["address"]) == ("Ann", "Main", "127.0.0.1")
+    wrong = admin("kick", "Anne")
+    assert (wrong.returncode, wrong.stderr) == (2, 'There is no "Anne". Did you mean Ann?\n')
+    assert admin("announce", "Pizza", "is", "here").returncode == 0
+    ann.expect("Pizza is here")
+    server.type("mute ann")
+    server.expect("Ann is muted")
+
+    file = tmp_path / "server" / "organiser.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"key": "a guess"}))
+    assert "not the key" in admin("who").stderr
+    server.kill()
+    for folder in ("server", "elsewhere"):
+        gone = admin("who", folder=folder)
+        assert (gone.returncode, "No server answers" in gone.stderr) == (1, True)
