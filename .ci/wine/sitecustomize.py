@@ -1,5 +1,6 @@
 """Loaded by the Windows Python of .ci/windows at every start. Real Windows needs none of it."""
 
+import _winapi
 import ctypes
 import os
 import site
@@ -8,6 +9,8 @@ from ctypes import wintypes
 # Each run installs the game in a folder of its own, so that runs can overlap.
 if installed := os.environ.get("WINE_PACKAGES"):
     site.addsitedir(installed)
+
+del _winapi.CopyFile2  # Wine 8 lacks it, and `shutil` has another way.
 
 _kernel32 = ctypes.windll.kernel32
 _set_console_mode = _kernel32.SetConsoleMode
