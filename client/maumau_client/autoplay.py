@@ -27,6 +27,12 @@ class Autoplay:
     def show_status(self, text: str) -> None:
         pass
 
+    def tell(self, text: str) -> None:
+        pass
+
+    async def confirm(self, question: str) -> bool:
+        return False
+
     async def ask(
         self, question: str, problem: str = "", suggestion: str = "", secret: bool = False
     ) -> None:

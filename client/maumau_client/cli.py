@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import combinations
 
 from maumau_protocol.support import event_loop
@@ -21,7 +22,8 @@ from maumau_protocol.support.command_line import (
 from maumau_protocol.support.computer import data_folder
 from maumau_protocol.text import is_name, tidy, visible
 
-from .connect import Connector, Quit, parse_address
+from .connect import Connector, Quit, move_code_in, parse_address
+from .games import Games, read_file
 from .profile import FACES, Profile
 from .start_options import SOLO_BOTS, Failure, StartOptions
 from .words import LANGUAGES, Words, system_language
@@ -34,6 +36,7 @@ _CLASHES = [
     ("solo", "watch", "tournament", "wall"),
     ("plain", "autoplay", "wall"),
     ("rounds", "tournament"),
+    ("code", "solo", "wall"),
 ]
 
 
@@ -48,7 +51,14 @@ def make_parser(words: Words) -> Parser:
     parser = Parser("maumau-client", description=words("flag.about"), allow_abbrev=False)
     add = parser.add_argument
     add("address", metavar="HOST[:PORT]", nargs="?", help=words("flag.address"))
-    for flag, metavar in (("name", "NAME"), ("table", "NAME"), ("password", "TEXT")):
+    for flag, metavar in (
+        ("name", "NAME"),
+        ("table", "NAME"),
+        ("password", "TEXT"),
+        ("code", "CODE"),
+        ("preset", "NAME"),
+        ("rules", "FILE"),
+    ):
         add(f"--{flag}", metavar=metavar, help=words(f"flag.{flag}"))
     _common_flags(parser, words("flag.data"), words("flag.lang"))
     for flag in ("solo", "serve", "watch", "tournament", "wall", "plain", "ascii", "autoplay"):
@@ -73,12 +83,18 @@ def _start_options(parser: Parser, args: argparse.Namespace, words: Words) -> St
     for name in ("rounds", "start_at"):
         if getattr(args, name) and not args.autoplay:
             parser.error(words("flag_needs", first=shown(name), second="--autoplay"))
+    for name in ("preset", "rules"):
+        if getattr(args, name) is not None and not (args.solo or args.serve):
+            needed = words.either(["--solo", "--serve"])
+            parser.error(words("flag_needs", first=shown(name), second=needed))
+    if args.code is not None and not move_code_in(args.code):
+        raise Failure(words("move.bad_code"))
     if args.solo and (args.start_at or 0) > 1 + SOLO_BOTS:
         parser.error(words("flags_clash", first="--solo", second=f"--start-at {args.start_at}"))
     for name, complaint in ((args.name, "failed.bad_name"), (args.table, "refused.bad_table_name")):
         if name is not None and not is_name(tidy(name)):
             raise Failure(words(complaint))
-    return StartOptions(
+    options = StartOptions(
         address=None if args.address is None else parse_address(words, args.address),
         name=args.name and tidy(args.name),
         table=args.table and tidy(args.table),
@@ -91,7 +107,15 @@ def _start_options(parser: Parser, args: argparse.Namespace, words: Words) -> St
         autoplay=args.autoplay,
         rounds=args.rounds,
         start_at=args.start_at or StartOptions.start_at,
+        move_code=args.code and move_code_in(args.code),
     )
+    if args.rules is not None:
+        game = read_file(words, args.rules, options.usual_settings, args.preset)
+    elif args.preset is not None:
+        game = Games(args.data, words).named(args.preset, options.usual_settings)
+    else:
+        return options
+    return replace(options, settings=game)
 
 
 def _remember_flags(profile: Profile, args: argparse.Namespace) -> None:
@@ -120,25 +144,23 @@ def _no_collecting() -> Iterator[None]:
 
 
 async def _connect_and_play(
-    options: StartOptions, plain: bool, profile: Profile, words: Words
+    connector: Connector, options: StartOptions, plain: bool, profile: Profile, words: Words
 ) -> None:
     # Each frontend is imported only when it is used: autoplay starts without prompt_toolkit.
     if options.autoplay:
         from .autoplay import Autoplay
 
-        await Connector(Autoplay(words), options, profile, words).run()
+        await connector.run(Autoplay(words))
     elif plain:
         from .plain.mode import line_mode
 
         with line_mode(profile, words) as lines:
-            await Connector(lines, options, profile, words).run()
+            await connector.run(lines)
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with _no_collecting():
             from .screen.frontend import full_screen
 
-        await full_screen(
-            profile, words, lambda frontend: Connector(frontend, options, profile, words).run()
-        )
+        await full_screen(profile, words, connector.run)
     else:
         raise Failure(words("no_terminal"))
 
@@ -163,12 +185,16 @@ def _run(argv: Sequence[str] | None) -> int:
         return WRONG_USAGE
 
     _remember_flags(profile, args)
+    connector = Connector(options, profile, words)
     try:
         with suppress(Quit):
-            event_loop.run(_connect_and_play(options, plain, profile, words))
+            event_loop.run(_connect_and_play(connector, options, plain, profile, words))
     except Failure as failure:
         print(failure, file=sys.stderr)
         return FAILED
+    finally:
+        if connector.parting_words:
+            print(connector.parting_words, file=sys.stderr)
     return DONE
 
 

@@ -3,17 +3,22 @@
 import asyncio
 import getpass
 import math
+import re
 import secrets
+import unicodedata
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from maumau_protocol import Address, Link, LinkError
+from maumau_protocol import Address, Doubt, KnownServers, Link, LinkError, requests
 from maumau_protocol.discovery import Found, search
 from maumau_protocol.text import MAX_NAME, is_name, scrub, tidy, visible
+from maumau_protocol.views import Settings
 
-from .own_server import own_server
+from .games import Games
+from .hosting import Hosting, Player
+from .phrases import organiser
 from .profile import Profile
 from .session import Session
 from .start_options import Failure, StartOptions
@@ -22,7 +27,7 @@ from .words import Words
 _AUTOPLAY_PATIENCE = 120
 
 
-class Frontend(Protocol):
+class Frontend(Player, Protocol):
     """The full screen, line mode or autoplay."""
 
     def show_status(self, text: str) -> None: ...
@@ -50,11 +55,14 @@ def parse_address(words: Words, text: str) -> Address:
         raise Failure(words(str(error), text=scrub(text))) from None
 
 
+def move_code_in(text: str) -> str | None:
+    digits = re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", visible(text)))
+    return digits if re.fullmatch("[0-9]{6}", digits) else None
+
+
 class Connector:
-    def __init__(
-        self, frontend: Frontend, options: StartOptions, profile: Profile, words: Words
-    ) -> None:
-        self._frontend = frontend
+    def __init__(self, options: StartOptions, profile: Profile, words: Words) -> None:
+        self.parting_words = ""  # For when the terminal has been restored.
         self._options = options
         self._profile = profile
         self._words = words
@@ -63,8 +71,8 @@ class Connector:
         self._anonymous = options.autoplay or options.wall
         self._seated = False
 
-    async def run(self) -> None:
-        options = self._options
+    async def run(self, frontend: Frontend) -> None:
+        self._frontend, options = frontend, self._options
         self._name = options.name or await self._default_name()
         if options.address or options.own_server:
             await self._go(options)
@@ -88,7 +96,8 @@ class Connector:
         if self._anonymous:
             return f"{'Wall' if self._options.wall else 'Auto'} {secrets.token_hex(3)}"
         if is_name(last := tidy(self._profile.preferences.name or "")):
-            return last
+            # A borrowed computer remembers its owner's name, not the one that the code is for.
+            return (await self._ask_name("", last) if self._options.move_code else None) or last
         try:
             login = tidy(getpass.getuser().capitalize())[:MAX_NAME]
         except (OSError, KeyError, ImportError):
@@ -103,53 +112,90 @@ class Connector:
             problem = self._words("failed.bad_name")
 
     async def _go(self, options: StartOptions) -> None:
-        # The server stops first. Else its guests would see the host leave, and their turn come.
-        async with AsyncExitStack() as links, AsyncExitStack() as servers:
-            if options.own_server:
-                self._frontend.show_status(self._words("starting"))
-                server = own_server(options, self._profile.folder, self._words)
-                address = await servers.enter_async_context(server)
-            else:
-                assert options.address
-                address = options.address
-            link = await self._connect(links, options, address)
-            self._seated = True
-            if not self._anonymous:
-                self._profile.remember(name=self._name)
+        hosting = Hosting(self._frontend, self._profile.folder, self._words)
+        games = None if self._anonymous else Games(self._profile.folder, self._words)
+        if games and (options.own_server or options.table) and not options.settings:
+            options = _with_last_rules(options, games.last())
+        async with AsyncExitStack() as links:
             try:
-                await self._frontend.play(Session(link, options), link)
-            except LinkError as error:
-                raise Failure(self._explain(error, link.address)) from None
+                address = options.address
+                if options.own_server:
+                    self._frontend.show_status(self._words("starting"))
+                    address = await hosting.serve(options)
+                assert address
+                link = await self._connect(links, options, address)
+                if not self._anonymous:
+                    hosting.attach(link)
+                    self._profile.remember(name=self._name)
+                await self._play(Session(link, options, games=games, hosting=hosting), link)
+            finally:
+                # Before the link closes. Else guests would see the host leave, and their turn come.
+                await hosting.stop()
+                self.parting_words = hosting.parting_words
 
-    async def _connect(
-        self, stack: AsyncExitStack, options: StartOptions, address: Address
-    ) -> Link:
-        frontend, words, password = self._frontend, self._words, options.password
+    async def _play(self, session: Session, link: Link) -> None:
+        self._seated = True
+        try:
+            await self._frontend.play(session, link)
+        except LinkError as error:
+            raise Failure(self._explain(error, link.address)) from None
+
+    def _link(self, options: StartOptions, address: Address) -> Link:
+        fleeting = options.solo or (self._anonymous and not options.name)
+        return Link(
+            address,
+            self._name,
+            join=options.join(),
+            password=options.password,
+            token=None if fleeting else partial(self._profile.token, name=self._name),
+            patience=_AUTOPLAY_PATIENCE if options.autoplay else math.inf,
+            understands=requests.FEATURES,
+            move_code=options.move_code,
+            known=None if options.own_server else KnownServers(self._profile.folder),
+            confirm=None if options.autoplay else partial(self._confirm, options),
+        )
+
+    async def _confirm(self, options: StartOptions, doubt: Doubt) -> bool:
+        if options.solo:  # It has started again, and keeps nothing.
+            return doubt.code == "other_server"
+        return await self._frontend.confirm(organiser.doubt(self._words, doubt))
+
+    async def _connect(self, links: AsyncExitStack, given: StartOptions, address: Address) -> Link:
+        options = given
         while True:
             if not options.own_server:
-                frontend.show_status(words("connecting", address=address))
-            fleeting = options.solo or (self._anonymous and not options.name)
-            link = Link(
-                address,
-                self._name,
-                join=options.join(),
-                password=password,
-                token=None if fleeting else partial(self._profile.token, name=self._name),
-                patience=_AUTOPLAY_PATIENCE if options.autoplay else math.inf,
-            )
+                self._frontend.show_status(self._words("connecting", address=address))
+            link = self._link(options, address)
             try:
-                return await stack.enter_async_context(link)
+                return await links.enter_async_context(link)
             except LinkError as error:
-                problem, answer = self._explain(error, address), None
-                if error.code in ("password_needed", "wrong_password") and not options.password:
-                    shown = problem if password else ""
-                    answer = await frontend.ask(words("ask.password"), shown, secret=True)
-                    password = answer and visible(answer)
+                problem = self._explain(error, address)
+                mended = None
+                if error.code in ("password_needed", "wrong_password") and not given.password:
+                    mended = await self._ask_password(options, problem)
                 elif error.bye and error.bye.free_name:
-                    answer = await self._ask_name(problem, error.bye.free_name)
-                    self._name = answer or self._name
-                if answer is None:
+                    if link.fingerprint:  # A server that cannot encrypt has no move codes either.
+                        problem += f" {self._words('move.if_yours')}"
+                    mended = await self._ask_name_or_code(options, problem, error.bye.free_name)
+                elif error.code == "wrong_code":
+                    mended = await self._ask_name_or_code(options, problem, "")
+                if mended is None:
                     raise Failure(problem) from None
+                options = mended
+
+    async def _ask_password(self, options: StartOptions, problem: str) -> StartOptions | None:
+        shown = problem if options.password else ""
+        answer = await self._frontend.ask(self._words("ask.password"), shown, secret=True)
+        return None if answer is None else replace(options, password=visible(answer))
+
+    async def _ask_name_or_code(
+        self, options: StartOptions, problem: str, suggestion: str
+    ) -> StartOptions | None:
+        if (answer := await self._ask_name(problem, suggestion)) is None:
+            return None
+        if not (code := move_code_in(answer)):
+            self._name = answer
+        return replace(options, move_code=code)
 
     def _explain(self, error: LinkError, address: Address) -> str:
         return self._words.form(
@@ -161,3 +207,9 @@ class Connector:
             text=error,
             free=error.bye.free_name if error.bye else "",
         )
+
+
+def _with_last_rules(options: StartOptions, last: Settings | None) -> StartOptions:
+    if last and options.solo:
+        last = replace(last, turn_seconds=options.usual_settings.turn_seconds)
+    return replace(options, settings=last)

@@ -1,86 +1,97 @@
-"""The server that --solo and --serve start. It cannot outlive the client."""
+"""A server as a child process, which cannot outlive the client."""
 
 import asyncio
 import json
 import subprocess
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from maumau_protocol import Address
 from maumau_protocol.support import child_process
+from maumau_protocol.text import scrub
+from maumau_protocol.views import Settings
 
-from .start_options import SOLO_BOTS, Failure, StartOptions
-from .words import Words
+from .start_options import SOLO_BOTS, StartOptions
 
-_SOLO = (
-    f"--bind 127.0.0.1 --bots {SOLO_BOTS} --turn-seconds 0 --hints "
-    "--no-save --no-discovery --no-download"
-)
+_SOLO = f"--bind=127.0.0.1 --bots={SOLO_BOTS} --hints --no-save --no-discovery --no-download"
+_STOP_SECONDS = 5
 
 
-class _Child:
-    def __init__(self, options: StartOptions, folder: Path, words: Words) -> None:
-        self._words = words
-        self._password = options.password or ""
+class NotStarted(Exception):
+    """The message is the server's own."""
+
+
+class OwnServer:
+    """`secrets` go into its environment, because flags show in the process list."""
+
+    def __init__(self, flags: list[str], secrets: dict[str, str], port: int | None = None) -> None:
+        self.port = port
+        self.last_line = ""
+        self._flags = flags
+        self._secrets = secrets
         self._process: asyncio.subprocess.Process | None = None
-        if options.solo:
-            self._flags, self.address = _SOLO.split(), Address("127.0.0.1", 0)
-        else:
-            self._flags, self.address = [f"--data={folder}"], Address("127.0.0.1")
-        if options.address:
-            self._flags.append(f"--bind={options.address.host}")
-            anywhere = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-            host, port = options.address
-            self.address = Address(anywhere.get(host, host), port)
 
-    async def start(self) -> None:
+    async def start(self) -> int:
+        """Returns its port, which a second start keeps."""
         spawn = child_process.spawn_options()
-        spawn["env"]["MAUMAU_PASSWORD"] = self._password  # Flags show in the process list.
-        flags = ["--child", f"--port={self.address.port}", *self._flags]
+        spawn["env"] |= self._secrets
+        flags = self._flags if self.port is None else [*self._flags, f"--port={self.port}"]
+        command = [*child_process.command("maumau_server"), "--child", *flags]
         self._process = await asyncio.create_subprocess_exec(
-            *child_process.command("maumau_server"), *flags, stderr=subprocess.STDOUT, **spawn
+            *command, stderr=subprocess.STDOUT, **spawn
         )
-        assert self._process.stdout
-        line = (await self._process.stdout.readline()).decode(errors="replace").strip()
-        try:
-            self.address = self.address._replace(port=json.loads(line)["port"])
-        except ValueError:
-            raise Failure(self._words("no_server_started", reason=line)) from None
+        async for port in self.reports("port"):
+            self.port = int(port)
+            return self.port
+        raise NotStarted(self.last_line)
 
-    async def keep_running(self) -> None:
-        """If it dies, start it again: a hosted game then resumes from its database."""
-        while True:
-            await self._ended()
-            await asyncio.sleep(0.5)
-            with suppress(Failure):
-                await self.start()
-
-    async def _ended(self) -> None:
+    async def reports(self, key: str) -> AsyncIterator[str]:
+        """The values under this key in its lines of JSON, until it has ended."""
         assert self._process and self._process.stdout
-        while await self._process.stdout.read(4096):
-            pass
+        while line := await self._process.stdout.readline():
+            self.last_line = scrub(line.decode(errors="replace")).strip() or self.last_line
+            if line.startswith(f'{{"{key}":'.encode()):
+                yield json.loads(line)[key]
         await self._process.wait()
 
-    async def stop(self) -> None:
-        if self._process and self._process.stdin:
-            self._process.stdin.close()
-            try:
-                await asyncio.wait_for(self._ended(), 5)
-            except TimeoutError:
-                self._process.kill()
+    def tell(self, line: str) -> None:
+        if self._process and self._process.stdin and not self._process.stdin.is_closing():
+            self._process.stdin.write(f"{line}\n".encode())
 
-
-@asynccontextmanager
-async def own_server(options: StartOptions, folder: Path, words: Words) -> AsyncIterator[Address]:
-    child = _Child(options, folder, words)
-    try:
-        await child.start()
-        keeper = asyncio.create_task(child.keep_running())
+    async def stop(self) -> int:
+        """Returns its exit code."""
+        if not (self._process and self._process.stdin):
+            return 0
+        self._process.stdin.close()
         try:
-            yield child.address
-        finally:
-            keeper.cancel()
-            await asyncio.wait([keeper])
-    finally:
-        await child.stop()
+            async with asyncio.timeout(_STOP_SECONDS):
+                async for _ in self.reports("port"):
+                    pass
+        except TimeoutError:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+        return await self._process.wait()
+
+
+def _rule_flags(settings: Settings) -> Iterator[str]:
+    changes = settings.rules.changes()
+    for selector, keys in changes.pop("cards", {}).items():
+        for key, held in keys.items():
+            yield f"--rule={selector}.{key}={','.join(held) if isinstance(held, list) else held}"
+    changes |= {"match_rounds": settings.match_rounds, "match_points": settings.match_points}
+    yield from (f"--rule={name}={held}" for name, held in changes.items())
+    yield f"--turn-seconds={settings.turn_seconds}"
+
+
+def server_for(options: StartOptions, folder: Path) -> tuple[OwnServer, str]:
+    """The server of --solo or --serve, and the host at which this computer reaches it."""
+    flags, (host, port) = [f"--data={folder}"], Address("127.0.0.1")
+    if options.solo:
+        flags, port = _SOLO.split(), 0
+    elif options.address:
+        host, port = options.address
+        flags.append(f"--bind={host}")
+    flags += _rule_flags(options.settings or options.usual_settings)
+    server = OwnServer(flags, {"MAUMAU_PASSWORD": options.password or ""}, port)
+    return server, {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

@@ -2,12 +2,18 @@
 
 import time
 from collections.abc import Callable
-from typing import Protocol
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Protocol
 
-from maumau_protocol import Offline, replies, requests
+from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.cards import Card, Suit
-from maumau_protocol.rules import CLASSIC, Rules
+from maumau_protocol.rules import Rules
+from maumau_protocol.text import name_key
+from maumau_protocol.views import Settings, TableView
 
+from .games import Games
+from .hosting import Hosting
 from .model import Entry, Model
 from .start_options import StartOptions
 
@@ -15,6 +21,9 @@ _MID_TURN = ("again", "drawn")
 
 
 class Sender(Protocol):
+    address: Address
+    fingerprint: str | None
+
     @property
     def move_in_flight(self) -> requests.Move | None: ...
 
@@ -25,16 +34,27 @@ class Sender(Protocol):
 
 class Session:
     def __init__(
-        self, link: Sender, options: StartOptions, clock: Callable[[], float] = time.monotonic
+        self,
+        link: Sender,
+        options: StartOptions,
+        clock: Callable[[], float] = time.monotonic,
+        games: Games | None = None,
+        hosting: Hosting | None = None,
     ) -> None:
         self.link = link
         self.options = options
         self.clock = clock
+        self.hosting = hosting
         self.model = Model()
+        self.arriving = options.brings_rules  # The lobby is only on the way to a table.
         self.armed = False  # The call will go with this turn's card.
+        self.last_card: Card | None = None  # The one that a refusal would be about.
         self.turn_came = False  # With the last message.
         self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.
+        self._games = games
+        self._adjusting: dict[str, Any] = {}  # Asked for, and not yet seen at the table.
+        self._brought: Settings | None = None  # For a table that an old server is opening.
 
     def take(self, message: replies.Reply | Offline) -> list[Entry]:
         model = self.model
@@ -47,6 +67,10 @@ class Session:
         self.armed &= same_turn and model.legal is not None
         stood_in = model.seat is not None and model.seat.stand_in
         self.turn_came = model.legal is not None and before is None and not stood_in
+        if self.hosting:
+            self.hosting.received(message)
+        if isinstance(message, replies.Update) and message.table:
+            self._follow_settings(message.table)
         self._follow_options(message)
         return entries
 
@@ -54,6 +78,10 @@ class Session:
         options, model = self.options, self.model
         if isinstance(message, replies.Welcome) and options.wall:
             self.link.send(requests.WatchWall())
+        if self.arriving and isinstance(message, replies.Lobby) and options.table:
+            self.link.send(self.opening(options.table))
+        elif isinstance(message, replies.Update | replies.Refused):
+            self.arriving = False
         if options.solo and isinstance(message, replies.Update) and message.table and model.is_host:
             table = message.table
             if not table.round and not table.finished and len(table.seats) > 1:
@@ -73,22 +101,79 @@ class Session:
             self._asked_for = message.number if isinstance(message, replies.Tournament) else 0
             self.link.send(requests.EnterTournament())
 
-    def rules_at_hand(self) -> Rules:
-        """This table's, or in the lobby those of the server's own table, which is listed first."""
-        model = self.model
-        if model.table:
-            return model.table.settings.rules
-        return model.lobby.tables[0].rules if model.lobby and model.lobby.tables else CLASSIC
-
     def worth_showing(self, refused: replies.Refused) -> bool:
         """Not if it answers something that the player did not ask for."""
         if refused.code == "no_call_owed":
             return not self.armed
         return refused.code != "which_table"
 
+    # The server
+
+    @property
+    def fingerprint(self) -> str | None:
+        """None if the link is not encrypted."""
+        return self.link.fingerprint
+
+    @property
+    def address_for_friends(self) -> Address:
+        with suppress(ValueError, IndexError):
+            return Address.parse(self.model.welcome.addresses[0])
+        return self.link.address
+
+    @property
+    def runs_server(self) -> bool:
+        return self.hosting.role == "host" if self.hosting else self.options.own_server
+
+    @property
+    def standby_to_hand_over_to(self) -> str | None:
+        return self.model.standby if self.runs_server else None
+
+    # Rules
+
+    def can_play(self, rules: Rules) -> bool:
+        """A released server would drop the rules that it does not know, without a word."""
+        return self.model.server_has("card_table") or rules.is_released()
+
+    def adjustment(self, **changes: Any) -> requests.Request:
+        """The request that changes these of the table's settings and no others."""
+        self._adjusting = changes
+        table = self.model.table
+        if table is None or self.model.server_has("card_table"):
+            return requests.Adjust(**changes)
+        return requests.Configure(replace(table.settings, **changes))
+
+    def opening(self, name: str) -> requests.Join:
+        """The request to sit at this table. If it is new, it gets the player's last rules."""
+        last, lobby = self._games.last() if self._games else None, self.model.lobby
+        if self.model.server_has("card_table"):
+            return requests.Join(name, create=True, settings=last)
+        if last and self.can_play(last.rules) and lobby:
+            taken = name_key(name) in (name_key(table.name) for table in lobby.tables)
+            self._brought = None if taken else last
+        return requests.Join(name, create=True)
+
+    def _follow_settings(self, table: TableView) -> None:
+        brought, self._brought = self._brought, None
+        if brought and self.model.is_host:
+            self.link.send(requests.Configure(brought))
+        wanted, settings = self._adjusting, table.settings
+        if self._games and wanted and replace(settings, **wanted) == settings:
+            self._adjusting = {}
+            if self.options.solo:  # A solo game's lack of a time limit would not suit company.
+                settings = replace(settings, turn_seconds=Settings().turn_seconds)
+            self._games.remember_last(settings)
+
+    def tournament_plan(self) -> requests.OpenTournament:
+        """With this table's rules, or in the lobby with those of the server's own, listed first."""
+        model = self.model
+        listed = model.lobby.tables if model.lobby else ()
+        rules = listed[0].rules if listed else model.rules
+        return requests.OpenTournament(rules, format=model.party.tournament_format)
+
     # The player's actions
 
     def play(self, card: Card, wish: Suit | None = None, call: bool = False) -> None:
+        self.last_card = card
         self._send_move(lambda decision: requests.Play(decision, card, wish, call or self.armed))
 
     def draw(self) -> None:
@@ -120,18 +205,21 @@ class Session:
     def reason_to_ask(self, quitting: bool) -> str | None:
         """The key of a question to ask before leaving the table or quitting, if any."""
         model = self.model
-        if quitting and self.options.serve:
-            return "confirm.hosting"
+        if quitting and self.runs_server and not self.options.solo:
+            return "confirm.hosting" if self.options.serve else "confirm.hosting_moved"
         in_heat = model.seat and model.table and model.table.stage and not model.table.winners
         if model.in_tournament and (quitting or in_heat):
-            return "confirm.withdraw"
+            league = model.tournament is not None and model.tournament.format == "league"
+            return "confirm.leave_league" if league else "confirm.withdraw"
         if model.hand:
             return "confirm.solo" if quitting and self.options.solo else "confirm.leave"
+        if quitting and self.hosting and self.hosting.role == "standby":
+            return "confirm.standby"
         return None
 
     async def say_goodbye(self) -> None:
         """Give up the seat. Whoever hosts keeps it, because the game resumes with them."""
-        if self.options.own_server:
+        if self.runs_server:
             return
         if self.model.in_tournament:
             self.link.send(requests.Withdraw())

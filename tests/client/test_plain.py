@@ -50,7 +50,11 @@ class Listener(Guest):
             Session(self.link, StartOptions(), lambda: party.now),
             Words("en", spoken=True),
         )
-        narrator, self.said, self.model = Narrator(session, words), [], session.model
+        narrator, self.said, self.model = (
+            Narrator(session, Profile(folder), words),
+            [],
+            session.model,
+        )
         self.commands = Commands(session, narrator, Profile(folder), words)
 
         def on_message(message):
@@ -117,6 +121,7 @@ def test_each_player_of_the_heats_hears_whether_they_are_through(tmp_path):
     for player in players:
         said = "\n".join(player.said)
         assert said.count("You are out.") == (player.name not in finalists)
+        assert player.name in finalists or "You are through!" not in said
 
 
 def test_a_question_is_asked_again_after_a_break_and_a_command_is_put_in_doubt(tmp_path):

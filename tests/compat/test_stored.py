@@ -21,7 +21,8 @@ def tokens_in(folder):
 
 def views_of(player):
     views = {part: player.seen[part] for part in ("table", "round", "hand", "tournament")}
-    return views | {"round": views["round"] | {"ms": None}}  # A restart gives a fresh turn.
+    # A restart gives a fresh turn, and `drawn` belongs to the events of one update.
+    return views | {"round": views["round"] | {"ms": None}, "hand": views["hand"] | {"drawn": None}}
 
 
 def play_into_the_second_round(players, deal):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from maumau_protocol import Link, replies
 from maumau_protocol.discovery import Found, search
+from maumau_protocol.support.spelling import NO
 
 from ..connect import Quit, parse_address
 from ..phrases import party
@@ -14,7 +15,7 @@ from ..profile import Profile
 from ..session import Session
 from ..start_options import Failure, StartOptions
 from ..words import Words
-from .commands import Commands
+from .commands import Commands, is_yes
 from .console import Console, console, ring, say
 from .narrator import Narrator
 
@@ -24,6 +25,28 @@ class LineMode:
         self._console = console
         self._profile = profile
         self._words = words
+        self._playing = False
+        self._decision: asyncio.Future[bool] | None = None
+
+    def tell(self, text: str) -> None:
+        say([text])
+
+    async def confirm(self, question: str) -> bool:
+        question = self._words("plain.confirm", question=question)
+        if not self._playing:
+            return is_yes(await self.ask(question) or "")
+        say([question])
+        ring()
+        self._decision = asyncio.get_running_loop().create_future()
+        return await self._decision
+
+    def _decides(self, line: str) -> bool:
+        """Only a clear yes or no does, as the line may have been meant for the game."""
+        clear = is_yes(line) or line.strip().lower() in NO
+        if not (clear and self._decision and not self._decision.done()):
+            return False
+        self._decision.set_result(is_yes(line))
+        return True
 
     def show_status(self, text: str) -> None:
         say([text])
@@ -68,7 +91,8 @@ class LineMode:
     async def play(self, session: Session, link: Link) -> None:
         if trouble := self._profile.trouble:
             say([self._words("cannot_save", folder=self._profile.folder, reason=trouble)])
-        narrator, ready = Narrator(session, self._words), asyncio.Event()
+        narrator, ready = Narrator(session, self._profile, self._words), asyncio.Event()
+        self._playing = True
         commands = Commands(session, narrator, self._profile, self._words)
         tasks = [
             asyncio.create_task(self._listen(session, link, narrator, commands, ready)),
@@ -97,8 +121,8 @@ class LineMode:
             say(commands.received(message))
             if session.turn_came and self._profile.preferences.bell:
                 ring()
-            if isinstance(message, replies.Update | replies.Lobby):
-                arrived = True
+            if isinstance(message, replies.Update | replies.Lobby | replies.Refused):
+                arrived |= not session.arriving
             if arrived and not (commands.awaits_replay and session.model.online):
                 ready.set()
             else:
@@ -111,11 +135,15 @@ class LineMode:
             line = await self._console.read(commands.completions)
             if line is None:
                 if session.reason_to_ask(quitting=True):  # Nobody to ask, so nothing is given up.
-                    if not session.options.own_server:
+                    if not session.runs_server:
                         say([self._words("seat_kept")])
                     return
                 break
-            say(commands.run(line))
+            if not self._decides(line):
+                say(commands.run(line))
+            if commands.hand_over and session.hosting:
+                commands.hand_over = False
+                commands.quit = await session.hosting.hand_over()
         await session.say_goodbye()
 
 

@@ -1,16 +1,17 @@
 """What line mode says: each message, and each thing that can be asked about, as sentences."""
 
 import math
+import time
 from collections.abc import Iterator
 
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import Card
-from maumau_protocol.rules import CLASSIC
-from maumau_protocol.views import Settings
+from maumau_protocol.views import Settings, TableView
 
 from ..model import Entry, in_order, name_at
-from ..phrases import party, rules, turn
+from ..phrases import organiser, party, rules, turn
 from ..phrases.log import tell
+from ..profile import Profile
 from ..session import Session
 from ..words import Words
 
@@ -19,37 +20,43 @@ _LINES_LISTED = 20
 
 
 class Narrator:
-    def __init__(self, session: Session, words: Words) -> None:
+    def __init__(self, session: Session, profile: Profile, words: Words) -> None:
         self._session = session
         self._model = session.model
+        self._profile = profile
         self._words = words
         # What was last said, so that it is not repeated while nothing changes.
         self._table_id: int | None = -1
         self._settings: Settings | None = None
         self._prompt: object = None
         self._tournament: str | None = None
+        self._mid_round: tuple[str, ...] = ()
         self._catchable: str | None = None
         self._in_tournament = False
+        self._party = replies.Party()
         self._greeted = False
 
     def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
         words, model = self._words, self._model
+        words.follow(model.rules, self._profile.preferences.faces)
         match message:
             case Offline():
-                yield words("plain.offline")
+                yield words.form("plain.offline", message.code)
             case replies.Welcome():
                 yield words("plain.online" if self._greeted else "plain.welcome", name=model.name)
                 self._greeted, self._prompt = True, None
+                if not (self._session.fingerprint or self._session.options.solo):
+                    yield party.encryption(words, None)
                 if not message.saving:
                     yield words("notice.saving_stopped")
             case replies.Update():
                 yield from self._update(entries)
                 return
-            case replies.Lobby() if self._table_id is not None:
+            case replies.Lobby() if self._table_id is not None and not self._session.arriving:
                 self._table_id = self._prompt = None
                 yield from self.look()
             case replies.Refused() if self._session.worth_showing(message):
-                yield turn.refusal(words, model, message)
+                yield turn.refusal(words, model, message, self._session.last_card)
             case replies.Hint():
                 yield turn.hint(words, message)
             case replies.Scores():
@@ -65,7 +72,28 @@ class Narrator:
                 yield from self._replay(message)
             case replies.Tournament():
                 yield from self._tournament_news(message)
+            case replies.Party():
+                yield from self._party_news(message)
+            case replies.Standby():
+                yield party.standby(words, message.name)
+            case replies.Organised() if message.do != "claim":
+                yield from organiser.outcome(words, message, self._session.address_for_friends)
+                if message.code == "shared_address":
+                    yield words("plain.ban_anyway")
+            case replies.MoveCode():
+                address = self._session.address_for_friends
+                yield organiser.move_code(words, model.name, message.code, address)
         yield from self._log(entries)
+
+    def _party_news(self, now: replies.Party) -> Iterator[str]:
+        words, me, (before, self._party) = self._words, self._model.name, (self._party, now)
+        if now.title and now.title != before.title:
+            yield words("server.party", title=now.title)
+        if me in now.organisers and me not in before.organisers:
+            yield words("plain.organiser")
+        if me in now.organisers and set(now.standby_offers) - set(before.standby_offers):
+            yield from party.standby_offers(words, now)
+            yield words("plain.accept_standby")
 
     def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
         words, model = self._words, self._model
@@ -73,8 +101,14 @@ class Narrator:
         if state != self._tournament:
             self._tournament = state
             yield state
+        if tournament.opener == model.name and tournament.mid_round != self._mid_round:
+            self._mid_round = tournament.mid_round
+            if tournament.mid_round and not tournament.waiting:
+                yield f"{party.mid_round(words, tournament)} {words('plain.start_or_wait')}"
         # A table finishes before the tournament says who is through, and may be closed by then.
         was_in, self._in_tournament = self._in_tournament, model.in_tournament
+        if model.in_tournament and not was_in:
+            yield words("tournament.entered")
         if was_in and not model.in_tournament and tournament.state == "running":
             self._prompt = words("waiting.out")
             yield words("waiting.out")
@@ -91,9 +125,6 @@ class Narrator:
             if told := tell(self._words, entry, self._model.name):
                 yield told.text
 
-    def _cards(self, cards: tuple[Card, ...]) -> str:
-        return ", ".join(map(self._words.card, in_order(cards))) or self._words.cards(0)
-
     def _update(self, entries: list[Entry]) -> Iterator[str]:
         words, model = self._words, self._model
         if not (table := model.table):
@@ -106,13 +137,8 @@ class Narrator:
             self._settings = table.settings
             yield rules.summary(words, table.settings)
         kinds = {type(entry.what) for entry in entries}
-        if events.RoundEnded in kinds and (result := table.result):
-            for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
-                if hand:
-                    yield words(
-                        "plain.left_with", name=name, cards=self._cards(hand), points=points
-                    )
-            yield from self.players()
+        if events.RoundEnded in kinds:
+            yield from self._result(table)
         if events.RoundBegan in kinds and not model.legal:
             yield from self.hand()
         catchable, self._catchable = self._catchable, turn.catchable(model)
@@ -122,10 +148,22 @@ class Narrator:
         stood_in = model.seat is not None and model.seat.stand_in
         prompt: object = self._waiting_for()
         if model.round:
-            prompt = stood_in or (model.round.decision if model.legal else None)
+            prompt = stood_in or (model.round.decision if model.choices else None)
         if prompt != self._prompt and prompt is not None:
             yield from [words("plain.stand_in")] if stood_in and model.round else self.look()
         self._prompt = prompt
+
+    def _result(self, table: TableView) -> Iterator[str]:
+        words, result = self._words, table.result
+        if result is None:
+            return
+        for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
+            if hand:
+                yield words("plain.left_with", name=name, cards=_cards(words, hand), points=points)
+        if names := [name_at(table.players, seat) for seat in result.places]:
+            order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
+            yield words("plain.places", places=order, loser=names[-1])
+        yield from self.players()
 
     def _waiting_for(self) -> str | None:
         model, table = self._model, self._model.table
@@ -151,6 +189,8 @@ class Narrator:
         else:
             wish = f" {words('plain.wish', suit=words.suit(round.wish))}" if round.wish else ""
             yield words("plain.top", card=words.card(round.top)) + wish
+            if round.follow and not round.wish:
+                yield words("plain.follow", card=words.card(round.follow))
             step, count = -1 if round.reversed else 1, len(round.counts)
             seats = [(round.turn + step * n) % count for n in range(1, count)]
             holds = [
@@ -160,8 +200,10 @@ class Narrator:
             ]
             yield words("plain.order", players=", ".join(holds[:_PLAYERS_NAMED]))
             yield from self.hand()
-            if model.legal and model.legal.cards:
-                yield words("plain.fits", cards=self._cards(model.legal.cards))
+            if model.choices and model.choices.cards:
+                yield words("plain.fits", cards=_cards(words, model.choices.cards))
+                if turn.last_call_is_next(model):
+                    yield turn.card_does(words, model, model.choices.cards[0], self._session.armed)
             prompt = turn.prompt(words, model, table, round)
             if model.turn_ends is not None:
                 seconds = max(0, math.ceil(model.turn_ends - self._session.clock()))
@@ -171,11 +213,17 @@ class Narrator:
     def hand(self) -> Iterator[str]:
         words, model = self._words, self._model
         if model.hand:
-            yield words("plain.hand", cards=self._cards(model.hand.cards))
+            yield words("plain.hand", cards=_cards(words, model.hand.cards))
+        elif model.table and model.round and model.name in self._gone_out():
+            yield words("plain.gone_out")
         elif model.round:
             yield words("dealt_in_next" if model.seat else "watching")
         else:
             yield words("refused.round_over")
+
+    def _gone_out(self) -> list[str]:
+        table, round = self._model.table, self._model.round
+        return [name_at(table.players, seat) for seat in round.out] if table and round else []
 
     def players(self) -> Iterator[str]:
         words, model = self._words, self._model
@@ -190,8 +238,7 @@ class Narrator:
             yield words("plain.seat", name=name, wins=seat.wins, points=seat.points)
 
     def rules(self) -> Iterator[str]:
-        table = self._model.table
-        yield from rules.explain(self._words, table.settings.rules if table else CLASSIC)
+        yield from rules.explain(self._words, self._model.rules)
 
     def tournament(self) -> Iterator[str]:
         words, tournament = self._words, self._model.tournament
@@ -199,12 +246,15 @@ class Narrator:
         if tournament is None:
             return
         yield party.tournament_plan(words, tournament)
-        yield words("tournament.ranking")
+        yield party.tournament_ranking(words, tournament)
+        if tournament.mid_round:
+            yield party.mid_round(words, tournament)
+        yield from party.league_lines(words, tournament)
         if not tournament.stages:
             yield ", ".join(tournament.entrants)
             return
         stage = tournament.stages[-1]
-        yield party.stage_title(words, len(tournament.stages), stage)
+        yield party.stage_title(words, len(tournament.stages), stage, tournament)
         for heat in stage.heats:
             seats = [
                 words("plain.seat", name=s.name, wins=s.wins, points=s.points)
@@ -214,19 +264,35 @@ class Narrator:
 
     def _scores(self, scores: replies.Scores) -> Iterator[str]:
         words = self._words
+        evening = (scores.party and scores.party.title) or words("scores.evening")
         for title, board in (
-            ("scores.evening", scores.evening),
-            ("scores.all_time", scores.all_time),
+            (evening, scores.evening),
+            (words("scores.all_time"), scores.all_time),
         ):
-            yield f"{words(title)}:" if board else f"{words(title)}: {words('nothing_yet')}"
+            yield f"{title}:" if board else f"{title}: {words('nothing_yet')}"
             for rank, s in enumerate(board[:_LINES_LISTED], 1):
                 figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
                 name = party.scorer(words, s)
-                yield words("plain.score", place=rank, name=name, missed=s.missed_calls, **figures)
+                line = words("plain.score", rank=rank, name=name, missed=s.missed_calls, **figures)
+                matches = words("plain.match_wins", count=s.match_wins) if s.match_wins else ""
+                yield f"{line} {matches}".strip()
+        if len(scores.parties) > 1 or any(info.champions for info in scores.parties):
+            for info in scores.parties[:_LINES_LISTED]:
+                title = info.title or time.strftime("%Y-%m-%d", time.localtime(info.began % 2**32))
+                line = words("plain.party", number=info.number, title=title)
+                champions = words("plain.champions", names=", ".join(info.champions))
+                yield f"{line} {champions}" if info.champions else line
 
     def _replay(self, replay: replies.Replay) -> Iterator[str]:
+        words = self._words.at(replay.rules)
         for number, step in enumerate(replay.steps, replay.start):
-            yield from self._log([Entry(event, replay.players) for event in step.events])
+            for event in step.events:
+                if told := tell(words, Entry(event, replay.players), self._model.name):
+                    yield told.text
             if number in (0, replay.length - 1):
                 for name, hand in zip(replay.players, step.hands, strict=False):
-                    yield self._words("plain.open_hand", name=name, cards=self._cards(hand))
+                    yield words("plain.open_hand", name=name, cards=_cards(words, hand))
+
+
+def _cards(words: Words, cards: tuple[Card, ...]) -> str:
+    return ", ".join(map(words.card, in_order(cards))) or words.cards(0)

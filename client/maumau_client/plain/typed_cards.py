@@ -1,24 +1,27 @@
-"""Cards as people type them, in either language."""
+"""Cards as people type them, in either language and with any faces."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from maumau_protocol.cards import RANKS, Card, Suit
+from maumau_protocol.cards import JOKER, RANKS, Card, Suit
 from maumau_protocol.support.spelling import RANK_WORDS
 
 _SUITS = {
     word: suit
     for suit, words in {
-        "C": "c club clubs kreuz kr ♣",
-        "D": "d diamond diamonds karo ka ♦",
-        "H": "h heart hearts herz he ♥",
-        "S": "s spade spades pik pi ♠",
+        "C": "c club clubs kreuz kr ♣ acorn acorns eichel eicheln ei e ⌂",
+        "D": "d diamond diamonds karo ka ♦ bell bells schelle schellen ●",
+        "H": "h heart hearts herz he ♥ rose roses rosen ro r ✿",
+        "S": "s spade spades pik pi ♠ leaf leaves grün gruen laub gr g l ♤ "
+        "shield shields schilte schilten ▼",
     }.items()
     for word in words.split()
 }
-_RANKS = {rank.lower(): rank for rank in RANKS} | RANK_WORDS | {"b": "J", "d": "Q", "t": "10"}
+_RANKS = {rank.lower(): rank for rank in RANKS} | RANK_WORDS
+_RANKS |= {"b": "J", "d": "Q", "t": "10", "u": "J", "o": "Q", "banner": "10", "daus": "A"}
+_JOKERS = ("joker", "jo", "xx", "★")
 _FILLERS = ("play", "the", "of", "wish", "and", "leg", "lege", "wünsche", "und")
-_CALL = re.compile(r"\b(mau[ -]?)+\b")
 
 
 class Typed(NamedTuple):
@@ -34,30 +37,49 @@ def _card(first: str, second: str) -> Card | None:
     return None
 
 
-def _words(text: str) -> tuple[list[str], bool]:
-    text, calls = _CALL.subn(" ", text.lower())
-    return [word for word in re.split(r"[\s,.!-]+", text) if word not in ("", *_FILLERS)], calls > 0
+def _split(text: str) -> list[str]:
+    return [word for word in re.split(r"[\s,.!-]+", text.lower()) if word not in ("", *_FILLERS)]
 
 
-def is_call(text: str) -> bool:
-    return _words(text) == ([], True)
+def _words(text: str, calls: Iterable[str]) -> tuple[list[str], bool]:
+    """Without the call, and whether there was one. "Mau" is one at every table."""
+    words = _split(text)
+    kept = [word for word in words if not re.fullmatch("(mau)+", word)]
+    for call in sorted(filter(None, map(_split, calls)), key=len, reverse=True):
+        if kept[-len(call) :] == call:
+            kept = kept[: -len(call)]
+            break
+        if kept[: len(call)] == call:
+            kept = kept[len(call) :]
+            break
+    return kept, kept != words
 
 
-def parse_suit(text: str) -> tuple[Suit, bool] | None:
+def is_call(text: str, calls: Iterable[str] = ()) -> bool:
+    return _words(text, calls) == ([], True) and not parse_card(text)
+
+
+def parse_suit(text: str, calls: Iterable[str] = ()) -> tuple[Suit, bool] | None:
     """A suit alone, and whether the call came with it."""
-    words, call = _words(text)
+    words, call = _words(text, calls)
     return (_SUITS[words[0]], call) if len(words) == 1 and words[0] in _SUITS else None
 
 
-def parse_card(text: str) -> Typed | None:
-    """Such as "7h", "h7", "7 of hearts", or "jack clubs hearts mau"."""
-    words, call = _words(text)
+def parse_card(text: str, calls: Iterable[str] = ()) -> Typed | None:
+    """Such as "7h", "h7", "7 of hearts", "eichel unter" or "jack clubs hearts mau"."""
+    # A table may have chosen a card's name for its call.
+    return _parse(*_words(text, ())) or _parse(*_words(text, calls))
+
+
+def _parse(words: list[str], call: bool) -> Typed | None:
     if not words:
         return None
     first, *rest = words
-    readings = [(first, rest[0], rest[1:])] if rest else []
-    readings += [(first[:cut], first[cut:], rest) for cut in range(1, len(first))]
-    for one, other, wish in readings:
-        if (card := _card(one, other)) and len(wish) <= 1 and set(wish) <= _SUITS.keys():
+    readings = [(JOKER if first in _JOKERS else None, rest)]
+    if rest:
+        readings.append((_card(first, rest[0]), rest[1:]))
+    readings += [(_card(first[:cut], first[cut:]), rest) for cut in range(1, len(first))]
+    for card, wish in readings:
+        if card and len(wish) <= 1 and set(wish) <= _SUITS.keys():
             return Typed(card, _SUITS[wish[0]] if wish else None, call)
     return None

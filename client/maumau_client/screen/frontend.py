@@ -20,6 +20,7 @@ from ..session import Session
 from ..start_options import StartOptions
 from ..words import Words
 from .controller import Controller
+from .screens.computers import Decision
 from .screens.start import ServerList
 from .terminal import Terminal
 from .widgets.dialogs import Question
@@ -29,6 +30,7 @@ class FullScreen:
     def __init__(self, profile: Profile, words: Words) -> None:
         output = create_output()
         self._exit: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._ring = output.bell
         self._ui = Controller(profile, words, output.bell, self.exit)
         self._terminal = Terminal(self._ui, create_input(), output, self.exit)
         self._session: Session | None = None
@@ -57,13 +59,27 @@ class FullScreen:
         if give_up_seat:
             await session.say_goodbye()
         else:
-            self.seat_kept = session.model.seat is not None and not session.options.own_server
+            self.seat_kept = session.model.seat is not None and not session.runs_server
 
     # What `connect` asks of a frontend
 
     def show_status(self, text: str) -> None:
         self._ui.start_screen.status = text
         self._terminal.redraw()
+
+    def tell(self, text: str) -> None:
+        self._ui.notify(text, "loud")
+        self._terminal.redraw()
+
+    async def confirm(self, question: str) -> bool:
+        self._ui.open(decision := Decision(self._ui, question))
+        self._ring()
+        self.show_status("")
+        try:
+            return await decision.answer
+        finally:
+            decision.close()
+            self._terminal.redraw()
 
     async def ask(
         self, question: str, problem: str = "", suggestion: str = "", secret: bool = False

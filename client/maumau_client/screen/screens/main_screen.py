@@ -9,10 +9,14 @@ from ...phrases import rules
 from ..base import Key, Screen
 from ..widgets.dialogs import Confirm, Menu
 from ..widgets.list_view import Item
+from .computers import MoveCodeDialog, standby_keys
+from .game_list import save_game
 from .help import HelpScreen
 from .leaderboard import LeaderboardScreen
 from .options import OptionsForm
+from .organiser import OrganiserScreen
 from .replays import FinishedRounds
+from .table_host import open_host_menu
 from .tournament import TournamentScreen
 
 REACTION_KEYS = dict(zip("+-*!=", requests.REACTIONS, strict=True))
@@ -45,15 +49,28 @@ class MainScreen(Screen):
         ]
         if self.model.may_enter:
             keys.insert(0, Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
-        if self.model.table:
+        if table := self.model.table:
+            keys.append(Key("g", partial(save_game, ui, table.settings), "save_game"))
             keys.append(Key("l", self._leave_table, "lobby"))
+        if self.model.server_has("organiser"):
+            keys += self._party_keys()
         return [
-            *(key._replace(listed=key.label in listed) for key in keys),
+            *(key._replace(listed=key.label in (*listed, "organise")) for key in keys),
             *(Key(key, partial(ui.send, requests.React(r))) for key, r in REACTION_KEYS.items()),
             Key("?", lambda: ui.open(HelpScreen(ui)), "help"),
             Key("f1", lambda: ui.open(HelpScreen(ui))),
             Key("q", ui.quit, "quit"),
         ]
+
+    def _party_keys(self) -> list[Key]:
+        ui, model, keys = self.ui, self.model, []
+        if model.is_host:
+            keys.append(Key("z", partial(open_host_menu, ui), "table_host"))
+        if ui.session.options.solo:
+            return keys
+        if model.is_organiser:
+            keys.append(Key("a", lambda: ui.open(OrganiserScreen(ui)), "organise"))
+        return [*keys, Key("", lambda: ui.open(MoveCodeDialog(ui)), "move"), *standby_keys(ui)]
 
     def _leave_table(self) -> None:
         leave = partial(self.ui.send, requests.Leave())

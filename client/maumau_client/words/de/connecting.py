@@ -76,4 +76,59 @@ TEXTS = {
         "auch für „Öffentliche“ Netzwerke. Unter macOS 15 erlaubt ihr beide das Terminal unter "
         "Systemeinstellungen > Datenschutz & Sicherheit > Lokales Netzwerk."
     ),
+    "failed.wrong_code": (
+        "Dieser Umzugscode ist falsch, verbraucht oder zu alt, oder nicht für {name}."
+    ),
+    "failed.kicked": "Die Organisation hat dich hinausgeschickt. Du darfst wiederkommen.",
+    "failed.banned": "Die Organisation hat dich oder deine Adresse auf diesem Server gesperrt.",
+    "failed.encrypted_only": (
+        "{address} nimmt nur verschlüsselte Verbindungen an, und diese ist es nicht."
+    ),
+    "failed.standby": "{address} hält nur die Reserve bereit: Verbinde dich mit dem Server selbst.",
+    "failed.other_server": (
+        "Unter {address} antwortet jetzt ein anderer Server. Ihm wurde nichts gesendet."
+    ),
+    "failed.key_changed": (
+        "Der Schlüssel des Servers unter {address} hat sich geändert, darum wurde ihm nichts "
+        "gesendet. Um selbst zu entscheiden, starte den Client in einem Terminal."
+    ),
+    "failed.not_encrypted": (
+        "Der Server unter {address} verschlüsselt nicht, darum wurde ihm nichts gesendet."
+    ),
+    "failed.older_copy": "Die Party ist von {address} weggezogen: Frag nach der neuen Adresse.",
+    "doubt.other_server": (
+        "Unter {address} antwortet jetzt ein anderer Server: „{name}“. Dein Spiel ist nicht "
+        "dort, und er bekäme das Passwort, das du angegeben hast. Beitreten?"
+    ),
+    "doubt.key_changed": (
+        "Der Schlüssel des Servers unter {address} hat sich geändert: Vielleicht gibt sich "
+        "jemand für ihn aus, um deinen Platz oder das Passwort zu bekommen. Sein Fingerabdruck "
+        "war {expected} und ist jetzt {fingerprint}. Zeigt der Server selbst den neuen an?"
+    ),
+    "doubt.not_encrypted": (
+        "Der Server unter {address} hat früher verschlüsselt und tut es nicht mehr: Vielleicht "
+        "gibt sich jemand für ihn aus. Alle in diesem Netz könnten deine Hand und das Passwort "
+        "lesen. Trotzdem beitreten?"
+    ),
+    "doubt.older_copy": (
+        "Die Party ist auf einen anderen Rechner umgezogen, und {address} hat nur einen älteren"
+        " Stand. Trotzdem dort beitreten?"
+    ),
+    "server.encrypted": "Verschlüsselt. Fingerabdruck des Servers: {fingerprint}",
+    "server.clear": (
+        "Nicht verschlüsselt: Dieser Server ist zu alt dafür, also können alle im Netz mitlesen."
+    ),
+    "server.party": "Die Party: {title}.",
+    "server.organisers": "Organisation: {names}.",
+    "move.code": (
+        "Der Umzugscode für {name} ist {code}. Starte auf dem neuen Rechner maumau-client "
+        "{address} und gib diesen Namen an, dann den Code. Er gilt einmal, zehn Minuten lang."
+    ),
+    "move.if_yours": (
+        "Ist es deiner, gib stattdessen einen Umzugscode an (oder mit --code): Du bekommst ihn "
+        "von der Organisation, oder auf deinem alten Rechner unter Tab, „Rechner wechseln“ (im "
+        "Zeilenmodus: umzug)."
+    ),
+    "move.bad_code": "Ein Umzugscode hat sechs Ziffern.",
+    "key.move": "Rechner wechseln",
 }

@@ -23,4 +23,7 @@ TEXTS = {
     "flag.motion": "Karten in Bewegung zeigen; wird gemerkt",
     "flag.faces": "wie Karten aussehen und heißen; wird gemerkt",
     "flag.version": "die Version anzeigen",
+    "flag.code": "ein Umzugscode, um deinen Platz von einem anderen Rechner zu holen",
+    "flag.preset": "mit --solo oder --serve: das Spiel, eingebaut oder von dir gespeichert",
+    "flag.rules": "mit --solo oder --serve: eine Regeldatei",
 }

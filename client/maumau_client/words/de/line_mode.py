@@ -21,7 +21,7 @@ TEXTS = {
     ),
     "plain.listed": "{name}, {state}, {preset}: {players}.",
     "plain.score": (
-        "{place}. {name}: Runden {rounds}, Siege {wins}, Punkte {points}, Rufe vergessen {missed}."
+        "{rank}. {name}: Runden {rounds}, Siege {wins}, Punkte {points}, Rufe vergessen {missed}."
     ),
     "plain.round": "Wiederholung {number}: {table}, gewonnen von {winner}.",
     "plain.open_hand": "{name} hält {cards}.",
@@ -35,13 +35,13 @@ TEXTS = {
     "plain.none": "In diesem Netz wurde kein Spiel gefunden.",
     "plain.choose": "Schreib eine Zahl oder eine Adresse, oder drück Enter, um neu zu suchen.",
     "plain.cards": (
-        "herz 7, h7, 7h, kreuz bube herz: eine Karte legen und eine Farbe wünschen. Mit mau "
-        "dahinter rufst du dabei."
+        "herz 7, h7, 7h, eichel unter, joker, kreuz bube herz: eine Karte legen und eine Farbe "
+        "wünschen. Mit mau dahinter rufst du dabei."
     ),
     "command.draw": "ziehen: eine Karte oder die Strafe nehmen",
     "command.pass": "passen: die gezogene Karte behalten oder aussetzen",
-    "command.mau": "mau: Mau-Mau rufen",
-    "command.catch": "erwischt: ein vergessenes Mau-Mau melden",
+    "command.mau": "mau: {call} rufen",
+    "command.catch": "erwischt: einen vergessenen Ruf melden",
     "command.hint": "tipp: was ein Bot legen würde",
     "command.hand": "hand: deine Karten",
     "command.look": "stand: wie es steht",
@@ -50,21 +50,65 @@ TEXTS = {
     "command.start": "start: die nächste Runde geben",
     "command.bot": "bot [STÄRKE] [NAME]: einen Bot holen oder ändern",
     "command.remove": "entfernen NAME: jemanden vom Tisch nehmen",
-    "command.set": "setze NAME WERT: preset, seconds, rounds, points oder eine Hausregel",
+    "command.set": (
+        "setze NAME WERT: game, seconds, rounds, points, pace (der Bots) oder eine Hausregel"
+    ),
     "command.say": "sag TEXT: chatten",
     "command.react": "reagiere nice, ouch, haha, hurry oder good_game: reagieren",
     "command.join": "tisch NAME: an einen Tisch setzen oder ihn eröffnen",
     "command.watch": "zuschauen NAME: einem Tisch zuschauen",
     "command.leave": "lobby: in die Lobby gehen",
-    "command.scores": "bestenliste: die Bestenliste",
+    "command.scores": (
+        "bestenliste [PARTY]: die Bestenliste, oder die einer früheren Party nach ihrer Nummer"
+    ),
     "command.replay": "wiederholung [NUMMER]: gespielte Runden auflisten oder eine erzählen",
     "command.tournament": (
-        "turnier [open [GRÖSSE RUNDEN VORLAGE], enter, withdraw oder start]: das Turnier "
-        "ansehen oder mitmachen"
+        "turnier [open [liga] [GRÖSSE RUNDEN] [SPIEL] [stages N] [bots STÄRKE], enter, withdraw"
+        " oder start [wait]]: das Turnier ansehen oder mitmachen"
     ),
     "command.bell": "klingel: die Klingel ein- oder ausschalten",
     "command.help": "hilfe: diese Liste",
     "command.quit": "ende: das Spiel verlassen",
     "autoplay.result": "{table}, Runde {number}: {winner} gewinnt.",
     "plain.perhaps_lost": "Dein letzter Befehl ist vielleicht nicht angekommen.",
+    "plain.offline.shutdown": "Der Server wurde beendet. Warte, bis er wiederkommt…",
+    "plain.offline.moved": "Die Party zieht auf einen anderen Rechner um…",
+    "plain.follow": "Darunter gilt weiter {card}.",
+    "plain.places": "Plätze: {places}. Verloren hat: {loser}.",
+    "plain.gone_out": "Du bist fertig und schaust den anderen zu.",
+    "plain.match_wins": "Gewonnene Partien: {count}.",
+    "plain.party": "Party {number}: {title}.",
+    "plain.champions": "Turniersiege: {names}.",
+    "plain.choose_game": "Schreib setze game und einen Namen, um eines zu spielen.",
+    "plain.settings": "Setzen lässt sich: {names}.",
+    "plain.text_length": "{name} hat bis zu {most} Zeichen.",
+    "plain.card_keys": (
+        "Schreib etwa karte pik könig draw 5, oder karte pik könig cancel rote 9, 8. Eine Karte"
+        " hat: {keys}."
+    ),
+    "plain.start_or_wait": "Schreib turnier start wait, damit sie zu Ende spielen können.",
+    "plain.called_away": "{names}: ohne Nachteil aus einer Runde geholt.",
+    "plain.organiser": "Du organisierst hier mit. Schreib admin für deine Befehle.",
+    "plain.ban_anyway": "Um trotzdem zu sperren, wiederhole es mit --yes am Ende.",
+    "plain.accept_standby": "Schreib admin standby und den Namen, um anzunehmen.",
+    "plain.hand_over": "Oder schreib übergeben, damit die Party erst zu {name} umzieht.",
+    "command.host": (
+        "leitung pause, resume, call-off, shuffle, lock, unlock, pass NAME oder let-in NAME: "
+        "deinen Tisch leiten"
+    ),
+    "command.games": "spiele: die Spiele zur Auswahl",
+    "command.card": (
+        "karte KARTE [NAME WERT]: hören oder ändern, was eine Karte tut, etwa karte pik könig "
+        "draw 5"
+    ),
+    "command.save": "speichern NAME: die Regeln dieses Tisches in deine Spieleliste aufnehmen",
+    "command.server": "server: sein Fingerabdruck, wer organisiert, und die Reserve",
+    "command.move": "umzug: einen Code für einen anderen Rechner holen",
+    "command.standby": (
+        "reserve: diesen Rechner als Reserve anbieten, oder von einem stummen Server übernehmen"
+    ),
+    "command.admin": "admin [WÖRTER]: Befehle zum Organisieren",
+    "command.faces": (
+        "blatt tisch, französisch, deutsch oder schweizerisch: wie die Karten für dich heißen"
+    ),
 }

@@ -28,4 +28,22 @@ TEXTS = {
     "wall.points": "{count} Pkt",
     "wall.empty": "Noch spielt kein Tisch.",
     "wall.page": "Seite {page} von {pages}",
+    "tournament.waiting": (
+        "Das Turnier startet, wenn die laufenden Runden zu Ende sind. Angemeldet: {count}."
+    ),
+    "tournament.mid_round": "Noch in einer Runde: {names}.",
+    "tournament.league": "Eine Liga mit {count} Stufen.",
+    "tournament.league.1": "Eine Liga mit einer Stufe.",
+    "tournament.league_running": "Die Liga ist in Stufe {stage} von {stages}.",
+    "tournament.bots_fill": "Bots füllen die Tische.",
+    "tournament.ranking.wins": "Vorn liegt, wer mehr Siege hat, dann weniger Punkte, dann das Los.",
+    "tournament.ranking.league": (
+        "Eine Stufe bringt den Anteil deines Tisches, den du schlägst: 0 bis 100. Bei "
+        "Gleichstand zählen Siege, dann weniger Punkte, dann die frühere Anmeldung."
+    ),
+    "tournament.standing": "{rank}. {name}: Wertung {score}, Siege {wins}, Punkte {points}.",
+    "tournament.withdrawn": "ausgestiegen",
+    "confirm.leave_league": (
+        "Die Liga verlassen? Deine Wertung bleibt, aber verpasste Stufen bringen nichts."
+    ),
 }

@@ -69,4 +69,49 @@ TEXTS = {
         '"Public" networks. On macOS 15, both of you allow the terminal under System Settings >'
         " Privacy & Security > Local Network."
     ),
+    "failed.wrong_code": "That move code is wrong, used up or too old, or is not for {name}.",
+    "failed.kicked": "The organiser has sent you out. You may come back.",
+    "failed.banned": "The organiser has banned you, or your address, from this server.",
+    "failed.encrypted_only": "{address} takes only encrypted connections, and this one is not.",
+    "failed.standby": "{address} only keeps the standby's copy: join the host.",
+    "failed.other_server": "A different server answers at {address} now. Nothing was sent to it.",
+    "failed.key_changed": (
+        "The key of the server at {address} has changed, so nothing was sent to it. To decide "
+        "yourself, run the client on a terminal."
+    ),
+    "failed.not_encrypted": "The server at {address} does not encrypt, so nothing was sent to it.",
+    "failed.older_copy": "The party has moved on from {address}: ask for the new address.",
+    "doubt.other_server": (
+        'A different server, "{name}", answers at {address} now. Your game is not there, and it'
+        " would get the password that you gave. Join it?"
+    ),
+    "doubt.key_changed": (
+        "The key of the server at {address} has changed: someone may be posing as it, to get "
+        "your seat or the password. Its fingerprint was {expected} and is now {fingerprint}. "
+        "Does the host's own screen show the new one?"
+    ),
+    "doubt.not_encrypted": (
+        "The server at {address} used to encrypt, and no longer does: someone may be posing as "
+        "it. Anyone on this network could read your hand and the password. Join anyway?"
+    ),
+    "doubt.older_copy": (
+        "The party has moved to another computer, and {address} has only an older copy of it. "
+        "Join that copy anyway?"
+    ),
+    "server.encrypted": "Encrypted. The server's fingerprint: {fingerprint}",
+    "server.clear": (
+        "Not encrypted: this server is too old for that, so anyone on the network can read along."
+    ),
+    "server.party": "The party: {title}.",
+    "server.organisers": "Organisers: {names}.",
+    "move.code": (
+        "The move code for {name} is {code}. On the new computer, run maumau-client {address} "
+        "and give that name, then the code. It works once, for ten minutes."
+    ),
+    "move.if_yours": (
+        "If it is yours, give a move code instead (or with --code): get one from the organiser,"
+        ' or on your old computer under Tab, "change computers" (in line mode: move).'
+    ),
+    "move.bad_code": "A move code has six digits.",
+    "key.move": "change computers",
 }

@@ -23,4 +23,7 @@ TEXTS = {
     "flag.motion": "show cards moving; remembered",
     "flag.faces": "how cards look and are named; remembered",
     "flag.version": "print the version",
+    "flag.code": "a move code, to take your seat over from another computer",
+    "flag.preset": "with --solo or --serve: the game, built in or saved by you",
+    "flag.rules": "with --solo or --serve: a rule file",
 }

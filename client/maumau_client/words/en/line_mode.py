@@ -19,7 +19,7 @@ TEXTS = {
     "plain.lobby": "You are in the lobby. Type join or watch and a table's name. The tables:",
     "plain.listed": "{name}, {state}, {preset}: {players}.",
     "plain.score": (
-        "{place}. {name}: rounds {rounds}, wins {wins}, points {points}, missed calls {missed}."
+        "{rank}. {name}: rounds {rounds}, wins {wins}, points {points}, missed calls {missed}."
     ),
     "plain.round": "Replay {number}: {table}, won by {winner}.",
     "plain.open_hand": "{name} holds {cards}.",
@@ -33,13 +33,13 @@ TEXTS = {
     "plain.none": "No game was found on this network.",
     "plain.choose": "Type a number or an address, or press Enter to look again.",
     "plain.cards": (
-        "7h, h7, 7 of hearts, jack clubs hearts: play a card, and wish a suit. Add mau to call "
-        "with it."
+        "7h, h7, 7 of hearts, unter of acorns, joker, jack clubs hearts: play a card, and wish "
+        "a suit. Add mau to call with it."
     ),
     "command.draw": "draw: take a card, or the penalty",
     "command.pass": "pass: keep the drawn card, or accept a skip",
-    "command.mau": "mau: call Mau-Mau",
-    "command.catch": "catch: catch a missed Mau-Mau",
+    "command.mau": "mau: call {call}",
+    "command.catch": "catch: catch a missed call",
     "command.hint": "hint: what a bot would play",
     "command.hand": "hand: your cards",
     "command.look": "look: how things stand",
@@ -48,21 +48,55 @@ TEXTS = {
     "command.start": "start: deal the next round",
     "command.bot": "bot [LEVEL] [NAME]: add a bot, or change one",
     "command.remove": "remove NAME: take a player or bot from the table",
-    "command.set": "set NAME VALUE: preset, seconds, rounds, points or a house rule",
+    "command.set": "set NAME VALUE: game, seconds, rounds, points, pace (of bots) or a house rule",
     "command.say": "say TEXT: chat",
     "command.react": "react nice, ouch, haha, hurry or good_game: react",
     "command.join": "join NAME: sit down at a table, or open it",
     "command.watch": "watch NAME: watch a table",
     "command.leave": "leave: go to the lobby",
-    "command.scores": "scores: the leaderboard",
+    "command.scores": "scores [PARTY]: the leaderboard, or that of an earlier party by its number",
     "command.replay": "replay [NUMBER]: list the finished rounds, or tell one",
     "command.tournament": (
-        "tournament [open [SIZE ROUNDS PRESET], enter, withdraw or start]: see or join the "
-        "tournament"
+        "tournament [open [league] [SIZE ROUNDS] [GAME] [stages N] [bots LEVEL], enter, "
+        "withdraw or start [wait]]: see or join the tournament"
     ),
     "command.bell": "bell: switch the bell on or off",
     "command.help": "help: this list",
     "command.quit": "quit: leave the game",
     "autoplay.result": "{table}, round {number}: {winner} wins.",
     "plain.perhaps_lost": "Your last command may not have arrived.",
+    "plain.offline.shutdown": "The server has stopped. Waiting for it to come back…",
+    "plain.offline.moved": "The party is moving to another computer…",
+    "plain.follow": "Under it, {card} still counts.",
+    "plain.places": "Places: {places}. The loser: {loser}.",
+    "plain.gone_out": "You have gone out, and are watching the rest.",
+    "plain.match_wins": "Matches won: {count}.",
+    "plain.party": "Party {number}: {title}.",
+    "plain.champions": "Champions: {names}.",
+    "plain.choose_game": "Type set game and a name to play one.",
+    "plain.settings": "You can set: {names}.",
+    "plain.text_length": "{name} takes up to {most} characters.",
+    "plain.card_keys": (
+        "Type it like card ks draw 5, or card ks cancel red 9, 8. A card has: {keys}."
+    ),
+    "plain.start_or_wait": "Type tournament start wait to let them finish.",
+    "plain.called_away": "{names}: called away from a round, at no cost.",
+    "plain.organiser": "You are an organiser. Type admin for what you can do.",
+    "plain.ban_anyway": "To ban anyway, repeat it with --yes at the end.",
+    "plain.accept_standby": "Type admin standby and the name to accept.",
+    "plain.hand_over": "Or type hand-over to move the party to {name}'s computer first.",
+    "command.host": (
+        "host pause, resume, call-off, shuffle, lock, unlock, pass NAME or let-in NAME: run "
+        "your table"
+    ),
+    "command.games": "games: the games that you can choose",
+    "command.card": "card CARD [KEY VALUE]: hear or change what a card does, as in card ks draw 5",
+    "command.save": "save NAME: keep this table's rules in your list of games",
+    "command.server": "server: its fingerprint, organisers and standby",
+    "command.move": "move: get a code for changing computers",
+    "command.standby": (
+        "standby: offer this computer as the standby, or take over from a silent host"
+    ),
+    "command.admin": "admin [WORDS]: an organiser's words",
+    "command.faces": "faces table, french, german or swiss: how cards are named for you",
 }

@@ -28,4 +28,22 @@ TEXTS = {
     "wall.points": "{count} pts",
     "wall.empty": "No table is playing yet.",
     "wall.page": "page {page} of {pages}",
+    "tournament.waiting": (
+        "The tournament starts when the running rounds have ended. Entered: {count}."
+    ),
+    "tournament.mid_round": "Still in a round: {names}.",
+    "tournament.league": "A league of {count} stages.",
+    "tournament.league.1": "A league of one stage.",
+    "tournament.league_running": "The league is in stage {stage} of {stages}.",
+    "tournament.bots_fill": "Bots fill the tables.",
+    "tournament.ranking.wins": "Most wins rank first, then fewest points, then the lot.",
+    "tournament.ranking.league": (
+        "A stage scores the share of your table that you beat, 0 to 100. Ties go to most wins, "
+        "then fewest points, then who entered first."
+    ),
+    "tournament.standing": "{rank}. {name}: score {score}, wins {wins}, points {points}.",
+    "tournament.withdrawn": "withdrawn",
+    "confirm.leave_league": (
+        "Leave the league? You keep your score, and get none for the stages that you miss."
+    ),
 }

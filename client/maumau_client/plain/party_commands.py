@@ -1,0 +1,105 @@
+"""Line mode's commands for a table's host, tournaments, the organiser and the standby."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from maumau_protocol import requests
+from maumau_protocol.rules import Rules
+from maumau_protocol.support import organiser_words
+from maumau_protocol.views import Settings
+
+from ..games import Games
+from ..session import Session
+from ..words import Words
+from .typed_words import Reader, split_name
+
+Lines = Iterable[str]
+
+_MANAGING = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass", "let_in")
+_TOURNAMENT = ("open", "enter", "withdraw", "start")
+_FORMATS = {"knockout": "knockout", "knock-out": "knockout", "league": "league", "liga": "league"}
+
+
+class PartyCommands:
+    def __init__(
+        self,
+        session: Session,
+        games: Games,
+        words: Words,
+        send: Callable[[requests.Request], Lines],
+        playable: Callable[[Rules], Rules],
+    ) -> None:
+        self._session = session
+        self._games = games
+        self._words = words
+        self._read = Reader(words)
+        self._send = send
+        self._playable = playable
+
+    def host(self, text: str) -> Lines:
+        typed, name = split_name(self._read.needed("host", text), _MANAGING)
+        do = self._read.known(typed, _MANAGING)
+        if do in ("pass", "let_in"):
+            self._read.needed("host", name)
+        return self._send(requests.ManageTable("pass_host" if do == "pass" else do, name))
+
+    def admin(self, text: str) -> Lines:
+        if text:
+            return self._send(organiser_words.parse(text))
+        return [f"admin {word} {rest}".strip() for word, rest in organiser_words.WORDS.items()]
+
+    def standby(self) -> Lines:
+        hosting = self._session.hosting
+        if hosting is None or (hosting.role != "guest" and not hosting.host_silent):
+            return [self._words("standby.not_needed")]
+        if hosting.host_silent:
+            hosting.take_over()
+            return []
+        if not self._session.model.server_has("organiser"):
+            return [self._words("refused.unknown_request")]
+        return [*self._send(hosting.offer())] or [self._words("standby.offered")]
+
+    def tournament(self, text: str) -> Lines:
+        word, *details = text.split()
+        match self._read.known(word, _TOURNAMENT):
+            case "enter":
+                return self._send(requests.EnterTournament())
+            case "withdraw":
+                return self._send(requests.Withdraw())
+            case "start":
+                return self._start(details)
+        return self._open(details)
+
+    def _start(self, details: list[str]) -> Lines:
+        tournament = self._session.model.tournament
+        when = self._read.known(details[0], ("now", "wait")) if details else "now"
+        said = []
+        if tournament and tournament.mid_round and not details:
+            said = [self._words("plain.called_away", names=", ".join(tournament.mid_round))]
+        return [*self._send(requests.StartTournament(wait=when == "wait"))] or said
+
+    def _open(self, details: list[str]) -> Lines:
+        """[FORMAT] [SIZE [ROUNDS]] [GAME] [stages N] [bots [LEVEL]]"""
+        plan, lower = self._session.tournament_plan(), [word.lower() for word in details]
+        changes: dict[str, Any] = {}
+        for word in [word for word in lower if word in _FORMATS]:
+            changes["format"] = _FORMATS[word]
+            del details[lower.index(word)], lower[lower.index(word)]
+        ends = sorted(lower.index(word) for word in ("stages", "bots") if word in lower)
+        for start in reversed(ends):
+            given, details = " ".join(details[start + 1 :]), details[:start]
+            if lower[start] == "stages":
+                changes["stages"] = self._read.number("tournament", given)
+            else:
+                changes["bots"] = self._read.level(given or "normal")
+            changes.setdefault("format", "league")
+        for name in ("table_size", "rounds"):
+            if details and details[0].isdigit() and details != ["101"]:
+                changes[name] = self._read.number("tournament", details.pop(0))
+        if details:
+            game = self._games.named(" ".join(details), Settings())
+            changes["rules"] = self._playable(game.rules)
+        if changes.get("format") == "league" and not self._session.model.server_has("league"):
+            return [self._words("refused.unknown_request")]
+        return self._send(replace(plan, **changes))

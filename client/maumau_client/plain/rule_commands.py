@@ -1,0 +1,157 @@
+"""Line mode's commands for choosing, changing and saving a game."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any
+
+from maumau_protocol import requests
+from maumau_protocol.card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, cards_of
+from maumau_protocol.rules import ABOUT, CHOICES, TEXT_RULES, Rules, RuleValue, is_allowed
+from maumau_protocol.support.rule_editing import with_card, with_rule
+from maumau_protocol.support.spelling import (
+    NO,
+    choice_of,
+    nearest_selector,
+    plain_name,
+    selector_of,
+)
+from maumau_protocol.text import tidy
+from maumau_protocol.views import Settings
+
+from ..games import Games
+from ..phrases import rules
+from ..session import Session
+from ..start_options import Failure
+from ..words import Words
+from .typed_words import Reader, split_name
+
+Lines = Iterable[str]
+
+_FIGURES = {"seconds": "turn_seconds", "rounds": "match_rounds", "points": "match_points"}
+_FIGURES |= {name: name for name in _FIGURES.values()}
+_SETTINGS = ("preset", "game", "pace", *_FIGURES, *ABOUT)
+_MOST_PACE = 10
+
+
+class RuleCommands:
+    def __init__(
+        self,
+        session: Session,
+        games: Games,
+        words: Words,
+        send: Callable[[requests.Request], Lines],
+        ask_first: Callable[[str, Callable[[], Lines]], Lines],
+    ) -> None:
+        self._session = session
+        self._games = games
+        self._words = words
+        self._read = Reader(words)
+        self._send = send
+        self._ask_first = ask_first
+
+    def _settings(self) -> Settings:
+        if (table := self._session.model.table) is None:
+            raise Failure(self._words("refused.not_at_table"))
+        return table.settings
+
+    def playable(self, game: Rules) -> Rules:
+        if problem := rules.impossible(self._words, game):
+            raise Failure(problem)
+        if not self._session.can_play(game):
+            raise Failure(self._words("games.server_too_old"))
+        return game
+
+    def _adjust(self, **changes: Any) -> Lines:
+        if "rules" in changes:
+            self.playable(changes["rules"])
+        return self._send(self._session.adjustment(**changes))
+
+    def games(self) -> Iterator[str]:
+        for game in self._games.all(Settings()):
+            if self._session.can_play(game.settings.rules):
+                about = game.problem or rules.about(self._words, game.settings.rules)
+                yield f"{game.name}: {about}"
+        yield self._words("plain.choose_game")
+
+    def save(self, text: str) -> Lines:
+        name, settings = tidy(self._read.needed("save", text)), self._settings()
+
+        def save() -> Lines:
+            return [self._words("games.saved", name=name, path=self._games.save(name, settings))]
+
+        if self._games.existing(name):
+            return self._ask_first(self._words("games.replace", name=name), save)
+        return save()
+
+    def set(self, text: str) -> Lines:
+        settings = self._settings()
+        typed, given = split_name(text.replace("=", " ", 1), _SETTINGS)
+        if not typed:
+            return [self._words("plain.settings", names=", ".join(_SETTINGS))]
+        name = self._read.known(typed, _SETTINGS)
+        if name in ("preset", "game"):
+            game = self._games.named(self._read.needed("set", given), settings)
+            return self._adjust(**{field.name: getattr(game, field.name) for field in fields(game)})
+        if name in _FIGURES:
+            return self._adjust(**{_FIGURES[name]: self._read.number("set", given)})
+        if name == "pace":
+            return self._pace(given)
+        return self._adjust(rules=with_rule(settings.rules, name, self._rule_value(name, given)))
+
+    def _pace(self, given: str) -> Lines:
+        try:
+            seconds = float(given.replace(",", "."))
+        except ValueError:
+            seconds = -1
+        if not 0 <= seconds <= _MOST_PACE:
+            raise self._takes("pace", range(_MOST_PACE + 1))
+        return self._send(requests.Adjust(bot_delay=seconds))
+
+    def _rule_value(self, name: str, given: str) -> RuleValue:
+        if name not in TEXT_RULES:
+            return self._choice(name, CHOICES[name], given)
+        if not is_allowed(name, tidy(given)):
+            raise Failure(self._words("plain.text_length", name=name, most=TEXT_RULES[name][-1]))
+        return tidy(given)
+
+    def _choice(self, name: str, choices: Sequence[RuleValue], given: str) -> RuleValue:
+        if (value := choice_of(choices, given)) is None:
+            raise self._takes(name, choices)
+        return value
+
+    def _takes(self, name: str, choices: Sequence[RuleValue]) -> Failure:
+        words = self._words
+        shown = [words.form("value", c, value=c) if type(c) is bool else str(c) for c in choices]
+        if len(numbers := [c for c in choices if type(c) is int]) > 4:
+            shown[-len(numbers) :] = [f"{numbers[0]} {words('file.to')} {numbers[-1]}"]
+        return Failure(words("plain.values", name=name, values=words.either(shown)))
+
+    def card(self, text: str) -> Lines:
+        """Such as "king of spades draw 5". A card alone is described."""
+        game, parts = self._settings().rules, text.replace("=", " ").split()
+        # The longest beginning that names cards, so that "king spades" is not just "king".
+        cuts = [cut for cut in range(len(parts), 0, -1) if selector_of(" ".join(parts[:cut]))]
+        if not parts:
+            return [self._words("plain.card_keys", keys=", ".join(CARD_KEYS))]
+        cut = cuts[0] if cuts else 1
+        selector = self._selector(game, " ".join(parts[:cut]))
+        if cut == len(parts):
+            cards = sorted(cards_of(selector))
+            return [f"{rules.card_line(self._words, game, card)}." for card in cards]
+        key, given = self._read.known(parts[cut], CARD_KEYS), " ".join(parts[cut + 1 :])
+        value: object
+        if key not in LIST_KEYS:
+            value = self._choice(key, CARD_CHOICES[key], given or "yes")
+        elif plain_name(self._read.needed("card", given)) in (*NO, "none", "keine"):
+            value = []
+        else:
+            value = [self._selector(game, part) for part in given.split(",") if part.strip()]
+        return self._adjust(rules=with_card(game, selector, key, value))
+
+    def _selector(self, game: Rules, text: str) -> str:
+        if (selector := selector_of(text)) is None:
+            raise self._read.misspelled(text.strip(), nearest_selector(text))
+        if not cards_of(selector) <= game.card_table().keys():
+            missing = rules.selector(self._words, selector)
+            raise Failure(self._words("impossible.card_not_in_pack", first=missing))
+        return selector

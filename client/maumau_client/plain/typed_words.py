@@ -1,0 +1,51 @@
+"""Reading a command's words, and saying how to type them."""
+
+import re
+from collections.abc import Collection
+
+from maumau_protocol.requests import BOT_LEVELS
+from maumau_protocol.support.spelling import nearest, plain_name
+
+from ..start_options import Failure
+from ..words import Words
+
+
+class Reader:
+    """Its methods raise Failure."""
+
+    def __init__(self, words: Words) -> None:
+        self._words = words
+
+    def usage(self, command: str) -> Failure:
+        return Failure(self._words("plain.usage", usage=self._words(f"command.{command}")))
+
+    def needed(self, command: str, text: str) -> str:
+        if not text:
+            raise self.usage(command)
+        return text
+
+    def number(self, command: str, text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,9}", text):
+            raise self.usage(command)
+        return int(text)
+
+    def misspelled(self, text: str, near: str) -> Failure:
+        return Failure(self._words("plain.nearest", text=text, nearest=near))
+
+    def known(self, word: str, known: Collection[str]) -> str:
+        if plain_name(word) not in known:
+            raise self.misspelled(word, nearest(word, known))
+        return plain_name(word)
+
+    def level(self, word: str) -> str:
+        levels = {self._words(f"level.{level}"): level for level in BOT_LEVELS}
+        return self.known(levels.get(word.lower(), word), BOT_LEVELS)
+
+
+def split_name(text: str, names: Collection[str]) -> tuple[str, str]:
+    """A name of one or more words, and the rest. If none is known, the last word is the rest."""
+    parts = text.split()
+    for count in range(len(parts), 0, -1):
+        if plain_name(name := " ".join(parts[:count])) in names:
+            return name, " ".join(parts[count:])
+    return (" ".join(parts[:-1]), parts[-1]) if parts[1:] else (text, "")
