@@ -1,6 +1,7 @@
 import copy
 import random
 from collections import Counter
+from itertools import chain
 
 import pytest
 
@@ -8,17 +9,17 @@ from maumau_protocol.cards import SUITS, suit_of
 from maumau_protocol.rules import CLASSIC
 from maumau_server.bots import BOTS, search
 from maumau_server.bots.memory import Memory
-from maumau_server.bots.playout import Deal, Playout
+from maumau_server.bots.playout import MAX_MOVES, Deal, Players, Playout
 from maumau_server.commands.simulate import interval, play_round
 from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
 from maumau_server.game.views import bot_view, round_view
-from tests.support.rounds import deal, random_game, random_rules, stacked_deck
+from tests.support.rounds import deal, random_action, random_game, stacked_deck
 
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(search, "SAMPLES", 3)
+    monkeypatch.setattr(search, "EFFORT", 200)
 
 
 def dealt(*hands, top="9H", pile=""):
@@ -93,12 +94,31 @@ def after_a_draw_on_hearts():
     return round
 
 
+def in_cards(playout, deal):
+    pile, discards = ([playout.card[unit] for unit in units] for units in deal[1:3])
+    return [playout.cards(hand) for hand in deal.hands], pile, discards
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_imagined_deal_has_every_card_once_and_hands_of_the_right_size(seed):
+    rng = random.Random(seed)
+    players = rng.choice([2, 3, 5])
+    round = deal(rng, players, random_game(rng, players))
+    playout = Playout(round.rules, players)
+    while round.winner is None and len(round.actions) < 60:
+        hands, pile, discards = in_cards(playout, Memory(bot_view(round), playout).imagine(rng))
+        assert (list(map(len, hands)), discards) == (list(map(len, round.hands)), round.discards)
+        assert Counter(chain(*hands, pile, discards)) == Counter(round.deck)
+        round.apply(random_action(round, rng))
+
+
 def test_hard_imagines_only_deals_that_agree_with_what_it_saw():
     round, rng = after_a_draw_on_hearts(), random.Random(0)
-    memory = Memory(bot_view(round), Playout(CLASSIC))
+    playout = Playout(CLASSIC, 2)
+    memory = Memory(bot_view(round), playout)
     for _ in range(200):
-        hands, pile, discards = memory.imagine(rng)
-        assert (hands[0], len(hands[1]), discards) == (round.hands[0], 6, ["9H", "10H"])
+        hands, pile, discards = in_cards(playout, memory.imagine(rng))
+        assert (set(hands[0]), len(hands[1]), discards) == (set(round.hands[0]), 6, ["9H", "10H"])
         assert sorted([*hands[0], *hands[1], *pile, *discards]) == sorted(round.deck)
         assert not [card for card in hands[1] if suit_of(card) == "H" or card[:-1] in ("10", "J")]
 
@@ -113,7 +133,7 @@ def test_the_playout_follows_the_real_rules(seed):
     """Both play on from the same position by the same choices, and must offer the same ones."""
     rng = random.Random(seed)
     players = rng.choice([2, 2, 3, 4, 7])
-    round = deal(rng, players, random_rules(rng, players))
+    round = deal(rng, players, random_game(rng, players))
     for move in range(rng.randrange(12)):
         if round.winner is None:
             leaves = move == 5 and players > 2
@@ -123,37 +143,41 @@ def test_the_playout_follows_the_real_rules(seed):
     if round.winner is not None:
         return
     round.shuffle = lambda cards: sorted(cards, reverse=True)
-    view = round_view(round)
-    position = copy.deepcopy(Deal(round.hands, round.pile, round.discards))
+    playout, view, already_out = Playout(round.rules, players), round_view(round), len(round.out)
+    piles = [[playout.unit[card] for card in pile] for pile in (round.pile, round.discards)]
+    position = Deal([playout.hand(hand) for hand in round.hands], *piles)
 
     def chooser(offers):
         chance = random.Random(seed)
 
-        def choose(seat, cards, hand, may_decline, rival):
-            offers.append((seat, sorted(set(cards)), sorted(hand), may_decline, rival))
+        def choose(playable, hand, may_decline, rival):
+            cards = sorted(set(playout.cards(playable)))
+            offers.append((cards, sorted(playout.cards(hand)), may_decline, rival))
             declines = may_decline and chance.random() < 0.2
-            return None if declines else chance.choice(offers[-1][1])
+            return 0 if declines else playout.unit[chance.choice(cards)]
 
         return choose
 
     def wish(hand):
-        return SUITS[len(hand) % 4]
+        return SUITS[max(1, len(playout.cards(hand))) % 4]
 
     real, imagined = [], []
     choose, first = chooser(real), BOTS["random"](bot_view(round), rng)
     round.apply(first)
-    for _ in range(1999):
-        if round.winner is not None:
+    for _ in range(MAX_MOVES - 1):
+        if round.out[already_out:]:
             break
-        legal, seat, hand = round.legal(), round.turn, round.hands[round.turn]
-        may_decline, rival = legal.can_draw or legal.can_pass, len(round.hands[round.after(seat)])
-        if card := legal.cards and choose(seat, legal.cards, hand, may_decline, rival):
-            wished = wish(hand[1:]) if card in legal.need_wish else None
-            round.apply(Action(seat, "play", card, wished, call=True))
+        legal, seat, hand = round.legal(), round.turn, playout.hand(round.hands[round.turn])
+        may_decline = (legal.can_draw or legal.can_pass) and not round.debt
+        rival = len(round.hands[round.after(seat)])
+        if unit := legal.cards and choose(playout.hand(legal.cards), hand, may_decline, rival):
+            wished = wish(hand - unit) if playout.card[unit] in legal.need_wish else None
+            round.apply(Action(seat, "play", playout.card[unit], wished, call=True))
         else:
             round.apply(Action(seat, "draw" if legal.can_draw else "pass"))
 
+    everyone = Players(range(players), chooser(imagined), wish)
     start = (first.card, first.wish)
-    winner = Playout(round.rules).winner(view, position, start, chooser(imagined), wish, list.sort)
-    assert winner == round.winner
+    out, _ = playout.next_out(view, position, start, everyone, lambda pile: pile.sort(key=playout.card.get))
+    assert out == next(iter(round.out[already_out:]), None)
     assert imagined[: len(real)] == real

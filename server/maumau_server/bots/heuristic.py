@@ -2,75 +2,115 @@
 
 A score is roughly what a card adds to the chance of winning, in percentage points. The figures
 come from a linear fit to a million decisions played out under classic rules, then rounded.
+Those for what classic lacks were chosen by playing the presets.
 """
 
 import random
 from collections.abc import Sequence
 from functools import lru_cache
 
-from maumau_protocol.cards import ALL_CARDS, JOKER, SUITS, Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import JOKER, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
 from ..game.actions import Action
 from ..game.views import BotView
 from .baselines import decline, legal_of, play
 
+W = {"dead": 3, "alldead": 20, "answer": 0, "backed": 0, "decline": 21, "size": 0.0, "suit": 0.0, "rank": 0.0, "wild": 0, "draw": 0}
+
 
 class Heuristic:
     def __init__(self, rules: Rules) -> None:
-        self._effect = {card: rules.effect_of(card) for card in ALL_CARDS}
+        self._table = table = rules.card_table()
+        self._suit = {card: suit_of(card) for card in table}
+        self._rank = {card: rank_of(card) for card in table}
+        self._wild = {card for card in table if table[card].on != "match"}
+        self._covered = {card for card in table if table[card].again != "no"}
+        self._skips = {card for card in table if table[card].skip}
+        self._cannot_win = {card for card in table if not table[card].wins} - self._covered
+        self._answers = {card for does in table.values() for card in does.stack | does.cancel}
+        self.worth_keeping = (self._wild | self._covered | self._skips) - self._cannot_win
+        if rules.draw_until_fits or any(does.again == "until" for does in table.values()):
+            self.worth_keeping = set()  # A draw can cost many cards.
 
     def best(
         self, cards: Sequence[Card], hand: Sequence[Card], may_decline: bool, rival: int, duel: bool
     ) -> Card | None:
         """None to draw or pass. `rival` is the next player's card count; in a `duel` there is
         nobody else."""
+        may_decline = may_decline and self.worth_keeping.issuperset(cards)
+        if len(cards) == 1 and not may_decline:
+            return cards[0]
         scores = [self._score(card, hand, rival, duel) for card in cards]
-        precious = all(self._effect[card] in ("wish", "again", "skip") for card in cards)
         # With a long way to go, a good card is worth more later than one card fewer is now.
-        if may_decline and precious and max(scores) < -21 - 6 * (duel and rival == 1):
+        if may_decline and max(scores) < -W["decline"] - (6 if duel and rival == 1 else 0):
             return None
         return cards[scores.index(max(scores))]
 
     def wish(self, hand: Sequence[Card]) -> Suit:
-        held = [suit_of(card) for card in hand if self._effect[card] != "wish" and card != JOKER]
+        held = [self._suit[card] for card in hand if card not in self._wild and card != JOKER]
         return max(held or SUITS, key=held.count)
 
     def _score(self, card: Card, hand: Sequence[Card], rival: int, duel: bool) -> float:
-        effects, effect = self._effect, self._effect[card]
         rest = list(hand)
         rest.remove(card)
-        plain = [other for other in rest if effects[other] != "wish"]
-        has_wild = len(plain) < len(rest)
-        suits, ranks = list(map(suit_of, plain)), list(map(rank_of, plain))
+        plain = [other for other in rest if other not in self._wild]
+        suits, ranks = [self._suit[c] for c in plain], [self._rank[c] for c in plain]
+        suit, effect, has_wild = self._suit[card], self._table[card], len(plain) < len(rest)
 
-        # Pairs let us change suit. An Ace is good with a card to follow it, and bad without.
-        score = -3 * len(set(ranks)) - (1.5 if duel else 0.5) * len(set(suits))
+        # Pairs let us change suit. A card that needs covering is good with its suit, else bad.
+        score = -(3+W["rank"]) * len(set(ranks)) - ((1.5 if duel else 0.5)+W["suit"]) * len(set(suits))
         for other in plain:
-            if effects[other] == "again":
-                score += (2 if duel else 3.5) - 9 * (suits.count(suit_of(other)) == 1)
-            elif duel and effects[other] == "skip" and suit_of(other) == suit_of(card):
+            if other in self._covered:
+                score += (2 if duel else 3.5) - (9 if suits.count(self._suit[other]) == 1 else 0)
+            elif duel and other in self._skips and self._suit[other] == suit:
                 score -= 4  # Played first, it would have taken this card along.
+        if self._cannot_win and (stuck := len([c for c in rest if c in self._cannot_win])):
+            score -= W["dead"] * stuck + (W["alldead"] if stuck == len(rest) else 0)
+        if card in self._answers:
+            score -= W["answer"]
+        if effect.stack and not effect.stack.isdisjoint(rest):
+            score += W["backed"]
 
-        if effect == "wish":  # Best kept for the end, unless the end is here.
-            if duel:
-                return score - 11 + 5 * has_wild + 10 * (rival == 1) + 3 * (len(rest) == 1)
-            return score - 9 + 3 * has_wild + 6 * (rival == 1) - 6 * (len(rest) == 1)
-        in_suit, in_rank = suits.count(suit_of(card)), ranks.count(rank_of(card))
+        if effect.draw:  # It also keeps the next player off the suit that we hold.
+            score += _draw_bonus(len(hand), rival, duel) + W["draw"] + W["size"]*(effect.draw-2)
+        if card in self._wild:
+            return score + _wild_bonus(len(rest), has_wild, rival, duel) + W["wild"]
+        in_suit, in_rank = suits.count(suit), ranks.count(self._rank[card])
         followed = in_suit + in_rank > 0
         score += 0.5 * (in_suit - in_rank) if duel else in_suit + 1.5 * in_rank
-        if effect == "again":
-            goes_out = len(rest) == 1 and (followed or has_wild)
-            score += 40 * goes_out + (2 + 10 * (len(rest) == 2) if followed else 2 * has_wild - 6)
-        elif effect == "draw":  # It also keeps the next player off the suit that we hold.
-            score += 13 / rival - 1 if duel else 40 / len(hand) - 6 + 4 * (rival == 1)
-        elif effect == "skip" and duel:
-            score += (1 if followed else 5 * has_wild - 8) + 6 * (rival == 1)
-        elif effect == "skip":
-            score += 2 * (rival == 1) - 2
-        elif effect == "reverse" and not duel:
-            score += 2 * (rival == 1)
+        if card in self._covered:
+            score += _cover_bonus(len(rest), followed, has_wild)
+        elif effect.skip and duel:
+            score += (1 if followed else -3 if has_wild else -8) + (6 if rival == 1 else 0)
+        elif effect.skip:
+            score += 0 if rival == 1 else -2
+        elif effect.reverse and not duel and rival == 1:
+            score += 2
         return score
+
+
+def _draw_bonus(held: int, rival: int, duel: bool) -> float:
+    if duel:
+        return 13 / rival - 1
+    return 40 / held - (2 if rival == 1 else 6)
+
+
+def _wild_bonus(left: int, has_another: bool, rival: int, duel: bool) -> float:
+    """A card that goes on anything is best kept for the end, unless the end is here."""
+    base, spare, threat, nearly_out = (-11, 5, 10, 3) if duel else (-9, 3, 6, -6)
+    if has_another:
+        base += spare
+    if rival == 1:
+        base += threat
+    return base + nearly_out if left == 1 else base
+
+
+def _cover_bonus(left: int, followed: bool, has_wild: bool) -> float:
+    going_out = 40 if left == 1 and (followed or has_wild) else 0
+    if followed:
+        return going_out + (12 if left == 2 else 2)
+    return going_out + (-4 if has_wild else -6)
 
 
 heuristic_for = lru_cache(maxsize=32)(Heuristic)
@@ -84,8 +124,12 @@ def choose_normal(view: BotView, rng: random.Random) -> Action:
     legal, hand, heuristic = legal_of(view), view.hand.cards, heuristic_for(view.rules)
     if not legal.cards:
         return decline(view)
-    # A stacked card is always answered.
-    may_decline = (legal.can_draw or legal.can_pass) and not view.round.phase.startswith("answer")
+    # A debt is always answered.
+    may_decline = (legal.can_draw or legal.can_pass) and not view.round.source
     rival = view.round.counts[view.round.next]
     card = heuristic.best(legal.cards, hand, may_decline, rival, is_duel(view))
-    return play(view, card, heuristic.wish(hand)) if card else decline(view)
+    if card is None:
+        return decline(view)
+    rest = list(hand)
+    rest.remove(card)
+    return play(view, card, heuristic.wish(rest))

@@ -2,128 +2,203 @@
 
 `hard` plays thousands of these per move, which the real `Round` is too slow for. A property
 test plays both side by side, so a rule that changes there fails until it changes here.
+
+For speed a hand is one integer, with a few bits that count each kind of card. One card is then
+its *unit*, the lowest of its bits, and a set of cards is a *mask* to `&` a hand with.
 """
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from maumau_protocol.cards import CARDS, SUITS, Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import JOKER, Card, Suit
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import RoundView
 
-from ..game.ruleset import ruleset_for
+from ..game.pack import full_deck
+from ..game.ruleset import ANYTHING, MATCHING, Debt, Follow, ruleset_for
 
-# Given the seat, its playable cards, its hand, whether it may decline, and the next player's
-# card count: the card to play, or None to draw or pass.
-Choose = Callable[[int, list[Card], list[Card], bool, int], Card | None]
-Wish = Callable[[list[Card]], Suit]
-
-_MAX_MOVES = 2000
+MAX_MOVES = 500
+_MOST_REMEMBERED = 100_000
 
 
 class Deal(NamedTuple):
-    """A guess at the hidden cards. The top card of each pile is its last."""
+    """A guess at the hidden cards. The piles hold units, with the top card last."""
 
-    hands: Sequence[Sequence[Card]]
-    pile: Sequence[Card]
-    discards: Sequence[Card]
+    hands: Sequence[int]
+    pile: Sequence[int]
+    discards: Sequence[int]
+    luck: int = 0  # Settles every choice of the players who do not think.
+
+
+class Players(NamedTuple):
+    """The `thinkers` ask `choose`. The other seats play any card that fits, a wish card last.
+
+    `choose` gets the playable cards, the hand, whether it may draw or pass, and the next
+    player's card count. It returns a unit, or 0 to draw or pass. A debt is always answered.
+    """
+
+    thinkers: Collection[int]
+    choose: Callable[[int, int, bool, int], int]
+    wish: Callable[[int], Suit]
+
+
+def follow_in(view: RoundView) -> Follow:
+    return ANYTHING if view.free else view.wish or view.follow or view.top
 
 
 class Playout:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.effect = {card: rules.effect_of(card) for card in CARDS}
-        self.answers = {top: frozenset(rank_of(top) + suit for suit in SUITS) for top in CARDS}
-        # Both are looked up by the top card's rank and the suit to follow, written as a card.
-        self.follows = {
-            top: frozenset(c for c in CARDS if suit_of(c) == suit_of(top)) | self.answers[top]
-            for top in CARDS
+    def __init__(self, rules: Rules, seats: int) -> None:
+        self.ruleset = ruleset = ruleset_for(rules)
+        self.deck = Counter(full_deck(rules, seats))
+        self.unit: dict[Card, int] = {}
+        self._bits: dict[Card, int] = {}
+        used = 0
+        for card, copies in self.deck.items():
+            self.unit[card] = 1 << used
+            self._bits[card] = (2 ** copies.bit_length() - 1) << used
+            used += copies.bit_length()
+        self.card = {unit: card for card, unit in self.unit.items()}
+        self._owner = [card for card, n in self.deck.items() for _ in range(n.bit_length())]
+        self._not_wishes = ~self.mask(ruleset.wish_cards)
+        self._answers = {card: self.mask(ruleset.answers[card]) for card in self.deck}
+        self._matching = {follow: self.mask(cards) for follow, cards in MATCHING.items()}
+        self._fitting: dict[tuple[Follow, Card], int] = {}
+        self._units: dict[int, tuple[int, ...]] = {}
+        # For each unit: the card, its effect, and what fits on it if it does nothing else.
+        self._played = {
+            unit: (card, ruleset.table[card], self._fitting_if_plain(card))
+            for card, unit in self.unit.items()
         }
-        self.fits = {top: ruleset_for(rules).fitting(top, top) for top in CARDS}
 
-    def winner(
+    def _fitting_if_plain(self, card: Card) -> int:
+        is_plain = card != JOKER and not self.ruleset.table[card].is_special
+        return self.fitting(card, card) if is_plain else 0
+
+    def mask(self, cards: Iterable[Card]) -> int:
+        return sum(self._bits.get(card, 0) for card in cards)
+
+    def hand(self, cards: Iterable[Card]) -> int:
+        return sum(self.unit[card] for card in cards)
+
+    def cards(self, hand: int) -> list[Card]:
+        cards = []
+        while hand:
+            cards.append(card := self._owner[hand.bit_length() - 1])
+            hand -= self.unit[card]
+        return cards
+
+    def fitting(self, follow: Follow, top: Card) -> int:
+        if (mask := self._fitting.get((follow, top))) is None:
+            mask = self._fitting[follow, top] = self.mask(self.ruleset.fitting(follow, top))
+        return mask
+
+    def _units_of(self, hand: int) -> tuple[int, ...]:
+        if len(self._units) > _MOST_REMEMBERED:
+            self._units.clear()
+        units = self._units[hand] = tuple({self.unit[card]: 0 for card in self.cards(hand)})
+        return units
+
+    def next_out(
         self,
         view: RoundView,
         deal: Deal,
         first: tuple[Card | None, Suit | None],
-        choose: Choose,
-        wish: Wish,
-        shuffle: Callable[[list[Card]], None],
-    ) -> int | None:
-        """Play on from `view`, starting with the move `first`. None if it takes too long."""
-        # One flat loop over local names: this is where the search spends its time.
-        rules, effects, fits = self.rules, self.effect, self.fits
-        seats = [seat for seat, count in enumerate(view.counts) if count]
-        hands = [list(deal.hands[seat]) for seat in seats]
-        pile, discards = list(deal.pile), list(deal.discards)
-        players, turn = len(seats), seats.index(view.turn)
-        step, phase, owed = -1 if view.reversed else 1, view.phase, view.owed
-        top = rank_of(view.top) + (view.wish or suit_of(view.top))
-        card, wished = first
+        players: Players,
+        shuffle: Callable[[list[int]], None],
+    ) -> tuple[int | None, int]:
+        """Plays on from `view` with the move `first`, until somebody goes out.
 
-        def take(hand: list[Card], count: int) -> bool:
-            for _ in range(count):
+        Returns that seat, or None if it takes too long, and the number of moves.
+        """
+        # One flat loop over local names: this is where the search spends its time.
+        ruleset, rules = self.ruleset, self.ruleset.rules
+        played, known_units, not_wishes = self._played, self._units, self._not_wishes
+        thinkers, choose, wish = players
+        seats = [seat for seat, count in enumerate(view.counts) if count]
+        hands, counts = [deal.hands[s] for s in seats], [view.counts[s] for s in seats]
+        pile, discards, luck = list(deal.pile), list(deal.discards), deal.luck
+        size, turn, step = len(seats), seats.index(view.turn), -1 if view.reversed else 1
+        follow = follow_in(view)
+        fitting = self.fitting(follow, view.top)
+        debt = Debt(view.source, view.owed) if view.source else None
+        cover = ruleset.table[view.top].again if view.phase == "again" else "no"
+        has_drawn = view.phase == "drawn"
+        unit, wished = self.unit[first[0]] if first[0] else 0, first[1]
+
+        def take(taker: int, count: int, until: int = 0) -> int:
+            """Returns the last unit taken, or 0."""
+            taken = 0
+            while count and not taken & until:
                 if not pile:
                     if len(discards) == 1:
-                        return False
+                        break
                     pile.extend(discards[:-1])
                     del discards[:-1]
                     shuffle(pile)
-                hand.append(pile.pop())
-            return True
+                taken = pile.pop()
+                hands[taker] += taken
+                counts[taker] += 1
+                count -= 1
+            return taken
 
-        for _ in range(_MAX_MOVES):
-            hand = hands[turn]
-            if card is None:
-                advance = 1
-                if phase == "answer_draw":
-                    take(hand, owed)
-                    owed, advance = 0, not rules.play_after_penalty
-                may_draw, phase = phase in ("play", "again"), "play"
-                if may_draw and take(hand, 1) and rules.play_drawn_card and hand[-1] in fits[top]:
-                    phase, advance = "drawn", 0
-            else:
-                hand.remove(card)
-                discards.append(card)
-                effect, top, phase, advance = effects[card], card, "play", 1
-                if not hand:
-                    if effect != "again" and (effect != "wish" or rules.finish_on_wish):
-                        return seats[turn]
-                    if effect == "wish":
-                        wished = wished or wish(hand)
-                    take(hand, 1)
-                elif effect == "again":
-                    phase, advance = "again", 0
-                if effect is None:
-                    pass
-                elif effect == "wish":
-                    top = rules.wish_rank + (wished or wish(hand))
-                elif effect == "reverse":
-                    step = -step
-                    advance += players == 2 and rules.two_player_reverse_skips
-                elif effect == "skip":
-                    phase, advance = ("answer_skip", 1) if rules.stack_skips else ("play", 2)
-                elif effect == "draw" and rules.stack_draws:
-                    phase, owed = "answer_draw", owed + rules.draw_count
-                elif effect == "draw":
-                    take(hands[(turn + step) % players], rules.draw_count)
-                    advance += not rules.play_after_penalty
-            turn = (turn + step * advance) % players
-            hand, wished = hands[turn], None
+        for moves in range(MAX_MOVES):
+            drawn, advance, must_play = 0, 1, False
+            if unit:
+                hands[turn] -= unit
+                counts[turn] -= 1
+                discards.append(unit)
+                card, effect, fitting = played[unit]
+                cover = effect.again
+                if not counts[turn]:
+                    if effect.wins:
+                        return seats[turn], moves + 1
+                    take(turn, 1)
+                    cover = "no"
+                if fitting and not debt:
+                    follow = card
+                else:
+                    if effect.wish and not wished:
+                        wished = wish(hands[turn])
+                    follow = ruleset.follow_after(follow, card, wished)
+                    fitting, debt = self.fitting(follow, card), ruleset.debt_after(debt, card)
+                    if effect.reverse:
+                        step = -step
+                        if size == 2 and not debt and rules.two_player_reverse_skips:
+                            advance = 2
+                    if effect.draw and effect.target == "previous":
+                        take((turn - step) % size, effect.draw)
+                    if debt and not self._answers[debt.source]:
+                        take((turn + step) % size, debt.cards)
+                        advance, debt = 2 if ruleset.costs_the_turn(debt) else 1, None
+                    if cover != "no":
+                        advance = 0
+                    wished = None
+            elif debt:
+                take(turn, debt.cards)
+                advance, debt = 1 if ruleset.costs_the_turn(debt) else 0, None
+            elif not has_drawn:
+                must_play = cover == "until"
+                drawn = take(turn, -1 if must_play or rules.draw_until_fits else 1, fitting)
+                cover = "no"
+                if drawn & fitting and (must_play or rules.play_drawn_card):
+                    advance = 0
+                else:
+                    drawn = 0
+            turn = (turn + step * advance) % size
+            hand, has_drawn = hands[turn], drawn != 0
 
-            if phase == "drawn":
-                playable, may_decline = hand[-1:], True
-            elif phase in ("play", "again"):
-                fitting = fits[top]
-                playable = [held for held in hand if held in fitting]
-                may_decline = not rules.must_play and (bool(pile) or len(discards) > 1)
-                if phase == "again" and not self.follows[top].isdisjoint(playable):
-                    may_decline = False
+            playable = drawn or hand & (self._answers[debt.source] if debt else fitting)
+            if not playable:
+                unit = 0
+            elif seats[turn] not in thinkers:
+                playable = playable & not_wishes or playable
+                units = known_units.get(playable) or self._units_of(playable)
+                unit = units[(hand + luck) % 65521 * luck % 65537 % len(units)]
             else:
-                playable, may_decline = [c for c in hand if c in self.answers[top]], True
-            if playable:
-                rival = len(hands[(turn + step) % players])
-                card = choose(seats[turn], playable, hand, may_decline, rival)
-            else:
-                card = None
-        return None
+                if not drawn:
+                    follows = cover != "no" and playable & self._matching[follow] > 0
+                    is_dry = not pile and len(discards) == 1
+                    must_play = debt is not None or follows or is_dry or rules.must_play
+                unit = choose(playable, hand, not must_play, counts[(turn + step) % size])
+        return None, MAX_MOVES

@@ -3,27 +3,29 @@
 import math
 import random
 import time
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from maumau_protocol.cards import SUITS, Card, Suit
+from maumau_protocol.rules import Rules
 
 from ..game.actions import Action
 from ..game.views import BotView
 from .baselines import decline, legal_of
 from .heuristic import choose_normal, heuristic_for, is_duel
-from .memory import Memory
-from .playout import Choose, Playout
+from .memory import Memory, quick_shuffle
+from .playout import Players, Playout
 
 # A card and its wish, or no card for drawing or passing.
 Option = tuple[Card | None, Suit | None]
 
-SAMPLES = 1200  # Deals for a decision that stays close, at up to four players.
-_BATCH = 40
+EFFORT = 200_000  # Imagined moves for a decision that stays close.
+_BATCH = 20
 _HOPELESS = 2.0  # Standard errors behind the leader at which an option is dropped.
-_TRUST = 0.02  # How much better the rule of thumb's move is presumed to be...
-_TRUST_SAMPLES = 150  # ...with the weight of this many deals.
+_HEAD_START = 3  # Wins that the rule of thumb's move is given.
+_PATIENCE = 5  # Playouts without an end, beyond those with one, before the search is given up.
+_FAR_FROM_OUT = 8  # To the rules of thumb, a rival with more cards is no different.
 
-_model_for = lru_cache(maxsize=32)(Playout)
+playout_for = lru_cache(maxsize=8)(Playout)
 
 
 def options_of(view: BotView) -> list[Option]:
@@ -31,69 +33,77 @@ def options_of(view: BotView) -> list[Option]:
     options: list[Option] = []
     for card in legal.cards:
         options += [(card, suit) for suit in SUITS] if card in legal.need_wish else [(card, None)]
-    return options + [(None, None)] * (legal.can_draw or legal.can_pass)
+    return [*options, (None, None)] if legal.can_draw or legal.can_pass else options
 
 
 def has_a_choice(view: BotView) -> bool:
-    return len(options_of(view)) > 1
+    """Nobody needs to think about a last card that goes out."""
+    cards = view.hand.cards
+    goes_out = legal_of(view).cards == cards[:1] == cards and view.rules.card_table()[cards[0]].wins
+    return len(options_of(view)) > 1 and not goes_out
 
 
 def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> Action:
     """Stops early at the monotonic time `until`. Without it, the result depends only on `rng`."""
     instinct = choose_normal(view, rng)
-    if not has_a_choice(view) or not view.rules.is_released():
+    if not has_a_choice(view):
         return instinct
-    model, seat, favourite = (
-        _model_for(view.rules),
-        view.hand.seat,
-        (instinct.card, instinct.wish),
-    )
-    memory, choose, wish = Memory(view, model), _policy(view), heuristic_for(view.rules).wish
+    seat, seats = view.hand.seat, len(view.round.counts)
+    playout, favourite = playout_for(view.rules, seats), (instinct.card, instinct.wish)
+    players = rules_of_thumb(view.rules, seats, is_duel(view))._replace(thinkers=(seat,))
+    memory, shuffle = Memory(view, playout), partial(quick_shuffle, rng=rng)
     # For each option, one bit per deal: whether it won. All options face the same deals.
     wins = dict.fromkeys(options_of(view), 0)
 
-    def merit(option: Option) -> float:
+    def merit(option: Option) -> int:
         # Too few samples are worse than none, so it takes evidence to overrule the heuristic.
-        return wins[option].bit_count() + (option == favourite) * _TRUST * _TRUST_SAMPLES
+        return wins[option].bit_count() + (_HEAD_START if option == favourite else 0)
 
-    samples = SAMPLES * 4 // max(4, len(view.round.counts))
-    for sample in range(samples):
-        deal, results = memory.imagine(rng), {}
+    deals, effort, patience = 0, 0, _PATIENCE
+    while len(wins) > 1 and effort < EFFORT and time.monotonic() < until:
+        deal = memory.imagine(rng)
+        effort += len(deal.pile) // 4 + seats
         for option in wins:
-            if time.monotonic() > until:
-                break
-            winner = model.winner(view.round, deal, option, choose, wish, rng.shuffle)
-            results[option] = wins[option] | (winner == seat) << sample
-        if len(results) < len(wins):
-            break
-        wins = results
-        if sample % _BATCH == _BATCH - 1:
+            out, moves = playout.next_out(view.round, deal, option, players, shuffle)
+            effort += moves
+            patience += -1 if out is None else 1
+            if out == seat:
+                wins[option] |= 1 << deals
+            if not patience:
+                return instinct
+        deals += 1
+        if deals % _BATCH == 0:
             leader = max(wins, key=merit)
             wins = {
                 option: won
                 for option, won in wins.items()
                 if merit(leader) - merit(option)
                 <= _HOPELESS * (won ^ wins[leader]).bit_count() ** 0.5
+                or option == leader
             }
-            if len(wins) == 1:
-                break
     card, suit = max(wins, key=merit)
     return Action(seat, "play", card, suit, call=True) if card else decline(view)
 
 
-def _policy(view: BotView) -> Choose:
-    """We play on by rule of thumb. The others play any card that fits, a wish card last."""
-    me, duel, effects = view.hand.seat, is_duel(view), _model_for(view.rules).effect
-    best = lru_cache(maxsize=None)(heuristic_for(view.rules).best)
+@lru_cache(maxsize=4)
+def rules_of_thumb(rules: Rules, seats: int, duel: bool) -> Players:
+    """The heuristic for a playout's hands, which recur so often that it pays to remember."""
+    playout, heuristic = playout_for(rules, seats), heuristic_for(rules)
+    choosy = playout.mask(heuristic.worth_keeping)
 
-    def choose(
-        seat: int, cards: list[Card], hand: list[Card], may_decline: bool, rival: int
-    ) -> Card | None:
-        if seat == me and (len(cards) > 1 or (len(hand) > 2 and effects[cards[0]])):
-            return best(tuple(cards), tuple(hand), may_decline, rival, duel)
-        for card in cards:
-            if effects[card] != "wish":
-                return card
-        return cards[0]
+    @lru_cache(maxsize=2**15)
+    def best(playable: int, hand: int, may_decline: bool, rival: int) -> int:
+        card = heuristic.best(playout.cards(playable), playout.cards(hand), may_decline, rival, duel)
+        return playout.unit[card] if card else 0
 
-    return choose
+    def choose(playable: int, hand: int, may_decline: bool, rival: int) -> int:
+        may_decline = may_decline and playable & choosy == playable
+        if not may_decline and playable in playout.card:
+            return playable
+        return best(playable, hand, may_decline, min(rival, _FAR_FROM_OUT))
+
+    @lru_cache(maxsize=2**15)
+    def wish(hand: int) -> Suit:
+        return heuristic.wish(playout.cards(hand))
+
+    return Players((), choose, wish)

@@ -1,7 +1,7 @@
 """Worker processes in which `hard` bots think, so that the event loop never waits for one.
 
-Run as a module, this is such a worker. A table does not wait either: when a bot's pause is
-over and no thought has come, it moves by rule of thumb.
+Run as a module, this is such a worker. A table waits for a question's `seconds` at most, and
+then moves by rule of thumb.
 """
 
 import asyncio
@@ -19,19 +19,20 @@ from maumau_protocol.support import child_process
 
 from ..game.actions import Action
 from ..outbox import Question
-from .search import choose_hard, has_a_choice
+from .heuristic import choose_normal
+from .search import choose_hard
 
 THINK_SECONDS = 0.5
 _LEAST_SECONDS = 0.005
+_SHARE_OF_WAIT = 0.9  # The rest is for the answer to get back.
 _MAX_WORKERS = 4
 
 log = logging.getLogger(__name__)
 
 
 class BotWorkers:
-    def __init__(self, answer: Callable[[Question, Action], None], bot_delay: float) -> None:
+    def __init__(self, answer: Callable[[Question, Action], None]) -> None:
         self._answer = answer
-        self._window = 0.9 * bot_delay
         self._waiting: deque[tuple[float, Question]] = deque()
         self._workers: set[asyncio.Task[None]] = set()
         self._idle = 0
@@ -39,14 +40,18 @@ class BotWorkers:
         self._most = max(1, min(_MAX_WORKERS, (os.cpu_count() or 1) - 1))
 
     def ask(self, question: Question) -> None:
-        if self._window < _LEAST_SECONDS or not self._most or not has_a_choice(question.view):
+        if not self._most:
+            asyncio.get_running_loop().call_soon(self._answer_unthought, question)
             return
-        self._waiting.append((time.monotonic() + self._window, question))
+        self._waiting.append((time.monotonic() + _SHARE_OF_WAIT * question.seconds, question))
         self._work_came.set()
         if not self._idle and len(self._workers) < self._most:
             worker = asyncio.create_task(self._run_worker())
             self._workers.add(worker)
             worker.add_done_callback(self._workers.discard)
+
+    def _answer_unthought(self, question: Question) -> None:
+        self._answer(question, choose_normal(question.view, random.Random()))
 
     async def stop(self) -> None:
         for worker in self._workers:
@@ -54,7 +59,7 @@ class BotWorkers:
         await asyncio.gather(*self._workers, return_exceptions=True)
 
     async def _next(self) -> tuple[Question, float]:
-        """A question and the time to spend on it: a fair share of what its pause has left."""
+        """A question and the time to spend on it: a fair share of what is left of the wait."""
         while True:
             while not self._waiting:
                 self._work_came.clear()
@@ -74,6 +79,8 @@ class BotWorkers:
         except OSError as error:
             log.warning("Hard bots will play like normal ones: no worker starts (%s).", error)
             self._most = 0
+            while self._waiting:
+                self._answer_unthought(self._waiting.popleft()[1])
             return
         assert process.stdin and process.stdout
         try:

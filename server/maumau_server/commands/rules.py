@@ -5,7 +5,6 @@ import json
 import sys
 from dataclasses import replace
 
-from maumau_protocol.rules import Rules
 from maumau_protocol.support import rule_files
 from maumau_protocol.views import Settings
 
@@ -24,10 +23,6 @@ def settings_from(args: argparse.Namespace) -> Settings:
         raise InputError(str(error)) from None
     seconds = getattr(args, "turn_seconds", None)
     return settings if seconds is None else replace(settings, turn_seconds=seconds)
-
-
-def rules_from(args: argparse.Namespace) -> Rules:
-    return settings_from(args).rules
 
 
 def run(args: argparse.Namespace) -> int:

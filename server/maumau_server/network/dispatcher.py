@@ -27,7 +27,7 @@ class Dispatcher:
         self.saver = Saver(store, lobby.everything, lobby.set_saving)
         self._folder = folder
         self._loop = asyncio.get_running_loop()
-        self._bot_workers = BotWorkers(self._thought, lobby.options.pace.bot_delay)
+        self._bot_workers = BotWorkers(self._thought)
         self._flush_is_due = False
         self._stopped = False
         self._alarm: asyncio.TimerHandle | None = None
