@@ -145,12 +145,12 @@ def test_the_playout_follows_the_real_rules(seed):
     round.shuffle = lambda cards: sorted(cards, reverse=True)
     playout, view, already_out = Playout(round.rules, players), round_view(round), len(round.out)
     piles = [[playout.unit[card] for card in pile] for pile in (round.pile, round.discards)]
-    position = Deal([playout.hand(hand) for hand in round.hands], *piles)
+    position = Deal([playout.hand(hand) for hand in round.hands], *piles, {})
 
     def chooser(offers):
         chance = random.Random(seed)
 
-        def choose(playable, hand, may_decline, rival):
+        def choose(playable, hand, may_decline, rival, lack=""):
             cards = sorted(set(playout.cards(playable)))
             offers.append((cards, sorted(playout.cards(hand)), may_decline, rival))
             declines = may_decline and chance.random() < 0.2
@@ -158,7 +158,7 @@ def test_the_playout_follows_the_real_rules(seed):
 
         return choose
 
-    def wish(hand):
+    def wish(hand, lack=""):
         return SUITS[max(1, len(playout.cards(hand))) % 4]
 
     real, imagined = [], []
@@ -178,6 +178,8 @@ def test_the_playout_follows_the_real_rules(seed):
 
     everyone = Players(range(players), chooser(imagined), wish)
     start = (first.card, first.wish)
-    out, _ = playout.next_out(view, position, start, everyone, lambda pile: pile.sort(key=playout.card.get))
+    out, _ = playout.next_out(
+        view, position, start, everyone, lambda pile: pile.sort(key=playout.card.get)
+    )
     assert out == next(iter(round.out[already_out:]), None)
     assert imagined[: len(real)] == real

@@ -1,116 +1,152 @@
-"""Rules of thumb: the `normal` bot, and the way `hard` expects itself to play on.
-
-A score is roughly what a card adds to the chance of winning, in percentage points. The figures
-come from a linear fit to a million decisions played out under classic rules, then rounded.
-Those for what classic lacks were chosen by playing the presets.
-"""
+"""Rules of thumb: the `normal` bot, and the way `hard` expects itself to play on."""
 
 import random
 from collections.abc import Sequence
 from functools import lru_cache
 
+from maumau_protocol import events
 from maumau_protocol.cards import JOKER, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
 from ..game.actions import Action
+from ..game.ruleset import ruleset_for
 from ..game.views import BotView
 from .baselines import decline, legal_of, play
+from .weights import DUEL, TABLE
 
-W = {"dead": 3, "alldead": 20, "answer": 0, "backed": 0, "decline": 21, "size": 0.0, "suit": 0.0, "rank": 0.0, "wild": 0, "draw": 0}
+_RECENT_EVENTS = 60
 
 
 class Heuristic:
-    def __init__(self, rules: Rules) -> None:
-        self._table = table = rules.card_table()
+    """In a `duel` only two players are left.
+
+    Of the next player it knows their card count, `rival`, and the suit that they `lack`, or "".
+    """
+
+    def __init__(self, rules: Rules, duel: bool) -> None:
+        ruleset = ruleset_for(rules)
+        self._duel, self._weights = duel, DUEL if duel else TABLE
+        self._table = table = ruleset.table
         self._suit = {card: suit_of(card) for card in table}
         self._rank = {card: rank_of(card) for card in table}
-        self._wild = {card for card in table if table[card].on != "match"}
-        self._covered = {card for card in table if table[card].again != "no"}
-        self._skips = {card for card in table if table[card].skip}
-        self._cannot_win = {card for card in table if not table[card].wins} - self._covered
-        self._answers = {card for does in table.values() for card in does.stack | does.cancel}
-        self.worth_keeping = (self._wild | self._covered | self._skips) - self._cannot_win
-        if rules.draw_until_fits or any(does.again == "until" for does in table.values()):
+        self._wild = {card for card in table if table[card].on != "match" or card == JOKER}
+        self._to_cover = {card for card in table if table[card].again != "no"}
+        self._cannot_win = {card for card in table if not table[card].wins}
+        self._debts = {card: debt for card in table if (debt := ruleset.debt_after(None, card))}
+        self._draws = {card for card, debt in self._debts.items() if debt.cards}
+        # Every card that costs the next player the turn counts as a skip.
+        self._skips = {card for card, debt in self._debts.items() if ruleset.costs_the_turn(debt)}
+        if duel and rules.two_player_reverse_skips:
+            self._skips |= {card for card in table if table[card].reverse} - self._draws
+        self._answers = {card for source in self._draws for card in ruleset.answers[source]}
+        self._answerable = {card for card in self._draws if table[card].stack}
+        self.worth_keeping = self._wild | self._to_cover | self._skips | self._answers
+        if rules.draw_until_fits or any(effect.again == "until" for effect in table.values()):
             self.worth_keeping = set()  # A draw can cost many cards.
 
     def best(
-        self, cards: Sequence[Card], hand: Sequence[Card], may_decline: bool, rival: int, duel: bool
+        self, cards: Sequence[Card], hand: Sequence[Card], may_decline: bool, rival: int, lack: str
     ) -> Card | None:
-        """None to draw or pass. `rival` is the next player's card count; in a `duel` there is
-        nobody else."""
-        may_decline = may_decline and self.worth_keeping.issuperset(cards)
+        """None to draw or pass: early on, a good card can be worth more later than now."""
+        may_decline = may_decline and len(hand) > 2 and self.worth_keeping.issuperset(cards)
         if len(cards) == 1 and not may_decline:
             return cards[0]
-        scores = [self._score(card, hand, rival, duel) for card in cards]
-        # With a long way to go, a good card is worth more later than one card fewer is now.
-        if may_decline and max(scores) < -W["decline"] - (6 if duel and rival == 1 else 0):
+        scores = [self._playing(card, hand, rival, lack) for card in cards]
+        if may_decline and self._declining(hand, rival) > max(scores):
             return None
         return cards[scores.index(max(scores))]
 
-    def wish(self, hand: Sequence[Card]) -> Suit:
-        held = [self._suit[card] for card in hand if card not in self._wild and card != JOKER]
-        return max(held or SUITS, key=held.count)
+    def wish(self, hand: Sequence[Card], lack: str) -> Suit:
+        held = [self._suit[card] for card in hand if card not in self._wild]
+        return max(held or SUITS, key=lambda suit: (held.count(suit), suit == lack))
 
-    def _score(self, card: Card, hand: Sequence[Card], rival: int, duel: bool) -> float:
-        rest = list(hand)
-        rest.remove(card)
-        plain = [other for other in rest if other not in self._wild]
-        suits, ranks = [self._suit[c] for c in plain], [self._rank[c] for c in plain]
-        suit, effect, has_wild = self._suit[card], self._table[card], len(plain) < len(rest)
+    def _declining(self, hand: Sequence[Card], rival: int) -> float:
+        w = self._weights
+        keeping = self._holding(hand, *self._suits_and_ranks(hand))
+        return keeping + w.decline + w.decline_by_hand / len(hand) + w.decline_by_rival / rival
 
-        # Pairs let us change suit. A card that needs covering is good with its suit, else bad.
-        score = -(3+W["rank"]) * len(set(ranks)) - ((1.5 if duel else 0.5)+W["suit"]) * len(set(suits))
-        for other in plain:
-            if other in self._covered:
-                score += (2 if duel else 3.5) - (9 if suits.count(self._suit[other]) == 1 else 0)
-            elif duel and other in self._skips and self._suit[other] == suit:
-                score -= 4  # Played first, it would have taken this card along.
-        if self._cannot_win and (stuck := len([c for c in rest if c in self._cannot_win])):
-            score -= W["dead"] * stuck + (W["alldead"] if stuck == len(rest) else 0)
-        if card in self._answers:
-            score -= W["answer"]
-        if effect.stack and not effect.stack.isdisjoint(rest):
-            score += W["backed"]
+    def _suits_and_ranks(self, hand: Sequence[Card]) -> tuple[list[str], list[str]]:
+        plain = [card for card in hand if card not in self._wild]
+        return [self._suit[card] for card in plain], [self._rank[card] for card in plain]
 
-        if effect.draw:  # It also keeps the next player off the suit that we hold.
-            score += _draw_bonus(len(hand), rival, duel) + W["draw"] + W["size"]*(effect.draw-2)
-        if card in self._wild:
-            return score + _wild_bonus(len(rest), has_wild, rival, duel) + W["wild"]
-        in_suit, in_rank = suits.count(suit), ranks.count(self._rank[card])
-        followed = in_suit + in_rank > 0
-        score += 0.5 * (in_suit - in_rank) if duel else in_suit + 1.5 * in_rank
-        if card in self._covered:
-            score += _cover_bonus(len(rest), followed, has_wild)
-        elif effect.skip and duel:
-            score += (1 if followed else -3 if has_wild else -8) + (6 if rival == 1 else 0)
-        elif effect.skip:
-            score += 0 if rival == 1 else -2
-        elif effect.reverse and not duel and rival == 1:
-            score += 2
+    def _holding(self, hand: Sequence[Card], suits: list[str], ranks: list[str]) -> float:
+        w = self._weights
+        suit_count, rank_count, wilds = len(set(suits)), len(set(ranks)), len(hand) - len(suits)
+        score = (
+            w.each_suit * suit_count + (w.each_rank + w.rank_times_suit * suit_count) * rank_count
+        )
+        if wilds:
+            score += (w.only_a_wild if len(hand) == 1 else w.any_wild) + w.each_wild * wilds
+        for card in hand:
+            if card in self._to_cover:
+                alone = suits.count(self._suit[card]) == 1
+                score += w.each_to_cover_alone if alone else w.each_to_cover
+            elif card in self._skips:
+                score += w.each_skip_alone if suits.count(self._suit[card]) == 1 else w.each_skip
+            if card in self._draws:
+                score += w.each_draw
+        if not self._answers.isdisjoint(hand):
+            score += w.any_answer
+        if not self._cannot_win.isdisjoint(hand):
+            stuck = [card for card in hand if card in self._cannot_win]
+            score += w.each_cannot_win * len(set(stuck) - self._to_cover)
+            score += w.none_can_win if len(stuck) == len(hand) else 0
         return score
 
+    def _playing(self, card: Card, hand: Sequence[Card], rival: int, lack: str) -> float:
+        w, effect = self._weights, self._table[card]
+        rest = list(hand)
+        rest.remove(card)
+        suits, ranks = self._suits_and_ranks(rest)
+        score = self._holding(rest, suits, ranks)
+        if effect.wish:
+            suit = self.wish(rest, lack)
+            followers = suits.count(suit)
+            score += (w.wish_at_threat if rival == 1 else w.wish) + w.wish_each_in_suit * followers
+        elif effect.next == "match":
+            suit = self._suit[card]
+            same_suit, same_rank = suits.count(suit), ranks.count(self._rank[card])
+            followers = same_suit + same_rank
+            score += w.each_same_suit * same_suit + w.each_same_rank * same_rank
+            if card not in self._skips and any(
+                self._suit[c] == suit for c in self._skips.intersection(rest)
+            ):
+                score += w.skip_in_same_suit
+        else:
+            suit, followers = JOKER, len(rest)
+        if effect.is_special:
+            score += self._attacking(card, rest, rival)
+        if card in self._to_cover or (self._duel and card in self._skips):
+            return score + self._moving_again(card, rest, followers, len(suits) < len(rest))
+        return score + w.suit_lacked if suit == lack else score
 
-def _draw_bonus(held: int, rival: int, duel: bool) -> float:
-    if duel:
-        return 13 / rival - 1
-    return 40 / held - (2 if rival == 1 else 6)
+    def _attacking(self, card: Card, rest: Sequence[Card], rival: int) -> float:
+        w, effect, score = self._weights, self._table[card], 0.0
+        if card in self._draws or (effect.draw and self._duel):
+            score += w.draw + w.draw_by_hand / (len(rest) + 1)
+            score += (w.draw_by_rival + w.draw_size_by_rival * effect.draw) / rival
+            score += w.draw_at_threat if rival == 1 else 0
+        elif effect.draw:
+            score += w.previous_draws
+        if card in self._answerable:
+            score += w.answerable if self._answers.isdisjoint(rest) else w.answerable_but_backed
+        if rival == 1 and card in self._skips:
+            score += w.skip_at_threat
+        elif rival == 1 and effect.reverse and not self._duel:
+            score += w.reverse_at_threat
+        return score
 
-
-def _wild_bonus(left: int, has_another: bool, rival: int, duel: bool) -> float:
-    """A card that goes on anything is best kept for the end, unless the end is here."""
-    base, spare, threat, nearly_out = (-11, 5, 10, 3) if duel else (-9, 3, 6, -6)
-    if has_another:
-        base += spare
-    if rival == 1:
-        base += threat
-    return base + nearly_out if left == 1 else base
-
-
-def _cover_bonus(left: int, followed: bool, has_wild: bool) -> float:
-    going_out = 40 if left == 1 and (followed or has_wild) else 0
-    if followed:
-        return going_out + (12 if left == 2 else 2)
-    return going_out + (-4 if has_wild else -6)
+    def _moving_again(self, card: Card, rest: Sequence[Card], followers: int, wild: bool) -> float:
+        w = self._weights
+        if not followers and not wild:
+            return 0
+        if len(rest) == 1 and rest[0] not in self._cannot_win:
+            return w.goes_out_at_once
+        if card in self._skips:
+            return w.skip_followed if followers else w.skip_followed_by_wild
+        if followers:
+            return w.cover_followed_of_two if len(rest) == 2 else w.cover_followed
+        return w.cover_by_wild
 
 
 heuristic_for = lru_cache(maxsize=32)(Heuristic)
@@ -120,16 +156,30 @@ def is_duel(view: BotView) -> bool:
     return len(view.round.counts) - view.round.counts.count(0) == 2
 
 
+def suits_lacked(view: BotView) -> dict[int, str]:
+    """For each seat whose latest cards were a draw on its turn, the suit that it drew on."""
+    lacked, suit = {}, ""
+    for event in view.history[-_RECENT_EVENTS:]:
+        if isinstance(event, events.Played):
+            suit = event.wish or suit_of(event.card)
+        elif isinstance(event, events.Drew):
+            lacked[event.seat] = suit if event.why == "turn" else ""
+        elif isinstance(event, events.Dealt):
+            suit = suit_of(event.top)
+    return lacked
+
+
 def choose_normal(view: BotView, rng: random.Random) -> Action:
-    legal, hand, heuristic = legal_of(view), view.hand.cards, heuristic_for(view.rules)
+    legal, hand, round = legal_of(view), view.hand.cards, view.round
     if not legal.cards:
         return decline(view)
+    heuristic = heuristic_for(view.rules, is_duel(view))
     # A debt is always answered.
-    may_decline = (legal.can_draw or legal.can_pass) and not view.round.source
-    rival = view.round.counts[view.round.next]
-    card = heuristic.best(legal.cards, hand, may_decline, rival, is_duel(view))
+    may_decline = (legal.can_draw or legal.can_pass) and not round.source
+    lack = suits_lacked(view).get(round.next, "")
+    card = heuristic.best(legal.cards, hand, may_decline, round.counts[round.next], lack)
     if card is None:
         return decline(view)
     rest = list(hand)
     rest.remove(card)
-    return play(view, card, heuristic.wish(rest))
+    return play(view, card, heuristic.wish(rest, lack))

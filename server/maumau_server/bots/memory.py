@@ -11,6 +11,7 @@ from maumau_protocol.cards import Card
 
 from ..game.ruleset import ANYTHING, MATCHING, Debt
 from ..game.views import BotView
+from .heuristic import suits_lacked
 from .playout import Deal, Playout
 
 # One face-down card in a hand, as the odds of each card that it might be. Those left out have 1.
@@ -49,6 +50,7 @@ class Memory:
         unseen = list((playout.deck - Counter([*self._discards, *view.hand.cards])).elements())
         self._unseen = [playout.unit[card] for card in unseen]
         self._face_up = [playout.unit[card] for card in self._discards]
+        self._lacked = suits_lacked(view)
         self._hands = [0 for _ in self._slots]
         self._hands[view.hand.seat] = playout.hand(view.hand.cards)
         odds = [
@@ -172,4 +174,4 @@ class Memory:
             cards[index] = 0
         pile = [card for card in cards if card]
         quick_shuffle(pile, rng)
-        return Deal(hands, pile, self._face_up, 1 + int(chance() * 65536))
+        return Deal(hands, pile, self._face_up, self._lacked, 1 + int(chance() * 65536))

@@ -8,7 +8,7 @@ its *unit*, the lowest of its bits, and a set of cards is a *mask* to `&` a hand
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from maumau_protocol.cards import JOKER, Card, Suit
@@ -28,6 +28,7 @@ class Deal(NamedTuple):
     hands: Sequence[int]
     pile: Sequence[int]
     discards: Sequence[int]
+    lacked: Mapping[int, str]  # As from `suits_lacked`.
     luck: int = 0  # Settles every choice of the players who do not think.
 
 
@@ -35,12 +36,13 @@ class Players(NamedTuple):
     """The `thinkers` ask `choose`. The other seats play any card that fits, a wish card last.
 
     `choose` gets the playable cards, the hand, whether it may draw or pass, and the next
-    player's card count. It returns a unit, or 0 to draw or pass. A debt is always answered.
+    player's card count and lacked suit. It returns a unit, or 0 to draw or pass.
+    A debt is always answered.
     """
 
     thinkers: Collection[int]
-    choose: Callable[[int, int, bool, int], int]
-    wish: Callable[[int], Suit]
+    choose: Callable[[int, int, bool, int, str], int]
+    wish: Callable[[int, str], Suit]
 
 
 def follow_in(view: RoundView) -> Follow:
@@ -118,6 +120,7 @@ class Playout:
         seats = [seat for seat, count in enumerate(view.counts) if count]
         hands, counts = [deal.hands[s] for s in seats], [view.counts[s] for s in seats]
         pile, discards, luck = list(deal.pile), list(deal.discards), deal.luck
+        lacked = [deal.lacked.get(seat, "") for seat in seats]
         size, turn, step = len(seats), seats.index(view.turn), -1 if view.reversed else 1
         follow = follow_in(view)
         fitting = self.fitting(follow, view.top)
@@ -139,6 +142,7 @@ class Playout:
                 taken = pile.pop()
                 hands[taker] += taken
                 counts[taker] += 1
+                lacked[taker] = ""
                 count -= 1
             return taken
 
@@ -159,7 +163,7 @@ class Playout:
                     follow = card
                 else:
                     if effect.wish and not wished:
-                        wished = wish(hands[turn])
+                        wished = wish(hands[turn], lacked[(turn + step) % size])
                     follow = ruleset.follow_after(follow, card, wished)
                     fitting, debt = self.fitting(follow, card), ruleset.debt_after(debt, card)
                     if effect.reverse:
@@ -180,6 +184,7 @@ class Playout:
             elif not has_drawn:
                 must_play = cover == "until"
                 drawn = take(turn, -1 if must_play or rules.draw_until_fits else 1, fitting)
+                lacked[turn] = follow[-1:]
                 cover = "no"
                 if drawn & fitting and (must_play or rules.play_drawn_card):
                     advance = 0
@@ -200,5 +205,6 @@ class Playout:
                     follows = cover != "no" and playable & self._matching[follow] > 0
                     is_dry = not pile and len(discards) == 1
                     must_play = debt is not None or follows or is_dry or rules.must_play
-                unit = choose(playable, hand, not must_play, counts[(turn + step) % size])
+                rival = (turn + step) % size
+                unit = choose(playable, hand, not must_play, counts[rival], lacked[rival])
         return None, MAX_MOVES

@@ -23,6 +23,7 @@ _BATCH = 20
 _HOPELESS = 2.0  # Standard errors behind the leader at which an option is dropped.
 _HEAD_START = 3  # Wins that the rule of thumb's move is given.
 _PATIENCE = 5  # Playouts without an end, beyond those with one, before the search is given up.
+_LONG_ROUND = 150  # Events for each seat, after which a round is too long to think through.
 _FAR_FROM_OUT = 8  # To the rules of thumb, a rival with more cards is no different.
 
 playout_for = lru_cache(maxsize=8)(Playout)
@@ -46,9 +47,9 @@ def has_a_choice(view: BotView) -> bool:
 def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> Action:
     """Stops early at the monotonic time `until`. Without it, the result depends only on `rng`."""
     instinct = choose_normal(view, rng)
-    if not has_a_choice(view):
-        return instinct
     seat, seats = view.hand.seat, len(view.round.counts)
+    if not has_a_choice(view) or len(view.history) > _LONG_ROUND * seats:
+        return instinct
     playout, favourite = playout_for(view.rules, seats), (instinct.card, instinct.wish)
     players = rules_of_thumb(view.rules, seats, is_duel(view))._replace(thinkers=(seat,))
     memory, shuffle = Memory(view, playout), partial(quick_shuffle, rng=rng)
@@ -88,22 +89,24 @@ def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> A
 @lru_cache(maxsize=4)
 def rules_of_thumb(rules: Rules, seats: int, duel: bool) -> Players:
     """The heuristic for a playout's hands, which recur so often that it pays to remember."""
-    playout, heuristic = playout_for(rules, seats), heuristic_for(rules)
+    playout, heuristic = playout_for(rules, seats), heuristic_for(rules, duel)
     choosy = playout.mask(heuristic.worth_keeping)
 
     @lru_cache(maxsize=2**15)
-    def best(playable: int, hand: int, may_decline: bool, rival: int) -> int:
-        card = heuristic.best(playout.cards(playable), playout.cards(hand), may_decline, rival, duel)
+    def best(playable: int, hand: int, may_decline: bool, rival: int, lack: str) -> int:
+        card = heuristic.best(
+            playout.cards(playable), playout.cards(hand), may_decline, rival, lack
+        )
         return playout.unit[card] if card else 0
 
-    def choose(playable: int, hand: int, may_decline: bool, rival: int) -> int:
+    def choose(playable: int, hand: int, may_decline: bool, rival: int, lack: str) -> int:
         may_decline = may_decline and playable & choosy == playable
         if not may_decline and playable in playout.card:
             return playable
-        return best(playable, hand, may_decline, min(rival, _FAR_FROM_OUT))
+        return best(playable, hand, may_decline, min(rival, _FAR_FROM_OUT), lack)
 
     @lru_cache(maxsize=2**15)
-    def wish(hand: int) -> Suit:
-        return heuristic.wish(playout.cards(hand))
+    def wish(hand: int, lack: str) -> Suit:
+        return heuristic.wish(playout.cards(hand), lack)
 
     return Players((), choose, wish)
