@@ -1,5 +1,6 @@
 """The manual says what the programs do."""
 
+import json
 import re
 import sys
 
@@ -8,8 +9,9 @@ import pytest
 from maumau_client.cli import make_parser
 from maumau_client.words import Words
 from maumau_protocol import requests
+from maumau_protocol.card_table import CARD_KEYS, CardEffect
 from maumau_protocol.framing import frame
-from maumau_protocol.rules import CLASSIC
+from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS
 from tests.support.programs import CLIENT, run
 from tests.support.signatures import signatures, signatures_in
 from tests.support.source import ROOT, doc, refusal_codes, source_of
@@ -22,6 +24,11 @@ def first_column(text, heading):
     table = text[text.index(heading) :].split("\n\n")[0]
     cells = [row.split("|")[1] for row in table.splitlines()[2:]]
     return {word for cell in cells for word in re.findall(r"`([^`]+)`", cell)}
+
+
+def first_two_columns(text, heading):
+    rows = text[text.index(heading) :].split("\n\n")[0].replace("`", "").splitlines()[2:]
+    return dict(map(str.strip, row.split("|")[1:3]) for row in rows)
 
 
 def example(text, language):
@@ -44,9 +51,16 @@ def test_the_frame_on_the_protocol_page():
 
 
 def test_the_rules_page_has_every_rule_and_its_classic_value():
-    rows = re.findall(r'^\| `(\w+)` \| `?"?(\w+)"?`? \|', doc("rules"), re.M)
-    classic = {name: str(value).lower() for name, value in CLASSIC.values().items()}
-    assert {name: value.lower() for name, value in rows} == classic
+    classic = {name: json.dumps(getattr(CLASSIC, name)) for name in ABOUT}
+    assert first_two_columns(doc("rules"), "| Name | Classic |") == classic
+
+
+def test_the_rules_page_has_every_key_of_a_card_and_every_preset():
+    defaults = {key: json.dumps(getattr(CardEffect(), key), default=list) for key in CARD_KEYS}
+    assert first_two_columns(doc("rules"), "| Key | Default |") == defaults | {
+        "points": "its number"
+    }
+    assert first_column(doc("rules"), "| Preset |") == set(PRESETS)
 
 
 def test_the_rule_file_on_the_rules_page(command, tmp_path):
