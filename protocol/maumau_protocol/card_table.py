@@ -140,7 +140,7 @@ def card_rules(given: Iterable[CardRule] | Mapping[str, Mapping[str, Any]]) -> t
 def _short_list(selectors: Collection[str]) -> tuple[str, ...]:
     if len(selectors) > MAX_LIST and SELECTORS.keys() >= set(selectors):
         return selectors_for(cards_of(*selectors))
-    return tuple(selectors)
+    return tuple(dict.fromkeys(selectors))
 
 
 def _defaults(card: Card) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from maumau_protocol.rules import PRESETS, Rules
+from maumau_protocol.rules import Rules
 from maumau_server.commands.replay import replay
 from maumau_server.game.pack import packs_for
-from maumau_server.game.record import RecordError, from_json
+from maumau_server.game.record import RecordError, from_json, to_json
 from tests.support import cases
 from tests.support.mutations import spoil_bytes, spoil_value
 
@@ -30,16 +30,44 @@ def replayed(command, tmp_path):
 
 @pytest.mark.parametrize(
     ("rules", "players", "packs"),
-    [(Rules(), 4, 1), (Rules(), 5, 2), (Rules(), 100, 25), (Rules(hand_size=7), 4, 2)],
+    [
+        (Rules(), 4, 1),
+        (Rules(), 5, 2),
+        (Rules(), 100, 25),
+        (Rules(hand_size=7), 4, 2),
+        (Rules(hand_size=7, jokers=2), 4, 1),
+    ],
 )
 def test_packs(rules, players, packs):
     assert packs_for(rules, players) == packs
 
 
-def test_presets_can_be_played():
-    for name, rules in PRESETS.items():
-        rules.check()
-        assert rules.preset() == name
+def test_the_stored_record_of_each_format_replays(command):
+    first, second = (
+        json.loads(command("replay", STORED / f"record-{n}.jsonl", "--json")[1]) for n in (1, 2)
+    )
+    assert (first["winner"], first["points"]) == (1, [38, 0, 46])
+    assert (second["places"], second["points"]) == ([1, 0, 2], [0, 0, 36])
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_record_is_written_as_its_format_always_was(number):
+    line = (STORED / f"record-{number}.jsonl").read_text("utf-8").strip()
+    assert to_json(from_json(line)) == line
+
+
+def test_a_name_alone_keeps_format_1():
+    named = from_json(json.dumps(WON | {"game": "Oma"}))
+    assert named.rules.name == "Oma"
+    assert json.loads(to_json(named)) == WON | {"game": "Oma"}
+
+
+def test_a_round_is_told_in_the_familys_words(command):
+    told = command("replay", STORED / "record-2.jsonl")[1].splitlines()
+    for sentence in ("Cy plays a joker.", "Bo calls Mau!", "Places: Bo, Ann, Cy."):
+        assert sentence in told
+    out = told.index("Bo plays the Unter of hearts.")
+    assert told[out + 1 : out + 3] == ["Bo calls Mau-Mau!", "Bo is out, in place 1."]
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,12 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-_BARE_VALUE = re.compile(r"""([^=#\[{]*=\s*)([^\s"'“”„‘’\[{#][^#]*?)\s*(#.*)?""")
+_CURLY = str.maketrans("“”„‘’", '"""\'\'')
+_STRING = r""""(?:[^"\\]|\\.)*"|'[^']*\'"""
+_QUOTED_VALUE = re.compile(rf"([^=#]*=\s*)({_STRING})\s*(#.*)?")
+_BARE_VALUE = re.compile(r"""([^=#\[{]*=\s*)([^\s"'\[{#][^#]*?)\s*(#.*)?""")
 _TOKEN = re.compile(
-    r'''(?P<string>""".*?"""|\'\'\'.*?\'\'\'|"(?:[^"\\]|\\.)*"|'[^']*')'''
-    r"""|["“”„](?P<double>.*?)["“”„]|['‘’](?P<single>.*?)['‘’]"""
+    rf"""(?P<string>"{{3}}.*?"{{3}}|'{{3}}.*?'{{3}}|{_STRING})"""
     r"""|(?P<blank>\#.*|\s+)"""
     r"""|(?P<bare>[^\s"'#=,.\[\]{}][^"'#=,\[\]{}]*?)(?=\s*(?:["'#=,\[\]{}]|\.(?!\d+\b)|$))"""
 )
@@ -48,15 +50,19 @@ def _strict(line: str, number: int) -> str:
     is_header = line.lstrip().startswith("[")
 
     def quote(token: re.Match[str]) -> str:
-        kind = token.lastgroup or ""
+        kind = token.lastgroup
         if kind == "blank":
             return " "
         if not (is_header or token.string[token.end() :].lstrip().startswith(("=", "."))):
-            return token[0] if kind == "string" else _value(token[kind])
+            return token[0] if kind == "string" else _value(token[0])
         if kind == "string":
             return f"{token[0][0]}{number}:{token[0][1:]}"
-        return _quoted(f"{number}:{token[kind]}")
+        return _quoted(f"{number}:{token[0]}")
 
+    if quoted := _QUOTED_VALUE.fullmatch(line):  # Curly quotes within a text belong to it.
+        line = quoted[1].translate(_CURLY) + quoted[2]
+    else:
+        line = line.translate(_CURLY)
     if bare := _BARE_VALUE.fullmatch(line):
         line = bare[1] + _value(bare[2])
     line = _TOKEN.sub(quote, line)

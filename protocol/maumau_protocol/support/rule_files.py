@@ -10,7 +10,7 @@ from typing import Any
 
 from ..card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, CardRule, in_words
 from ..rules import ABOUT, CHOICES, CLASSIC, PRESETS, Rules, RulesError, allowed, is_allowed
-from ..text import scrub, tidy
+from ..text import scrub, tidy_chat
 from ..views import Settings
 from . import loose_toml
 from .spelling import choice_of, nearest, nearest_selector, plain_name, selector_of
@@ -183,7 +183,7 @@ def _figure(name: str, given: object) -> float | None:
 
 
 def _text(name: str, given: object) -> str | None:
-    text = tidy(str(given))
+    text = tidy_chat(str(given))
     return text if not isinstance(given, list) and is_allowed(name, text) else None
 
 
@@ -198,7 +198,7 @@ def _listed(name: str, given: object) -> tuple[str, ...]:
         is_empty = plain_name(given) in ("", "none", "no", "false")
         given = [] if is_empty else str(given).strip(" []").split(",")
     try:
-        return tuple(dict.fromkeys(_selector(item) for item in given if item != ""))
+        return tuple(_selector(item) for item in given if item != "")
     except RuleFileError as error:
         raise RuleFileError("no_such_listed", name=name, **error.values) from None
 

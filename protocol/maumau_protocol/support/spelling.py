@@ -2,11 +2,12 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from ..card_table import SELECTORS, RuleValue
 from ..rules import CHOICES
-from ..text import scrub
+from ..text import visible
 
 YES = ("true", "yes", "on", "y", "1", "ja", "an")
 NO = ("false", "no", "off", "n", "0", "nein", "aus")
@@ -43,7 +44,7 @@ _WITHOUT_ACCENTS = str.maketrans("šíé", "sie")
 
 
 def _bare(given: object) -> str:
-    return scrub(str(given)).strip().strip("\"'").lower()
+    return unicodedata.normalize("NFKC", visible(str(given))).strip().strip("\"'").lower()
 
 
 def plain_name(given: object) -> str:

@@ -115,14 +115,6 @@ class Round:
         too_long = len(self.actions) >= _MOST_ACTIONS + _MOST_PER_SEAT * len(self.hands)
         return (too_long or self._empty_draws >= self.remaining()) and self.winner is None
 
-    def points(self) -> list[int]:
-        """Ruling 11: what each seat's hand counts. A leaver has none."""
-        factor = 2 if self.doubled else 1
-        return [
-            0 if seat == self.winner else factor * self.ruleset.points(hand)
-            for seat, hand in enumerate(self.hands)
-        ]
-
     # What may be done
 
     def playable(self) -> Collection[Card]:

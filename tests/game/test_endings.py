@@ -1,0 +1,95 @@
+"""How a round ends, and what follows from it."""
+
+import json
+import random
+from dataclasses import replace
+
+import pytest
+
+from maumau_protocol import events
+from maumau_protocol.cards import ranks_in
+from maumau_protocol.rules import CLASSIC, PRESETS, Rules
+from maumau_server.bots import search
+from maumau_server.commands.simulate import play_round
+from maumau_server.game import scoring
+from maumau_server.game.actions import Action
+from maumau_server.game.record import from_json, record_of, to_json
+from maumau_server.game.views import result_view
+from tests.support.cases import CASES, played
+from tests.support.rounds import deal
+
+# Every card makes its player's neighbour draw ten, and only one can win.
+ENDLESS = replace(
+    PRESETS["blank"],
+    hand_size=12,
+    cards={rank: {"draw": 10, "wins": False} for rank in ranks_in(32)} | {"7C": {"wins": True}},
+)
+THREE_PLACES = CASES["play_on: the first out is the winner, and the final card doubles"]
+
+
+def with_rules(case, **rules):
+    return played(case | {"rules": case.get("rules", {}) | rules})
+
+
+@pytest.mark.parametrize("bots", [["random", "casual"], ["hard", "normal"]])
+def test_a_round_without_an_end_is_stopped(bots, monkeypatch):
+    monkeypatch.setattr(search, "EFFORT", 1)
+    assert play_round(ENDLESS, bots, seed=1, number=0)[1]
+
+
+def test_a_round_is_endless_once_nobody_can_play_or_draw():
+    round = deal(random.Random(1), 2)
+    round.hands, round.pile, round.discards, round.follow = [["9C"], ["8C"]], [], ["JC"], "H"
+    for is_endless in (False, True):
+        round.apply(Action(round.turn, "draw"))
+        assert round.is_endless() == is_endless
+
+
+def test_a_stopped_round_goes_to_the_fewest_cards_then_points_and_needs_format_2():
+    round = played(
+        {"hands": "KH KC | 9S AS | 9C 8C", "top": "9H", "moves": "Ann draw"} | {"pile": "7D"}
+    )
+    assert round.apply(Action(0, "stop")) == [events.Stopped(), events.Won(2)]
+    assert (round.places, scoring.points(round)) == ((2, 1, 0), [27, 20, 0])
+    assert result_view(round, 1).stopped
+    line = to_json(record_of(round, "ABC"))
+    assert (json.loads(line)["format"], from_json(line).actions[-1].do) == (2, "stop")
+
+
+def test_only_a_game_with_places_shows_them():
+    assert result_view(played(THREE_PLACES), 1).places == (0, 2, 1)
+    first_out = THREE_PLACES | {"moves": "Ann KH, Bo KS, Cy KD, Ann 7D"}
+    assert result_view(with_rules(first_out, play_on=False), 1).places == ()
+
+
+@pytest.mark.parametrize(("rule", "seat"), [("rotate", None), ("winner", 0), ("loser", 1)])
+def test_the_next_dealer(rule, seat):
+    assert scoring.next_dealer(with_rules(THREE_PLACES, next_dealer=rule)) == seat
+
+
+@pytest.mark.parametrize(
+    ("hands", "dealer", "loser"),
+    [
+        ("AH 9H | 7C 7D | 8C 8D", 2, 2),
+        ("AH 9H | 7C 8D | 8C 7D", 2, 1),
+        ("AH 9H | 7C 8D | 8C 7D", 1, 2),
+    ],
+)
+def test_without_places_the_loser_has_most_points_and_sits_nearest_the_dealer(hands, dealer, loser):
+    round = played({"hands": hands, "top": "10H", "moves": "Ann AH, Ann 9H"})
+    round.dealer = dealer
+    assert scoring.loser(round) == loser
+
+
+@pytest.mark.parametrize(("hand", "charged"), [("7C 7D", 32), ("AC AD", 44)])
+def test_a_leaver_pays_for_their_hand_or_the_worst_that_stayed(hand, charged):
+    moves = "Bo leave, Ann AH, Ann JS"
+    round = played({"hands": f"AH JS | {hand} | 8C 8D", "top": "10H", "moves": moves})
+    assert (scoring.points(round), scoring.charges(round)) == ([0, 0, 32], [0, charged, 32])
+
+
+def test_matches_rank_by_points_or_by_wins():
+    tallies = [(1, 10), (2, 10), (3, 50), (3, 40)]
+    for rules, order in ((CLASSIC, [1, 0, 3, 2]), (Rules(rank_by="wins"), [3, 2, 1, 0])):
+        ranked = sorted(tallies, key=lambda tally: scoring.rank_key(rules, *tally))
+        assert ranked == [tallies[index] for index in order]
