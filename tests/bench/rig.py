@@ -61,7 +61,7 @@ class Rig:
         """With no pause, every table moves as fast as the server answers."""
         tables, pid = self.tables, self.server.process.pid
         for table in tables:
-            table.running(pause)
+            table.play(pause)
         await asyncio.sleep(max(pause, seconds / 5))
         for table in tables:
             table.reset()
@@ -74,7 +74,7 @@ class Rig:
             latencies=[wait for table in tables for wait in table.latencies],
         )
         for table in tables:
-            table.running(None)
+            table.play(None)
         await asyncio.sleep(0.3)  # For the last moves to be answered.
         return sample
 
