@@ -4,23 +4,32 @@ from collections import deque
 from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies
-from maumau_protocol.cards import RANKS, Card, rank_of, suit_of
-from maumau_protocol.views import Hand, Legal, RoundView, SeatView, TableView
+from maumau_protocol.cards import JOKER, RANKS, Card, rank_of, suit_of
+from maumau_protocol.rules import CLASSIC, Rules
+from maumau_protocol.views import CardNote, Hand, Legal, RoundView, SeatView, TableView
 
-_LOG_LENGTH = 500
+_LOG_LENGTH = 2000
+_MOST_UNREAD = 99
 _SUIT_ORDER = "CDSH"  # Black and red take turns.
 
 
 class Entry(NamedTuple):
     """One thing for the log, with what is needed to word it later."""
 
-    what: events.Event | replies.Notice
+    what: events.Event | replies.Notice | replies.Announcement | replies.Party
     players: tuple[str, ...] = ()
     drawn: tuple[Card, ...] = ()
+    at: float = 0  # When it arrived.
+
+
+def _position(card: Card) -> tuple[int, int]:
+    if card == JOKER:
+        return len(_SUIT_ORDER), 0
+    return _SUIT_ORDER.index(suit_of(card)), RANKS.index(rank_of(card))
 
 
 def in_order(cards: tuple[Card, ...]) -> list[Card]:
-    return sorted(cards, key=lambda c: (_SUIT_ORDER.index(suit_of(c)), RANKS.index(rank_of(c))))
+    return sorted(cards, key=_position)
 
 
 def name_at(players: tuple[str, ...], seat: int) -> str:
@@ -32,7 +41,11 @@ class Model:
     def __init__(self) -> None:
         self.welcome = replies.Welcome("")
         self.online = False
+        self.offline_code = ""  # What ended the last connection, such as "shutdown".
         self.saving = True
+        self.party = replies.Party()
+        self.standby: str | None = None
+        self.announcement: Entry | None = None
         self.lobby: replies.Lobby | None = None
         self.table: TableView | None = None
         self.round: RoundView | None = None
@@ -42,6 +55,7 @@ class Model:
         self.tournament: replies.Tournament | None = None
         self.wall: replies.Wall | None = None
         self.log: deque[Entry] = deque(maxlen=_LOG_LENGTH)
+        self.unread: deque[Entry] = deque(maxlen=_MOST_UNREAD)  # What others wrote in the log.
 
     @property
     def name(self) -> str:
@@ -57,6 +71,20 @@ class Model:
         return self.hand.legal if self.hand and self.round else None
 
     @property
+    def choices(self) -> Legal | None:
+        """What to offer the player: nothing while no move would be taken."""
+        paused = self.table is not None and self.table.paused
+        return self.legal if self.online and not paused else None
+
+    @property
+    def rules(self) -> Rules:
+        return self.table.settings.rules if self.table else CLASSIC
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.name in self.party.organisers
+
+    @property
     def is_host(self) -> bool:
         return self.table is not None and self.table.host == self.name
 
@@ -66,6 +94,8 @@ class Model:
         tournament = self.tournament
         if tournament is None or tournament.state not in ("open", "running"):
             return False
+        if tournament.standings:
+            return any(s.name == self.name and not s.withdrawn for s in tournament.standings)
         if not tournament.stages:
             return self.name in tournament.entrants
         stage = tournament.stages[-1]
@@ -78,7 +108,18 @@ class Model:
     @property
     def may_enter(self) -> bool:
         tournament = self.tournament
-        return tournament is not None and tournament.state == "open" and not self.in_tournament
+        if tournament is None or self.in_tournament:
+            return False
+        stage_to_come = len(tournament.stages) < tournament.stage_count
+        return tournament.state == "open" or (tournament.state == "running" and stage_to_come)
+
+    def server_has(self, feature: str) -> bool:
+        return feature in self.welcome.features
+
+    def note_on(self, card: Card) -> CardNote | None:
+        """What the server says of a card in the hand: only on turn, and not if it is old."""
+        notes = self.hand.notes if self.hand else ()
+        return next((note for note in notes if note.card == card), None)
 
     def seat_of(self, name: str) -> SeatView | None:
         return next((s for s in self.table.seats if s.name == name), None) if self.table else None
@@ -88,10 +129,19 @@ class Model:
         entries: list[Entry] = []
         match message:
             case Offline():
-                self.online = False
+                self.online, self.offline_code = False, message.code
             case replies.Welcome():
                 self.welcome, self.online, self.saving = message, True, message.saving
-                self.tournament = None
+                self.tournament, self.party, self.standby = None, replies.Party(), None
+            case replies.Party():
+                if (message.paused, message.reason) != (self.party.paused, self.party.reason):
+                    entries = [Entry(message, at=now)]
+                self.party = message
+            case replies.Standby():
+                self.standby = message.name
+            case replies.Announcement():
+                self.announcement = Entry(message, at=now)
+                entries = [self.announcement]
             case replies.Update():
                 entries = self._update(message, now)
             case replies.Lobby():
@@ -105,16 +155,23 @@ class Model:
             case replies.Notice():
                 if message.code.startswith("saving_"):
                     self.saving = message.code == "saving_resumed"
-                entries = [Entry(message)]
+                entries = [Entry(message, at=now)]
             case events.Said() | events.Reacted():
-                entries = [Entry(message)]
+                entries = [Entry(message, at=now)]
         self.log += entries
+        self.unread += [
+            entry
+            for entry in entries
+            if isinstance(entry.what, events.Said | replies.Announcement)
+            and entry.what.name != self.name
+        ]
         return entries
 
     def _keep_only_notices(self) -> None:
-        """On changing place. The last notice may be the reason for it."""
+        """On coming to a table or the lobby. The last notice may be the reason for it."""
         last = self.log[-1] if self.log else None
         self.log.clear()
+        self.unread.clear()
         if last and isinstance(last.what, replies.Notice):
             self.log.append(last)
 
@@ -141,5 +198,5 @@ class Model:
             elif isinstance(event, events.Drew) and name_at(players, event.seat) == self.name:
                 mine, drawn = drawn[: event.count], drawn[event.count :]
                 self.new_cards = mine
-            entries.append(Entry(event, players, mine))
+            entries.append(Entry(event, players, mine, now))
         return entries

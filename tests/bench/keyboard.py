@@ -1,9 +1,10 @@
-"""The real client on a pseudo-terminal of 80 by 24: its start, its keys and its rest."""
+"""The real client on a pseudo-terminal: its start, its rest, and its keys in two windows."""
 
 import compileall
 import os
 import pty
 import select
+import signal
 import statistics
 import subprocess
 import sys
@@ -48,6 +49,19 @@ def seconds_until(command, environment, text):
         return time.perf_counter() - began
 
 
+def key_waits(terminal, count):
+    """From each press of → until the mark under the chosen card has been drawn anew."""
+    waits = []
+    for _ in range(count):
+        while select.select([terminal], [], [], 1 / 30)[0]:  # As fast as a key repeats.
+            os.read(terminal, 65536)
+        pressed = time.perf_counter()
+        os.write(terminal, b"\x1b[C")
+        read_until(terminal, "▲".encode())
+        waits.append(time.perf_counter() - pressed)
+    return waits
+
+
 def measure_client(address, folder, seconds, environment=None):
     """The server's table must have bots, and a turn limit for the countdown to show."""
     for package in (maumau_client, maumau_protocol):  # As installing does, and did for the rest.
@@ -68,22 +82,22 @@ def measure_client(address, folder, seconds, environment=None):
         read_until(terminal, b"Who's")
         os.write(terminal, b"\r")
         read_until(terminal, b"YOUR TURN")
-        waits = []
-        for _ in range(int(60 * seconds)):
-            while select.select([terminal], [], [], 1 / 30)[0]:  # As fast as a key repeats.
-                os.read(terminal, 65536)
-            pressed = time.perf_counter()
-            os.write(terminal, b"\x1b[C")
-            read_until(terminal, "▲".encode())
-            waits.append(time.perf_counter() - pressed)
+        small = key_waits(terminal, int(60 * seconds))
         before = cpu_seconds(pid)
         time.sleep(seconds)
         idle = (cpu_seconds(pid) - before) / seconds
+        termios.tcsetwinsize(terminal, (50, 200))
+        os.kill(pid, signal.SIGWINCH)
+        read_until(terminal, b"YOUR TURN")
+        large = key_waits(terminal, int(60 * seconds))
     return {
         "import_ms": 1000 * bare,
         "client_start_ms": 1000 * first,
         "client_start_ratio": first / bare,
         "client_seated_ratio": seated / bare,
-        "key_p99_ms": 1000 * p99(waits),
+        "key_median_ms": 1000 * statistics.median(small),
+        "key_p99_ms": 1000 * p99(small),
+        "key_200x50_median_ms": 1000 * statistics.median(large),
+        "key_200x50_p99_ms": 1000 * p99(large),
         "client_idle_cpu_percent": 100 * idle,
     }

@@ -26,7 +26,7 @@ TWO = {"mine": "10H KS", "theirs": "7C 8C", "rules": Rules(hand_size=2)}
 
 def test_the_table_says_all_that_matters(playing):
     _, ann, _ = playing(rules=Rules(stack_draws=True))
-    for text in ("▶ You 5  → Bo 5", "Your turn: play ♥ hearts, a 9 or a Jack, or draw.", "0:45"):
+    for text in ("▶ You 5", "▌▌▌▌▌ 5", "Your turn: play ♥ hearts, a 9 or a Jack, or draw.", "0:45"):
         assert text in ann.screen
     assert "J♣: you wish a suit" in ann.screen
     assert "K♣: cannot be played now" in ann.press("right")
@@ -70,7 +70,7 @@ def test_a_click_in_the_instant_that_the_round_ends(playing):
     assert ann.lines()[-1].startswith(" ←→ choose")
     bo.send(requests.Leave())
     ann.ui.click(2, 23)
-    assert "You win the round!" in ann.screen
+    assert "You win the round!" in ann.press("escape")
 
 
 def test_a_refused_move_says_why(playing):
@@ -163,7 +163,7 @@ def test_whoever_hosts_is_warned_also_between_rounds(sit):
 def test_the_help_has_this_tables_rules(playing):
     _, ann, _ = playing(rules=Rules(stack_draws=True, reverse_rank="10"))
     assert "10: play changes direction." in ann.press("?")
-    assert "Unlike classic: 10s reverse, 7s stack." in ann.screen
+    assert ann.link.fingerprint in ann.screen
 
 
 def test_the_moment_to_catch(playing):
@@ -223,7 +223,8 @@ def test_the_result_shows_hands_and_scores(playing):
 def test_a_walkover_has_no_last_card(playing):
     _, ann, bo = playing()
     bo.send(requests.Leave())
-    assert "You win the round!   Everyone else has left." in ann.screen
+    assert "Everyone else has left." in ann.screen
+    assert "Last card" not in ann.screen
 
 
 def test_a_refusal_fades(playing):

@@ -31,7 +31,7 @@ def test_every_text_that_the_code_names_exists():
 
 def test_every_refusal_rule_and_preset_has_players_words():
     needed = {f"refused.{code}" for code in refusal_codes()}
-    needed |= {f"{kind}.{name}" for name in CHOICES for kind in ("rule", "says")}
+    needed |= {f"rule.{name}" for name in CHOICES}
     assert needed | {f"preset.{name}" for name in PRESETS} <= ENGLISH.keys()
 
 

@@ -1,5 +1,6 @@
 """The full-screen client without a terminal, as a guest at a party."""
 
+from maumau_client.games import Games
 from maumau_client.profile import Profile
 from maumau_client.screen.controller import Controller
 from maumau_client.session import Session
@@ -17,7 +18,7 @@ class Seated(Guest):
         self.ui = Controller(
             Profile(folder), words, lambda: self.bells.append(1), self.exits.append
         )
-        self.ui.begin(Session(self.link, options, lambda: party.now))
+        self.ui.begin(Session(self.link, options, lambda: party.now, Games(folder, words)))
         self.model, self.on_message = self.ui.session.model, self.ui.receive
         party.guests.append(self)
         self.connect()

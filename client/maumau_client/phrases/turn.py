@@ -1,71 +1,147 @@
-"""What the player can do now. The server says what is legal; this only describes it."""
+"""What the player can do now. The server says what is legal and what it does; this words it."""
+
+from collections.abc import Iterator
 
 from maumau_protocol import replies
-from maumau_protocol.cards import Card, rank_of, suit_of
-from maumau_protocol.rules import Rules
-from maumau_protocol.views import RoundView, SeatView, TableView
+from maumau_protocol.card_table import cards_of
+from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
+from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, TableView
 
-from ..model import Model, name_at
+from ..model import Model, in_order, name_at
 from ..words import Words
-from . import party
+from . import party, rules
+from .log import about, pause
 
 
-def _fits(words: Words, round: RoundView, rules: Rules) -> str:
-    top, wild = rank_of(round.top), rules.wish_rank
-    ranks = [top] if top != wild else []
-    if wild != "none" and (top != wild or rules.wish_on_wish):
-        ranks.append(wild)
-    return words.either([words.suit(round.wish or suit_of(round.top)), *map(words.one, ranks)])
+def hold_up(words: Words, model: Model) -> str | None:
+    """Why nothing can be played anywhere."""
+    if not model.online:
+        return words.form("offline", model.offline_code)
+    return pause(words, model.party) if model.party.paused else None
+
+
+def _fits(words: Words, model: Model, legal: Legal, bare: bool = False) -> str:
+    """Such as "hearts, a 9 or a Jack". A `bare` rank has no article."""
+    fits = model.hand.fits if model.hand else None
+    named: list[str] = []
+    if fits and fits.anything:
+        return words("turn.anything")
+    if fits:
+        named = [words.suit(fits.suit)] if fits.suit else []
+        for selector in [fits.rank, *fits.also] if fits.rank else fits.also:
+            if selector in RANKS or selector == "joker":
+                rank = rank_of(JOKER) if selector == "joker" else selector
+                named.append(words.rank(rank) if bare else words.one(rank))
+            else:
+                named += map(words.card, sorted(cards_of(selector)))
+    # An older server only says which of the held cards fit.
+    named = named or [words.card(card) for card in in_order(legal.cards)]
+    return words.either(dict.fromkeys(named)) if named else ""
 
 
 def prompt(words: Words, model: Model, table: TableView, round: RoundView) -> str:
-    legal, seat = model.legal, model.seat
+    seat = model.seat
+    if reason := hold_up(words, model):
+        return reason
+    if table.paused_by:
+        return about(words, "turn.paused_by", table.paused_by, model.name)
     if table.paused:
         return words("turn.paused")
     if table.hurried:
         return words("turn.hurried")
     if seat and seat.stand_in and model.hand:
         return words("turn.stand_in")
-    if legal is None:
-        name = name_at(table.players, round.turn)
-        other = model.seat_of(name)
-        waiting = other is not None and other.offline and not other.stand_in
-        return words("turn.offline" if waiting else "turn.other", name=name)
+    if model.legal:
+        return _own_turn(words, model, round, model.legal)
+    name = name_at(table.players, round.turn)
+    other = model.seat_of(name)
+    waiting = other is not None and other.offline and not other.stand_in
+    return words("turn.offline" if waiting else "turn.other", name=name)
+
+
+def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str:
     if round.phase in ("answer_draw", "answer_skip"):
-        key = f"turn.{round.phase if legal.cards else round.phase.replace('answer', 'take')}"
-        rank = rank_of(round.top)
         return words(
-            key, rank=words.one(rank), bare=words.rank(rank), cards=words.cards(round.owed)
+            f"turn.{round.phase if legal.cards else round.phase.replace('answer', 'take')}",
+            rank=_fits(words, model, legal),
+            bare=_fits(words, model, legal, bare=True),
+            cards=words.cards(round.owed),
         )
+    if not legal.cards and not legal.can_draw:
+        return words("turn.nothing_left")
     if not legal.cards:
         key = "turn.nothing_follows" if round.phase == "again" else "turn.nothing_fits"
         return words(key, card=words.card(round.top))
     if round.phase == "drawn":
-        return words("turn.drawn", card=words.card(legal.cards[0]))
+        key = "turn.drawn" if legal.can_pass else "turn.drawn_must"
+        return words(key, card=words.card(legal.cards[0]))
     return words(
         "turn.again" if round.phase == "again" else "turn.play",
-        fits=_fits(words, round, table.settings.rules),
+        fits=_fits(words, model, legal),
         draw=words("turn.or_draw") if legal.can_draw else "",
     )
 
 
-def card_does(words: Words, model: Model, table: TableView, round: RoundView, card: Card) -> str:
-    rules, legal = table.settings.rules, model.legal
-    effect = rules.effect_of(card)
-    last = model.hand is not None and len(model.hand.cards) == 1
+def card_does(words: Words, model: Model, card: Card, calling: bool = False) -> str:
+    """On turn, what playing it now would do, or why it cannot be played. Otherwise its rule."""
+    table, round, legal, note = model.table, model.round, model.choices, model.note_on(card)
     if legal and card not in legal.cards:
-        key = "not_fit"
-    elif last and (effect == "again" or (effect == "wish" and not rules.finish_on_wish)):
-        key = "cannot_win"
-    elif last:
-        key = "wins"
-    elif (effect == "draw" and rules.stack_draws) or (effect == "skip" and rules.stack_skips):
-        key = f"stacked_{effect}"
+        does = words.form("does.not_fit", note.why_not if note else "")
+    elif legal and note and table and round:
+        parts = [*_ending(words, note, calling), *_effects(words, table.players, note)]
+        does = ", ".join(parts) or words("does.nothing", next=name_at(table.players, round.next))
     else:
-        key = effect or ("nothing" if legal else "plain")
-    target = name_at(table.players, round.next) if legal else words("the_next")
-    cards = words.cards(rules.draw_count + (round.owed if legal else 0))
-    return f"{words.card(card)}: {words(f'does.{key}', next=target, cards=cards)}"
+        return rules.card_line(words, model.rules, card)
+    return f"{words.card(card)}: {does}"
+
+
+def _ending(words: Words, note: CardNote, calling: bool) -> Iterator[str]:
+    if note.last in ("wins", "goes_out", "cannot_win", "call_owed"):
+        what = words(f"does.{note.last}", place=words.place(note.place))
+        yield words("does.needs_call", what=what) if note.needs_call and not calling else what
+    if note.doubles:
+        yield words("does.doubles")
+
+
+def _effects(words: Words, players: tuple[str, ...], note: CardNote) -> Iterator[str]:
+    """In the order in which they happen."""
+    if note.cancels:
+        yield words("does.cancels")
+    if note.reverse:
+        yield words("does.reverse")
+    if note.previous is not None:
+        cards = words.cards(note.previous_draws)
+        yield words("does.draw", next=name_at(players, note.previous), cards=cards)
+    if note.victim is not None:
+        key = "skip" if not note.draws else "draw_and_skip" if note.loses_turn else "draw"
+        what = words(
+            f"does.{key}", next=name_at(players, note.victim), cards=words.cards(note.draws)
+        )
+        yield words("does.or_answers", what=what) if note.may_answer else what
+    if note.wish:
+        yield words("does.wish")
+    if note.cover:
+        yield words.form("does.again", note.cover)
+    if note.follow:
+        yield words.form("does.follow", note.follow)
+    if note.another_turn:
+        yield words("does.another_turn")
+
+
+def last_call_is_next(model: Model) -> bool:
+    """Whether the player's next call is the one that goes with the last card."""
+    hand = model.hand
+    return (
+        model.rules.last_call and hand is not None and len(hand.cards) == 1 and not hand.owes_call
+    )
+
+
+def watching(words: Words, model: Model, table: TableView, round: RoundView) -> str:
+    """For someone who holds no cards."""
+    finished = [name_at(table.players, seat) for seat in round.out]
+    if model.name in finished:
+        return words("watching.out", place=words.place(finished.index(model.name) + 1))
+    return words("dealt_in_next" if model.seat else "watching")
 
 
 def catchable(model: Model) -> str | None:
@@ -77,9 +153,14 @@ def catchable(model: Model) -> str | None:
     return None
 
 
-def refusal(words: Words, model: Model, refused: replies.Refused) -> str:
-    if refused.code == "does_not_fit" and model.table and model.round:
-        return words("does_not_fit", fits=_fits(words, model.round, model.table.settings.rules))
+def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | None = None) -> str:
+    """`card` is the one that the player tried, if that is known."""
+    note, round, legal = model.note_on(card) if card else None, model.round, model.legal
+    if refused.code == "does_not_fit" and note and note.why_not == "not_on_wish" and round:
+        return words("not_on_wish", card=words.card(note.card), top=words.card(round.top))
+    key = {"does_not_fit": "does_not_fit", "only_same_rank": "no_answer"}.get(refused.code)
+    if key and legal and (fits := _fits(words, model, legal)):
+        return words(key, fits=fits)
     return words.form("refused", refused.code, code=refused.code)
 
 
@@ -91,17 +172,30 @@ def hint(words: Words, hint: replies.Hint) -> str:
     return words("hint.pass" if hint.do == "pass" else "hint.draw")
 
 
+def _after_heat(words: Words, model: Model, table: TableView) -> str:
+    tournament = model.tournament
+    if tournament and tournament.champion:
+        return party.tournament_state(words, tournament, model.name)
+    if not (tournament and tournament.stages and model.seat):
+        return words("waiting.done")
+    if tournament.format == "league":
+        goes_on = model.in_tournament and len(tournament.stages) < tournament.stage_count
+        return words("waiting.next_stage" if goes_on else "waiting.done")
+    # The table's last update comes before the tournament's, which says who is through.
+    stage = tournament.stages[-1]
+    undecided = any(heat.table == table.name and not heat.done for heat in stage.heats)
+    if len(tournament.stages) == table.stage and (undecided or len(stage.heats) == 1):
+        return words("waiting.done")
+    return words("waiting.through" if model.in_tournament else "waiting.out")
+
+
 def between_rounds(words: Words, model: Model, table: TableView) -> str:
-    if table.stage and not table.winners:
-        return words("waiting.automatic")
+    if reason := hold_up(words, model):
+        return reason
+    if table.paused_by:
+        return about(words, "turn.paused_by", table.paused_by, model.name)
     if table.stage:
-        tournament = model.tournament
-        if tournament and tournament.champion:
-            return party.tournament_state(words, tournament, model.name)
-        final = tournament and tournament.stages and party.is_final(tournament.stages[-1])
-        if final or not model.seat:
-            return words("waiting.done")
-        return words("waiting.through" if model.in_tournament else "waiting.out")
+        return _after_heat(words, model, table) if table.winners else words("waiting.automatic")
     if not table.host:
         return words("waiting.no_host")
     if not model.is_host:
@@ -113,15 +207,32 @@ def between_rounds(words: Words, model: Model, table: TableView) -> str:
 
 def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
     """Such as "you" and "host"."""
-    table = model.table
+    table, round, notes = model.table, model.round, []
     if seat.bot:
-        notes = [words("seat.level", level=words.form("level", seat.bot, level=seat.bot))]
-    else:
-        notes = [words("seat.you")] * (seat.name == model.name)
-        notes += [words("seat.host")] * (table is not None and table.host == seat.name)
-        notes += [absence(words, seat)] * (seat.offline or seat.stand_in)
-    waits = table is not None and model.round is not None and not cards_held(model, seat.name)
-    return notes + [words("seat.waiting")] * waits
+        notes.append(words("seat.level", level=words.form("level", seat.bot, level=seat.bot)))
+    elif seat.name == model.name:
+        notes.append(words("seat.you"))
+    if table and table.host == seat.name:
+        notes.append(words("seat.host"))
+    if seat.offline or seat.stand_in:
+        notes.append(absence(words, seat))
+    if table and round and not cards_held(model, seat.name):
+        finished = [name_at(table.players, number) for number in round.out]
+        if seat.name in finished:
+            notes.append(words("seat.place", place=words.place(finished.index(seat.name) + 1)))
+        else:
+            notes.append(words("seat.waiting"))
+    return notes
+
+
+def places(table: TableView) -> dict[str, int]:
+    """Of the last round, if it was played on for them."""
+    seats = table.result.places if table.result else ()
+    return {name_at(table.players, seat): place for place, seat in enumerate(seats, 1)}
+
+
+def loser(table: TableView) -> str | None:
+    return next(reversed(places(table)), None)
 
 
 def absence(words: Words, seat: SeatView) -> str:

@@ -92,6 +92,9 @@ class Screen:
     def received(self, message: replies.Reply) -> None:
         pass
 
+    def went_offline(self) -> None:
+        pass
+
     def close(self) -> None:
         self.ui.close(self)
 

@@ -13,8 +13,9 @@ from ..session import Session
 from ..words import Words
 from .base import Key, Screen
 from .chat_line import ChatLine
-from .frame import draw_header, draw_keys, key_rows
+from .frame import draw_banner, draw_header, draw_keys, key_rows
 from .screens.actions import ActionMenu
+from .screens.computers import Decision, Message, hand_over_keys
 from .screens.lobby import LobbyScreen
 from .screens.start import StartScreen
 from .screens.table import TableScreen
@@ -74,7 +75,7 @@ class Controller:
             return self._wall
         if model.table:
             return self._table if model.round else self._waiting
-        return self._lobby if model.lobby else self.start_screen
+        return self._lobby if model.lobby and not self._session.arriving else self.start_screen
 
     def _stack(self) -> list[Screen]:
         """The screen in sight, and the dialogs over it."""
@@ -86,6 +87,9 @@ class Controller:
 
     def _now(self) -> float:
         return self._session.clock() if self._session else 0
+
+    def _follow_table(self) -> None:
+        self.words.follow(self.session.model.rules, self.profile.preferences.faces)
 
     # For the screens: see `Ui`
 
@@ -110,15 +114,17 @@ class Controller:
 
     def start_chat(self) -> None:
         self._chat.is_open = True
+        self.session.model.unread.clear()
 
     def quit(self) -> None:
         question = self._session.reason_to_ask(quitting=True) if self._session else None
         if question is None:
             self._exit(True)
             return
-        label = "" if self.session.options.own_server else "keep_seat"
+        label = "" if self.session.runs_server else "keep_seat"
         keep = Key("k", partial(self._exit, False), label)
-        self.open(Confirm(self, self.words(question), partial(self._exit, True), [keep]))
+        leave = partial(self._exit, True)
+        self.open(Confirm(self, self.words(question), leave, [keep, *hand_over_keys(self, leave)]))
 
     # Inputs
 
@@ -128,17 +134,25 @@ class Controller:
         entries = session.take(message)
         self._chat.follow(message, entries)
         if isinstance(message, Offline):
+            self._focus().went_offline()
             return
+        self._follow_table()
 
         happened = {type(entry.what) for entry in entries}
         dealt = model.hand and events.RoundBegan in happened
         if dealt or (model.table and model.table.id != before):
             # A field being typed in stays, or the rest of the word would be taken for moves.
-            self._overlays = [screen for screen in self._overlays if screen.field]
-        for screen in (self._lobby, self._waiting, self._table, *self._overlays):
+            # So does a code being copied, and a question that the program waits on.
+            self._overlays = [
+                screen
+                for screen in self._overlays
+                if screen.field or isinstance(screen, Message | Decision)
+            ]
+        for screen in (self._lobby, self._waiting, self._table, self._wall, *self._overlays):
             screen.received(message)
         if isinstance(message, replies.Refused) and session.worth_showing(message):
-            self.notify(turn.refusal(self.words, model, message), seconds=_REFUSAL_SECONDS)
+            text = turn.refusal(self.words, model, message, session.last_card)
+            self.notify(text, seconds=_REFUSAL_SECONDS)
         if model.may_enter and not could_enter and model.table and not self._overlays:
             self.notify(self.words("tournament.invitation"), "loud")
         if session.turn_came or events.RoundEnded in happened:
@@ -202,20 +216,31 @@ class Controller:
             whole.paragraph(0, words("too_small"))
             return whole
         canvas, ruled = whole.area(1, 0, width - 2), height >= 12
-        model = self._session.model if self._session and stack[0] is not self.start_screen else None
-        draw_header(canvas, words, stack[0].title(), model)
+        session = self._session if stack[0] is not self.start_screen else None
+        if session:
+            self._follow_table()
+        draw_header(canvas, words, stack[0].title(), session)
 
-        rows = key_rows(words, self._listed_keys(), canvas.width, 2 if height >= 18 else 1)
-        top, foot = 2 if ruled else 1, height - len(rows)
+        # A dialog or the chat line lists its own keys, but does not move what lies beneath.
+        rows, *beneath = (
+            key_rows(words, self._listed_keys(screen), canvas.width, 2 if height >= 18 else 1)
+            for screen in dict.fromkeys([self._focus(), stack[0]])
+        )
+        top, foot = 2 if ruled else 1, height - max(map(len, [rows, *beneath]))
         bottom = foot - 1 if ruled and rows else foot
         if ruled:
             canvas.put(0, 1, "─" * canvas.width, "faint")
             canvas.put(0, bottom, "─" * canvas.width, "faint")
+        if session:  # The banner's first row lies on the header's line.
+            room = height // 2 if stack[0] is self._wall else height // 6
+            top = max(top, 1 + draw_banner(canvas.area(0, 1, height=room), self))
 
         body = canvas.area(0, top, height=bottom - top)
         for screen in stack:
             body.on_click(0, 0, body.width, body.height, None)
             screen.draw(body)
+            if session and not session.model.online and screen is self._main_screen():
+                body.fade()
         draw_keys(canvas.area(0, foot), rows)
         if self._chat.is_open:
             foot -= 1
@@ -223,10 +248,9 @@ class Controller:
         self._draw_notice(canvas.area(0, 0, height=foot))
         return whole
 
-    def _listed_keys(self) -> list[Key]:
-        focus = self._focus()
-        keys = focus.keys()
-        if focus in (self._chat, self._wall) or any(key.name == "tab" for key in keys):
+    def _listed_keys(self, screen: Screen) -> list[Key]:
+        keys = screen.keys()
+        if screen in (self._chat, self._wall) or any(key.name == "tab" for key in keys):
             return keys
         return [*keys, Key("tab", partial(self.press, "tab"), "menu")]
 

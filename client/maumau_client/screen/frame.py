@@ -1,16 +1,23 @@
-"""The frame around every screen: the header, and the keys at the foot."""
+"""The frame around every screen: the header, a banner, and the keys at the foot."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from maumau_protocol import replies
+
 from ..model import Model
+from ..phrases import turn
+from ..phrases.log import tell
+from ..session import Session
 from ..words import Words
-from .base import Key
+from .base import Key, Ui
 from .widgets.canvas import Action, Canvas
-from .widgets.text import width_of
+from .widgets.large_print import large_print
+from .widgets.text import width_of, wrap
 
 # In ASCII, single arrows would look like the keys < and >.
 _ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
+_ANNOUNCEMENT_SECONDS = 45
 _ALWAYS_LISTED = ("tab", "?", "q")
 
 
@@ -24,18 +31,65 @@ class Listed(NamedTuple):
         return width_of(f"{self.cap} {self.label}")
 
 
-def draw_header(canvas: Canvas, words: Words, title: Sequence[str], model: Model | None) -> None:
-    end = canvas.width
-    if model and not model.online:
-        end = canvas.right(end, 0, f" ○ {words('link.offline')} ", "alert banner") - 1
-    elif model:
-        status = words("link.online" if model.saving else "link.not_saving")
-        shown = f"● {status}" if canvas.width >= 58 or not model.saving else "●"
-        end = canvas.right(end, 0, shown, "good" if model.saving else "alert") - 2
-        if model.legal:
-            end = canvas.right(end, 0, f" {words('turn.yours')} ", "banner") - 1
+def draw_header(
+    canvas: Canvas, words: Words, title: Sequence[str], session: Session | None
+) -> None:
+    end = _draw_status(canvas, words, session) if session else canvas.width
     rest = "".join(f" · {part}" for part in title)
     canvas.area(0, 0, end).spans(0, 0, [("strong", "Mau-Mau"), ("", rest)])
+
+
+def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
+    """Returns the room that is left for the title."""
+    model = session.model
+    if not model.online:
+        return canvas.right(canvas.width, 0, f" ○ {words('link.offline')} ", "alert banner") - 1
+    if not model.saving:
+        text, style = f"● {words('link.not_saving')}", "alert"
+    elif session.fingerprint is None:
+        text, style = f"● {words('link.unencrypted')}" if canvas.width >= 58 else "●!", "alert"
+    else:
+        text, style = f"● {words('link.online')}" if canvas.width >= 58 else "●", "good"
+    end = canvas.right(canvas.width, 0, text, style) - 2
+    if model.choices:
+        end = canvas.right(end, 0, f" {words('turn.yours')} ", "banner") - 1
+    if model.unread and canvas.height < 12:  # The log has little room to show them.
+        end = canvas.right(end, 0, f"↑{len(model.unread)}", "chat") - 1
+    return end
+
+
+def draw_banner(canvas: Canvas, ui: Ui) -> int:
+    """What concerns everyone: a stopped server, a pause, an announcement. Returns the rows used."""
+    words, session, texts = ui.words, ui.session, []
+    if entry := session.model.announcement:
+        left = entry.at + _ANNOUNCEMENT_SECONDS - session.clock()
+        if left > 0 and (told := tell(words, entry, session.model.name)):
+            ui.redraw_in(left)
+            texts.append(told.text)
+    if reason := turn.hold_up(words, session.model):
+        texts.append(reason)
+    lines = [line for text in texts for line in wrap(text, canvas.width - 2)]
+    if texts and session.options.wall:
+        lines = [*_in_large_print(canvas, words, session.model), *lines, ""]
+    lines = lines[: canvas.height]
+    for y, line in enumerate(lines):
+        canvas.put(0, y, " " * canvas.width, "announcement")
+        canvas.centre(y, line, "announcement")
+    return len(lines)
+
+
+def _in_large_print(canvas: Canvas, words: Words, model: Model) -> list[str]:
+    """For the projector: the bare message, if it fits."""
+    said = model.announcement.what if model.announcement else None
+    if model.party.paused:
+        text = model.party.reason or words("state.paused")
+    else:
+        text = said.text if model.online and isinstance(said, replies.Announcement) else ""
+    parts = wrap(text.upper(), canvas.width // 5)
+    height = min(8, (canvas.height - 4) // len(parts))
+    least = min(len(large_print(part, canvas.width, height, words.ascii)) for part in parts)
+    printed = [large_print(part, canvas.width, least, words.ascii) for part in parts]
+    return ["", *(row for part in printed for row in part)] if all(printed) else [""]
 
 
 def key_cap(words: Words, cap: str) -> str:

@@ -16,7 +16,7 @@ from .widgets.canvas import Canvas, Line
 from .widgets.text import width_of
 
 # Latin, Greek and Cyrillic letters, and the signs that the screens are drawn with.
-_CERTAIN = " -~¡-¬®-ɏΑ-ωЀ-џ‐-‧‹›←-↓─-◼♠-♧✓"
+_CERTAIN = " -~¡-¬®-ɏΑ-ωЀ-џ‐-‧‹›←-↓⌂─-◼★♠-♧✓✿"
 # With the character before, since an accent or a selector changes that one.
 _UNCERTAIN = re.compile(f"([{_CERTAIN}]?[^{_CERTAIN}]+)")
 

@@ -4,6 +4,7 @@ from functools import cache
 
 from prompt_toolkit.styles import Attrs, Style
 
+_GOLD = "#ffd75f"
 _SHARED = {
     "strong": "bold",
     "faint": "#808080",
@@ -12,37 +13,64 @@ _SHARED = {
     "loud": "bold ansimagenta",
     "alert": "bold ansired",
     "banner": "bold reverse",
+    "turn": "bold reverse",
+    "announcement": f"bold reverse {_GOLD} bg:#000000",
     "chosen": "reverse",
     "chat": "ansicyan",
     "aside": "#808080",
-    "back": "bg:#005f87 #87d7ff",
-    "face": "bg:#ffffff #000000",
-    "dull": "bg:#c6c6c6 #000000",
+    "back": "nobold bg:#005f87 #87d7ff",
+    "back-on-turn": f"bold bg:#0087af {_GOLD}",
+    "face": "bg:#ffffd7 #000000",
+    "picked": f"bg:{_GOLD} #000000",
+    "dull": "bg:#b2b2b2 #444444",
+    "rim": "bg:#875f00",
+    "strokes": "#87d7ff",
+    "stack": "#ff875f",
+    "confetti-0": "#ff87af",
+    "confetti-1": "#87d7ff",
+    "confetti-2": "#afff87",
+    "confetti-3": _GOLD,
 }
-# Suits on a card's face, and in text on the terminal's own background.
-_TWO_COLOURS = {
-    "ink-c": "#000000",
-    "ink-d": "#d70000",
-    "ink-h": "#d70000",
-    "ink-s": "#000000",
-    "suit-d": "ansired",
-    "suit-h": "ansired",
+# Each suit's colour on a card's face, and in text on the terminal's own background.
+_SUITS = {
+    "clubs": ("#000000", ""),
+    "diamonds": ("#d70000", "ansired"),
+    "hearts": ("#d70000", "ansired"),
+    "spades": ("#000000", ""),
+    "acorns": ("#5f0000", "#af5f00"),
+    "bells": ("#af5f00", "#af8700"),
+    "leaves": ("#008700", "ansigreen"),
+    "roses": ("#d70000", "ansired"),
+    "shields": ("#005faf", "#0087ff"),
+    "joker": ("#8700af", "ansimagenta"),
 }
-_FOUR_COLOURS = _TWO_COLOURS | {
-    "ink-c": "#008700",
-    "ink-d": "#005fd7",
-    "suit-c": "ansigreen",
-    "suit-d": "#0087ff",
+_FOUR_COLOURS = {"clubs": ("#008700", "ansigreen"), "diamonds": ("#005fd7", "#0087ff")}
+
+# These are dark whatever the terminal is, so what lies on them has light colours of its own.
+_BACKDROPS = {"cloth": "#005f00", "match": "#00005f", "tournament": "#5f005f"}
+_ON_A_BACKDROP = {
+    "faint": "#87af87",
+    "good": "#afff87",
+    "loud": _GOLD,
+    "alert": "#ffaf87",
+    "turn": f"{_GOLD} bg:#000000",  # Reversed.
 }
 
 
 @cache
-def _sheet(four_colours: bool) -> Style:
-    return Style.from_dict(_SHARED | (_FOUR_COLOURS if four_colours else _TWO_COLOURS))
+def _sheet(four_colours: bool, backdrop: str) -> Style:
+    rules = dict(_SHARED)
+    for suit, (ink, text) in (_SUITS | _FOUR_COLOURS if four_colours else _SUITS).items():
+        rules[f"ink-{suit}"], rules[suit] = ink, "" if backdrop else text
+    if backdrop:
+        rules[backdrop] = f"bg:{_BACKDROPS[backdrop]} #ffffff"
+        rules |= {name: f"{rules[name]} {looks}" for name, looks in _ON_A_BACKDROP.items()}
+    return Style.from_dict(rules)
 
 
 @cache
 def attributes(style: str, four_colours: bool) -> Attrs:
-    """`style` holds names from above. Where they disagree, the last one counts."""
-    classes = " ".join(f"class:{name}" for name in style.split())
-    return _sheet(four_colours).get_attrs_for_style_str(classes)
+    """`style` holds names from above, a backdrop first. Where they disagree, the last counts."""
+    names = style.split()
+    sheet = _sheet(four_colours, names[0] if names and names[0] in _BACKDROPS else "")
+    return sheet.get_attrs_for_style_str(" ".join(f"class:{name}" for name in names))

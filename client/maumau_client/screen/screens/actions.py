@@ -23,7 +23,7 @@ class ActionMenu(Menu):
         words, keys = self.words, self._screen.keys()
         return [
             Item(words(f"key.{key.label}"), key.action, cap_of(words, key))
-            for key in keys
+            for key in sorted(keys, key=lambda key: key.name.startswith("page"))
             if key.label and key.name not in _ON_EVERY_KEYBOARD
         ]
 

@@ -1,13 +1,12 @@
-"""The keys, and the rules of this table."""
+"""The rules of this table, the keys, and what there is to know of the server."""
 
-from maumau_protocol.rules import CLASSIC
-
-from ...phrases import rules
+from ...phrases import party, rules
 from ..base import Key, Screen, Ui
 from ..frame import key_cap
-from ..widgets.canvas import Canvas, Span
+from ..widgets.canvas import Canvas, Line
+from ..widgets.cards import with_suits
 from ..widgets.list_view import ListView
-from ..widgets.text import wrap
+from ..widgets.text import fill, wrap
 
 _KEYS = [
     ("←→", "keys.choose"),
@@ -21,14 +20,15 @@ _KEYS = [
     ("Tab", "keys.menu"),
     ("T", "key.talk"),
     ("+-*!=", "key.react"),
+    ("PgUp", "keys.log"),
     ("P", "key.players"),
     ("S", "key.scores"),
     ("F", "key.replays"),
-    ("V", "keys.replay"),
     ("U", "key.tournament"),
-    ("O", "keys.options"),
+    ("O", "key.options"),
     ("L Q", "keys.leave"),
 ]
+_LEFT_COLUMN = 36
 
 
 class HelpScreen(Screen):
@@ -42,22 +42,29 @@ class HelpScreen(Screen):
     def keys(self) -> list[Key]:
         return self._list.keys("scroll") + self.back_keys("?", "enter")
 
-    def _lines(self, width: int) -> list[list[Span]]:
-        words, table = self.words, self.model.table
-        lines: list[list[Span]] = []
-        for sentence in rules.explain(words, table.settings.rules if table else CLASSIC):
-            lines += [[("", line)] for line in wrap(sentence, width - 1, "  ")]
-        lines.append([])
-        half = len(_KEYS) // 2
-        pairs = zip(_KEYS[:half], _KEYS[half:], strict=True) if width >= 76 else zip(_KEYS)
-        for row in pairs:
-            lines.append([])
-            for cap, text in row:
-                padding = 36 if (cap, text) != row[-1] else 0
-                lines[-1] += [("key", f"{key_cap(words, cap):7}"), ("", words(text).ljust(padding))]
-        return lines
+    def _key_lines(self, width: int) -> list[Line]:
+        words, half = self.words, len(_KEYS) // 2
+        lines = [[("key", f"{key_cap(words, cap):7}"), ("", words(text))] for cap, text in _KEYS]
+        if width < 76:
+            return lines
+        return [
+            [cap, ("", fill(text, _LEFT_COLUMN)), *right]
+            for (cap, (_, text)), right in zip(lines[:half], lines[half:], strict=True)
+        ]
 
     def draw(self, canvas: Canvas) -> None:
-        lines = self._lines(canvas.width)
+        def wrapped(sentences: list[str], style: str = "") -> list[Line]:
+            return [
+                with_suits(line, style)
+                for s in sentences
+                for line in wrap(s, canvas.width - 1, "  ")
+            ]
+
+        lines = [
+            *wrapped(rules.explain(self.words, self.model.rules)),
+            *wrapped(party.server_lines(self.words, self.ui.session), "faint"),
+            [],
+            *self._key_lines(canvas.width),
+        ]
         for y, index in self._list.scrolled(canvas, len(lines)):
             canvas.spans(0, y, lines[index])

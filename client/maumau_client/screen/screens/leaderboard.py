@@ -1,66 +1,119 @@
-"""Who has won most, this evening and of all time."""
+"""Who has won most: at this party, of all time, and at earlier parties."""
+
+import time
+from contextlib import suppress
+from functools import partial
 
 from maumau_protocol import replies, requests
+from maumau_protocol.views import PartyInfo, Score
 
 from ...phrases import party
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas
 from ..widgets.list_view import ListView
 from ..widgets.loader import Loader
-from ..widgets.text import clip
+from ..widgets.text import clip, width_of
+
+_PRESENT, _ALL_TIME, _EARLIER = range(3)  # The tabs. Each earlier party has one.
 
 
 class LeaderboardScreen(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._scores: replies.Scores | None = None
-        self._all_time = False
+        self._present: replies.Scores | None = None
+        self._earlier: dict[int, replies.Scores] = {}
+        self._tab = _PRESENT
         self._list = ListView()
         self._loader = Loader(ui, replies.Scores)
         self._loader.ask(requests.AskScores())
 
     def received(self, message: replies.Reply) -> None:
         if self._loader.received(message) and isinstance(message, replies.Scores):
-            self._scores = message
+            if self._present is None:
+                self._present = message
+            elif message.party and message.party.number not in self._earlier:
+                self._earlier[message.party.number] = message
+                self._show(self._tab)
 
     def title(self) -> list[str]:
         return [self.words("title.scores")]
 
     def keys(self) -> list[Key]:
         return [
-            Key("left", self._switch, "span", "←→"),
-            Key("right", self._switch),
+            Key("left", partial(self._show, self._tab - 1), "span", "←→"),
+            Key("right", partial(self._show, self._tab + 1)),
             *self._loader.keys(),
             *self._list.keys("scroll"),
             *self.back_keys("s"),
         ]
 
-    def _switch(self) -> None:
-        self._all_time = not self._all_time
+    def _parties(self) -> list[PartyInfo]:
+        """The earlier ones, newest first."""
+        scores = self._present
+        others = [info for info in scores.parties if info != scores.party] if scores else []
+        return sorted(others, key=lambda info: -info.number)
+
+    def _show(self, tab: int) -> None:
+        parties = self._parties()
+        self._tab = tab % (_EARLIER + len(parties))
+        self._list.go(0)
+        if self._tab >= _EARLIER and self._scores() is None:
+            self._loader.ask(requests.AskScores(parties[self._tab - _EARLIER].number))
+
+    def _scores(self) -> replies.Scores | None:
+        if self._tab < _EARLIER:
+            return self._present
+        return self._earlier.get(self._parties()[self._tab - _EARLIER].number)
+
+    def _labels(self) -> list[str]:
+        now = self._present.party if self._present else None
+        labels = [now.title if now and now.title else self.words("scores.evening")]
+        labels.append(self.words("scores.all_time"))
+        for info in self._parties():
+            day = ""
+            with suppress(OverflowError, OSError, ValueError):
+                day = time.strftime("%Y-%m-%d", time.localtime(info.began))
+            labels.append(info.title or day)
+        return labels
+
+    def _draw_tabs(self, canvas: Canvas) -> None:
+        labels, first, x = [clip(label, 30) for label in self._labels()], self._tab, 0
+        while (
+            first and sum(width_of(t) + 3 for t in labels[first - 1 : self._tab + 2]) < canvas.width
+        ):
+            first -= 1
+        for tab, label in enumerate(labels[first:], first):
+            style, text = ("banner", f"[{label}]") if tab == self._tab else ("", f" {label} ")
+            canvas.on_click(x, 0, width_of(text), 1, partial(self._show, tab))
+            x = canvas.put(x, 0, text, style) + 1
 
     def draw(self, canvas: Canvas) -> None:
-        words, x = self.words, 0
-        for key, shown in (("evening", not self._all_time), ("all_time", self._all_time)):
-            label = words(f"scores.{key}")
-            x = (
-                canvas.put(x, 0, f"[{label}]" if shown else f" {label} ", "banner" if shown else "")
-                + 1
-            )
-        canvas.on_click(0, 0, x, 1, self._switch)
-        scores = self._scores
-        board = (scores.all_time if self._all_time else scores.evening) if scores else ()
-        if not board:
-            canvas.put(0, 2, words("nothing_yet") if scores else self._loader.status())
+        words, scores = self.words, self._scores()
+        self._draw_tabs(canvas)
+        if scores is None:
+            canvas.put(0, 2, self._loader.status())
             return
-        start = min(32, max(14, canvas.width - 42))
-        ends = [start + offset for offset in (7, 15, 24, 40)]
-        canvas.put(5, 2, words("column.player"), "faint")
-        for end, key in zip(ends, ("rounds", "wins", "points", "missed"), strict=True):
-            canvas.right(end, 2, words(f"column.{key}"), "faint")
-        body = canvas.area(0, 3)
+        if self._tab != _ALL_TIME and scores.party and scores.party.champions:
+            canvas.put(
+                0, 1, words("scores.champions", names=", ".join(scores.party.champions)), "loud"
+            )
+        if board := scores.all_time if self._tab == _ALL_TIME else scores.evening:
+            self._draw_board(canvas.area(0, 2), board)
+        else:
+            canvas.put(0, 2, words("nothing_yet"))
+
+    def _draw_board(self, canvas: Canvas, board: tuple[Score, ...]) -> None:
+        words, start = self.words, min(32, max(14, canvas.width - 51))
+        columns = {"rounds": 7, "wins": 15, "points": 24, "matches": 33, "missed": 49}
+        ends = [start + offset for offset in columns.values()]
+        canvas.put(5, 0, words("column.player"), "faint")
+        for end, key in zip(ends, columns, strict=True):
+            canvas.right(end, 0, words(f"column.{key}"), "faint")
+        body = canvas.area(0, 1)
         for y, index in self._list.scrolled(body, len(board)):
-            s = board[index]
-            style = "strong" if s.name == self.model.name and not s.bot else ""
-            body.put(0, y, f"{index + 1:3}  {clip(party.scorer(words, s), start - 5)}", style)
-            for end, figure in zip(ends, (s.rounds, s.wins, s.points, s.missed_calls), strict=True):
+            score = board[index]
+            style = "strong" if score.name == self.model.name and not score.bot else ""
+            body.put(0, y, f"{index + 1:3}  {clip(party.scorer(words, score), start - 5)}", style)
+            figures = score.rounds, score.wins, score.points, score.match_wins, score.missed_calls
+            for end, figure in zip(ends, figures, strict=True):
                 body.right(end, y, str(figure), style)

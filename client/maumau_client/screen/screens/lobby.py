@@ -11,11 +11,14 @@ from ..base import Key, Ui
 from ..widgets.canvas import Canvas
 from ..widgets.dialogs import Question
 from ..widgets.list_view import ListView
-from ..widgets.log import draw_log
-from .main_screen import MainScreen
+from .log import ScreenWithLog
 
 
-class LobbyScreen(MainScreen):
+def _open(table: TableInfo) -> bool:
+    return not (table.stage or table.locked)
+
+
+class LobbyScreen(ScreenWithLog):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._list = ListView()
@@ -33,25 +36,28 @@ class LobbyScreen(MainScreen):
         return self._tables[self._list.fit(len(self._tables))] if self._tables else None
 
     def title(self) -> list[str]:
-        return [self.words("title.lobby"), self.model.name]
+        return [self.model.party.title or self.words("title.lobby"), self.model.name]
 
     def keys(self) -> list[Key]:
         ui, table = self.ui, self._chosen()
         keys = self._list.keys()
         if table:
             watch = partial(ui.send, requests.Join(table.name, watch=True))
-            keys.append(Key("enter", partial(self._join, table), "watch" if table.stage else "sit"))
-            keys.append(Key("w", watch, "" if table.stage else "watch"))
+            keys.append(
+                Key("enter", partial(self._join, table), "sit" if _open(table) else "watch")
+            )
+            keys.append(Key("w", watch, "watch" if _open(table) else ""))
         keys.append(Key("n", self._ask_for_name, "new_table"))
-        return keys + self.common_keys("enter", "tournament", "scores", "replays", "talk")
+        listed = "enter", "tournament", "scores", "replays", "talk"
+        return self.log_keys() + keys + self.common_keys(*listed)
 
     def _join(self, table: TableInfo) -> None:
-        self.ui.send(requests.Join(table.name, watch=bool(table.stage)))
+        self.ui.send(requests.Join(table.name, watch=not _open(table)))
 
     def _ask_for_name(self) -> None:
         def create(name: str | None) -> None:
             if name:
-                self.ui.send(requests.Join(name, create=True))
+                self.ui.send(self.ui.session.opening(name))
 
         suggestion = self.words("own_table", name=self.model.name)
         suggestion = suggestion if len(suggestion) <= MAX_NAME else self.model.name
@@ -71,9 +77,10 @@ class LobbyScreen(MainScreen):
         for y, index in self._list.rows(body, len(tables)):
             table, chosen = tables[index], index == self._list.index
             players = party.table_players(words, table)
+            state = party.table_state(words, table, model.tournament)
             cells = {
                 "table": table.name,
-                "state": party.table_state(words, table, model.tournament),
+                "state": words("title.locked") if table.locked else state,
                 "rules": rules.preset(words, table.rules),
                 "players": f"{len(table.seats)}: {players}" if table.seats else players,
             }
@@ -83,10 +90,9 @@ class LobbyScreen(MainScreen):
             action = partial(self._join, table) if chosen else partial(self._list.go, index)
             body.on_click(0, y, body.width, 1, action)
 
-        y = rows + 1 + roomy
+        y = rows + 2 if roomy else rows + 1
         if roomy and (selected := self._chosen()):
-            if changes := ", ".join(rules.differences(words, selected.rules)):
-                canvas.put(0, y, words("rules.differences", changes=changes), "faint")
+            canvas.put(0, y, rules.about(words.at(selected.rules), selected.rules), "faint")
             y += 1
         if model.tournament:
             entered = f" {words('tournament.entered')}" if model.in_tournament else ""
@@ -95,4 +101,4 @@ class LobbyScreen(MainScreen):
             y += 1
         if model.lobby:
             canvas.put(0, y, words("lobby.here", names=", ".join(model.lobby.people)), "faint")
-        draw_log(canvas.area(0, y + 1 + roomy), words, model.log, model.name)
+        self.draw_log(canvas.area(0, y + 2 if roomy else y + 1))

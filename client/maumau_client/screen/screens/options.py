@@ -1,12 +1,18 @@
 """The player's own preferences."""
 
-from ...profile import Preferences
+from ...profile import FACES, Preferences
 from ...words import LANGUAGES, system_language
 from ..base import Ui
 from ..widgets.form import Field, Form, attribute_field
 
 _SWITCH = (True, False)
-_CHOICES = {"bell": _SWITCH, "four_colours": _SWITCH, "language": (None, *LANGUAGES)}
+_CHOICES = {
+    "bell": _SWITCH,
+    "four_colours": _SWITCH,
+    "language": (None, *LANGUAGES),
+    "faces": (None, *FACES),
+    "motion": _SWITCH,
+}
 
 
 class OptionsForm(Form[Preferences]):
@@ -21,7 +27,7 @@ class OptionsForm(Form[Preferences]):
 
     def _field(self, name: str) -> Field[Preferences]:
         words, choices = self.words, _CHOICES[name]
-        key = "value" if choices is _SWITCH else name
+        key = {"language": "language", "faces": "own_faces"}.get(name, "value")
         return attribute_field(
             words(f"option.{name}"), name, choices, lambda held: words.form(key, held)
         )
@@ -29,5 +35,5 @@ class OptionsForm(Form[Preferences]):
     def save(self) -> bool:
         chosen = self.value
         self.ui.profile.remember(**{name: getattr(chosen, name) for name in _CHOICES})
-        self.words.switch(chosen.language if chosen.language in LANGUAGES else system_language())
+        self.words.switch(chosen.language or system_language())
         return True

@@ -5,18 +5,25 @@ from functools import partial
 from maumau_protocol import replies, requests
 from maumau_protocol.views import SeatView, TableView
 
-from ...model import in_order
+from ...model import in_order, name_at
 from ...phrases import turn
+from ...words import Words
 from ..base import Key, Screen, Ui
-from ..widgets.canvas import Canvas
-from ..widgets.cards import (
-    chips,
-)
+from ..widgets.canvas import Canvas, Line
+from ..widgets.cards import chips
 from ..widgets.dialogs import Confirm, Dialog
 from ..widgets.list_view import ListView
 from ..widgets.text import clip, width_of
 
 _ROOM_FOR_THE_ROUND = 40  # A narrower list has only the running score.
+
+
+def _finish(words: Words, table: TableView, name: str) -> Line:
+    """The place in a round that was played on."""
+    if name == turn.loser(table):
+        return [("alert", f"{words('seat.loser')} ")]
+    place = turn.places(table).get(name)
+    return [("good", f"{words('seat.place', place=words.place(place))} ")] if place else []
 
 
 class PlayerList(Screen):
@@ -29,11 +36,15 @@ class PlayerList(Screen):
         self._shown: object = None
 
     def seats(self) -> list[SeatView]:
-        """In seating order, and by rank once a match is over."""
+        """In seating order, by place after a round that had places, and by rank after a match."""
         table = self.model.table
         seats = list(table.seats) if table else []
-        if table and table.winners:
+        if table and table.winners and table.settings.rules.rank_by == "wins":
+            seats.sort(key=lambda seat: (-seat.wins, seat.points))
+        elif table and table.winners:
             seats.sort(key=lambda seat: (seat.points, -seat.wins))
+        elif table and (places := turn.places(table)):
+            seats.sort(key=lambda seat: places.get(seat.name, len(places) + 1))
         return seats
 
     def keys(self) -> list[Key]:
@@ -123,8 +134,10 @@ class PlayerList(Screen):
             body.right(points_x, y, str(seat.points))
             if seat.name in left_with:
                 hand, points = left_with[seat.name]
-                body.area(hand_x, y, round_x - 5 - hand_x).spans(0, 0, chips(words, in_order(hand)))
-                body.right(round_x, y, f"+{points}" if points else "✓", "" if points else "good")
+                line = [*_finish(words, table, seat.name), *chips(words, in_order(hand))]
+                body.area(hand_x, y, round_x - 5 - hand_x).spans(0, 0, line)
+                won = result is not None and seat.name == name_at(table.players, result.winner)
+                body.right(round_x, y, "✓" if won else f"+{points}", "good" if won else "")
             elif counting and (held := turn.cards_held(model, seat.name)):
                 body.right(round_x, y, str(held))
 

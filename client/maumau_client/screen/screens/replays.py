@@ -1,10 +1,11 @@
 """The finished rounds, and one of them step by step."""
 
+import math
 import time
 from contextlib import suppress
 from functools import partial
 
-from maumau_protocol import events, replies, requests
+from maumau_protocol import replies, requests
 from maumau_protocol.views import ReplayStep, RoundInfo
 
 from ...model import Entry, in_order, name_at
@@ -17,10 +18,14 @@ from ..widgets.cards import (
 )
 from ..widgets.list_view import ListView
 from ..widgets.loader import Loader
-from ..widgets.round_view import Scene, draw_round
+from ..widgets.log import draw_log
+from ..widgets.motion import flights
+from ..widgets.round_view import draw_round
+from ..widgets.scene import Scene
 from ..widgets.text import clip
 
 _STEPS_IN_LOG = 40
+_STEP_SECONDS = 0.8
 
 
 class FinishedRounds(Screen):
@@ -89,6 +94,8 @@ class ReplayScreen(Screen):
         self._replay: replies.Replay | None = None
         self._steps: dict[int, ReplayStep] = {}
         self._step = 0
+        self._playing = False
+        self._moved_at = -math.inf
         self._loader = Loader(ui, replies.Replay)
         self._list = ListView()
         self._fetch()
@@ -117,38 +124,72 @@ class ReplayScreen(Screen):
         steps = self._replay.length if self._replay else 0
         return [
             *self._loader.keys(),
-            Key("left", partial(self._move, -1), "step", "←→"),
-            *(Key(name, partial(self._move, 1)) for name in ("right", " ", "enter")),
-            Key("home", partial(self._move, -steps), "first_step"),
-            Key("end", partial(self._move, steps), "last_step"),
+            Key("left", partial(self._step_by, -1), "step", "←→"),
+            *(Key(name, partial(self._step_by, 1)) for name in ("right", "enter")),
+            Key("p", self._play_or_stop, "stop" if self._playing else "autoplay"),
+            Key(" ", self._play_or_stop),
+            Key("home", partial(self._step_by, -steps), "first_step"),
+            Key("end", partial(self._step_by, steps), "last_step"),
             *self._list.keys(""),
             *self.back_keys("v"),
         ]
 
-    def _move(self, steps: int) -> None:
-        last = self._replay.length - 1 if self._replay else 0
-        self._step = max(0, min(last, self._step + steps))
-        if step := self._steps.get(self._step):
+    @property
+    def _last_step(self) -> int:
+        return max(0, self._replay.length - 1) if self._replay else 0
+
+    def _step_by(self, steps: int) -> None:
+        self._playing = False
+        self._go(self._step + steps)
+
+    def _play_or_stop(self) -> None:
+        self._playing = not self._playing
+        if self._playing:
+            self._go(0 if self._step == self._last_step else self._step + 1)
+
+    def _go(self, number: int) -> None:
+        number = max(0, min(self._last_step, number))
+        # Only a step forward shows its cards moving.
+        self._moved_at = self.ui.session.clock() - (0 if number > self._step else _STEP_SECONDS / 2)
+        self._step = number
+        if step := self._steps.get(number):
             self._list.go(step.round.turn)
         self._fetch()
 
+    def _play_on(self) -> None:
+        """While it plays by itself, the clock takes the steps."""
+        if self._playing and self._step in self._steps:
+            if self.ui.session.clock() >= self._moved_at + _STEP_SECONDS:
+                self._go(self._step + 1)
+            self._playing = self._step < self._last_step
+            self.ui.redraw_in(self._moved_at + _STEP_SECONDS - self.ui.session.clock())
+
+    def _log(self, players: tuple[str, ...]) -> list[Entry]:
+        return [
+            Entry(event, players, at=self._moved_at if number == self._step else -math.inf)
+            for number in range(max(0, self._step - _STEPS_IN_LOG), self._step + 1)
+            if number in self._steps
+            for event in self._steps[number].events
+        ]
+
     def draw(self, canvas: Canvas) -> None:
-        words, replay, step = self.words, self._replay, self._steps.get(self._step)
+        self._play_on()
+        replay, step, me = self._replay, self._steps.get(self._step), self.model.name
         if replay is None or step is None:
             canvas.put(0, 0, self._loader.status())
             return
-        players, size = replay.players, card_size(canvas)
-        shown: list[events.GameEvent] = []
-        for number in range(max(0, self._step - _STEPS_IN_LOG), self._step + 1):
-            shown += self._steps[number].events if number in self._steps else ()
-        log = [Entry(event, players) for event in shown]
-        rows = max(1, min(len(step.hands), canvas.height - (size.height + 6 if size else 5)))
-        y = canvas.height - rows - 1
-        scene = Scene(step.round, players, {}, log, self.model.name)
-        draw_round(canvas.area(0, 0, height=y - bool(size)), words, scene, size)
-        canvas.put(0, y, words("replay.step", step=self._step, steps=replay.length - 1), "strong")
-        hands = canvas.area(0, y + 1)
+        words, players, size = self.words.at(replay.rules), replay.players, card_size(canvas)
+        rows = max(1, min(len(step.hands), canvas.height - (size.height + 7 if size else 5)))
+        y, log = canvas.height - rows - 1, self._log(players)
+        scene = Scene(words, step.round, players, {}, me, flights(self.ui, log))
+        draw_log(draw_round(canvas.area(0, 0, height=y), scene, size).log, words, log, me)
+        canvas.put(0, y, words("replay.step", step=self._step, steps=self._last_step), "strong")
+        hands, places = canvas.area(0, y + 1), step.result.places if step.result else step.round.out
         for row, seat in self._list.rows(hands, len(step.hands)):
             mark = "▶" if seat == step.round.turn else " "
             hands.put(0, row, f"{mark} {clip(name_at(players, seat), 14)}")
-            hands.spans(18, row, chips(words, in_order(step.hands[seat])))
+            line = chips(words, in_order(step.hands[seat]))
+            if seat in places:
+                place = words("seat.place", place=words.place(places.index(seat) + 1))
+                line.insert(0, ("strong", f"{place} "))
+            hands.spans(18, row, line)

@@ -30,7 +30,7 @@ class StartScreen(Screen):
         if y >= 10:
             for n, card in enumerate(("7H", "8S", "JD", "QC", "AH")):
                 x = (canvas.width - 27) // 2 + 5 * n
-                draw_face(canvas.area(x, y + abs(n - 2) // 2, *NORMAL), self.words, card)
+                draw_face(canvas.area(x, y + abs(n - 2) // 2), self.words, card, NORMAL)
         canvas.centre(canvas.height // 4, self.status)
 
 
@@ -93,3 +93,5 @@ class ServerList(Screen):
             for number, (label, action) in enumerate(self._choices(), 1)
         ]
         self._list.draw(canvas.area(0, y + 2), items)
+        if not self.found:
+            canvas.paragraph(y + 3 + len(items), self.words("find.help"), "faint")

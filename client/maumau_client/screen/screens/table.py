@@ -10,26 +10,24 @@ from maumau_protocol.views import Legal, RoundView, TableView
 from ...model import in_order
 from ...phrases import turn
 from ..base import Key, Ui
-from ..widgets.canvas import Canvas
-from ..widgets.cards import (
-    Held,
-    Size,
-    card_size,
-    draw_hand,
-    draw_small_hand,
-    with_suits,
-)
-from ..widgets.round_view import Scene, draw_round
-from .main_screen import MainScreen, ReactionMenu
+from ..widgets.canvas import Canvas, span_width
+from ..widgets.cards import Size, card_size, with_suits
+from ..widgets.hand import Held, draw_hand, hand_height
+from ..widgets.motion import flights
+from ..widgets.round_view import draw_round, log_width
+from ..widgets.scene import Scene
+from .log import ScreenWithLog
+from .main_screen import ReactionMenu
 from .players import PlayersDialog
 from .wish import WishPicker
 
 _NUMBER_KEYS = "1234567890"
 _SIGNS_ON_NUMBER_KEYS = {"+": 1, "-": 6, "!": 8}  # Czech, French and Belgian.
 _HURRY_SECONDS = 10
+_WIDE = 120  # From here on, the log runs down beside the hand.
 
 
-class TableScreen(MainScreen):
+class TableScreen(ScreenWithLog):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._cards: list[Card] = []
@@ -46,11 +44,11 @@ class TableScreen(MainScreen):
 
     def _follow_hand(self) -> None:
         """The choice stays on its card, and moves to one that fits when a decision comes."""
-        hand, legal = self.model.hand, self.model.legal
+        hand, legal = self.model.hand, self.model.choices
         cards = in_order(hand.cards) if hand else []
         if cards != self._cards:
             held = self._cards[self._chosen] if self._cards else None
-            near = max(0, min(self._chosen, len(cards) - 1)) if self._cards else 0
+            near = max(0, min(self._chosen, len(cards) - 1)) if held else 0
             self._cards, self._chosen = cards, cards.index(held) if held in cards else near
         playable = self._playable()
         if legal != self._legal and playable and self._chosen not in playable:
@@ -58,46 +56,72 @@ class TableScreen(MainScreen):
         self._legal = legal
 
     def _playable(self) -> list[int]:
-        legal = self.model.legal
+        legal = self.model.choices
         return [index for index, card in enumerate(self._cards) if legal and card in legal.cards]
+
+    def _groups(self) -> list[list[int]]:
+        """More playable cards than number keys come in nines, the chosen card's group first."""
+        playable = self._playable()
+        if len(playable) <= len(_NUMBER_KEYS):
+            return [playable]
+        groups = [playable[start : start + 9] for start in range(0, len(playable), 9)]
+        first = max(0, sum(group[0] <= self._chosen for group in groups) - 1)
+        return groups[first:] + groups[:first]
 
     def title(self) -> list[str]:
         return self.table_title(self.model.table) if self.model.table else []
 
     def keys(self) -> list[Key]:
-        ui, model, keys = self.ui, self.model, []
-        players = Key("p", lambda: ui.open(PlayersDialog(ui)), "players", listed=not self._cards)
-        if not self._cards:
-            if model.table and not model.seat and not model.table.stage:
-                keys.append(Key("j", partial(ui.send, requests.Join(model.table.name)), "sit"))
-            return [*keys, players, *self.common_keys("talk", "lobby")]
+        ui, model, keys = self.ui, self.model, self._hand_keys() if self._cards else []
+        if model.table and not model.seat and not model.table.stage:
+            keys.append(Key("j", partial(ui.send, requests.Join(model.table.name)), "sit"))
+        keys.append(Key("p", lambda: ui.open(PlayersDialog(ui)), "players", listed=not self._cards))
+        listed = () if self._cards else ("talk", "lobby")
+        return keys + self.common_keys(*listed) + self.log_keys()
 
-        rules = model.table.settings.rules if model.table else None
+    def _hand_keys(self) -> list[Key]:
+        ui, model, (numbered, *others) = self.ui, self.model, self._groups()
         passing = model.legal is not None and model.legal.can_pass
-        catching = turn.catchable(model) is not None
-        keys += [
+        call = "last_call" if turn.last_call_is_next(model) else "call"
+        keys = [
             Key("left", partial(self._step, -1), "choose", "←→"),
             Key("right", partial(self._step, 1)),
             Key("up", partial(self._jump, -1)),
             Key("down", partial(self._jump, 1)),
-            Key("enter", lambda: self._play(self._chosen), "play"),
+            Key("enter", lambda: self._play(self._chosen), "play", listed=model.online),
             Key(" ", lambda: self._play(self._chosen)),
-            Key("d", self._draw_or_pass, "pass" if passing else "draw"),
-            Key("m", ui.session.call, "call" if rules and rules.call != "off" else ""),
-            Key("c", partial(ui.send, requests.Catch()), "catch" if catching else ""),
+            Key("d", self._draw_or_pass, "pass" if passing else "draw", listed=model.online),
+            Key(
+                "m", ui.session.call, "" if model.rules.call == "off" else call, listed=model.online
+            ),
+            Key("c", partial(ui.send, requests.Catch()), "catch" if turn.catchable(model) else ""),
             Key("h", partial(ui.send, requests.AskHint()), "hint" if model.welcome.hints else ""),
-            players,
         ]
-        numbered = zip(_NUMBER_KEYS, self._playable(), strict=False)
-        keys += [Key(number, partial(self._play, index)) for number, index in numbered]
+        for number, index in zip(_NUMBER_KEYS, numbered, strict=False):
+            keys.append(Key(number, partial(self._play, index)))
+        if others:
+            keys.append(Key("0", partial(self._choose, others[0][0]), "more_numbers"))
         # Some keyboards have a reaction's sign where others have a card's number.
-        for sign, number in _SIGNS_ON_NUMBER_KEYS.items():
-            if len(self._playable()) >= number:
+        for sign, position in _SIGNS_ON_NUMBER_KEYS.items():
+            if len(numbered) >= position:
                 keys.append(Key(sign, partial(self._offer_reaction, sign)))
-        return keys + self.common_keys()
+        return keys
+
+    def press(self, name: str) -> bool:
+        if super().press(name):
+            return True
+        if name in _NUMBER_KEYS and self._cards and self.model.table and self.model.round:
+            self.ui.notify(
+                turn.prompt(self.words, self.model, self.model.table, self.model.round), ""
+            )
+            return True
+        return False
 
     def _offer_reaction(self, sign: str) -> None:
         self.ui.open(ReactionMenu(self, sign))
+
+    def _choose(self, index: int) -> None:
+        self._chosen = index
 
     def _step(self, step: int) -> None:
         self._chosen = (self._chosen + step) % len(self._cards)
@@ -109,41 +133,53 @@ class TableScreen(MainScreen):
         self._chosen = min(self._playable(), key=distance, default=self._chosen)
 
     def _play(self, index: int) -> None:
-        self._chosen, card, legal = index, self._cards[index], self.model.legal
-        if legal and card in legal.need_wish:
+        self._chosen, card, legal = index, self._cards[index], self.model.choices
+        if not self.model.online:
+            self.ui.notify(self.words("not_sent"))
+        elif legal and card in legal.need_wish:
             self.ui.open(WishPicker(self.ui, card))
         else:
             self.ui.session.play(card)
 
     def _draw_or_pass(self) -> None:
-        legal, session = self.model.legal, self.ui.session
-        if legal and legal.can_pass:
-            session.pass_()
+        legal = self.model.legal
+        if not self.model.online:
+            self.ui.notify(self.words("not_sent"))
+        elif legal and legal.can_pass:
+            self.ui.session.pass_()
         else:
-            session.draw()
+            self.ui.session.draw()
 
     def draw(self, canvas: Canvas) -> None:
         model, size = self.model, card_size(canvas)
         table, round = model.table, model.round
         if table is None or round is None:
             return
-        hand_rows = (size.height + 2 if size else 1) if self._cards else 0
-        line_rows = 1 if canvas.height >= 7 else 0
-        prompt_y = max(2, canvas.height - hand_rows - line_rows - 1)
+        hand_rows = hand_height(size) if self._cards else 0
+        prompt_y = max(2, canvas.height - hand_rows - (2 if canvas.height >= 7 else 1))
         seats = {seat.name: seat for seat in table.seats}
-        scene = Scene(round, table.players, seats, model.log, model.name)
-        public = canvas.area(0, 0, height=prompt_y - (canvas.height >= 19))
-        if pile := draw_round(public, self.words, scene, size):
-            pile.on_click(0, 0, pile.width, pile.height, self._draw_or_pass)
-        self._draw_prompt(canvas.area(0, prompt_y, height=1), table, round)
-        line = canvas.area(0, prompt_y + 1 + hand_rows, height=1)
-        if self._cards:
-            self._draw_hand(canvas.area(0, prompt_y + 1, height=hand_rows), size)
-            self._draw_advice(line, table, round)
-        else:
-            line.put(0, 0, self.words("dealt_in_next" if model.seat else "watching"), "faint")
+        moving = flights(self.ui, model.log)
+        scene = Scene(self.words, round, table.players, seats, model.name, moving)
+        public = canvas.area(0, 0, height=prompt_y - 1 if canvas.height >= 22 else prompt_y)
+        pile, log = draw_round(public, scene, size, seated=bool(self._cards))
+        pile.on_click(0, 0, pile.width, pile.height, self._draw_or_pass)
 
-    def _draw_prompt(self, canvas: Canvas, table: TableView, round: RoundView) -> None:
+        own = canvas.area(0, prompt_y)
+        if canvas.width >= _WIDE and log.height == public.height:
+            own = own.area(0, 0, canvas.width - log_width(canvas.width) - 1)
+            log = canvas.area(own.width + 1, 0)
+        self.draw_log(log)
+        self._draw_prompt(own.area(0, 0, height=1), table, round, centred=size is not None)
+        line = own.area(0, 1 + hand_rows, height=1)
+        if self._cards:
+            self._draw_hand(own.area(0, 1, height=hand_rows), size)
+            self._draw_advice(line, self._cards[self._chosen], centred=size is not None)
+        else:
+            line.centre(0, turn.watching(self.words, model, table, round), "faint")
+
+    def _draw_prompt(
+        self, canvas: Canvas, table: TableView, round: RoundView, centred: bool
+    ) -> None:
         model, end = self.model, canvas.width
         if model.turn_ends is not None and model.online:
             left = max(0, model.turn_ends - self.ui.session.clock())
@@ -153,28 +189,33 @@ class TableScreen(MainScreen):
             if left:
                 self.ui.redraw_in(left % 1 or 1)
         text = turn.prompt(self.words, model, table, round)
-        canvas.area(0, 0, end).spans(0, 0, with_suits(text, "strong" if model.legal else ""))
+        _draw_sentence(canvas, end, text, "strong" if model.choices else "", centred)
 
     def _draw_hand(self, canvas: Canvas, size: Size | None) -> None:
-        playable, new, hand = self._playable(), list(self.model.new_cards), []
-        numbers = dict(zip(playable, _NUMBER_KEYS, strict=False))
+        (numbered, *others), new, hand = self._groups(), list(self.model.new_cards), []
+        numbers = {index: "0" for group in others for index in group}
+        numbers.update(zip(numbered, _NUMBER_KEYS, strict=False))
         for index, card in enumerate(self._cards):
-            dull = self.model.legal is not None and index not in playable
-            hand.append(Held(card, numbers.get(index, ""), index in playable, dull, card in new))
+            dull = self.model.choices is not None and index not in numbers
+            hand.append(Held(card, numbers.get(index, ""), dull, card in new))
             if card in new:
                 new.remove(card)
-        if size:
-            draw_hand(canvas, self.words, hand, self._chosen, size, self._play)
-        else:
-            draw_small_hand(canvas, self.words, hand, self._chosen, self._play)
+        draw_hand(canvas, self.words, hand, self._chosen, size, self._play)
 
-    def _draw_advice(self, canvas: Canvas, table: TableView, round: RoundView) -> None:
-        words, model, end = self.words, self.model, canvas.width
-        if name := turn.catchable(model):
-            canvas.put(0, 0, f" {words('catchable', name=name)} (C) ", "alert banner")
+    def _draw_advice(self, canvas: Canvas, card: Card, centred: bool) -> None:
+        words, model, end, armed = self.words, self.model, canvas.width, self.ui.session.armed
+        if model.online and (name := turn.catchable(model)):
+            canvas.centre(0, f" {words('catchable', name=name)} (C) ", "alert banner")
             canvas.on_click(0, 0, end, 1, partial(self.ui.send, requests.Catch()))
             return
-        if self.ui.session.armed:
-            end = canvas.right(end, 0, words("armed"), "loud") - 2
-        text = turn.card_does(words, model, table, round, self._cards[self._chosen])
-        canvas.area(0, 0, end).spans(0, 0, with_suits(text))
+        if armed:
+            text = words.form("armed", "last" if turn.last_call_is_next(model) else "")
+            end = canvas.right(end, 0, text, "loud") - 2
+        _draw_sentence(canvas, end, turn.card_does(words, model, card, armed), "", centred)
+
+
+def _draw_sentence(canvas: Canvas, end: int, text: str, style: str, centred: bool) -> None:
+    """It keeps to the left of `end`."""
+    line = with_suits(text, style)
+    x = min((canvas.width - span_width(line)) // 2, end - span_width(line)) if centred else 0
+    canvas.area(0, 0, end).spans(max(0, x), 0, line)

@@ -9,6 +9,8 @@ from ...phrases import party
 from ...words import Words
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas, Line
+from ..widgets.celebration import celebrate, champion_win
+from ..widgets.dialogs import Choice, Confirm
 from ..widgets.list_view import ListView
 from ..widgets.text import fill, wrap
 from .rule_forms import TournamentForm
@@ -16,13 +18,14 @@ from .rule_forms import TournamentForm
 HEAT_WIDTH = 25
 
 
-def _heat(words: Words, stage: Stage, heat: Heat, rounds: int, me: str) -> Line:
+def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat, me: str) -> Line:
     """One span for each row, all of one width."""
-    title = fill(party.heat_title(words, heat, rounds), HEAT_WIDTH - 8)
+    title = fill(party.heat_title(words, heat, tournament.rounds), HEAT_WIDTH - 8)
     rows = [("faint", f"{title}{words('tournament.columns'):>7} ")]
+    decided = heat.done and tournament.format != "league"
     for rank, standing in enumerate(heat.standings):
-        through = heat.done and rank < stage.through and not standing.withdrawn
-        out = standing.withdrawn or (heat.done and not through)
+        through = decided and rank < stage.through and not standing.withdrawn
+        out = standing.withdrawn or (decided and not through)
         mark = "✓" if through else "x" if standing.withdrawn else " "
         name = fill(f"{mark} {standing.name}", HEAT_WIDTH - 9)
         style = "good" if through else "faint" if out else ""
@@ -32,16 +35,32 @@ def _heat(words: Words, stage: Stage, heat: Heat, rounds: int, me: str) -> Line:
     return rows
 
 
-def bracket_blocks(
+def _league(words: Words, tournament: replies.Tournament, width: int, me: str) -> list[Line]:
+    """The standings. A narrow column has only the score."""
+    keys = ("score", "wins", "points") if width >= 2 * HEAT_WIDTH else ("score",)
+    name_width = min(28, width - 1 - 8 * len(keys))
+    heads = "".join(f"{words(f'column.{key}'):>8}" for key in keys)
+    lines = [[("strong", fill(words("column.standings"), name_width)), ("faint", heads)]]
+    for rank, standing in enumerate(tournament.standings, 1):
+        name = fill(f"{'x' if standing.withdrawn else rank:>3} {standing.name}", name_width)
+        figures = "".join(f"{getattr(standing, key):8}" for key in keys)
+        style = "faint" if standing.withdrawn else "strong" if standing.name == me else ""
+        lines.append([(style, name + figures)])
+    return lines
+
+
+def standings_blocks(
     words: Words, tournament: replies.Tournament, width: int, me: str = "", earlier: bool = True
 ) -> list[list[Line]]:
-    """The newest stage first. A block is a row of tables, which should stay on one page."""
+    """A league's standings, then the stages from the newest. A block should stay on one page."""
     if not tournament.stages:
         return [[[("", line)]] for line in wrap(", ".join(tournament.entrants), width)]
     blocks, across = [], max(1, (width + 1) // (HEAT_WIDTH + 1))
+    if tournament.format == "league":
+        blocks = [[line] for line in [*_league(words, tournament, width, me), []]]
     for number, stage in reversed(list(enumerate(tournament.stages, 1))):
-        title: list[Line] = [[("strong", party.stage_title(words, number, stage))]]
-        heats = [_heat(words, stage, heat, tournament.rounds, me) for heat in stage.heats]
+        title: list[Line] = [[("strong", party.stage_title(words, number, stage, tournament))]]
+        heats = [_heat(words, tournament, stage, heat, me) for heat in stage.heats]
         for first in range(0, len(heats), across):
             row = heats[first : first + across]
             lines: list[Line] = [[] for _ in range(max(map(len, row)))]
@@ -59,6 +78,7 @@ class TournamentScreen(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._list = ListView()
+        self._opened = ui.session.clock()
 
     def title(self) -> list[str]:
         return [self.words("title.tournament")]
@@ -69,15 +89,31 @@ class TournamentScreen(Screen):
         # Unlisted, N and Enter still work when a tournament or its opener has gone quiet.
         vacant = state not in ("open", "running")
         keys = [Key("n", lambda: ui.open(TournamentForm(ui)), "open", listed=vacant)]
-        if tournament and state == "open":
-            start = partial(ui.send, requests.StartTournament())
-            if tournament.opener:
-                keys.append(Key("enter", start, "start" if tournament.opener == model.name else ""))
-            if model.in_tournament:
-                keys.append(Key("x", partial(ui.send, requests.Withdraw()), "withdraw"))
-            else:
-                keys.append(Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
+        if tournament and state == "open" and (tournament.opener or model.is_organiser):
+            mine = tournament.opener == model.name or model.is_organiser
+            keys.append(Key("enter", partial(self._start, tournament), "start", listed=mine))
+        if model.may_enter:
+            keys.append(Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
+        elif model.in_tournament:
+            keys.append(Key("x", self._withdraw, "withdraw"))
         return [*keys, *self._list.keys("scroll" if tournament else ""), *self.back_keys("u")]
+
+    def _start(self, tournament: replies.Tournament) -> None:
+        now, later = (partial(self.ui.send, requests.StartTournament(w)) for w in (False, True))
+        if tournament.mid_round:
+            answers = [Key("w", later, "wait"), Key("s", now, "start_now")]
+            self.ui.open(Choice(self.ui, party.mid_round(self.words, tournament), answers))
+        else:
+            now()
+
+    def _withdraw(self) -> None:
+        withdraw, tournament = partial(self.ui.send, requests.Withdraw()), self.model.tournament
+        if tournament and tournament.state == "running":
+            league = tournament.format == "league"
+            question = self.words("confirm.leave_league" if league else "confirm.withdraw")
+            self.ui.open(Confirm(self.ui, question, withdraw))
+        else:
+            withdraw()
 
     def draw(self, canvas: Canvas) -> None:
         words, model, tournament = self.words, self.model, self.model.tournament
@@ -89,11 +125,22 @@ class TournamentScreen(Screen):
             state += f" {words('tournament.entered')}"
         if tournament.opener and tournament.opener != model.name:
             state += f" {words('tournament.opener', name=tournament.opener)}"
-        y = canvas.paragraph(0, state, "loud")
+        if tournament.champion and canvas.height >= 16:
+            y = canvas.height // 3 + 1
+            celebrate(
+                self.ui,
+                canvas.area(0, 0, height=y),
+                champion_win(words, tournament, model.name),
+                self._opened,
+            )
+        else:
+            y = canvas.paragraph(0, state, "loud")
+        if tournament.mid_round:
+            y = canvas.paragraph(y, party.mid_round(words, tournament), "strong")
         y = canvas.paragraph(y, party.tournament_plan(words, tournament))
-        y = canvas.paragraph(y, words("tournament.ranking"), "faint")
+        y = canvas.paragraph(y, party.tournament_ranking(words, tournament), "faint")
         body = canvas.area(0, y + 1)
-        blocks = bracket_blocks(words, tournament, body.width - 1, model.name)
+        blocks = standings_blocks(words, tournament, body.width - 1, model.name)
         lines = [line for block in blocks for line in ([*block, []] if len(block) > 1 else block)]
         for row, index in self._list.scrolled(body, len(lines)):
             body.spans(0, row, lines[index])

@@ -2,32 +2,37 @@
 
 from functools import partial
 
-from maumau_protocol import replies, requests
-from maumau_protocol.views import TableView
+from maumau_protocol import events, replies, requests
+from maumau_protocol.views import Result, TableView
 
 from ...model import name_at
 from ...phrases import party, rules, turn
 from ...phrases.log import about, match_winners
 from ..base import Key, Ui
 from ..widgets.canvas import Canvas
-from ..widgets.cards import (
-    with_suits,
-)
-from ..widgets.log import draw_log
+from ..widgets.cards import with_suits
+from ..widgets.celebration import Win, celebrate, champion_win
 from ..widgets.text import wrap
-from .main_screen import MainScreen
+from .log import ScreenWithLog
 from .players import PlayerList
 from .replays import ReplayScreen
 from .rule_forms import SettingsForm
+from .score_sheet import ScoreSheet, draw_latest_rounds, sheet_width
+
+_LEAST_LOG_WIDTH = 30
 
 
-class WaitingScreen(MainScreen):
+class WaitingScreen(ScreenWithLog):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._players = PlayerList(ui)
+        self._won_at = 0.0
 
     def received(self, message: replies.Reply) -> None:
         self._players.received(message)
+        happened = message.events if isinstance(message, replies.Update) else ()
+        if any(isinstance(event, events.RoundEnded) for event in happened):
+            self._won_at = self.ui.session.clock()
 
     def title(self) -> list[str]:
         return self.table_title(self.model.table) if self.model.table else []
@@ -37,10 +42,8 @@ class WaitingScreen(MainScreen):
         if not (table := model.table):
             return []
         if model.seat and not table.stage:
-            label = "rematch" if table.winners else "deal"
-            keys.append(
-                Key("enter", partial(ui.send, requests.Start()), label if model.is_host else "")
-            )
+            deal, label = partial(ui.send, requests.Start()), "rematch" if table.winners else "deal"
+            keys.append(Key("enter", deal, label, listed=model.is_host and model.online))
         elif not table.stage:
             keys.append(Key("j", partial(ui.send, requests.Join(table.name)), "sit"))
         keys += self._players.keys()
@@ -48,45 +51,94 @@ class WaitingScreen(MainScreen):
             keys.append(Key("r", lambda: ui.open(SettingsForm(ui, table.settings)), "rules"))
         if result := table.result:
             keys.append(Key("v", lambda: ui.open(ReplayScreen(ui, result.record)), "replay"))
-        company = () if ui.session.options.solo else ("enter", "talk", "lobby")
-        entered = bool(table.stage) or model.in_tournament
-        return keys + self.common_keys(*company, "tournament" if entered else "")
+        if table.sheet:
+            keys.append(Key("c", lambda: ui.open(ScoreSheet(ui)), "sheet"))
+        listed = [] if ui.session.options.solo else ["enter", "talk", "lobby"]
+        if table.stage or model.in_tournament:
+            listed.append("tournament")
+        return self.log_keys() + keys + self.common_keys(*listed)
 
-    def _headline(self, table: TableView) -> tuple[str, str]:
-        words, me, result = self.words, self.model.name, table.result
-        if result is None and table.stage:
-            return words("waiting.stage", stage=table.stage), words("tournament.ranking")
-        if result is None:
-            addresses = self.model.welcome.addresses
-            inviting = addresses and not self.ui.session.options.solo
-            invitation = words("waiting.invite", address=addresses[0]) if inviting else ""
-            return words("waiting.title"), invitation
-        tournament = self.model.tournament
+    def _invitation(self, table: TableView) -> tuple[str, str]:
+        """The headline before any round."""
+        words, addresses, tournament = (
+            self.words,
+            self.model.welcome.addresses,
+            self.model.tournament,
+        )
+        if table.stage:
+            ranking = party.tournament_ranking(words, tournament) if tournament else ""
+            return words("waiting.stage", stage=table.stage), ranking
+        if addresses and not self.ui.session.options.solo:
+            return words("waiting.title"), words("waiting.invite", address=addresses[0])
+        return words("waiting.title"), ""
+
+    def _win(self, table: TableView, result: Result) -> Win:
+        words, me, tournament = self.words, self.model.name, self.model.tournament
         if table.stage and tournament and tournament.champion:
-            return party.tournament_state(words, tournament, me), ""
+            return champion_win(words, tournament, me)
         if table.winners and not table.stage:
-            return match_winners(words, table.winners, me), words("result.fewest")
-        won = about(words, "won", name_at(table.players, result.winner), me)
+            names = ", ".join(table.winners)
+            large = (
+                (about(words, "large.winner", names, me), names)
+                if len(table.winners) == 1
+                else (names,)
+            )
+            by = "result.most_wins" if table.settings.rules.rank_by == "wins" else "result.fewest"
+            return Win("match", match_winners(words, table.winners, me), large, words(by))
+        name = name_at(table.players, result.winner)
+        large = about(words, "large.winner", name, me), name
+        win = Win("round", about(words, "won", name, me), large)
+        if result.stopped:
+            return win._replace(detail=words("result.stopped"))
         if any(result.hands[result.winner : result.winner + 1]):
-            return won, words("result.walkover")
+            return win._replace(detail=words("result.walkover"))
         key = "result.doubled" if result.doubled else "result.last_card"
-        return won, words(key, card=words.card(result.top))
+        details = [words(key, card=words.card(result.top))]
+        if loser := turn.loser(table):
+            details = [
+                about(words, "result.loser", loser, me),
+                *(details if result.doubled else ()),
+            ]
+        return win._replace(detail=" ".join(details), card=None if loser else result.top)
+
+    def _draw_headline(self, canvas: Canvas, table: TableView) -> int:
+        """Returns the rows used."""
+        if table.result is None:
+            headline, detail = self._invitation(table)
+        else:
+            win = self._win(table, table.result)
+            headline, detail = win.headline, win.detail
+            if canvas.height >= 16 and canvas.width >= 56:
+                rows = canvas.height // 4 + 1 if win.kind == "round" else canvas.height // 3 + 1
+                celebrate(self.ui, canvas.area(0, 0, height=rows), win, self._won_at)
+                return rows
+        x = canvas.put(0, 0, f" {headline} ", "banner")
+        canvas.spans(x + 2, 0, with_suits(detail))
+        return 2 if canvas.height >= 14 else 1
 
     def draw(self, canvas: Canvas) -> None:
         words, model = self.words, self.model
         if not (table := model.table):
             return
-        headline, detail = self._headline(table)
-        x = canvas.put(0, 0, f" {headline} ", "banner")
-        canvas.spans(x + 2, 0, with_suits(detail))
-        roomy = canvas.height >= 14
-        summary = wrap(rules.summary(words, table.settings), canvas.width)[: 3 if roomy else 0]
-        top, bottom = 1 + roomy, canvas.height - 1 - roomy
-        rows = max(2, min(len(table.seats) + 1, bottom - top - len(summary) - 4 * roomy))
-        self._players.draw(canvas.area(0, top, height=rows))
-        y = top + rows + roomy
-        for line in summary:
-            canvas.put(0, y, line)
-            y += 1
-        draw_log(canvas.area(0, y + roomy, height=bottom - y - roomy), words, model.log, model.name)
+        top = self._draw_headline(canvas, table)
         canvas.put(0, canvas.height - 1, turn.between_rounds(words, model, table), "strong")
+        body = canvas.area(0, top, height=canvas.height - top - 1)
+        gap = 1 if body.height >= len(table.seats) + 10 else 0
+        summary = [rules.summary(words, table.settings)] if body.height >= 8 else []
+        if summary and (gap or not table.result):
+            summary = wrap(summary[0], body.width)[:3]
+        log_rows = 3 if body.height >= 9 else 0
+        rows = max(2, min(len(table.seats) + 1, body.height - len(summary) - log_rows))
+        y = gap if table.result else 0
+        self._players.draw(body.area(0, y, height=rows))
+        y += rows + gap
+        for line in summary:
+            body.spans(0, y, with_suits(line, "faint" if table.result else ""))
+            y += 1
+        rest = body.area(0, y + gap, height=body.height - y - 2 * gap)
+        split = rest.width - sheet_width(table) - 2
+        if len(table.sheet) > 1 and rest.height >= 4 and split >= _LEAST_LOG_WIDTH:
+            split = min(split, 70)
+            draw_latest_rounds(rest.area(split, 0), words, table)
+            rest = rest.area(0, 0, split - 2)
+        self.draw_log(rest)

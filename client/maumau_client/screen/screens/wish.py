@@ -27,6 +27,9 @@ class WishPicker(Dialog):
         if not self.model.round or self.model.round.decision != self._decision:
             self.close()
 
+    def went_offline(self) -> None:
+        self.close()
+
     def keys(self) -> list[Key]:
         initials = [self.words.suit_name(suit)[0].lower() for suit in SUITS]
         return [

@@ -11,7 +11,7 @@ Action = Callable[[], object]
 Span = tuple[str, str]  # Names from `style.py`, and text.
 Line = list[Span]
 
-_ASCII = str.maketrans("─│┌┐└┘═║╔╗╚╝░●○▶▲▼←→↑↓‹›·…✓█", "-|++++=#####:*o*^v<>^v<>-~*#")
+_ASCII = str.maketrans("─│┌┐└┘╭╮╰╯═║╔╗╚╝░▌●○▶▲▼←→↑↓‹›·…✓█", "-|++++..''=#####:|*o*^v<>^v<>-~*#")
 
 
 def span_width(spans: Iterable[Span]) -> int:
@@ -28,6 +28,7 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self._left = self._top = 0
+        self._backdrop = ""
         self._chars = [[" "] * width for _ in range(height)]
         self._styles = [[""] * width for _ in range(height)]
         self._targets: list[tuple[range, range, Action | None]] = []
@@ -36,9 +37,16 @@ class Canvas:
         """A part of this canvas with coordinates of its own. It reaches the edges by default."""
         x, y, part = max(0, x), max(0, y), Canvas(0, 0)
         part._chars, part._styles, part._targets = self._chars, self._styles, self._targets
+        part._backdrop = self._backdrop
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
+        return part
+
+    def on(self, backdrop: str) -> "Canvas":
+        """The same area, where each style comes after this one."""
+        part = self.area(0, 0)
+        part._backdrop = f"{backdrop} "
         return part
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
@@ -57,7 +65,7 @@ class Canvas:
         if end < len(chars) and not chars[end]:
             chars[end] = " "
         chars[start:end] = cells
-        self._styles[self._top + y][start:end] = [style] * len(cells)
+        self._styles[self._top + y][start:end] = [self._backdrop + style] * len(cells)
         return after
 
     def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
@@ -94,6 +102,11 @@ class Canvas:
         if title:
             self.put(1, 0, f" {clip(title, inner - 2)} ", "strong")
         return self.area(2, 1, self.width - 4, self.height - 2)
+
+    def fade(self) -> None:
+        """Takes the colour out of all that is drawn here."""
+        for styles in self._styles[self._top : self._top + self.height]:
+            styles[self._left : self._left + self.width] = ["faint"] * self.width
 
     def on_click(self, x: int, y: int, width: int, height: int, action: Action | None) -> None:
         """Later targets lie on top. One without an action shields those beneath."""

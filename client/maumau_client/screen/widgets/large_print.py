@@ -1,28 +1,85 @@
-"""Large print for the projector, in the letters that the join command needs."""
+"""Letters and pictures made of blocks, to be read from across the room."""
 
-_CHARACTERS = "0123456789.:-aceilmntu "
-_PIXELS = """
-###|.#.|###|###|#.#|###|###|###|###|###|.|.|..|...|...|.#.|#|#|.....|...|.#.|...|.
-#.#|##.|..#|..#|#.#|#..|#..|..#|#.#|#.#|.|#|..|.##|###|#.#|.|#|####.|##.|###|#.#|.
-#.#|.#.|###|.##|###|###|###|..#|###|###|.|.|##|#.#|#..|###|#|#|#.#.#|#.#|.#.|#.#|.
-#.#|.#.|#..|..#|..#|..#|#.#|..#|#.#|..#|.|#|..|#.#|#..|#..|#|#|#.#.#|#.#|.#.|#.#|.
-###|###|###|###|..#|###|###|..#|###|###|#|.|..|.##|###|.##|#|#|#.#.#|#.#|.##|.##|.
-"""
-_GLYPHS = dict(
-    zip(_CHARACTERS, zip(*(row.split("|") for row in _PIXELS.split()), strict=True), strict=True)
-)
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+Bitmap = tuple[str, ...]  # Rows of "#" and ".".
+
 _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
-def big(text: str, ascii: bool) -> list[str] | None:
-    """Three rows of half blocks, or five of "#". None if a character has no large form."""
-    if not set(text) <= _GLYPHS.keys():
-        return None
-    rows = [".".join(_GLYPHS[char][y] for char in text) for y in range(5)]
+def bitmaps(names: Sequence[str], drawing: str) -> dict[str, Bitmap]:
+    """The drawing has them side by side, with a space between."""
+    rows = [line.split() for line in drawing.strip().splitlines()]
+    return dict(zip(names, zip(*rows, strict=True), strict=True))
+
+
+_FONT = (
+    bitmaps(
+        "0123456789.,:-+!?' ",
+        """
+        ### .#. ### ### #.# ### ### ### ### ### . .. . .. ... # ##. # .
+        #.# ##. ..# ..# #.# #.. #.. ..# #.# #.# . .. # .. .#. # ..# # .
+        #.# .#. ### .## ### ### ### ..# ### ### . .. . ## ### # .#. . .
+        #.# .#. #.. ..# ..# ..# #.# ..# #.# ..# . .# # .. .#. . ... . .
+        ### ### ### ### ..# ### ### ..# ### ### # #. . .. ... # .#. . .
+        """,
+    )
+    | bitmaps(
+        "ABCDEFGHIJKLM",
+        """
+        .##. ###. .### ###. #### #### .### #..# ### ...# #..# #... #...#
+        #..# #..# #... #..# #... #... #... #..# .#. ...# #.#. #... ##.##
+        #### ###. #... #..# ###. ###. #.## #### .#. ...# ##.. #... #.#.#
+        #..# #..# #... #..# #... #... #..# #..# .#. #..# #.#. #... #...#
+        #..# ###. .### ###. #### #... .### #..# ### .##. #..# #### #...#
+        """,
+    )
+    | bitmaps(
+        "NOPQRSTUVWXYZ",
+        """
+        #..# .##. ###. .##. ###. .### ##### #..# #...# #...# #...# #...# ####
+        ##.# #..# #..# #..# #..# #... ..#.. #..# #...# #...# .#.#. .#.#. ...#
+        #.## #..# ###. #..# ###. .##. ..#.. #..# #...# #.#.# ..#.. ..#.. .##.
+        #..# #..# #... #.#. #.#. ...# ..#.. #..# .#.#. ##.## .#.#. ..#.. #...
+        #..# .##. #... .#.# #..# ###. ..#.. .##. ..#.. #...# #...# ..#.. ####
+        """,
+    )
+    | bitmaps(  # The small letters of the command that guests type.
+        "aceilmntu",
+        """
+        ... ... .#. # # ..... ... .#. ...
+        .## ### #.# . # ####. ##. ### #.#
+        #.# #.. ### # # #.#.# #.# .#. #.#
+        #.# #.. #.. # # #.#.# #.# .#. #.#
+        .## ### .## # # #.#.# #.# .## .##
+        """,
+    )
+)
+
+
+@lru_cache(maxsize=256)
+def blocks(bitmap: Bitmap, scale: int = 1, ascii: bool = False) -> tuple[str, ...]:
+    """A dot is `scale` cells wide, and half as many high."""
+    rows = ["".join(dot * scale for dot in row) for row in bitmap]
     if ascii:
-        return [row.replace(".", " ") for row in rows]
-    rows.append("." * len(rows[0]))
-    return [
-        "".join(_HALVES[upper + lower] for upper, lower in zip(*rows[y : y + 2], strict=True))
-        for y in (0, 2, 4)
-    ]
+        return tuple(row.replace(".", " ") for row in rows for _ in range((scale + 1) // 2))
+    rows = [row for row in rows for _ in range(scale)] + ["." * len(rows[0])]
+    return tuple(
+        "".join(_HALVES[upper + lower] for upper, lower in zip(above, below, strict=True))
+        for above, below in zip(rows[::2], rows[1::2], strict=False)
+    )
+
+
+@lru_cache(maxsize=256)
+def large_print(text: str, width: int, height: int, ascii: bool) -> tuple[str, ...]:
+    """As large as fits, without accents. Empty if it does not, or a letter has no large form."""
+    letters = [c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)]
+    if not letters or not set(letters) <= _FONT.keys():
+        return ()
+    bitmap = tuple(".".join(_FONT[letter][y] for letter in letters) for y in range(5))
+    for scale in range(min(width // len(bitmap[0]), height), 0, -1):
+        if len(rows := blocks(bitmap, scale, ascii)) <= height:
+            return rows
+    return ()

@@ -7,7 +7,7 @@ TEXTS = {
     "refused.does_not_fit": "Diese Karte passt nicht.",
     "does_not_fit": "Diese Karte passt nicht: Du brauchst {fits}.",
     "refused.only_drawn_card": "Nach dem Ziehen darfst du nur die gezogene Karte legen.",
-    "refused.only_same_rank": "Kontern geht nur mit dem gleichen Wert.",
+    "refused.only_same_rank": "Mit dieser Karte kannst du nicht kontern.",
     "refused.wish_needed": "Diese Karte braucht einen Wunsch: Nenn eine Farbe.",
     "refused.no_wish_card": "Mit dieser Karte kannst du nichts wünschen.",
     "refused.already_drew": "Du hast schon gezogen: Leg die Karte oder passe.",
@@ -16,7 +16,7 @@ TEXTS = {
     "refused.must_play": "An diesem Tisch musst du legen, wenn du kannst.",
     "refused.nothing_to_draw": "Es gibt nichts mehr zu ziehen, also musst du legen.",
     "refused.cannot_pass": "Passen kannst du erst nach dem Ziehen.",
-    "refused.no_call_owed": "Jetzt gibt es kein Mau-Mau zu rufen.",
+    "refused.no_call_owed": "Jetzt gibt es kein {call} zu rufen.",
     "refused.nobody_to_catch": "Niemand ist zu erwischen. Zum Rufen bleibt immer ein Moment.",
     "refused.round_over": "Gerade läuft keine Runde.",
     "refused.not_in_round": "Du spielst in dieser Runde nicht mit.",
@@ -56,8 +56,24 @@ TEXTS = {
     "refused.tournament_running": "Das Turnier hat schon begonnen.",
     "refused.tournament_full": "Das Turnier ist voll.",
     "refused.not_entered": "Du bist nicht im Turnier.",
+    "refused.client_too_old": "Dein Client ist für diese Regeln zu alt.",
+    "refused.no_such_preset": "Dieses Spiel kennt der Server nicht.",
+    "refused.paused": "Das Spiel ist angehalten.",
+    "refused.not_paused": "Der Tisch ist nicht angehalten.",
+    "refused.table_locked": "Dieser Tisch ist gesperrt, aber du kannst zuschauen.",
+    "refused.not_alone": "Das Tempo der Bots bestimmst du nur, wenn du mit ihnen allein bist.",
+    "refused.not_organiser": "Das darf nur die Orga.",
+    "refused.not_private": "Dafür braucht es eine verschlüsselte Verbindung.",
+    "refused.muted": "Die Orga hat dich stummgeschaltet.",
+    "refused.tournament_reserved": "Turniere eröffnet hier nur die Orga.",
+    "refused.no_such_action": "Diese Aktion kennt der Server nicht.",
+    "refused.removed_from_table": (
+        "Die Tischleitung hat dich entfernt und müsste dich erst wieder zulassen."
+    ),
     "refused.not_opener": (
         "Starten darf nur, wer es eröffnet hat, bis sich 5 Minuten lang niemand gemeldet hat."
     ),
     "not_sent": "Nicht gesendet: Die Verbindung ist unterbrochen.",
+    "no_answer": "Damit kannst du nicht kontern: Du brauchst {fits}.",
+    "not_on_wish": "An diesem Tisch darf {card} nicht auf die Wunschkarte {top}.",
 }

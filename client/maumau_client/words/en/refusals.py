@@ -7,7 +7,7 @@ TEXTS = {
     "refused.does_not_fit": "That card does not fit.",
     "does_not_fit": "That card does not fit: you need {fits}.",
     "refused.only_drawn_card": "After drawing, you can only play the drawn card.",
-    "refused.only_same_rank": "Only a card of the same rank answers this one.",
+    "refused.only_same_rank": "That card is no answer to this one.",
     "refused.wish_needed": "That card needs a wish: name a suit.",
     "refused.no_wish_card": "That card cannot wish a suit.",
     "refused.already_drew": "You have drawn already: play that card, or pass.",
@@ -16,7 +16,7 @@ TEXTS = {
     "refused.must_play": "At this table you must play when you can.",
     "refused.nothing_to_draw": "There is nothing left to draw, so you must play.",
     "refused.cannot_pass": "You can only pass after drawing.",
-    "refused.no_call_owed": "There is no Mau-Mau to call now.",
+    "refused.no_call_owed": "There is no {call} to call now.",
     "refused.nobody_to_catch": "There is nobody to catch. Everyone gets a moment to call.",
     "refused.round_over": "No round is being played.",
     "refused.not_in_round": "You are not in this round.",
@@ -55,8 +55,24 @@ TEXTS = {
     "refused.tournament_running": "The tournament has begun already.",
     "refused.tournament_full": "The tournament is full.",
     "refused.not_entered": "You are not in the tournament.",
+    "refused.client_too_old": "Your client is too old for those rules.",
+    "refused.no_such_preset": "The server knows no such game.",
+    "refused.paused": "The game is paused.",
+    "refused.not_paused": "The table is not paused.",
+    "refused.table_locked": "That table is locked, but you can watch.",
+    "refused.not_alone": "You can set the bots' pace only when alone with them.",
+    "refused.not_organiser": "Only an organiser can do that.",
+    "refused.not_private": "That needs an encrypted connection.",
+    "refused.muted": "The organiser has muted you.",
+    "refused.tournament_reserved": "Only an organiser can open a tournament here.",
+    "refused.no_such_action": "This server does not know that action.",
+    "refused.removed_from_table": (
+        "That table's host has removed you, and would have to let you back in."
+    ),
     "refused.not_opener": (
         "Only whoever opened it can start it, until nobody has entered for 5 minutes."
     ),
     "not_sent": "Not sent: the connection is down.",
+    "no_answer": "That card is no answer: you need {fits}.",
+    "not_on_wish": "At this table, {card} cannot go on {top}, as that is a wish card.",
 }

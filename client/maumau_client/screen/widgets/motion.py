@@ -1,0 +1,45 @@
+"""Cards on their way. They are only a picture: the state under them is already the new one."""
+
+from collections.abc import Reversible
+from itertools import islice
+from typing import NamedTuple
+
+from maumau_protocol import events
+from maumau_protocol.cards import Card
+
+from ...model import Entry
+from ..base import Ui
+
+_FRAME_SECONDS = 0.04
+_FLIGHT_SECONDS = 0.24
+_NEXT_CARD_SECONDS = 0.08
+_MOST_IN_THE_AIR = 5
+
+
+class Flight(NamedTuple):
+    seat: int
+    card: Card | None  # A played card goes to the discards. None comes from the pile.
+    progress: float  # From 0 to 1, and below 0 while it waits for the card before.
+
+
+def flights(ui: Ui, log: Reversible[Entry]) -> list[Flight]:
+    """For the moves that came last, one card after the other. Call this while drawing."""
+    if not ui.profile.preferences.motion:
+        return []
+    now = ui.session.clock()
+    moves: list[tuple[int, Card | None]] = []
+    began = None
+    for entry in islice(reversed(log), 2 * _MOST_IN_THE_AIR):
+        if began not in (None, entry.at):
+            break
+        if isinstance(move := entry.what, events.Played):
+            moves, began = [(move.seat, move.card), *moves], entry.at
+        elif isinstance(move, events.Drew):
+            moves, began = [(move.seat, None)] * min(move.count, 3) + moves, entry.at
+    found = [
+        Flight(seat, card, (now - (began or 0) - number * _NEXT_CARD_SECONDS) / _FLIGHT_SECONDS)
+        for number, (seat, card) in enumerate(moves[-_MOST_IN_THE_AIR:])
+    ]
+    if under_way := [flight for flight in found if flight.progress < 1]:
+        ui.redraw_in(_FRAME_SECONDS)
+    return under_way

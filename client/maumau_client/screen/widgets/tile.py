@@ -1,0 +1,98 @@
+"""One table on the wall: seen from above if there is room, or else as a list."""
+
+import math
+
+from maumau_protocol.views import Miniature, TableInfo
+
+from ...model import name_at
+from ...words import Words
+from .canvas import Canvas
+from .cards import Size, chip
+from .large_print import large_print
+from .round_table import SMALLEST, draw_round_table
+from .scene import Scene
+from .text import clip
+
+SMALLEST_TILE = Size(25, 6)
+
+
+def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
+    """The columns and rows that make the tables largest. If too few, they are the most that fit."""
+    most_across = max(1, (canvas.width + 1) // SMALLEST_TILE.width)
+    most_down = max(1, canvas.height // SMALLEST_TILE.height)
+    grids = [(across, math.ceil(tables / across) or 1) for across in range(1, most_across + 1)]
+
+    def largeness(grid: tuple[int, int]) -> float:
+        width, height = (canvas.width + 1) // grid[0] - 3, canvas.height // grid[1] - 2
+        return min(width / SMALLEST.width, height / SMALLEST.height)
+
+    fitting = [grid for grid in grids if grid[1] <= most_down]
+    return max(fitting, key=largeness, default=(most_across, most_down))
+
+
+def draw_tile(canvas: Canvas, words: Words, miniature: Miniature, state: str) -> None:
+    table, round = miniature.table, miniature.round
+    words, box = words.at(table.rules), canvas.box(table.name, "faint")
+    canvas.right(canvas.width - 1, canvas.height - 1, f" {state} ")
+    if round is None:
+        _draw_waiting(box, words, table)
+        return
+    scene = Scene(words, round, miniature.players, {seat.name: seat for seat in table.seats})
+    if not draw_round_table(canvas.area(1, 1, canvas.width - 2, canvas.height - 2), scene):
+        style, top = chip(words, round.top)
+        wish = f" → {words.mark(round.wish)}" if round.wish else ""
+        owed = f" +{round.owed}" if round.owed else ""
+        canvas.put(1, canvas.height - 1, f" {top}{wish}{owed} ", f"{style} strong")
+        _draw_playing(box, scene)
+
+
+def _draw_waiting(canvas: Canvas, words: Words, table: TableInfo) -> None:
+    name = large_print(
+        table.name.upper(), canvas.width, (canvas.height - len(table.seats)) // 3, words.ascii
+    )
+    top = (canvas.height - len(name) - len(table.seats)) // 2 if name else 0
+    for y, row in enumerate(name, top):
+        canvas.centre(y, row, "faint")
+    width = min(canvas.width, 40)
+    rows = [
+        (
+            "",
+            f"  {seat.name} ({words('seat.offline')})" if seat.offline else f"  {seat.name}",
+            words("wall.points", count=seat.points),
+        )
+        for seat in sorted(table.seats, key=lambda seat: seat.points)
+    ]
+    _draw_rows(canvas.area((canvas.width - width) // 2, top + len(name), width), words, rows)
+
+
+def _draw_playing(canvas: Canvas, scene: Scene) -> None:
+    round, rows = scene.round, []
+    seats = [seat for seat, count in enumerate(round.counts) if count or seat in round.out]
+    if len(seats) > canvas.height:
+        step = -1 if round.reversed else 1
+        seats.sort(
+            key=lambda seat: (seat in round.out, step * (seat - round.turn) % len(round.counts))
+        )
+    for seat in seats[: canvas.height + 1]:
+        name, count = name_at(scene.players, seat), round.counts[seat]
+        strokes = "▌" * min(count, canvas.width - 24)
+        notes = [note for _, note in scene.notes(seat)]
+        figure = " ".join([*notes, f"{strokes} {count}".strip()] if count else notes)
+        rows.append(
+            ("strong", f"▶ {name}", figure) if seat == round.turn else ("", f"  {name}", figure)
+        )
+    _draw_rows(canvas, scene.words, rows, len(seats))
+
+
+def _draw_rows(
+    canvas: Canvas, words: Words, rows: list[tuple[str, str, str]], count: int = 0
+) -> None:
+    """Each has a style, a name and a figure. There are `count` in all, if more than given."""
+    count = max(count, len(rows))
+    if count > canvas.height:
+        rows[canvas.height - 1 :] = [
+            ("", f"  {words('more', count=count - canvas.height + 1)}", "")
+        ]
+    for y, (style, name, figure) in enumerate(rows):
+        end = canvas.right(canvas.width, y, clip(figure, canvas.width - 8), style)
+        canvas.put(0, y, clip(name, end - 1), style)
