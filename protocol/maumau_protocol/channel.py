@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from contextlib import suppress
 from typing import Any, Self
 
 from .address import Address
@@ -46,6 +47,7 @@ class Channel:
         self.address = address
         self.peer_ip: str = (writer.get_extra_info("peername") or ["127.0.0.1"])[0]
         self.key: str | None = None  # The server's. None: the connection is not encrypted.
+        self.heard_at = 0.0  # The loop's time of the last data, or of the connection's end.
         self._reader = reader
         self._transport = writer.transport
         self._writer = writer  # Dropping the writer would close the connection.
@@ -148,8 +150,11 @@ class Channel:
             raise LinkError("no_answer") from None
 
     async def _read(self) -> bytes:
+        data = b""
         async with asyncio.timeout(SILENCE_SECONDS):
-            data = await self._reader.read(2**16)
+            with suppress(ConnectionError):
+                data = await self._reader.read(2**16)
+        self.heard_at = asyncio.get_running_loop().time()
         if not data:
             raise ConnectionResetError
         return data

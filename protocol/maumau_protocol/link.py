@@ -189,7 +189,7 @@ class Link:
                 reply = await channel.receive()
                 for request in self._resume.received(reply):
                     channel.send(request)
-                if isinstance(reply, Standby):
+                if isinstance(reply, Standby) and reply.addresses:  # Even one that has gone.
                     self._standby = _addresses(reply)
                 if not isinstance(reply, Pong):
                     await self._inbox.put(reply)

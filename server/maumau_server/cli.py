@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from maumau_protocol.address import DEFAULT_PORT
+from maumau_protocol.address import DEFAULT_PORT, Address
 from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS
 from maumau_protocol.rules import PRESETS
 from maumau_protocol.support.command_line import (
@@ -24,6 +24,7 @@ from .network import limits
 from .network.certificate import KeyFileError
 from .network.listener import ListenError
 from .options import Pace
+from .standby.follower import StandbyError
 from .store.errors import StoreError
 from .tables.hosting import MAX_BOTS, MAX_TURN_SECONDS
 from .tournament.tournament import MAX_ENTRANTS
@@ -47,6 +48,13 @@ def _data_flag(parser: Parser) -> None:
 
 def _json_flag(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _address(text: str) -> Address:
+    try:
+        return Address.parse(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!a} is not a HOST or HOST:PORT") from None
 
 
 def _serve_flags(parser: Parser) -> None:
@@ -91,6 +99,14 @@ def _serve_flags(parser: Parser) -> None:
     add("--no-save", action="store_true", help="keep nothing on disk")
     figure("--max-connections", count, limits.MAX_CONNECTIONS, "in all")
     figure("--max-per-address", count, limits.MAX_PER_ADDRESS, "connections from one address")
+    add("--follow", metavar="HOST[:PORT]", type=_address, help="be that server's standby")
+    add("--code", metavar="CODE", help="from `admin standby`; also read from MAUMAU_CODE")
+    add(
+        "--take-over-after",
+        metavar="S",
+        type=number(float, 0, 86400),
+        help="as a standby, take over unasked when the host has been silent this long",
+    )
     # For the client's --solo and --serve: print the port, and stop when standard input closes.
     add("--child", action="store_true", help=argparse.SUPPRESS)
 
@@ -170,7 +186,7 @@ def _run(words: list[str]) -> int:
     run: Run = args.run
     try:
         return run(args)
-    except (InputError, KeyFileError, ListenError, StoreError) as error:
+    except (InputError, KeyFileError, ListenError, StandbyError, StoreError) as error:
         print(error, file=sys.stderr)
         return WRONG_USAGE if isinstance(error, InputError) else FAILED
 

@@ -1,9 +1,10 @@
 """Rounds through cuts and server kills, checked against what the server has stored. Linux only.
 
-    python -m tests.bench.soak [--rounds N] [--cuts N] [--kills N] [--seed S]
+    python -m tests.bench.soak [--rounds N] [--cuts N] [--kills N] [--hand-overs N] [--seed S]
 
-Real links play on the real server process through a proxy. The run fails if a round is lost or
-stuck, or if any player's log or moves differ from the stored records.
+Real links play, encrypted, on the real server process through a proxy. At the end the party moves
+to and fro between two servers. The run fails if a round is lost or stuck, or if any player's log or
+moves differ from the stored records.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from tests.bench.meters import resident_kib
 from tests.support.network import Proxy
 from tests.support.party import some_move
 from tests.support.programs import PATIENCE, start_server
+from tests.support.standby import start_standby
 
 SEATS = 3
 
@@ -30,13 +32,19 @@ SEATS = 3
 class Player:
     """Sends each decision's move once. Whatever else it takes is the link's business."""
 
-    def __init__(self, table, number, rng):
+    def __init__(self, table, number, rng, pause=0):
         self.table, self.name, self.rng = f"T{table}", f"T{table} P{number}", rng
         self.model, self.heard, self.moves = Model(), [], []
-        self._answered = None
+        self._pause = pause
+        self._answered = self._link = None
+
+    def is_at(self, address):
+        return self.model.online and self._link.address == address
 
     async def play(self, address, goes_on):
         async with Link(address, self.name, join=requests.Join(self.table, create=True)) as link:
+            self._link = link
+            assert link.fingerprint
             while True:
                 message = await asyncio.wait_for(anext(link), PATIENCE)  # Or it is stuck.
                 entries = self.model.apply(message, 0)
@@ -44,6 +52,8 @@ class Player:
                 if isinstance(message, replies.Refused):
                     assert message.request == "start", message
                 if isinstance(message, replies.Update):
+                    if self._pause and self.model.legal:
+                        await asyncio.sleep(self._pause)
                     self._act(link, goes_on())
 
     def _act(self, link, goes_on):
@@ -57,32 +67,39 @@ class Player:
             link.send(requests.Start())
 
 
-def check(folder, players):
-    """Returns the number of rounds and of moves in the store."""
+def check(folder, players, may_lose=0):
+    """Returns the number of rounds and of moves in the store.
+
+    After a takeover from a host that crashed, each player `may_lose` that many moves.
+    """
     stored = defaultdict(list)
     with history_in(folder) as history:
         for info, record in history.records():
             stored[info.table].append(replay(record))
     for player in players:
-        rounds = stored[player.table]
-        assert player.model.table.finished == len(rounds), "a round is lost"
-        assert player.heard == [event for r in rounds for event in r.round.history], "a log differs"
-        assert player.moves == [
+        rounds, sent = stored[player.table], iter(player.moves)
+        counted = [
             action
             for r in rounds
             for action in r.record.actions
             if r.record.players[action.seat] == player.name and action.do in TURN_ACTIONS
-        ], "a move is lost or doubled"
+        ]
+        assert player.model.table.finished == len(rounds), "a round is lost"
+        assert all(action in sent for action in counted), "a move is doubled"
+        assert len(player.moves) - len(counted) <= may_lose, "a move is lost"
+        if not may_lose:
+            assert player.heard == [e for r in rounds for e in r.round.history], "a log differs"
     return sum(map(len, stored.values())), sum(len(player.moves) for player in players)
 
 
 class Soak:
     def __init__(self, folder, tables, seed):
-        self.folder, self.rng = folder, random.Random(seed)
+        self.folder, self._other_folder = folder / "a", folder / "b"
+        self.rng = random.Random(seed)
         self.players = [Player(t, n, self.rng) for t in range(tables) for n in range(SEATS)]
-        self.server = start_server(folder)
+        self.server = start_server(self.folder)
         self.cuts = self.kills = 0
-        self.memory = []
+        self.memory, self.seconds_to_move = [], []
         self._goes_on = True
 
     def rounds(self):
@@ -114,7 +131,24 @@ class Soak:
                 await self.until(lambda: all(player.model.online for player in self.players))
         self.memory.append(resident_kib(self.server.process.pid))
 
-    async def run(self, stretches):
+    async def hand_over(self, rounds):
+        """In full play. The former host's folder is the next standby's."""
+        standby = await asyncio.to_thread(start_standby, self.folder, self._other_folder)
+        host, self.server = self.server, standby
+        try:
+            await asyncio.to_thread(host.expect, "has a live copy")
+            due = self.rounds() + rounds
+            await self.until(lambda: self.rounds() >= due)
+            host.type("hand-over")
+            since, there = time.monotonic(), Address("127.0.0.1", standby.port)
+            await self.until(lambda: all(player.is_at(there) for player in self.players))
+            self.seconds_to_move.append(time.monotonic() - since)
+            assert await asyncio.to_thread(host.wait) == 0, host.output
+        finally:
+            host.kill()
+        self.folder, self._other_folder = self._other_folder, self.folder
+
+    async def run(self, stretches, hand_overs):
         async with Proxy(Address("127.0.0.1", self.server.port), self.rng) as proxy:
             self._tasks = [
                 asyncio.create_task(player.play(proxy.address, lambda: self._goes_on))
@@ -124,6 +158,8 @@ class Soak:
                 await self.until(lambda: all(player.model.table for player in self.players))
                 for stretch in stretches:
                     await self.stretch(proxy, *stretch)
+                for rounds in hand_overs:
+                    await self.hand_over(rounds)
                 self._goes_on = False
                 await self.until(self._at_rest)
             finally:
@@ -136,22 +172,28 @@ class Soak:
         return not moving and all(p.model.online and not p.model.round for p in self.players)
 
 
-def soak(rounds, cuts, kills, seed=0, tables=10, calm=8):
+def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=8):
     """Kills reset the memory, so `calm` more stretches with cuts alone follow on one process."""
     with tempfile.TemporaryDirectory() as folder:
         run = Soak(Path(folder), tables, seed)
         try:
-            asyncio.run(run.run([(rounds, cuts, kills), *[(rounds // 2, cuts // 2, 0)] * calm]))
+            stretches = [(rounds, cuts, kills), *[(rounds // 2, cuts // 2, 0)] * calm]
+            asyncio.run(run.run(stretches, [1 + rounds // 50] * hand_overs))
         finally:
             run.server.kill()
-        played, moves = check(Path(folder), run.players)
+        played, moves = check(run.folder, run.players)
     counts = {"rounds": played, "moves": moves, "cuts": run.cuts, "kills": run.kills}
-    return counts | {"server_kib": run.memory[1:]}
+    return counts | {
+        "hand_overs": len(run.seconds_to_move),
+        "slowest_hand_over_s": round(max(run.seconds_to_move, default=0), 2),
+        "server_kib": run.memory[1:],
+    }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    for flag, default in (("rounds", 1000), ("cuts", 1000), ("kills", 50), ("seed", 0)):
+    defaults = {"rounds": 1000, "cuts": 1000, "kills": 50, "hand-overs": 20, "seed": 0}
+    for flag, default in defaults.items():
         parser.add_argument(f"--{flag}", type=int, default=default)
     began = time.monotonic()
     print("Nothing lost, doubled or stuck:", soak(**vars(parser.parse_args())))

@@ -1,8 +1,10 @@
 """Computers and LANs made of Linux network namespaces. None has a default route."""
 
+import ctypes
 import secrets
 import shutil
 import subprocess
+from pathlib import Path
 
 from tests.support.programs import run
 
@@ -25,6 +27,11 @@ class Computer:
 
     def ip(self, words):
         subprocess.run(["ip", "-n", self.name, *words.split()], check=True)
+
+    def enter(self):
+        """Moves the calling thread, and the threads that it starts, onto this computer."""
+        with Path("/run/netns", self.name).open() as namespace:
+            assert ctypes.CDLL(None).setns(namespace.fileno(), 0) == 0
 
     def close(self):
         run("ip", "netns", "del", self.name)

@@ -70,13 +70,13 @@ async def serving(store=None, port=0, bots=(), bot_delay=0.0, key="usual", **acc
     options = Options(Setup(Settings(), bots), pace=Pace(bot_delay), chance=chance)
     with closing(Listener("127.0.0.1", port)) as listener, closing(store or Store(None)) as store:
         server = Server(listener, store, certificate(key), options, Access(**access))
-        stop = asyncio.Event()
         server.address = Address("127.0.0.1", listener.port)
-        running = asyncio.create_task(server.run(stop))
+        await server.open()
+        running = asyncio.create_task(server.run())
         try:
             yield server
         finally:
-            stop.set()
+            server.stop()
             await running
 
 

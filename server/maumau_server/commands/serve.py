@@ -1,131 +1,212 @@
-"""Running the server."""
+"""Running the server: as the host, as a standby, or as one after the other."""
 
 import argparse
 import asyncio
-import gc
-import hashlib
-import json
 import logging
 import os
-import signal
-import sys
-import threading
-from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
-from maumau_protocol.address import Address, is_loopback
+from maumau_protocol.address import DEFAULT_PORT, Address, is_loopback
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.support import event_loop
+from maumau_protocol.support.command_line import DONE
 
 from ..game.pack import can_deal
-from ..network.certificate import Certificate
-from ..network.discovery import answer_searches
 from ..network.entrance import Access
 from ..network.host_log import host_log
-from ..network.listener import Listener
-from ..network.server import Server
-from ..options import Options, Pace
+from ..network.listener import Listener, ListenError
+from ..options import Pace
 from ..saved import Setup
-from ..store.store import Store
+from ..standby.codes import follow_command, parse_code
+from ..standby.follower import Follower, Orders, StandbyError
+from ..standby.role import RoleFile
+from ..standby.settings import PartySettings
+from ..standby.succession import Departure, Takeover, Why
 from .files import InputError
+from .hosting import Hosting
 from .rules import settings_from
+from .terminal import Terminal
+
+_TAKE_OVER = ("y", "yes", "take-over")
 
 log = logging.getLogger(__name__)
 
 
 def run(args: argparse.Namespace) -> int:
-    options = _options(args)
+    settings, orders = _settings(args), _orders(args)
     folder = None if args.no_save else args.data
-    with (
-        closing(Listener(args.bind, args.port)) as listener,
-        closing(Store(folder)) as store,
-    ):
-        certificate = Certificate.kept_in(folder)
-        with host_log() as say:
-            event_loop.run(_serve(args, options, listener, store, certificate, say))
-    return 0
+    with closing(_listen(args)) as listener, host_log() as say:
+
+        async def main() -> None:
+            terminal = Terminal(say, args.child)
+            await _Roles(folder, listener, terminal, not args.no_discovery).run(settings, orders)
+
+        event_loop.run(main())
+    return DONE
 
 
-def _options(args: argparse.Namespace) -> Options:
-    settings = settings_from(args)
-    rules = settings.rules
+def _settings(args: argparse.Namespace) -> PartySettings:
+    table = settings_from(args)
     players = max(2, args.bots + 1, OpenTournament().table_size if args.tournament_at else 0)
-    if not can_deal(rules, players):
-        raise InputError(f"decks = {rules.decks} has too few cards to deal to {players} players.")
-    setup = Setup(settings, (args.bot_level,) * args.bots)
-    pace = Pace(args.bot_delay, args.call_seconds)
-    return Options(setup, args.bot_level, args.hints, args.tournament_at, pace=pace)
-
-
-async def _serve(
-    args: argparse.Namespace,
-    options: Options,
-    listener: Listener,
-    store: Store,
-    certificate: Certificate,
-    say: Callable[[str], None],
-) -> None:
-    password = args.password or os.environ.get("MAUMAU_PASSWORD")
+    if not can_deal(table.rules, players):
+        decks = table.rules.decks
+        raise InputError(f"decks = {decks} has too few cards to deal to {players} players.")
     access = Access(
-        password,
+        args.password or os.environ.get("MAUMAU_PASSWORD"),
         not args.no_download,
         args.max_connections,
         args.max_per_address,
         args.encrypted_only,
     )
-    folder = None if args.no_save else args.data
-    server = Server(listener, store, certificate, options, access, folder)
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    return PartySettings(
+        Setup(table, (args.bot_level,) * args.bots),
+        access,
+        Pace(args.bot_delay, args.call_seconds),
+        args.bot_level,
+        args.hints,
+        args.tournament_at,
+        args.tournament_format,
+        discovery=not args.no_discovery,
+    )
 
-    def ask_to_stop(*_: object) -> None:
-        with suppress(RuntimeError):  # The loop has closed already.
-            loop.call_soon_threadsafe(stop.set)
 
-    # Not the loop's own signal handlers, which Windows lacks.
-    signal.signal(signal.SIGINT, ask_to_stop)
-    signal.signal(signal.SIGTERM, ask_to_stop)
-    if args.child:
-        say(json.dumps({"port": listener.port}))
-        threading.Thread(target=_await_parent, args=(ask_to_stop,), daemon=True).start()
-    else:
-        say(_invitation(server))
-        if server.handout:
-            server.handout.zipapp().add_done_callback(_log_checksum)
-    if not args.no_discovery:
+def _orders(args: argparse.Namespace) -> Orders | None:
+    if args.follow is None:
+        if args.code or args.take_over_after is not None:
+            raise InputError("--code and --take-over-after go with --follow.")
+        return None
+    if args.no_save:
+        raise InputError("A standby keeps its copy on disk, so --follow cannot go with --no-save.")
+    try:
+        code = parse_code(args.code or os.environ.get("MAUMAU_CODE", ""))
+    except ValueError:
+        raise InputError(
+            "--follow needs a --code of 16 letters and digits: `maumau-server admin standby` on "
+            "the host prints the whole command."
+        ) from None
+    return Orders(args.follow, code, args.take_over_after)
+
+
+def _listen(args: argparse.Namespace) -> Listener:
+    try:
+        return Listener(args.bind, args.port)
+    except ListenError:
+        if args.follow is None or args.port != DEFAULT_PORT:
+            raise
+    return Listener(args.bind, 0)  # The players are told a standby's port, so any will do.
+
+
+class _Roles:
+    """Passes what the terminal says to whichever of the two roles the server has."""
+
+    def __init__(
+        self, folder: Path | None, listener: Listener, terminal: Terminal, discovery: bool
+    ) -> None:
+        self._folder = folder
+        self._file = RoleFile(folder)
+        self._listener = listener
+        self._terminal = terminal
+        self._discovery = discovery
+        self._hosting: Hosting | None = None
+        self._follower: Follower | None = None
+        self._stop = asyncio.Event()
+
+    async def run(self, settings: PartySettings, orders: Orders | None) -> None:
+        with (
+            closing(self._listener),  # While the loop still runs.
+            self._terminal.listening(self._line, self._interrupt, self._ask_to_stop),
+        ):
+            departure = await (self._stand_by(orders) if orders else self._host(settings, None))
+        if departure:
+            self._see_off(departure)
+        elif self._folder and not self._file.role.is_copy:
+            log.info("Stopped. The same command resumes all games.")
+        else:
+            log.info("Stopped.")
+
+    async def _stand_by(self, orders: Orders) -> Departure | None:
+        role = self._file.role
+        if role.settings and not role.is_copy and role.joined_with == orders.code:
+            # It took over before it was stopped, and this is "the same command".
+            departure = await self._host(role.settings, None)
+            if not departure or departure.why is not Why.FOUND_HOSTED:
+                return departure
+            orders = orders._replace(host=departure.to)
+        self._terminal.tell_parent(port=self._listener.port)
+        while takeover := await self._follow(orders):
+            assert self._file.role.settings
+            departure = await self._host(self._file.role.settings, takeover)
+            if not departure or departure.why is not Why.STEPPED_BACK:
+                return departure
+            log.info("The host is still there, so this server is its standby again.")
+            orders = orders._replace(host=departure.to)
+        return None
+
+    async def _host(self, settings: PartySettings, takeover: Takeover | None) -> Departure | None:
+        settings = replace(settings, discovery=settings.discovery and self._discovery)
+        self._hosting = Hosting(self._folder, self._file, self._listener, settings, self._terminal)
+        if self._stop.is_set():
+            self._hosting.stop()
         try:
-            answer_searches(listener, server.info)
-        except OSError as error:
-            log.warning("Friends must type the address: discovery is off (%s).", error.strerror)
-    gc.freeze()  # The collector need not look at the code again.
-    await server.run(stop)
-    log.info("Stopped." if args.no_save else "Stopped. The same command resumes all games.")
+            return await self._hosting.run(takeover)
+        finally:
+            self._hosting = None
 
+    async def _follow(self, orders: Orders) -> Takeover | None:
+        assert self._folder
+        on_lan = self._discovery and not is_loopback(self._listener.ip)
+        self._follower = Follower(
+            self._folder, self._file, self._listener, orders, on_lan, self._report
+        )
+        try:
+            return await self._follower.run(self._stop)
+        finally:
+            self._follower = None
 
-def _await_parent(then: Callable[[], None]) -> None:
-    with suppress(OSError):
-        while os.read(sys.stdin.fileno(), 1024):
-            pass
-    then()
+    def _report(self, state: str, host: Address) -> None:
+        self._terminal.tell_parent(standby=state)
+        if state == "following":
+            log.info("Following %s with a live copy, on port %d.", host, self._listener.port)
+        else:
+            log.warning(
+                "The host %s is silent. If its computer is really gone, take over the party? "
+                "Type y and press Enter. Until then this server keeps trying.",
+                host,
+            )
 
+    def _see_off(self, departure: Departure) -> None:
+        if departure.why is not Why.FOUND_HOSTED:
+            self._terminal.tell_parent(standby="moved")
+        role = self._file.role
+        code = role.used.code if role.used and not role.is_copy else role.joined_with
+        command = follow_command(departure.to, code or "CODE")
+        how = (
+            "To be its standby, run this with the same --data, or get a new code from its "
+            f"organiser:\n\n    {command}\n"
+        )
+        if departure.why is Why.HANDED_OVER:
+            log.info("The party has moved to %s. %s", departure.to, how)
+        else:
+            raise StandbyError(
+                f"The party is now hosted at {departure.to}, so this server stands down and keeps "
+                f"its data. {how}"
+            )
 
-def _invitation(server: Server) -> str:
-    listener, access = server.listener, server.entrance.access
-    addresses = [Address.parse(address) for address in listener.addresses()]
-    preset = server.lobby.options.setup.settings.rules.preset() or "house"
-    who = "On this computer only, type" if is_loopback(listener.ip) else "Friends type"
-    lines = [f"Mau-Mau is open on port {listener.port}, with {preset} rules. {who}:", ""]
-    lines += [f"    maumau-client {address.for_shell}" for address in addresses]
-    if access.download:
-        pages = " or ".join(f"http://{address.with_port}/" for address in addresses)
-        lines += ["", f"Whoever has only Python gets the client at {pages}"]
-    if access.password:
-        lines += ["", "They will be asked for the password."]
-    lines += ["", f"Play is encrypted. The fingerprint is {server.certificate.fingerprint}"]
-    return "\n".join([*lines, "", "Ctrl-C stops the server."])
+    def _line(self, typed: str) -> None:
+        if self._hosting:
+            self._hosting.line(typed)
+        elif self._follower and typed.lower() in _TAKE_OVER:
+            self._follower.take_over()
 
+    def _interrupt(self) -> None:
+        if self._hosting:
+            self._hosting.interrupt()
+        else:
+            self._ask_to_stop()
 
-def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:
-    if error := zipapp.exception():
-        log.error("The client download could not be built: %s", error)
-    else:
-        log.info("SHA-256 of maumau.pyz: %s", hashlib.sha256(zipapp.result()).hexdigest())
+    def _ask_to_stop(self) -> None:
+        self._stop.set()
+        if self._hosting:
+            self._hosting.stop()

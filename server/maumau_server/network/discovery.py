@@ -3,8 +3,8 @@
 import socket
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from maumau_protocol.address import is_loopback
 from maumau_protocol.codec import pack
@@ -14,16 +14,20 @@ from maumau_protocol.support.computer import address_towards
 
 from .listener import Listener
 
+_LOOK_UP_SECONDS = 2  # How often a thread with nothing to answer sees whether it is still needed.
 
-def answer_searches(listener: Listener, info: Callable[[], ServerInfo]) -> None:
-    """Runs until the process ends. Raises OSError if the port cannot be shared.
+
+@contextmanager
+def answering_searches(listener: Listener, info: Callable[[], ServerInfo]) -> Iterator[None]:
+    """Raises OSError if the port cannot be shared.
 
     A thread with a plain socket, because on Windows asyncio can stop receiving datagrams
     after one answer to a closed port (cpython#91227).
     """
     only = None if listener.everywhere else listener.ip
     if only and ":" in only:
-        return  # The search is IPv4.
+        yield  # The search is IPv4.
+        return
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     try:
         udp.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # For servers side by side.
@@ -34,14 +38,23 @@ def answer_searches(listener: Listener, info: Callable[[], ServerInfo]) -> None:
     except OSError:
         udp.close()
         raise
-    threading.Thread(target=_answer, args=(udp, only, info), daemon=True).start()
+    udp.settimeout(_LOOK_UP_SECONDS)
+    over = threading.Event()
+    threading.Thread(target=_answer, args=(udp, only, info, over), daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
 
 
-def _answer(udp: socket.socket, only: str | None, info: Callable[[], ServerInfo]) -> None:
-    while True:
-        with suppress(OSError):
-            question, asker = udp.recvfrom(MAX_DATAGRAM)
-            if is_question(question) and (only is None or address_towards(asker[0]) == only):
-                answer = pack(info())
-                if len(answer) <= len(question):
-                    udp.sendto(answer, asker)
+def _answer(
+    udp: socket.socket, only: str | None, info: Callable[[], ServerInfo], over: threading.Event
+) -> None:
+    with udp:
+        while not over.is_set():
+            with suppress(OSError):
+                question, asker = udp.recvfrom(MAX_DATAGRAM)
+                if is_question(question) and only in (None, address_towards(asker[0])):
+                    answer = pack(info())
+                    if len(answer) <= len(question) and not over.is_set():
+                        udp.sendto(answer, asker)

@@ -29,12 +29,13 @@ class Dispatcher:
         self._loop = asyncio.get_running_loop()
         self._bot_workers = BotWorkers(self._thought)
         self._flush_is_due = False
-        self._stopped = False
+        self.held = False
+        self.stopped = False
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = math.inf
 
     def dropped(self, person: Person) -> None:
-        if not self._stopped:
+        if not self.stopped:
             self.lobby.dropped(person, self.clock())
             self.flush_soon()
 
@@ -50,7 +51,7 @@ class Dispatcher:
 
     def flush(self) -> None:
         self._flush_is_due = False
-        if self._stopped:
+        if self.stopped or self.held:
             return
         out, now = self.lobby.outbox.collect(), self.clock()
         if out.changes:
@@ -77,14 +78,27 @@ class Dispatcher:
         self.flush()
 
     def pulse(self) -> None:
+        if not self.held and not self.stopped:
+            self.flush()
+            self.saver.retry(self.clock())
+            self.flush()
+
+    def hold(self) -> None:
+        """From now on the lobby's changes are neither saved nor told."""
         self.flush()
-        self.saver.retry(self.clock())
-        self.flush()
+        self.held = True
+
+    def release(self, discard: bool) -> None:
+        """After discarding, the lobby is ahead of the store for good, so stop."""
+        if discard:
+            self.lobby.outbox.collect()
+        self.held = False
+        self.flush_soon()
 
     def stop(self) -> None:
         """The tables stay as they are, for the next start."""
         self.flush()
-        self._stopped = True
+        self.stopped = True
         if self._alarm:
             self._alarm.cancel()
 

@@ -58,9 +58,9 @@ header { text-align: center }
 h1 { margin: 1rem 0 0; font-size: 2.2rem }
 h2 { margin: 0; font-size: 1.25rem }
 .cards { display: flex; justify-content: center }
-.cards b { width: 3.2rem; height: 4.6rem; margin: 0 -.3rem; padding: .2rem .5rem;
-  border-radius: .5rem; background: #fff; color: #1c1c1c; font-size: 1.3rem; text-align: left;
-  box-shadow: 0 2px 8px #0007 }
+.cards b { position: relative; width: 3.2rem; height: 4.6rem; margin: 0 -.3rem;
+  padding: .2rem .5rem; border-radius: .5rem; background: #fff; color: #1c1c1c;
+  font-size: 1.3rem; text-align: left; box-shadow: 0 2px 8px #0007 }
 .cards :first-child { transform: rotate(-12deg) translateY(.4rem); color: #c21d2c }
 .cards :last-child { transform: rotate(12deg) translateY(.4rem); color: #c21d2c }
 section { margin: 1.2rem 0; padding: 1.2rem 1.4rem; border-radius: .8rem; background: #fffdf7;

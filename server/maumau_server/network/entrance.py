@@ -1,10 +1,12 @@
 """What the server says about itself, and whom it lets in."""
 
 import socket
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from maumau_protocol.framing import frame
-from maumau_protocol.replies import Bye, Organised, ServerInfo, Welcome
+from maumau_protocol.replies import Bye, Organised, ServerInfo, Standby, Welcome
 from maumau_protocol.requests import VERSION, Hello, Organise
 from maumau_protocol.text import tidy
 
@@ -13,6 +15,7 @@ from ..refusal import TurnedAway
 from . import limits
 from .connection import Connection
 from .dispatcher import Dispatcher
+from .frames import FrameHandler
 from .listener import Listener
 from .password import Guesses, is_password
 
@@ -39,11 +42,15 @@ class Entrance:
         self, identity: str, access: Access, listener: Listener, dispatcher: Dispatcher
     ) -> None:
         self.identity = identity
-        self.generation = 0
         self.access = access
         self.dispatcher = dispatcher
         self.clock = dispatcher.clock
         self.guesses = Guesses()
+        # For the standby's sake:
+        self.generation = 0
+        self.standby: Standby | None = None
+        self.on_arrival: Callable[[Connection], None] = lambda connection: None
+        self.other_greetings: dict[str, Callable[[FrameHandler, dict[str, Any]], None]] = {}
         self._listener = listener
         self._lobby = dispatcher.lobby
         self._name = computer_name()
@@ -84,6 +91,7 @@ class Entrance:
         try:
             if password and not is_password(hello.password or "", password):
                 raise TurnedAway(Bye("wrong_password", "The password is wrong."))
+            self.on_arrival(connection)
             addresses = self._listener.addresses(first=connection.own_ip)
             welcome = Welcome("", addresses, self.access.download, generation=self.generation)
             person = self._lobby.hello(connection, hello, welcome, now)
@@ -91,5 +99,7 @@ class Entrance:
             if error.bye.code in _WRONG_GUESSES:
                 self.guesses.failed(connection.ip, now)
             raise
+        if self.standby:
+            self._lobby.outbox.tell(person, self.standby)
         self.dispatcher.flush_soon()
         return person

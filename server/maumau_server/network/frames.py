@@ -12,6 +12,8 @@ from . import limits
 from .connection import Connection, Handler
 
 TOO_FAST = Bye("too_fast", "Too many messages, too fast.")
+SHUTDOWN = Bye("shutdown", "The server is stopping.", retry=True)
+MOVED = Bye("moved", "The party is moving to another computer.", retry=True)
 
 _PING = frame(Ping())
 _NOT_THEIR_FAULT = ("silent", "shutdown", "moved")

@@ -12,7 +12,7 @@ from ..refusal import TurnedAway
 from . import limits
 from .connection import Connection
 from .entrance import Entrance
-from .frames import TOO_FAST, FrameHandler
+from .frames import MOVED, SHUTDOWN, TOO_FAST, FrameHandler
 from .metering import Meter
 from .password import LONGEST_WAIT
 
@@ -44,8 +44,12 @@ class Greeting(FrameHandler):
         # Already at the probe, so that an older client never sends its token or the password.
         if entrance.access.encrypted_only and not self.connection.encrypted:
             raise TurnedAway(_ENCRYPTED_ONLY)
+        if entrance.dispatcher.held or entrance.dispatcher.stopped:
+            raise TurnedAway(MOVED if entrance.dispatcher.held else SHUTDOWN)
         request = _read_request(plain)
-        if isinstance(request, Probe):
+        if request is None and (greet := entrance.other_greetings.get(plain["type"])):
+            greet(self, plain)
+        elif isinstance(request, Probe):
             self.connection.write(frame(entrance.info()))
         elif isinstance(request, Organise) and not self._said_hello:
             entrance.organise(self.connection, request)

@@ -40,7 +40,10 @@ class _Unhurried(logging.Handler):
 
     def _print(self) -> None:
         # Its own unbuffered file, so that a stuck write holds no lock that exiting needs.
-        with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
+        with (
+            suppress(OSError),  # There is no such file.
+            open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output,
+        ):
             while record := self._lines.get():
                 line = record if isinstance(record, str) else self.format(record)
                 line = f"{line}\n".replace("\n", os.linesep)

@@ -46,16 +46,19 @@ class Listener:
         return tuple(str(Address(ip, self.port)) for ip in ips)
 
     async def serve(self, connection: Callable[[], asyncio.BaseProtocol], backlog: int) -> None:
+        """Can be called again, also after `close`, for new connections to be made another way."""
         self._connection, self._backlog = connection, backlog
-        loop = asyncio.get_running_loop()
-        self._server = await loop.create_server(connection, sock=self._socket, backlog=backlog)
+        if self._socket.fileno() < 0:
+            self._socket, self._server = _listen(self._bind, self.port), None
+        if self._server is None:
+            self._server = await asyncio.get_running_loop().create_server(
+                lambda: self._connection(), sock=self._socket, backlog=backlog
+            )
 
     async def mend(self) -> None:
         """On Windows, a reset during accept can close the listener (cpython#93821)."""
-        if self._socket.fileno() < 0:
-            with suppress(OSError):
-                self._socket = _listen(self._bind, self.port)
-                await self.serve(self._connection, self._backlog)
+        with suppress(OSError):
+            await self.serve(self._connection, self._backlog)
 
     def close(self) -> None:
         if self._server:

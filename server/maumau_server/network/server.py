@@ -14,6 +14,7 @@ from .connection import Connection
 from .dispatcher import Dispatcher
 from .download import Download, Handout
 from .entrance import Access, Entrance
+from .frames import SHUTDOWN
 from .gate import Gate
 from .greeting import Greeting
 from .listener import Listener
@@ -31,6 +32,7 @@ class Server:
         folder: Path | None = None,
     ) -> None:
         self.listener = listener
+        self._bye: asyncio.Future[Bye] = asyncio.get_running_loop().create_future()
         self.certificate = certificate
         self.clock = clock = WakingClock(asyncio.get_running_loop().time)
         loaded = store.load()
@@ -50,26 +52,36 @@ class Server:
     def _sniffer(self, connection: Connection) -> Sniffer:
         return Sniffer(connection, self._services)
 
-    async def run(self, stop: asyncio.Event) -> None:
+    async def open(self) -> None:
         await self.listener.serve(lambda: Connection(self._gate), self._gate.backlog)
-        self.dispatcher.flush()
+        self.dispatcher.flush_soon()
+
+    async def run(self) -> None:
+        """From `open` until `stop`."""
         try:
-            while not stop.is_set():
-                try:
-                    await asyncio.wait_for(stop.wait(), PULSE_SECONDS)
-                except TimeoutError:
-                    self.dispatcher.pulse()
-                    self._gate.pulse()
-                    await self.listener.mend()
+            while not self.stopping:
+                await asyncio.wait([self._bye], timeout=PULSE_SECONDS)
+                self.dispatcher.pulse()
+                self._gate.pulse()
+                self.clock()  # It takes a long gap between readings for sleep.
+                await self.listener.mend()
         finally:
             await self._shut_down()
-        self.dispatcher.saver.finish()
+
+    @property
+    def stopping(self) -> bool:
+        return self._bye.done()
+
+    def stop(self, bye: Bye = SHUTDOWN) -> None:
+        if not self.stopping:
+            self.dispatcher.stop()
+            self._bye.set_result(bye)
 
     async def _shut_down(self) -> None:
-        self.dispatcher.stop()
+        self.stop()
         self.listener.close()
         for connection in self._gate:
-            connection.handler.turn_away(Bye("shutdown", "The server is stopping.", retry=True))
+            connection.handler.turn_away(self._bye.result())
         await self.dispatcher.wait_stopped()
         await asyncio.sleep(0.05)  # For the last words to leave.
         for connection in self._gate:

@@ -52,14 +52,32 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     with explained(path), ExitStack() as on_error:
         with closing(_connect(path, "mode=ro")) as untouched:
             version = _check(untouched, path)
-        db = sqlite3.connect(path, isolation_level=None, timeout=0.05)
+        db = connect_to_write(path)
         on_error.callback(db.close)
-        # NORMAL survives a killed process. A power cut may lose the last moves.
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         # A file that is read-only would otherwise only show when the first table is saved.
         db.executescript("BEGIN IMMEDIATE; ROLLBACK")
         migrate(db, version)
         on_error.pop_all()
+    return db
+
+
+def connect_to_write(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None, timeout=0.05)
+    try:
+        # NORMAL survives a killed process. A power cut may lose the last moves.
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def open_snapshot(path: Path) -> sqlite3.Connection:
+    """For any thread. It does not see what is committed from now on."""
+    with explained(path):
+        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        db.execute("BEGIN")
+        db.execute("PRAGMA schema_version").fetchone()
     return db
 
 

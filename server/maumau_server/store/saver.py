@@ -53,8 +53,12 @@ class Saver:
                 f"stopped. {self._trouble}"
             )
 
+    def unsaved(self) -> list[Change]:
+        """What would bring the store up to date, if it is behind."""
+        return [*self._unsaved, *self._everything()] if self._trouble else []
+
     def _catch_up(self, now: float) -> bool:
-        if not self._commit([*self._unsaved, *self._everything()], now, afresh=True):
+        if not self._commit(self.unsaved(), now, afresh=True):
             return False
         kept = sum(isinstance(change, Finished) for change in self._unsaved)
         if lost := self._rounds_missed - kept:

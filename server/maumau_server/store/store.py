@@ -7,7 +7,8 @@ row, which is what keeps a commit per move cheap.
 import sqlite3
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,14 +33,21 @@ from ..saved import (
     SetAside,
 )
 from .history import History
-from .opening import explained, in_memory, lock, open_to_write
+from .opening import explained, in_memory, lock, open_snapshot, open_to_write
 from .schema import DATABASE
+
+Statement = tuple[str, tuple[object, ...]]
+
+# More decisions than a table can have made that its standby does not know of.
+_DECISIONS_SKIPPED = 1_000_000
 
 
 class Store(History):
     def __init__(self, folder: Path | None, clock: Callable[[], float] = time.time) -> None:
         """With no folder, nothing outlasts the process. Raises StoreError."""
         self.path = (folder or Path()) / DATABASE
+        self.on_commit: Callable[[list[Statement]], None] | None = None
+        self._statements: list[Statement] = []
         self._lock = lock(folder) if folder else None
         try:
             super().__init__(open_to_write(self.path) if folder else in_memory(), clock)
@@ -81,9 +89,15 @@ class Store(History):
 
     def commit(self, changes: list[Change], afresh: bool = False) -> None:
         """All or nothing. With `afresh`, they replace every table."""
+        self._statements = []
         if len(changes) == 1 and isinstance(changes[0], Moved) and not afresh:
             self._write(changes)  # One statement is a transaction by itself.
-            return
+        else:
+            self._write_together(changes, afresh)
+        if self.on_commit:
+            self.on_commit(self._statements)
+
+    def _write_together(self, changes: list[Change], afresh: bool) -> None:
         self.db.execute("BEGIN")
         try:
             if afresh:
@@ -99,6 +113,7 @@ class Store(History):
 
     def _run(self, statement: str, *values: object) -> None:
         self.db.execute(statement, values)
+        self._statements.append((statement, values))
 
     def _write(self, changes: Iterable[Change]) -> None:
         run = self._run
@@ -169,6 +184,45 @@ class Store(History):
                 "missed_calls = missed_calls + excluded.missed_calls",
                 *(evening, *line, ALL_TIME, *line),
             )
+
+    # For a standby
+
+    def identity(self) -> str:
+        with explained(self.path):
+            return str(
+                self.db.execute("SELECT value FROM meta WHERE key = 'identity'").fetchone()[0]
+            )
+
+    def snapshot(self) -> Callable[[], bytes]:
+        """A function for another thread, which gives the database as it is now."""
+        if self._lock is None:
+            in_memory_now = self.db.serialize()
+            return lambda: in_memory_now
+        reader = open_snapshot(self.path)
+
+        def read_all() -> bytes:
+            with explained(self.path), closing(reader):
+                return reader.serialize()
+
+        return read_all
+
+    def rehearse(self, changes: list[Change]) -> list[Statement]:
+        """What committing these afresh would do, worked out without writing to the disk."""
+        with explained(self.path), closing(Store(None, self.clock)) as double:
+            self.db.backup(double.db)
+            double.commit(changes, afresh=True)
+            return double._statements
+
+    def skip_decisions(self) -> None:
+        """After a crash, so that no move made at the old host can answer a decision here."""
+        with explained(self.path):
+            self.db.execute("BEGIN")
+            for id, state in self.db.execute("SELECT id, state FROM tables").fetchall():
+                with suppress(ProtocolError):  # It will be set aside.
+                    table = read(SavedTable, _fields(state))
+                    later = replace(table, decision=table.decision + _DECISIONS_SKIPPED)
+                    self.db.execute("UPDATE tables SET state = ? WHERE id = ?", (pack(later), id))
+            self.db.execute("COMMIT")
 
 
 def _fields(blob: object) -> dict[str, Any]:
