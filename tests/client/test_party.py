@@ -21,24 +21,17 @@ def test_the_host_adds_tunes_and_removes_bots_and_deals(sit):
     assert ann.model.table.players == ("Ann", "Robo")
 
 
-def test_the_form_sets_the_table_and_everyone_sees_the_differences(sit):
+def test_the_form_sets_the_table_and_everyone_sees_the_game(sit):
     party = Party()
     ann, bo = sit(party), sit(party, "Bo", language="de")
-    ann.press("r", "right", "down", "left", "down", "right", "enter")
+    ann.press("r", "enter", "down", "enter", "left", "down", "right", "enter")
     assert ann.model.table.settings == Settings(PRESETS["stacking"], 30, match_rounds=1)
-    assert "stacking (7s stack, 8s stack); 30 s a turn; 1 round." in ann.screen
-    assert "7er" in bo.screen
+    assert "stacking (answer a 7 with a 7, and an 8 with an 8); 30 s a turn;" in ann.screen
+    assert "auf eine 7 hilft eine 7" in bo.screen
     ann.press("enter")
     party.finish_round()
     assert "the match!" in ann.screen
     assert "Press Enter for a rematch." in ann.screen
-
-
-def test_the_form_keeps_an_impossible_mix_open_and_says_why(sit):
-    ann = sit(Party())
-    screen = ann.press("r", *["down"] * 6, "right", "enter")
-    assert '"Draw card" and "Skip card" are the same rank.' in screen
-    assert ann.model.table.settings == Settings()
 
 
 def test_the_lobby_creates_lists_watches_and_joins(sit):
@@ -70,7 +63,7 @@ def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
     party = Party()
     ann, bo = sit(party), sit(party, "Bo")
     bo.press("l")
-    ann.press("u", "n", "down", "down", "left", "left", "enter")
+    ann.press("u", "n", "down", "left", "left", "enter")
     bo.press("e")
     party.wait(1)
     assert "You are in." in bo.screen

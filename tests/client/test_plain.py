@@ -1,19 +1,16 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from maumau_client.plain.commands import Commands
-from maumau_client.plain.narrator import Narrator
-from maumau_client.plain.typed_cards import parse_card
-from maumau_client.profile import Profile
-from maumau_client.session import Session
-from maumau_client.start_options import StartOptions
+from maumau_client.plain.typed_cards import parse_card, parse_suit
 from maumau_client.words import Words
 from maumau_protocol import requests
-from maumau_protocol.cards import CARDS
-from maumau_protocol.rules import Rules
+from maumau_protocol.cards import ALL_CARDS, SUITS
+from maumau_protocol.rules import PRESETS, Rules
 from maumau_server.store.store import Store
-from tests.support.party import Guest, Party
+from tests.support.lines import Listener
+from tests.support.party import Party
 from tests.support.programs import CLIENT, run
 
 
@@ -28,6 +25,8 @@ from tests.support.programs import CLIENT, run
         ("JC h MAU", ("JC", "H", True)),
         ("qd mau-mau!", ("QD", None, True)),
         ("Kreuz Bube Herz", ("JC", "H", False)),
+        ("joker hearts", ("XX", "H", False)),
+        ("Eichel Unter Schellen", ("JC", "D", False)),
         ("7x", None),
         ("7h 8h", None),
         ("draw", None),
@@ -38,39 +37,32 @@ def test_cards_as_people_type_them(typed, meant):
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
-def test_every_card_can_be_typed_as_it_is_said(language):
-    words = Words(language, spoken=True)
-    assert [parse_card(words.card(card)).card for card in CARDS] == list(CARDS)
+@pytest.mark.parametrize("faces", ["french", "german", "swiss"])
+def test_every_card_and_suit_can_be_typed_as_it_is_said(language, faces):
+    words = Words(language, spoken=True).at(Rules(faces=faces))
+    assert tuple(parse_card(words.card(card)).card for card in ALL_CARDS) == ALL_CARDS
+    assert tuple(parse_suit(words.suit(suit))[0] for suit in SUITS) == SUITS
 
 
-class Listener(Guest):
-    def __init__(self, party, folder, name="Ann"):
-        super().__init__(party, name)
-        session, words = (
-            Session(self.link, StartOptions(), lambda: party.now),
-            Words("en", spoken=True),
-        )
-        narrator, self.said, self.model = (
-            Narrator(session, Profile(folder), words),
-            [],
-            session.model,
-        )
-        self.commands = Commands(session, narrator, Profile(folder), words)
+def test_a_game_with_its_own_faces_and_calls_is_played_to_the_loser(tmp_path):
+    party = Party(replace(PRESETS["tschau_sepp"], hand_size=2, play_on=True))
+    ann, bo, cleo = (Listener(party, tmp_path, name) for name in ("Ann", "Bo", "Cleo"))
+    party.deal("QH 10H", "KH 6H", "9C 6C", pile="6D 9D")
+    assert "Your hand: Banner of roses, Ober of roses." in ann.said
+    assert "You call Tschau!" in ann.type("ober of roses", "Tschau")
+    bo.type("kr tschau")
+    cleo.type("draw")
+    assert "Sepp" in ann.said[-2]
+    assert "You call Sepp!" in ann.type("banner rosen sepp")
+    assert ann.type("hand") == "You have gone out, and are watching the rest."
+    assert "Places: 1st Ann, 2nd Bo, 3rd Cleo. The loser: Cleo." in bo.type("sepp", "6 roses")
 
-        def on_message(message):
-            self.said += narrator.narrate(message, session.take(message))
-            self.said += self.commands.received(message)
 
-        self.on_message = on_message
-        party.guests.append(self)
-        self.connect()
-
-    def type(self, *lines):
-        self.said.clear()
-        for line in lines:
-            self.said.extend(self.commands.run(line))
-            self.party.flush()
-        return "\n".join(self.said)
+def test_a_players_own_faces_go_before_the_tables(tmp_path):
+    ann = Listener(Party(PRESETS["skat"], bots=["casual"]), tmp_path)
+    assert "Unter:" in ann.type("rules")
+    assert "Jack:" in ann.type("faces french", "say hi", "rules")
+    assert "Unter:" in ann.type("faces table", "rules")
 
 
 def test_a_round_in_sentences(tmp_path):
@@ -91,7 +83,8 @@ def test_a_round_in_sentences(tmp_path):
 
 def test_hosting_and_the_lobby(tmp_path):
     ann = Listener(Party(), tmp_path)
-    assert "7s stack" in ann.type("set stack-draws yes")
+    assert "answer a 7" in ann.type("set preset stacking")
+    assert "7 +2, 8 skips stacks" in ann.type("set stack-draws no")
     assert "Did you mean hand_size?" in ann.type("set handsize 6")
     assert "Robo (hard bot)" in ann.type("bot hard", "players")
     assert "Type yes or no." in ann.type("start", "leave")

@@ -8,7 +8,15 @@ import socket
 import pytest
 
 from maumau_client.cli import main
-from tests.support.programs import CLIENT, WINDOWS, children_of, has_ended, run, wait_for
+from tests.support.programs import (
+    CLIENT,
+    WINDOWS,
+    children_of,
+    free_address,
+    has_ended,
+    run,
+    wait_for,
+)
 
 
 @pytest.mark.parametrize(
@@ -21,6 +29,10 @@ from tests.support.programs import CLIENT, WINDOWS, children_of, has_ended, run,
         ("127.0.0.1:{closed}", 1, "needs a terminal"),
         ("127.0.0.1 --solo", 2, "do not go together"),
         ("--solo --autoplay --start-at 5", 2, "do not go together"),
+        ("127.0.0.1 --preset skat", 2, "needs --solo or --serve"),
+        ("--solo --preset skatt", 2, "Did you mean skat?"),
+        ("--solo --rules nowhere.toml", 2, "Cannot read nowhere.toml"),
+        ("127.0.0.1 --code 12", 2, "six digits"),
         ("127.0.0.1 --rounds 3", 2, "needs --autoplay"),
         ("127.0.0.1 --name " + "x" * 21, 2, "1 to 20"),
     ],
@@ -185,8 +197,7 @@ def test_line_mode_takes_a_sequence_as_its_key_or_as_nothing(serve, terminal, tm
 
 
 def test_guests_do_not_see_the_host_leave_when_hosting_ends(start, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = free_address()
     host = start(*CLIENT, address, "--serve", "--plain", "--name", "Ann", "--data", tmp_path)
     host.expect("Table Main")
     guest = start(*CLIENT, address, "--plain", "--name", "Bo", "--data", tmp_path / "guest")

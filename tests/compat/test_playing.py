@@ -1,6 +1,7 @@
 """Released and today's programs play together, whichever of them hosts."""
 
 import re
+import shutil
 import sys
 
 import pytest
@@ -106,3 +107,26 @@ def test_the_full_screen_deals_and_reacts(old_one, released, serve, terminal, tm
     screen.expect("YOUR TURN")
     screen.press("+")
     screen.expect("(?i)nice")
+
+
+def test_the_released_server_is_not_sent_rules_that_it_would_drop(released, serve, tmp_path):
+    client = [*CLIENT, serve(**released).address, "--plain", "--name", "Ann", "--data", tmp_path]
+    refused = ["set preset skat", "card ks draw 5", "set jokers 2", "tournament open 4 3 pesten"]
+    said = run(*client, input="\n".join([*refused, "games", "set preset swiss", ""])).stdout
+    assert said.count("too old for these rules") == len(refused)
+    assert "Not encrypted" in said
+    assert ("prsi:" in said, "skat:" in said) == (True, False)
+    assert "Rules: Swiss" in run(*client, "--table", "Attic", input="look\nlook\n").stdout
+
+
+def test_a_server_that_stops_encrypting_gets_no_token(released, serve, tmp_path):
+    server = serve(**released)
+    server.kill()
+    kept = shutil.copytree(tmp_path / "server", tmp_path / "kept")
+    client = [*CLIENT, server.address, "--plain", "--name", "Ann", "--data", tmp_path]
+    upgraded = serve(port=server.port)
+    assert run(*client).returncode == 0
+    upgraded.kill()
+    downgraded = serve("--data", kept, port=server.port, **released)
+    assert "does not encrypt" in run(*client).stderr
+    assert "Ann" not in downgraded.output

@@ -6,6 +6,7 @@ import queue
 import re
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -100,6 +101,12 @@ class Program:
     def kill(self):
         self.process.kill()
         self.wait()
+
+
+def free_address():
+    """For --serve, which cannot take port 0."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return f"127.0.0.1:{probe.getsockname()[1]}"
 
 
 def start_server(data, *flags, port=0, start=Program, **environment):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from maumau_protocol import replies
-from maumau_protocol.requests import Organise
+from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
 from maumau_protocol.support import organiser_words
 from maumau_protocol.text import MAX_CHAT
 from maumau_protocol.views import Attendee
@@ -37,7 +37,7 @@ class OrganiserScreen(Screen):
         return [self.words("title.organiser"), *filter(None, [self.model.party.title])]
 
     def received(self, message: replies.Reply) -> None:
-        if isinstance(message, replies.Refused) and message.code == "not_organiser":
+        if isinstance(message, replies.Party) and not self.model.is_organiser:
             self.close()
         elif isinstance(message, replies.Organised) and message.do == "who":
             self._take_people(message)
@@ -110,6 +110,9 @@ class OrganiserScreen(Screen):
             yield self._item("tournament", "start", "start")
         if state in ("open", "running"):
             yield self._item("tournament", "cancel", "cancel", careful=True)
+        else:
+            for format in TOURNAMENT_FORMATS:
+                yield self._item("tournament", f"open {format}", f"open_{format}")
         word = "free" if self.model.party.reserved else "reserve"
         yield self._item("tournament", word, word)
 

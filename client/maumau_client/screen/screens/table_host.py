@@ -12,7 +12,7 @@ from ..widgets.dialogs import Confirm, Menu
 from ..widgets.list_view import Item
 from .rule_forms import TURN_SECONDS
 
-_PACES = {"at_once": 0, "quick": 0.4, "usual": 0.8, "slow": 1.5, "very_slow": 3}
+_PACES = {"at_once": 0, "quick": 0.5, "usual": 1.2, "slow": 2, "very_slow": 4}
 
 
 def open_host_menu(ui: Ui) -> None:

@@ -97,4 +97,10 @@ TEXTS = {
     ),
     "organised.hand_over_failed": "Die Übergabe hat nicht geklappt, also bleibt die Party hier.",
     "organised": "{refusal}",
+    "organiser.open_knockout": "Ein K.-o.-Turnier eröffnen, ohne mitzuspielen",
+    "organiser.open_league": "Eine Liga eröffnen, ohne mitzuspielen",
+    "organised.not_yourself": "Das geht nicht mit dir selbst.",
+    "organised.not_private": "Diese Person ist offline, oder ihr Client verschlüsselt nicht.",
+    "organised.tournament_exists": "Es gibt schon ein Turnier: Sag es erst ab.",
+    "organised.done.standby": "Der Rechner von {name} wird die Reserve.",
 }

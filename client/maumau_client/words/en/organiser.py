@@ -92,4 +92,10 @@ TEXTS = {
     "organised.standby_behind": "The standby has not caught up: try again in a moment.",
     "organised.hand_over_failed": "The hand-over failed, so the party stays here.",
     "organised": "{refusal}",
+    "organiser.open_knockout": "Open a knock-out, without entering",
+    "organiser.open_league": "Open a league, without entering",
+    "organised.not_yourself": "You cannot do that to yourself.",
+    "organised.not_private": "They are offline, or their client does not encrypt.",
+    "organised.tournament_exists": "There is a tournament already: call it off first.",
+    "organised.done.standby": "{name}'s computer is becoming the standby.",
 }

@@ -1,0 +1,228 @@
+"""Choosing, editing, describing and saving games, on the full screen and in line mode."""
+
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from maumau_client.games import MAX_SAVED, Games
+from maumau_client.own_server import server_for
+from maumau_client.phrases import rules as phrases
+from maumau_client.start_options import Failure, StartOptions
+from maumau_client.words import LANGUAGES, Words
+from maumau_protocol.rules import CLASSIC, PRESETS, Rules
+from maumau_protocol.support.rule_files import read_rule_file, settings_from
+from maumau_protocol.views import Settings
+from tests.support.lines import Listener
+from tests.support.party import Party
+from tests.support.picking import pick
+from tests.support.programs import CLIENT, run
+from tests.support.rounds import random_game
+
+FAMILY = Rules(play_on=True, cards={"KS": {"draw": 5, "cancel": ["red 9"]}, "10": {"on": "any"}})
+
+
+def test_a_game_that_is_on_no_list_is_set_up_by_keys_saved_and_loaded_elsewhere(sit, tmp_path):
+    ann = sit(Party())
+    ann.press("r")
+    pick(ann, "Play on to the loser", "right")
+    pick(ann, "What cards do", "enter")
+    pick(ann, "King", "enter", "left")
+    pick(ann, "Cards to draw", *["right"] * 5)
+    pick(ann, "Cancelled by", "enter")
+    pick(ann, "9", "right", "right", "enter", "escape")
+    assert "K♠: the next player draws 5 cards; red 9 cancels it" in ann.screen
+    pick(ann, "10", "enter")
+    pick(ann, "Goes on", "right", "enter", "escape", "s")
+    assert ann.model.table.settings == Settings(FAMILY)
+    assert "is now in your list" in ann.press("g", *"Oma's", "enter")
+
+    elsewhere = sit(Party())
+    assert re.search(r"Oma's +7 \+2", elsewhere.press("r", "enter"))
+    pick(elsewhere, "Oma's", "enter", "enter")
+    named = Settings(replace(FAMILY, name="Oma's"))
+    assert elsewhere.model.table.settings == read_rule_file(tmp_path / "rules/oma-s.toml") == named
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_list_describes_every_game_in_a_whole_line(sit, language):
+    ann, words = sit(Party(), language=language), Words(language)
+    screens = ann.press("r", "enter") + ann.press("end")
+    assert [name for name in PRESETS if words(f"about.{name}") not in screens] == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_keys_in_the_editor_lead_to_rules_that_cannot_be_played(sit, seed):
+    rng = random.Random(seed)
+    ann = sit(Party(PRESETS[rng.choice(["classic", "pesten", "switch", "101"])]))
+    ann.press("r")
+    form = ann.ui._overlays[0]
+    pick(ann, "What cards do", "enter")
+    for _ in range(250):
+        ann.press(rng.choice(["down", "down", "down", "up", "right", "right", "right", "pagedown"]))
+        if rng.random() < 0.1 and len(ann.ui._overlays) > 1:
+            ann.press("escape")
+        assert form.problem() is None
+    while len(ann.ui._overlays) > 1:
+        ann.press("escape")
+    assert form.problem() is None
+    assert form.value != ann.model.table.settings
+
+
+def test_a_rank_that_has_an_effect_is_not_offered_for_another(sit):
+    ann = sit(Party())
+    ann.press("r")
+    pick(ann, "Draw card ", "right", "enter")
+    assert ann.model.table.settings.rules == Rules(draw_rank="9")
+
+
+def test_leaving_the_form_with_changes_asks_first(sit):
+    ann = sit(Party())
+    assert "You have made changes." in ann.press("r", "down", "right", "escape")
+    assert "Who's in" in ann.press("x")
+    assert ann.model.table.settings == Settings()
+
+
+def test_one_setting_leaves_the_others_alone(sit, tmp_path):
+    party = Party(FAMILY, turn_seconds=25)
+    ann = Listener(party, tmp_path)
+    ann.type("set points 100", "set rounds 3", "set hand size 6", "set call word Last card")
+    rules = replace(FAMILY, hand_size=6, call_word="Last card")
+    assert ann.model.table.settings == Settings(rules, 25, 3, 100)
+    ann.type("set preset skat")
+    assert ann.model.table.settings == Settings(PRESETS["skat"], 25, 3, 100)
+
+    bo = sit(Party(FAMILY, turn_seconds=25), "Bo")
+    bo.press("r", "down", "right", "left", "down", "right", "enter")
+    assert bo.model.table.settings == Settings(FAMILY, 25, match_rounds=1)
+
+
+def test_the_same_game_in_line_mode(tmp_path):
+    ann = Listener(Party(), tmp_path)
+    ann.type(
+        "card king of spades draw 5", "card KS cancel red 9", "card 10 on any", "set play on yes"
+    )
+    assert ann.model.rules == FAMILY
+    assert ann.type("card ks").endswith("draws 5 cards; red 9 cancels it.")
+    assert "is now in your list" in ann.type("save Oma")
+    assert 'Replace your game "oma"?' in ann.type("save oma")
+    elsewhere = Listener(Party(), tmp_path)
+    assert elsewhere.type("games").startswith("Oma: 7 +2")
+    elsewhere.type("set game OMA")
+    assert elsewhere.model.rules == replace(FAMILY, name="Oma")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("card kx draw 5", "Did you mean"),
+        ("card ks drew 5", "Did you mean draw?"),
+        ("card ks draw 11", "draw can be: 0 to 10."),
+        ("card 2 draw 2", "The pack has no 2."),
+        ("card ks cancel joker", "The pack has no Joker."),
+        ("card ace skip", "does not go with needing another card"),
+        ("set game skatt", "Did you mean skat?"),
+        ("set call_word " + "x" * 21, "up to 20 characters"),
+        ("set pace nan", "0 to 10"),
+        ("save skat", "built-in"),
+    ],
+)
+def test_a_mistake_changes_nothing(tmp_path, line, says):
+    ann = Listener(Party(), tmp_path)
+    assert says in ann.type(line)
+    assert ann.model.table.settings == Settings()
+
+
+def test_a_new_table_starts_from_its_openers_last_rules(tmp_path):
+    first = Listener(Party(Rules(hand_size=3)), tmp_path)
+    first.type("leave", "join Attic")
+    assert first.model.rules == Rules(hand_size=3)
+    first.type("set preset pesten")
+    ann = Listener(Party(), tmp_path)
+    ann.type("leave", "join Cellar")
+    assert ann.model.rules == PRESETS["pesten"]
+    ann.type("leave", "join Main")
+    assert ann.model.rules == CLASSIC
+
+
+def test_the_last_rules_also_come_to_a_table_named_on_the_command_line(serve, tmp_path):
+    Games(tmp_path, Words("en")).remember_last(Settings(PRESETS["switch"]))
+    client = [*CLIENT, "--plain", "--name", "Ann", "--data", tmp_path]
+    said = run(*client, serve().address, "--table", "Attic", input="set hand_size 4\n").stdout
+    assert "lobby" not in said[: said.index("Rules: Switch")]
+    assert "4 cards each" in run(*client, "--solo").stdout
+
+
+def test_solo_takes_a_preset_and_a_rule_file(tmp_path):
+    (tmp_path / "oma.toml").write_text(
+        'name = "Oma"\nturn_seconds = 20\n[cards]\nks = { draw = 5 }'
+    )
+    client = [*CLIENT, "--solo", "--plain", "--name", "Ann", "--data", tmp_path]
+    assert re.search("Rules: Pesten.*no time limit", run(*client, "--preset", "Pesten").stdout)
+    said = run(*client, "--rules", tmp_path / "oma.toml").stdout
+    assert re.search(r"Rules: Oma .*King of spades \+5.*20 s a turn", said)
+    (tmp_path / "oma.toml").write_text("[cards]\nks = { drew = 5 }")
+    done = run(*client, "--rules", tmp_path / "oma.toml", "--lang", "de")
+    assert done.returncode == 2
+    assert done.stderr.endswith("Zeile 2: KS: Eine Karte hat kein „drew“. Meinst du draw?\n")
+
+
+def test_any_rules_reach_the_own_server_whole(tmp_path):
+    rng = random.Random(1)
+    for rules in [*PRESETS.values(), *(random_game(rng, 4) for _ in range(100))]:
+        settings = Settings(replace(rules, name="A. = b", call_word="no"), 45, 3, 100)
+        server, _ = server_for(StartOptions(solo=True, settings=settings), tmp_path)
+        flags = [flag[len("--rule=") :] for flag in server._flags if flag.startswith("--rule=")]
+        arrived = settings_from(None, None, flags)
+        assert arrived.rules.card_table() == rules.card_table()
+        assert replace(arrived, rules=replace(arrived.rules, cards=rules.cards)) == settings
+
+
+@pytest.mark.parametrize("name", ["../../up", "CON", "a:b*c", "😀", 'say "hi" \\', "Großmutter"])
+def test_any_name_is_saved_inside_the_folder_and_comes_back(tmp_path, name):
+    games = Games(tmp_path, Words("en"))
+    path = games.save(name, Settings(FAMILY))
+    assert path.parent == tmp_path / "rules"
+    assert games.named(name, Settings()).rules == replace(FAMILY, name=name)
+
+
+def test_names_that_would_share_a_file_do_not_and_the_list_has_a_limit(tmp_path):
+    games = Games(tmp_path, Words("en"))
+    assert games.save("a/b", Settings()) != games.save("a?b", Settings(FAMILY))
+    for number in range(MAX_SAVED - 2):
+        (tmp_path / "rules" / f"game {number}.toml").touch()
+    with pytest.raises(Failure, match="200 games already"):
+        games.save("one more", Settings())
+
+
+def test_a_file_with_a_mistake_is_listed_with_it(sit, tmp_path):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules" / "Uncle.toml").write_text("hand_sise = 6")
+    ann = sit(Party())
+    screen = ann.press("r", "enter", "home")
+    assert re.search("Uncle +this file has a mistake", screen)
+    assert "Did you mean hand_size?" in " ".join(screen.split())
+
+
+def test_help_describes_the_game_itself():
+    lines = phrases.explain(Words("en"), FAMILY)
+    assert lines[1:8] == [
+        "7: the next player draws 2 cards.",
+        "8: the next player is skipped.",
+        "10: goes on anything.",
+        "Jack: goes on anything; you wish a suit; doubles the points as the last card; 20 points.",
+        "Queen: play changes direction.",
+        "K♠: the next player draws 5 cards; red 9 cancels it.",
+        "Ace: add another card, or draw one; cannot win.",
+    ]
+    assert "until only the loser is left" in lines[-1]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_any_game_can_be_described(language):
+    rng, words = random.Random(2), Words(language)
+    for rules in [*PRESETS.values(), *(random_game(rng, 4) for _ in range(100))]:
+        text = " ".join(phrases.explain(words.at(rules), rules))
+        assert words("preset.classic") not in text
+        assert phrases.about(words, rules)
