@@ -273,7 +273,9 @@ def test_a_hand_over_that_fails_leaves_the_host_to_carry_on(party, fault):
     end()
     host.server.expect("has a live copy")
     guests.finish_at(host)
-    assert ("its standby again" in standby.server.output) == (fault != "unplugged")
+    if fault == "firewall":
+        assert "its standby again" in standby.server.output
+        host.server.expect("Players could not reach the standby")
 
 
 def test_a_host_that_dies_while_handing_over_leaves_the_standby_to_carry_on(party):

@@ -131,12 +131,24 @@ class StandbyHost:
     def _feed_changed(self, feed: Feed) -> None:
         if feed.open:
             log.info("%s (%s) is the standby, and has a live copy.", feed.name, feed.address)
+            self._checking = asyncio.create_task(self._check_firewall(feed))
         elif feed is self._feed:
             self._feed = self._store.on_commit = None
             if not self._handing_over and not self._server.stopping:
                 log.warning("The standby %s has gone.", feed.name)
             self._succession.standby_went()
             self._announce(Standby())
+
+    async def _check_firewall(self, feed: Feed) -> None:
+        """The standby has called us, which says nothing of whether it can be called."""
+        try:
+            await ask(feed.address, self._server.certificate.key)
+        except LinkError as error:
+            if error.bye is None and feed.open:
+                log.warning(
+                    "Players could not reach the standby: its firewall must let in port %d.",
+                    feed.address.port,
+                )
 
     def _announce(self, standby: Standby) -> None:
         lobby = self._server.lobby
