@@ -9,6 +9,7 @@ import msgpack
 from maumau_protocol import requests
 from maumau_protocol.codec import REPLY_LIMITS
 from maumau_protocol.framing import Splitter, frame
+from maumau_protocol.tls import Tls, client_context
 
 _PONG = frame(requests.Pong())
 
@@ -18,10 +19,11 @@ class Player(asyncio.Protocol):
         self.table = table
         self.splitter = Splitter(REPLY_LIMITS)
         self.update = None
-        self.seated = asyncio.Event()
+        self.ready, self.seated = asyncio.Event(), asyncio.Event()
 
     def connection_made(self, transport):
         self.write, self.abort = transport.write, transport.abort
+        self.ready.set()
 
     def data_received(self, data):
         self.table.bytes += len(data)
@@ -49,8 +51,27 @@ class Player(asyncio.Protocol):
         )
 
 
+class EncryptedPlayer(Player):
+    def connection_made(self, transport):
+        self._tls, self._send, self.abort = Tls(client_context()), transport.write, transport.abort
+        self._send(self._tls.outgoing())
+
+    def write(self, data):
+        self._send(self._tls.encrypt(data))
+
+    def data_received(self, data):
+        content = self._tls.decrypt(data)
+        if not self.ready.is_set():
+            self._send(self._tls.outgoing())
+            if self._tls.ready:
+                self.ready.set()
+        super().data_received(content)
+
+
 class Table:
     """Makes its next move when all have heard of the last, and `pause` seconds have passed."""
+
+    player_kind = Player
 
     def __init__(self):
         self.players, self.faults = [], []
@@ -65,8 +86,9 @@ class Table:
     async def seat(self, port, name, count):
         for number in range(count):
             _, player = await asyncio.get_running_loop().create_connection(
-                lambda: Player(self), "127.0.0.1", port
+                lambda: self.player_kind(self), "127.0.0.1", port
             )
+            await player.ready.wait()
             join = requests.Join(name, create=True)
             hello = requests.Hello(
                 1, f"{name} P{number}", "t" * 32, join=join, understands=requests.FEATURES
@@ -112,6 +134,10 @@ class Table:
             self._later(self.pause)
         else:
             self._move()
+
+
+class EncryptedTable(Table):
+    player_kind = EncryptedPlayer
 
 
 class FloorTable(Table):

@@ -11,16 +11,17 @@ import asyncio
 import gc
 import json
 import statistics
-from contextlib import AsyncExitStack
 
 from maumau_server.network.limits import fit_descriptors
-from tests.bench.crowd import BotTable, FloorTable
+from tests.bench.crowd import BotTable
 from tests.bench.keyboard import measure_client
 from tests.bench.meters import cpu_seconds, resident_kib
+from tests.bench.options import encrypted, standby
 from tests.bench.returns import returns
 from tests.bench.rig import (
+    SHORT_TURNS,
+    Setup,
     cpu_ratio,
-    floor_server,
     in_turns,
     median_of,
     p99_ms,
@@ -29,21 +30,7 @@ from tests.bench.rig import (
 )
 from tests.support.commits import NoSuchCommit, environment_of
 
-_SHORT_TURNS = 21
 _LONG_TURNS = 3
-
-
-class Setup(AsyncExitStack):
-    """Servers and players that last until the end of a part."""
-
-    def servers(self, builds):
-        return [self.enter_context(real_server(**build)) for build in builds]
-
-    async def rigs(self, servers, count, **options):
-        return [await self.enter_async_context(seated(s, count, **options)) for s in servers]
-
-    async def floor(self, count):
-        return await self.rigs([self.enter_context(floor_server())], count, kind=FloorTable)
 
 
 async def flat_out(builds, seconds, tables):
@@ -51,7 +38,7 @@ async def flat_out(builds, seconds, tables):
     async with Setup() as setup:
         rigs = await setup.rigs(setup.servers(builds), few)
         await in_turns(rigs, 1, seconds)  # Fills each table's log.
-        floor, *ours = await in_turns(await setup.floor(few) + rigs, _SHORT_TURNS, seconds / 8)
+        floor, *ours = await in_turns(await setup.floor(few) + rigs, SHORT_TURNS, seconds / 8)
     return [
         {
             "floor_cpu_us": median_of(floor, "cpu_us"),
@@ -70,7 +57,7 @@ async def scale(builds, seconds, tables):
             rigs = await setup.rigs(setup.servers([build]), max(1, tables // 10))
             rigs += await setup.rigs(setup.servers([build]), tables)
             await rigs[0].play(seconds)
-            few, many = await in_turns(rigs, _SHORT_TURNS, seconds / 8)
+            few, many = await in_turns(rigs, SHORT_TURNS, seconds / 8)
         figures.append({"scale_ratio": cpu_ratio(many, few)})
     return figures
 
@@ -131,7 +118,10 @@ async def client(builds, seconds, tables):
     ]
 
 
-PARTS = {part.__name__: part for part in (flat_out, scale, paced, big_table, returns, client)}
+PARTS = {
+    part.__name__: part
+    for part in (flat_out, scale, paced, big_table, returns, encrypted, standby, client)
+}
 
 
 def measure(parts, builds, seconds, tables):

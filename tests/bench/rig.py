@@ -4,14 +4,15 @@ import asyncio
 import statistics
 import sys
 import tempfile
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.bench.crowd import Table
+from tests.bench.crowd import FloorTable, Table
 from tests.bench.meters import cpu_seconds, p99
 from tests.support.programs import Program, start_server
 
+SHORT_TURNS = 21
 _ROOMY = ("--max-per-address", 4096, "--turn-seconds", 600)
 
 
@@ -80,16 +81,29 @@ class Rig:
 
 
 @asynccontextmanager
-async def seated(server, count, seats=4, kind=Table):
+async def seated(server, count, seats=4, kind=Table, prefix=""):
     tables = [kind() for _ in range(count)]
     for number, table in enumerate(tables):
-        await table.seat(server.port, f"{kind.__name__[0]}{seats}.{number}", seats)
+        await table.seat(server.port, f"{prefix}{kind.__name__[0]}{seats}.{number}", seats)
     await asyncio.sleep(0.2)  # For the last arrivals to be announced.
     yield Rig(server, tables)
     assert not (faults := [fault for table in tables for fault in table.faults]), faults[0]
     for table in tables:
         for player in table.players:
             player.abort()
+
+
+class Setup(AsyncExitStack):
+    """Servers and players that last until the end of a part."""
+
+    def servers(self, builds):
+        return [self.enter_context(real_server(**build)) for build in builds]
+
+    async def rigs(self, servers, count, **options):
+        return [await self.enter_async_context(seated(s, count, **options)) for s in servers]
+
+    async def floor(self, count):
+        return await self.rigs([self.enter_context(floor_server())], count, kind=FloorTable)
 
 
 async def in_turns(rigs, turns, seconds, pause=0.0):
