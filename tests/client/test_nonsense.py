@@ -15,10 +15,10 @@ from maumau_protocol import replies, requests
 from maumau_protocol.codec import ProtocolError, pack, reader_for, unpack
 from tests.support.mutations import example, spoil
 from tests.support.party import Party, some_move
-from tests.support.rounds import random_rules
+from tests.support.rounds import random_game
 
-KEYS = [*"dmchtpsfuolqbxrvjnweyk?1239+ ", *["enter", "escape"] * 6, "tab", "c-c", "backspace"]
-KEYS += ["left", "right", "up", "down", "home", "end", "pagedown"] * 2
+KEYS = [*"dmchtpsfuolqbxrvjnweykagz?12390+ ", *["enter", "escape"] * 6, "tab", "c-c", "backspace"]
+KEYS += ["left", "right", "up", "down", "home", "end", "pagedown", "pageup", "tab"] * 2
 SIZES = [(80, 24), (120, 40), (200, 60), (58, 20), (40, 12), (24, 6), (25, 9), (90, 7), (3, 2)]
 WORDS = "7h jc h mau draw pass look players rules set preset swiss call 3 join bot hard yes say"
 WORDS += " leave replay tournament open enter start scores hand help react remove Robo = ß"
@@ -28,7 +28,9 @@ def fiddle(guest, rng):
     """One input, and a check of the screen that follows."""
     if rng.random() < 0.1:
         guest.size = rng.choice(SIZES)
-    if rng.random() < 0.15:
+    if rng.random() < 0.03:
+        guest.ui.scroll(rng.choice([-3, 3]))
+    elif rng.random() < 0.15:
         guest.ui.click(*map(rng.randrange, guest.size))
     else:
         guest.ui.press(rng.choice(KEYS))
@@ -46,7 +48,7 @@ def looks(rng):
 @pytest.mark.parametrize("seed", range(10))
 def test_random_keys_in_random_windows(sit, seed):
     rng = random.Random(seed)
-    party = Party(random_rules(rng, 6), ["casual"] * rng.choice([1, 2, 40]), seed=seed, hints=True)
+    party = Party(random_game(rng, 6), ["casual"] * rng.choice([1, 2, 40]), seed=seed, hints=True)
     guests = [sit(party, name, **looks(rng)) for name in ("Ann", "小龙")]
     guests.append(sit(party, "Wall", wall=True, **looks(rng)))
     for _ in range(500):
@@ -58,7 +60,7 @@ def test_random_keys_in_random_windows(sit, seed):
         fiddle(guest, rng)
         if not guest.connection:
             guest.connect()
-        party.wait(0.5)
+        party.wait(rng.choice([0.1, 0.5, 1]))
 
 
 def nonsense(rng, heard):
@@ -103,7 +105,7 @@ def test_line_mode_survives_it_too(seed, tmp_path):
         Session(guest.link, StartOptions()),
         Words(rng.choice(["en", "de"]), spoken=True),
     )
-    narrator = Narrator(session, words)
+    narrator = Narrator(session, Profile(tmp_path), words)
     commands = Commands(session, narrator, Profile(tmp_path), words)
     for _ in range(1000):
         message = nonsense(rng, heard)
