@@ -12,7 +12,7 @@ from typing import Protocol
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
-from prompt_toolkit.input import create_input
+from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.patch_stdout import patch_stdout
@@ -23,7 +23,7 @@ from ..screen.widgets.text import wrap
 
 _LONGEST = 4096  # Bytes of a line that are read into memory.
 _PASTE_GAP_SECONDS = 0.05  # The rest of a paste comes sooner than this, and a person's Enter later.
-_NOT_TEXT = (Keys.ControlJ, Keys.CPRResponse)  # A line may end in CR LF.
+_NOT_TEXT = (Keys.Enter, Keys.ControlJ, Keys.CPRResponse)
 
 
 class Console(Protocol):
@@ -49,12 +49,13 @@ def ring() -> None:
         sys.__stdout__.flush()
 
 
-class _Editing:
+class Prompt:
     interactive = True
 
-    def __init__(self) -> None:
-        self._keyboard = Keyboard(create_input())
-        self._pasted_at = 0.0
+    def __init__(self, terminal: Input, clock: Callable[[], float] = time.monotonic) -> None:
+        self._keyboard = Keyboard(terminal)
+        self._clock = clock
+        self._paste_ends = 0.0
         self._session = self._new_session()
 
     def _new_session(self) -> PromptSession[str]:
@@ -72,13 +73,14 @@ class _Editing:
 
     def _enter(self, event: KeyPressEvent) -> None:
         """Pasted lines must not run as commands, so they wait at the prompt as one."""
-        more = any(press.key not in _NOT_TEXT for press in event.key_processor.input_queue)
-        if more or time.monotonic() < self._pasted_at + _PASTE_GAP_SECONDS:
-            self._pasted_at = time.monotonic()
-            event.current_buffer.insert_text(" ")
-        else:
-            event.key_processor.input_queue.clear()
-            event.current_buffer.validate_and_handle()
+        buffer, queue, now = event.current_buffer, event.key_processor.input_queue, self._clock()
+        text_follows = any(press.key not in _NOT_TEXT for press in queue)
+        if not text_follows and now >= self._paste_ends:
+            queue.clear()
+            buffer.validate_and_handle()
+        elif text_follows or not event.is_repeat:  # A held Enter must not prolong the paste.
+            self._paste_ends = now + _PASTE_GAP_SECONDS
+            buffer.insert_text(" ")
 
     async def read(
         self, completions: Callable[[], list[str]] = list, secret: bool = False
@@ -126,6 +128,6 @@ def console() -> Iterator[Console]:
     terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
     if terminal and os.environ.get("TERM") != "dumb":
         with patch_stdout():
-            yield _Editing()
+            yield Prompt(create_input())
     else:
         yield _Stream()
