@@ -97,16 +97,17 @@ class Connector:
             return f"{'Wall' if self._options.wall else 'Auto'} {secrets.token_hex(3)}"
         if is_name(last := tidy(self._profile.preferences.name or "")):
             # A borrowed computer remembers its owner's name, not the one that the code is for.
-            return (await self._ask_name("", last) if self._options.move_code else None) or last
+            asked = self._options.move_code and await self._ask_name("ask.name", "", last)
+            return asked or last
         try:
             login = tidy(getpass.getuser().capitalize())[:MAX_NAME]
         except (OSError, KeyError, ImportError):
             login = ""
-        return await self._ask_name("", login) or login or "Player"
+        return await self._ask_name("ask.name", "", login) or login or "Player"
 
-    async def _ask_name(self, problem: str, suggestion: str) -> str | None:
+    async def _ask_name(self, question: str, problem: str, suggestion: str) -> str | None:
         while True:
-            answer = await self._frontend.ask(self._words("ask.name"), problem, suggestion)
+            answer = await self._frontend.ask(self._words(question), problem, suggestion)
             if answer is None or is_name(tidy(answer)):
                 return answer and tidy(answer)
             problem = self._words("failed.bad_name")
@@ -173,12 +174,13 @@ class Connector:
                 mended = None
                 if error.code in ("password_needed", "wrong_password") and not given.password:
                     mended = await self._ask_password(options, problem)
-                elif error.bye and error.bye.free_name:
-                    if link.fingerprint:  # A server that cannot encrypt has no move codes either.
+                elif error.bye and (error.bye.free_name or error.code == "wrong_code"):
+                    # A server that cannot encrypt has no move codes either.
+                    question = "ask.name_or_code" if link.fingerprint else "ask.name"
+                    if link.fingerprint and error.bye.free_name:
                         problem += f" {self._words('move.if_yours')}"
-                    mended = await self._ask_name_or_code(options, problem, error.bye.free_name)
-                elif error.code == "wrong_code":
-                    mended = await self._ask_name_or_code(options, problem, "")
+                    answer = await self._ask_name(question, problem, error.bye.free_name or "")
+                    mended = self._with_name_or_code(options, answer) if answer else None
                 if mended is None:
                     raise Failure(problem) from None
                 options = mended
@@ -188,11 +190,7 @@ class Connector:
         answer = await self._frontend.ask(self._words("ask.password"), shown, secret=True)
         return None if answer is None else replace(options, password=visible(answer))
 
-    async def _ask_name_or_code(
-        self, options: StartOptions, problem: str, suggestion: str
-    ) -> StartOptions | None:
-        if (answer := await self._ask_name(problem, suggestion)) is None:
-            return None
+    def _with_name_or_code(self, options: StartOptions, answer: str) -> StartOptions:
         if not (code := move_code_in(answer)):
             self._name = answer
         return replace(options, move_code=code)

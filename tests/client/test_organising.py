@@ -28,7 +28,7 @@ def test_announcing_pausing_and_a_new_party(room):
     _, ann, bo = room
     ann.press("a", *"Pizza!", "enter", "p", *"eating", "enter")
     assert bo.last(replies.Announcement) == replies.Announcement("Pizza!", "Ann")
-    assert "Everything is paused. eating" in ann.screen
+    assert ann.screen.count("eating") == 1
     ann.press("p", "n", *"Winter", "enter")
     assert (bo.model.party.paused, bo.model.party.title) == (False, "Winter")
 
@@ -61,7 +61,32 @@ def test_a_wrong_name_gets_the_nearest_and_a_demoted_organiser_loses_the_screen(
     party, ann, _ = room
     assert "Did you mean Bo?" in ann.press(":", *"kick Boo", "enter")
     order(party, "demote Ann")
-    assert "Who's in" in ann.screen
+    assert "Only an organiser can do that." in ann.screen
+    assert "192.0.2.20" not in ann.screen
+    assert "announce" not in ann.screen
+
+
+def test_the_screen_stays_open_while_the_role_is_claimed_again(sit):
+    party = Party()
+    ann, claim = sit(party), requests.Organise("claim", key=party.lobby.party.state.key)
+    ann.send(claim)
+    ann.press("a")
+    party.restart()
+    ann.connect().send(claim)
+    assert re.search("Ann +Main", ann.screen)
+
+
+def test_the_organiser_may_let_running_rounds_finish_before_a_tournament(room):
+    party, ann, bo = room
+    order(party, "tournament open")
+    ann.send(requests.Start())
+    for guest in (ann, bo):
+        guest.send(requests.EnterTournament())
+    party.wait(1)
+    assert "Still in a round: Ann, Bo." in ann.press("a", "u", "enter")
+    ann.press("w")
+    party.wait(1)
+    assert ann.model.tournament.waiting
 
 
 def test_a_move_code_from_the_organiser_and_ones_own(room, sit):
@@ -134,7 +159,7 @@ def test_hosting_and_organising_in_line_mode(tmp_path):
     assert "Pizza!" in bo.text
     assert "Die Party: Winter." in bo.text
     assert "Winter: No round" in ann.type("scores")
-    assert re.search(r"Umzugscode für Bo ist \d{6}.*192.0.2.7", bo.type("umzug"))
+    assert re.search(r"(?s)Umzugscode für Bo ist (\d{6}).*192.0.2.7 --code \1", bo.type("umzug"))
 
 
 def test_a_league_with_a_late_entrant_in_line_mode(tmp_path):

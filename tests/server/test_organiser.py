@@ -1,6 +1,7 @@
 """The organiser's words, and who may use them."""
 
 import json
+import re
 
 import pytest
 
@@ -88,6 +89,8 @@ def test_nothing_secret_is_taken_in_the_clear():
         ("mute", "needs_argument", ""),
         ("party " + "x" * 41, "bad_text", ""),
         ("resume", "not_paused", ""),
+        ("resume Ann", "needs_argument", ""),
+        ("tournament start wiat", "unknown_word", "wait"),
         ("tournament start", "no_tournament", ""),
     ],
 )
@@ -99,15 +102,43 @@ def test_a_mistake_gets_the_nearest_word_and_changes_nothing(line, code, nearest
     assert (party.lobby.party.state, len(ann.heard)) == before
 
 
+def test_lifting_what_was_never_imposed_does_not_deny_that_the_person_exists():
+    party, *_ = playing()
+    assert order(party, "unmute Bo").text == '"Bo" is not muted.'
+    order(party, "mute Bo")
+    assert order(party, "unmute Boo").text == '"Boo" is not muted. Did you mean Bo?'
+
+
+def test_help_says_what_each_word_does(command, tmp_path):
+    code, printed, _ = command("admin", "--data", tmp_path, "help")
+    assert (code, printed.count("\n")) == (0, len(WORDS))
+    assert re.search("kick NAME +send someone away", printed)
+
+
+@pytest.mark.parametrize(("when", "state"), [("now", "running"), ("wait", "open")])
+def test_the_organiser_hears_who_is_mid_round_before_starting(when, state):
+    party, ann, bo = playing()
+    order(party, "tournament open")
+    for guest in (ann, bo):
+        guest.send(requests.EnterTournament())
+    answer = order(party, "tournament start")
+    assert (answer.code, answer.names) == ("mid_round", ("Ann", "Bo"))
+    assert order(party, f"tournament start {when}").code == "done"
+    party.wait(1)
+    assert (ann.model.tournament.state, ann.model.tournament.waiting) == (state, when == "wait")
+
+
 def test_who():
     party, _, bo = playing()
     party.guest("Wes", Join(watch=True))
+    party.guest("abe", None)
     party.guest("Pest", None)
     bo.drop()
     order(party, "mute Wes")
     order(party, "ban Pest")
     assert describe(order(party, "who")).splitlines() == [
-        "People here: 3",
+        "People here: 4",
+        "  127.0.0.1        abe (lobby)",
         "  192.0.2.1        Ann (at Main)",
         "  192.0.2.2        Bo (at Main, offline)",
         "  127.0.0.1        Wes (watching Main, muted)",

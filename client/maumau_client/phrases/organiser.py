@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 
 from maumau_protocol import Address, Doubt, replies
+from maumau_protocol.support.organiser_words import WORDS
 from maumau_protocol.views import Attendee
 
 from ..words import Words
+from .party import some_names
+
+
+def usage(word: str) -> str:
+    return f"{word} {WORDS.get(word, '')}".strip()
 
 
 def whereabouts(words: Words, person: Attendee) -> str:
@@ -34,7 +40,7 @@ def outcome(words: Words, answer: replies.Organised, address: Address) -> list[s
     if answer.do == "who":
         return list(_who(words, answer))
     if answer.do == "move":
-        return [move_code(words, answer.name, answer.secret, address)]
+        return move_code(words, answer.name, answer.secret, address)
     if answer.secret:
         return [words("organised.standby_command"), answer.secret]
     return [words.form("organised.done", answer.do, name=answer.name)]
@@ -42,14 +48,20 @@ def outcome(words: Words, answer: replies.Organised, address: Address) -> list[s
 
 def _failure(words: Words, answer: replies.Organised) -> str:
     if answer.code in ("unknown_word", "no_such_name"):
-        near = words("organised.nearest", name=answer.name) if answer.name else ""
-        return f"{words(f'organised.{answer.code}')} {near}".strip()
+        near = words("nearest", name=answer.name) if answer.name else ""
+        return f"{words.form(f'organised.{answer.code}', answer.do)} {near}".strip()
+    if answer.code == "needs_argument":
+        return words("plain.usage", usage=usage(answer.do))
+    names = some_names(words, answer.names)
+    if answer.code == "mid_round":
+        return words("tournament.mid_round", names=names)
     refusal = words.form("refused", answer.code, code=answer.code)
-    return words.form("organised", answer.code, names=", ".join(answer.names), refusal=refusal)
+    return words.form("organised", answer.code, names=names, refusal=refusal)
 
 
-def move_code(words: Words, name: str, code: str, address: Address) -> str:
-    return words("move.code", name=name, code=code, address=address.for_shell)
+def move_code(words: Words, name: str, code: str, address: Address) -> list[str]:
+    command = f"maumau-client {address.for_shell} --code {code}"
+    return [words("move.code", name=name, code=code), command]
 
 
 def doubt(words: Words, doubt: Doubt) -> str:

@@ -1,5 +1,6 @@
 """The room beyond one table: the list of tables, the leaderboard, the tournament."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from maumau_protocol import replies
@@ -125,12 +126,14 @@ def league_lines(words: Words, tournament: replies.Tournament) -> list[str]:
     return lines
 
 
+def some_names(words: Words, names: Sequence[str]) -> str:
+    shown, more = ", ".join(names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return f"{shown} {words('more', count=more)}" if more > 0 else shown
+
+
 def mid_round(words: Words, tournament: replies.Tournament) -> str:
-    names = tournament.mid_round
-    shown = ", ".join(names[:_MOST_NAMED])
-    if len(names) > _MOST_NAMED:
-        shown += f" {words('more', count=len(names) - _MOST_NAMED)}"
-    return words("tournament.mid_round", names=shown) if names else ""
+    names = some_names(words, tournament.mid_round)
+    return words("tournament.mid_round", names=names) if names else ""
 
 
 def stage_title(

@@ -80,9 +80,11 @@ class Narrator:
                 yield from organiser.outcome(words, message, self._session.address_for_friends)
                 if message.code == "shared_address":
                     yield words("plain.ban_anyway")
+                elif message.code == "mid_round":
+                    yield words("plain.now_or_wait")
             case replies.MoveCode():
                 address = self._session.address_for_friends
-                yield organiser.move_code(words, model.name, message.code, address)
+                yield from organiser.move_code(words, model.name, message.code, address)
         yield from self._log(entries)
 
     def _party_news(self, now: replies.Party) -> Iterator[str]:

@@ -10,6 +10,7 @@ from maumau_protocol.support import organiser_words
 from maumau_protocol.views import Settings
 
 from ..games import Games
+from ..phrases import organiser
 from ..session import Session
 from ..words import Words
 from .typed_words import Reader, split_name
@@ -45,9 +46,12 @@ class PartyCommands:
         return self._send(requests.ManageTable("pass_host" if do == "pass" else do, name))
 
     def admin(self, text: str) -> Lines:
-        if text:
+        if text.lower() not in ("", "help", "?"):
             return self._send(organiser_words.parse(text))
-        return [f"admin {word} {rest}".strip() for word, rest in organiser_words.WORDS.items()]
+        return [
+            f"admin {organiser.usage(word)}: {self._words(f'admin.{word}')}"
+            for word in organiser_words.WORDS
+        ]
 
     def standby(self) -> Lines:
         hosting = self._session.hosting

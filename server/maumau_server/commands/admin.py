@@ -20,10 +20,12 @@ from maumau_protocol.support.organiser_file import (
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Attendee
 
+from ..lobby.admin_answers import ABOUT, usage
 from ..lobby.lobby import Lobby
 from ..network.server import Server
 
-USAGE = "\n".join(f"  {word} {rest}".rstrip() for word, rest in organiser_words.WORDS.items())
+USAGE = "\n".join(f"  {usage(word):16}  {about}" for word, about in ABOUT.items())
+_HELP = ("help", "?")
 _MISTYPED = ("unknown_word", "no_such_name", "needs_argument", "bad_text")
 _LONGEST_LINE = 900  # Fits a frame, whatever the letters. The server says what is too long.
 
@@ -47,7 +49,7 @@ def _request(line: str) -> Organise:
 
 def obey(lobby: Lobby, line: str, now: float) -> None:
     """A line typed into the server's terminal. The answer goes to its log."""
-    if line.strip().lower() in ("help", "?"):
+    if line.strip().lower() in _HELP:
         lobby.outbox.log(f"The organiser's words:\n{USAGE}")
     elif line.strip():
         lobby.organise(_request(line), lambda answer: lobby.outbox.log(describe(answer)), now)
@@ -85,6 +87,9 @@ async def _ask(file: OrganiserFile, request: Organise) -> Organised:
 
 def run(args: argparse.Namespace) -> int:
     request = _request(" ".join(args.words))
+    if request.do in _HELP:
+        print(USAGE)
+        return DONE
     try:
         if (file := read_organiser_file(args.data)) is None:
             raise LinkError("refused")

@@ -1,13 +1,13 @@
 """The organiser's words, wherever they were typed. docs/organising.md explains each."""
 
-import difflib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from maumau_protocol.replies import Bye, Notice, Organised, StandbyCode
 from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
 from maumau_protocol.support.organiser_words import WORDS
+from maumau_protocol.support.spelling import nearest
 from maumau_protocol.text import MAX_CHAT, name_key, tidy, tidy_chat
 from maumau_protocol.views import Attendee
 
@@ -30,7 +30,8 @@ T = TypeVar("T")
 MAX_TITLE = 40
 MAX_LISTED = 1000
 _KICKED = Bye("kicked", "The organiser has sent you away.")
-_TOURNAMENT_WORDS = ("open", "start", "cancel", "reserve", "free", *TOURNAMENT_FORMATS)
+_TOURNAMENT_WORDS = ("open", "start", "cancel", "reserve", "free")
+_TOURNAMENT_DETAILS = {"open": TOURNAMENT_FORMATS, "start": ("now", "wait")}
 
 
 class Invitation(Protocol):
@@ -49,10 +50,13 @@ class Standby(Protocol):
     def hand_over(self, done: Callable[[str | None], None]) -> None: ...
 
 
-def _nearest(given: str, known: Iterable[str]) -> str:
-    by_key = {name_key(name): name for name in known}
-    found = difflib.get_close_matches(name_key(given), by_key, n=1, cutoff=0)
-    return by_key[found[0]] if found else ""
+def _nearest(given: str, known: Collection[str]) -> str:
+    return nearest(given, known) if known else ""
+
+
+def _check_word(given: str, known: Collection[str]) -> None:
+    if given not in known:
+        raise Declined("unknown_word", name=_nearest(given, known))
 
 
 def _listed(name: str, names: Sequence[str]) -> str:
@@ -97,12 +101,10 @@ class Admin:
         """`by` is None for the server's terminal and its `admin` command."""
         do = request.do
         try:
-            if do not in WORDS:
-                raise Declined("unknown_word", name=_nearest(do, WORDS))
-            if WORDS[do][:1] not in ("", "[") and not tidy(request.argument):
+            _check_word(do, WORDS)
+            # Also if there is one too many: "resume Ann" may mean something else.
+            if bool(tidy(request.argument)) != bool(WORDS[do]) and WORDS[do][:1] != "[":
                 raise Declined("needs_argument")
-            if request.argument and not WORDS[do]:  # "resume Ann" may mean something else.
-                raise Declined("bad_text")
             if do == "hand-over":
                 self._standby().hand_over(lambda failure: reply(answer(request, failure or "done")))
             else:
@@ -118,7 +120,8 @@ class Admin:
         match request.do:
             case "who":
                 banned = tuple(ban.name for ban in state.bans)
-                return {"people": tuple(map(self._attendee, self.people)), "names": banned}
+                people = sorted(self.people, key=lambda person: name_key(person.name))
+                return {"people": tuple(map(self._attendee, people)), "names": banned}
             case "announce":
                 party.announce(_text(argument), by.name if by else "")
             case "pause" | "resume":
@@ -129,7 +132,7 @@ class Admin:
                 self.tables.highlights.clear()
                 self.updates.scores_changed()
             case "tournament":
-                self._tournament(argument.lower().split())
+                self._tournament(*tidy(argument).lower().split(maxsplit=1))
             case "standby":
                 return self._invite(self._find(argument) if argument else None)
             case "hide" | "unhide":
@@ -163,7 +166,7 @@ class Admin:
         """Also someone who has just left, as a pest does."""
         if person := self.people.named(name) or self.people.lately_named(name):
             return person
-        raise Declined("no_such_name", name=_nearest(name, (p.name for p in self.people)))
+        raise Declined("no_such_name", name=_nearest(name, [p.name for p in self.people]))
 
     def _attendee(self, person: Person) -> Attendee:
         table = self.tables.get(person.table)
@@ -221,21 +224,22 @@ class Admin:
         self.updates.scores_changed()
         return name
 
-    def _tournament(self, words: list[str]) -> None:
-        match words:
-            case ["reserve" | "free" as word]:
+    def _tournament(self, word: str, detail: str | None = None) -> None:
+        _check_word(word, _TOURNAMENT_WORDS)
+        if detail:
+            _check_word(detail, _TOURNAMENT_DETAILS.get(word, ()))
+        match word:
+            case "reserve" | "free":
                 self.party.change(reserved=word == "reserve")
-            case ["open"]:
-                self.tournaments.open_official(None)
-            case ["open", format] if format in TOURNAMENT_FORMATS:
-                self.tournaments.open_official(format)
-            case ["start"]:
-                self.tournaments.live().start(wait=False)
-            case ["cancel"]:
+            case "open":
+                self.tournaments.open_official(detail)
+            case "start":
+                tournament = self.tournaments.live()
+                if not detail and (names := tournament.mid_round()):
+                    raise Declined("mid_round", names=names)
+                tournament.start(wait=detail == "wait")
+            case "cancel":
                 self.tournaments.live().cancel()
-            case _:
-                wrong = next((word for word in words if word not in _TOURNAMENT_WORDS), words[0])
-                raise Declined("unknown_word", name=_nearest(wrong, _TOURNAMENT_WORDS))
 
     def _standby(self) -> Standby:
         if self.standby is None:

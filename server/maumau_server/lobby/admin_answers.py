@@ -6,6 +6,26 @@ from maumau_protocol.replies import Organised
 from maumau_protocol.requests import Organise
 from maumau_protocol.support.organiser_words import WORDS
 
+ABOUT = {
+    "who": "list everyone, with their table and address",
+    "announce": "show a text on every screen",
+    "pause": "stop all clocks and bots",
+    "resume": "let play go on",
+    "mute": "refuse someone's chat",
+    "unmute": "let them talk again",
+    "kick": "send someone away, who may come back",
+    "ban": "send someone away, and keep out their address",
+    "unban": "let them come back",
+    "organiser": "let someone organise too",
+    "demote": "take that role away",
+    "move": "get a code for changing computers",
+    "party": "begin a party with a fresh leaderboard",
+    "hide": "leave a name out of the leaderboards",
+    "unhide": "show it again",
+    "tournament": "run one, or choose who may",
+    "standby": "keep a live copy on a second computer",
+    "hand-over": "move the party to that computer",
+}
 _DONE = {
     "who": "",
     "announce": "Everyone has been told.",
@@ -18,7 +38,7 @@ _DONE = {
     "unban": "{name} may come back.",
     "organiser": "{name} is an organiser.",
     "demote": "{name} is no longer an organiser.",
-    "move": "On the new computer, {name} joins under that name and gives the code {secret}.",
+    "move": "On the new computer, {name} runs maumau-client --code {secret} and gives that name.",
     "party": "The new party has begun, with a fresh leaderboard.",
     "hide": "{name} is hidden from the leaderboards.",
     "unhide": "{name} is on the leaderboards again.",
@@ -28,14 +48,21 @@ _DONE = {
     "hand-over": "The party has moved to the standby.",
 }
 _DECLINED = {
-    "unknown_word": "That word is not known. Did you mean {name}?",
-    "no_such_name": 'There is no "{argument}". Did you mean {name}?',
-    "no_such_name at all": 'There is no "{argument}".',
+    "unknown_word": "That word is not known.{nearest}",
+    "no_such_name": 'There is no "{argument}".{nearest}',
+    "no_such_name unmute": '"{argument}" is not muted.{nearest}',
+    "no_such_name unban": '"{argument}" is not banned.{nearest}',
+    "no_such_name demote": '"{argument}" has not been named an organiser.{nearest}',
+    "no_such_name unhide": '"{argument}" is not hidden.{nearest}',
     "needs_argument": "Type it like this: {usage}",
-    "bad_text": "That is too long. Type it like this: {usage}",
+    "bad_text": "That text is too long.",
     "shared_address": (
         "{names} came from the same address as {name}. They could stay, but nobody new would "
         "get in from there. To ban all the same: ban {name} --yes"
+    ),
+    "mid_round": (
+        "Still in a round: {names}. Let them finish with tournament start wait, or call them "
+        "away at no cost with tournament start now."
     ),
     "list_full": "That list is full: take someone off it first.",
     "no_standby": "There is no standby: the word standby says how to start one.",
@@ -61,6 +88,10 @@ class Declined(Exception):
         self.details = details
 
 
+def usage(word: str) -> str:
+    return f"{word} {WORDS.get(word, '')}".strip()
+
+
 def answer(
     request: Organise,
     code: str,
@@ -73,12 +104,13 @@ def answer(
     if code == "done":
         text = _DONE["standby NAME" if do == "standby" and name else do]
     else:
-        text = _DECLINED["no_such_name at all" if code == "no_such_name" and not name else code]
+        text = _DECLINED.get(f"{code} {do}") or _DECLINED[code]
     text = text.format(
         name=name,
+        nearest=f" Did you mean {name}?" if name else "",
         names=", ".join(names),
         secret=secret,
         argument=request.argument[:40],
-        usage=f"{do} {WORDS.get(do, '')}".strip(),
+        usage=usage(do),
     )
     return Organised(do[:40], code, text, name, names, secret, **more)

@@ -40,14 +40,14 @@ class Message(Dialog):
 
 class MoveCodeDialog(Message):
     def __init__(self, ui: Ui) -> None:
-        super().__init__(ui, ui.words("key.move"))
+        super().__init__(ui, ui.words("title.move"))
         self._loader = Loader(ui, replies.MoveCode)
         self._loader.ask(requests.AskMoveCode())
 
     def received(self, message: replies.Reply) -> None:
         if self._loader.received(message) and isinstance(message, replies.MoveCode):
             address = self.ui.session.address_for_friends
-            self._lines = [organiser.move_code(self.words, self.model.name, message.code, address)]
+            self._lines = organiser.move_code(self.words, self.model.name, message.code, address)
 
     def keys(self) -> list[Key]:
         return self._loader.keys() + super().keys()

@@ -13,11 +13,12 @@ from maumau_protocol.views import Attendee
 from ...phrases import organiser, party
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas
-from ..widgets.dialogs import Confirm, Menu, Question
+from ..widgets.dialogs import Choice, Confirm, Menu, Question
 from ..widgets.list_view import Item, ListView
 from .computers import Message
 
 _REFRESH_SECONDS = 2
+_ANSWER_SECONDS = 8
 
 
 class OrganiserScreen(Screen):
@@ -31,14 +32,17 @@ class OrganiserScreen(Screen):
 
     def _refresh(self) -> None:
         self._refreshed_at = self.ui.session.clock()
-        self.ui.session.link.send(Organise("who"))
+        if self.model.is_organiser:
+            self.ui.session.link.send(Organise("who"))
 
     def title(self) -> list[str]:
         return [self.words("title.organiser"), *filter(None, [self.model.party.title])]
 
     def received(self, message: replies.Reply) -> None:
-        if isinstance(message, replies.Party) and not self.model.is_organiser:
-            self.close()
+        # It never closes by itself: after a break the role is gone for a moment, and the next
+        # key would be a move at the table.
+        if isinstance(message, replies.Party):
+            self._refresh()
         elif isinstance(message, replies.Organised) and message.do == "who":
             self._take_people(message)
         elif isinstance(message, replies.Organised) and (asked := self._last):
@@ -53,7 +57,7 @@ class OrganiserScreen(Screen):
         """The choice stays on its person while others come and go."""
         before = self._rows()
         chosen = before[self._list.fit(len(before))].name if before else None
-        self._people = sorted(answer.people, key=lambda person: person.name.casefold())
+        self._people = list(answer.people)
         self._banned = list(map(Attendee, answer.names))
         if chosen in (names := [person.name for person in self._rows()]):
             self._list.go(names.index(chosen))
@@ -64,10 +68,14 @@ class OrganiserScreen(Screen):
         if answer.code == "shared_address":
             again = partial(self._send, replace(asked, confirm=True))
             ui.open(Confirm(ui, f"{lines[0]} {words('organiser.ban_anyway')}", again))
+        elif answer.code == "mid_round":
+            later, now = (self._item("tournament", f"start {w}", "start") for w in ("wait", "now"))
+            answers = [Key("w", later.action, "wait"), Key("s", now.action, "start_now")]
+            ui.open(Choice(ui, lines[0], answers))
         elif answer.secret:
             ui.open(Message(ui, answer.name, lines))
         else:
-            ui.notify(lines[0], "good" if answer.code == "done" else "alert")
+            ui.notify(lines[0], "good" if answer.code == "done" else "alert", _ANSWER_SECONDS)
 
     # Actions
 
@@ -130,6 +138,8 @@ class OrganiserScreen(Screen):
         self._menu(person.name, self._about(person))
 
     def keys(self) -> list[Key]:
+        if not self.model.is_organiser:
+            return self.back_keys()
         words, rows, keys = self.words, self._rows(), self._list.keys()
         if rows:
             keys.append(Key("enter", partial(self._choose, rows[self._list.fit(len(rows))]), "act"))
@@ -141,8 +151,10 @@ class OrganiserScreen(Screen):
             Key("a", partial(self._ask, "announce"), "announce"),
             pause,
             Key("n", partial(self._ask, "party"), "new_party"),
-            Key("u", lambda: self._menu(words("key.tournament"), self._tournament()), "tournament"),
-            Key("s", lambda: self._menu(words("key.the_standby"), self._standby()), "the_standby"),
+            Key(
+                "u", lambda: self._menu(words("title.tournament"), self._tournament()), "tournament"
+            ),
+            Key("s", lambda: self._menu(words("title.standby"), self._standby()), "the_standby"),
             Key(":", partial(self._ask, ""), "type_words", listed=False),
             *self.back_keys(),
         ]
@@ -151,6 +163,9 @@ class OrganiserScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         words, session, rows = self.words, self.ui.session, self._rows()
+        if not self.model.is_organiser:
+            canvas.paragraph(0, words("refused.not_organiser"))
+            return
         if session.clock() >= self._refreshed_at + _REFRESH_SECONDS:
             self._refresh()
         self.ui.redraw_in(_REFRESH_SECONDS)
@@ -174,8 +189,6 @@ class OrganiserScreen(Screen):
 
     def _state(self) -> Iterator[str]:
         words, model = self.words, self.model
-        if model.party.paused:
-            yield f"{words('organiser.paused')} {model.party.reason}"
         yield from party.standby_offers(words, model.party)
         if model.standby:
             yield words("standby.held_by", name=model.standby)

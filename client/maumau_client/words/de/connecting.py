@@ -29,8 +29,8 @@ TEXTS = {
     "failed.bad_name": "Ein Name muss 1 bis 20 sichtbare Zeichen haben.",
     "failed.removed": "Die Tischleitung hat dich entfernt.",
     "failed.taken_over": (
-        "Ein anderer Client spielt jetzt als {name}: Für zwei Plätze braucht jeder seinen "
-        "eigenen --name."
+        "Ein anderer Client spielt jetzt als {name}, hier oder auf einem anderen Rechner. Für "
+        "zwei Plätze braucht jeder seinen eigenen --name."
     ),
     "failed.server_full": "{address} ist voll: Versuch es später.",
     "failed.too_many_connections": (
@@ -62,6 +62,7 @@ TEXTS = {
     "ask.password": "Dieser Server verlangt ein Passwort.",
     "ask.address": "Die Adresse des Servers?",
     "ask.table": "Ein Name für den neuen Tisch?",
+    "ask.name_or_code": "Ein anderer Name, oder ein Umzugscode?",
     "connecting": "Verbinde mit {address}…",
     "starting": "Mische…",
     "find.looking": "Suche Spiele in diesem Netz…",
@@ -79,8 +80,8 @@ TEXTS = {
     "failed.wrong_code": (
         "Dieser Umzugscode ist falsch, verbraucht oder zu alt, oder nicht für {name}."
     ),
-    "failed.kicked": "Die Organisation hat dich hinausgeschickt. Du darfst wiederkommen.",
-    "failed.banned": "Die Organisation hat dich oder deine Adresse auf diesem Server gesperrt.",
+    "failed.kicked": "Die Orga hat dich hinausgeschickt. Du darfst wiederkommen.",
+    "failed.banned": "Die Orga hat dich oder deine Adresse auf diesem Server gesperrt.",
     "failed.encrypted_only": (
         "{address} nimmt nur verschlüsselte Verbindungen an, und diese ist es nicht."
     ),
@@ -121,14 +122,14 @@ TEXTS = {
     "server.party": "Die Party: {title}.",
     "server.organisers": "Organisation: {names}.",
     "move.code": (
-        "Der Umzugscode für {name} ist {code}. Starte auf dem neuen Rechner maumau-client "
-        "{address} und gib diesen Namen an, dann den Code. Er gilt einmal, zehn Minuten lang."
+        "Der Umzugscode für {name} ist {code}. Er gilt einmal, zehn Minuten lang. Starte auf "
+        "dem neuen Rechner dies, und gib diesen Namen an:"
     ),
     "move.if_yours": (
-        "Ist es deiner, gib stattdessen einen Umzugscode an (oder mit --code): Du bekommst ihn "
-        "von der Organisation, oder auf deinem alten Rechner unter Tab, „Rechner wechseln“ (im "
-        "Zeilenmodus: umzug)."
+        "Ist es deiner, hol dir einen Umzugscode von der Orga oder auf deinem alten Rechner: "
+        "Tab, „Rechner wechseln“ (im Zeilenmodus: umzug)."
     ),
     "move.bad_code": "Ein Umzugscode hat sechs Ziffern.",
     "key.move": "Rechner wechseln",
+    "title.move": "Rechner wechseln",
 }

@@ -92,6 +92,9 @@ TEXTS = {
     "plain.ban_anyway": "Um trotzdem zu sperren, wiederhole es mit --yes am Ende.",
     "plain.accept_standby": "Schreib admin standby und den Namen, um anzunehmen.",
     "plain.hand_over": "Oder schreib übergeben, damit die Party erst zu {name} umzieht.",
+    "plain.now_or_wait": (
+        "Wiederhole es mit wait am Ende, damit sie zu Ende spielen können, oder mit now."
+    ),
     "command.host": (
         "leitung pause, resume, call-off, shuffle, lock, unlock, pass NAME oder let-in NAME: "
         "deinen Tisch leiten"
@@ -111,4 +114,5 @@ TEXTS = {
     "command.faces": (
         "blatt tisch, französisch, deutsch oder schweizerisch: wie die Karten für dich heißen"
     ),
+    "nearest": "Meinst du {name}?",
 }

@@ -8,7 +8,7 @@ TEXTS = {
         "Die Reserve hält eine laufende Kopie der Party, mit allen Händen, und kann "
         "weitermachen, wenn der Server ausfällt. Diesen Rechner anbieten?"
     ),
-    "standby.offered": "Angeboten. Die Kopie beginnt, wenn die Organisation zustimmt.",
+    "standby.offered": "Angeboten. Die Kopie beginnt, wenn die Orga zustimmt.",
     "standby.offers": "Als Reserve bietet sich an: {names}.",
     "standby.not_needed": "Dieser Rechner hat die Party schon.",
     "standby.held_by": "{name} ist die Reserve und hat eine Kopie aller Hände.",

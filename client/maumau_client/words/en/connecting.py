@@ -29,7 +29,8 @@ TEXTS = {
     "failed.bad_name": "A name must have 1 to 20 visible characters.",
     "failed.removed": "The table's host has removed you.",
     "failed.taken_over": (
-        "Another client has taken over as {name}: to play twice, give each its own --name."
+        "Another client has taken over as {name}, here or on another computer. To play twice, "
+        "give each its own --name."
     ),
     "failed.server_full": "{address} is full: try again later.",
     "failed.too_many_connections": (
@@ -55,6 +56,7 @@ TEXTS = {
     "ask.password": "This server needs a password.",
     "ask.address": "The server's address?",
     "ask.table": "A name for the new table?",
+    "ask.name_or_code": "Another name, or a move code?",
     "connecting": "Connecting to {address}…",
     "starting": "Shuffling…",
     "find.looking": "Looking for games on this network…",
@@ -105,13 +107,14 @@ TEXTS = {
     "server.party": "The party: {title}.",
     "server.organisers": "Organisers: {names}.",
     "move.code": (
-        "The move code for {name} is {code}. On the new computer, run maumau-client {address} "
-        "and give that name, then the code. It works once, for ten minutes."
+        "The move code for {name} is {code}. It works once, for ten minutes. On the new "
+        "computer, run this and give that name:"
     ),
     "move.if_yours": (
-        "If it is yours, give a move code instead (or with --code): get one from the organiser,"
-        ' or on your old computer under Tab, "change computers" (in line mode: move).'
+        "If it is yours, get a move code from the organiser, or on your old computer: Tab, "
+        '"change computers" (in line mode: move).'
     ),
     "move.bad_code": "A move code has six digits.",
     "key.move": "change computers",
+    "title.move": "Changing computers",
 }

@@ -85,6 +85,7 @@ TEXTS = {
     "plain.ban_anyway": "To ban anyway, repeat it with --yes at the end.",
     "plain.accept_standby": "Type admin standby and the name to accept.",
     "plain.hand_over": "Or type hand-over to move the party to {name}'s computer first.",
+    "plain.now_or_wait": "Repeat it with wait at the end to let them finish, or with now.",
     "command.host": (
         "host pause, resume, call-off, shuffle, lock, unlock, pass NAME or let-in NAME: run "
         "your table"
@@ -99,4 +100,5 @@ TEXTS = {
     ),
     "command.admin": "admin [WORDS]: an organiser's words",
     "command.faces": "faces table, french, german or swiss: how cards are named for you",
+    "nearest": "Did you mean {name}?",
 }
