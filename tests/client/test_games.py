@@ -11,7 +11,7 @@ from maumau_client.own_server import server_for
 from maumau_client.phrases import rules as phrases
 from maumau_client.start_options import Failure, StartOptions
 from maumau_client.words import LANGUAGES, Words
-from maumau_protocol.rules import CLASSIC, PRESETS, Rules
+from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
 from maumau_protocol.support.rule_files import read_rule_file, settings_from
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener
@@ -43,6 +43,48 @@ def test_a_game_that_is_on_no_list_is_set_up_by_keys_saved_and_loaded_elsewhere(
     pick(elsewhere, "Oma's", "enter", "enter")
     named = Settings(replace(FAMILY, name="Oma's"))
     assert elsewhere.model.table.settings == read_rule_file(tmp_path / "rules/oma-s.toml") == named
+
+
+def test_a_game_saved_from_the_form_gives_the_table_its_name(sit):
+    ann = sit(Party(FAMILY))
+    assert "Main · Oma" in ann.press("r", "end", "enter", *"Oma", "enter", "s")
+    assert "K♠ +5 [red 9 cancels]" in " ".join(ann.screen.split())
+
+
+def test_the_form_has_every_rule():
+    assert sorted([*phrases.TABLE_RULES, *phrases.RANK_RULES, "name"]) == sorted(ABOUT)
+
+
+def test_a_long_line_of_the_card_list_is_told_in_full(sit):
+    ann = sit(Party())
+    ann.press("r")
+    pick(ann, "What cards do", "enter")
+    assert "20 points" in pick(ann, "Jack")
+
+
+@pytest.mark.parametrize(
+    ("language", "lines"),
+    [
+        ("en", "card ks draw five; card ks cancel red 9; card 10 on anything; set play on"),
+        (
+            "de",
+            "karte pik könig ziehen 5; karte pik könig aufheben rote 9; karte 10 auf alles; "
+            "setze play_on ja",
+        ),
+    ],
+)
+def test_a_game_is_typed_in_the_words_in_which_it_is_told(tmp_path, language, lines):
+    ann = Listener(Party(), tmp_path, language=language)
+    ann.type(*lines.split("; "))
+    assert ann.model.rules == FAMILY
+
+
+def test_line_mode_lists_the_settings_and_explains_any_game(tmp_path):
+    ann = Listener(Party(FAMILY, bots=["casual"]), tmp_path)
+    assert "play_on (Play on to the loser): yes" in ann.type("set")
+    assert "Unter: " in ann.type("rules skat")
+    assert ann.type("set play on") == "That is so already."
+    assert ann.type("set pace 0,5") == "The bots now take 0.5 s for a move."
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

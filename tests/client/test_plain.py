@@ -95,6 +95,61 @@ def test_hosting_and_the_lobby(tmp_path):
     assert ann.type("say " + "x" * 5000) == "That line is too long."
 
 
+@pytest.mark.parametrize(
+    ("lines", "near"),
+    [
+        ("hlep", "help"),
+        ("strat", "start"),
+        ("remove Boo", "Bo"),
+        ("host pass Boo", "Bo"),
+        ("bot hard Rob", "Robo"),
+        ("remove Bo; host let-in Boo", "Bo"),
+        ("leave; watch Mian", "Main"),
+    ],
+)
+def test_a_wrong_word_or_name_gets_the_nearest(tmp_path, lines, near):
+    party = Party(bots=["casual"])
+    ann, _ = Listener(party, tmp_path), party.guest("Bo")
+    assert ann.type(*lines.split("; ")).endswith(f"Did you mean {near}?")
+
+
+def test_help_for_one_command(tmp_path):
+    assert Listener(Party(), tmp_path).type("help hand") == "hand: your cards"
+
+
+def test_the_words_after_a_command_are_german_too(tmp_path):
+    ann = Listener(Party(bots=["casual"]), tmp_path, language="de")
+    ann.type("setze sekunden 20", "setze spiel skat", "leitung sperren", "bot stark Robo")
+    table = ann.model.table
+    assert (table.settings.turn_seconds, table.settings.rules) == (20, PRESETS["skat"])
+    assert table.locked and "hard" in [seat.bot for seat in table.seats]
+    assert "Meinst du mitmachen?" in ann.type("turnier mitmahcen")
+    ann.type("turnier eroeffnen liga 3 1 101 bots stufen 2")
+    league = ann.model.tournament
+    assert (league.table_size, league.stage_count, league.bots) == (3, 2, "normal")
+    assert league.rules == PRESETS["101"]
+
+
+def test_the_score_sheet(tmp_path):
+    party = Party(Rules(hand_size=2), ["casual"])
+    ann = Listener(party, tmp_path)
+    assert "No round has been finished" in ann.type("sheet")
+    for _ in range(2):
+        ann.type("start")
+        party.finish_round()
+    assert re.match(r"(Round \d, won by \w+: \w+ \d+\.\n){2}\w+ .*points", ann.type("sheet"))
+
+
+def test_others_hear_once_how_to_enter_a_tournament_and_its_opener_hears_each_entry(tmp_path):
+    party = Party()
+    ann, bo, cleo = (Listener(party, tmp_path, name) for name in ("Ann", "Bo", "Cleo"))
+    assert "Type tournament start" in ann.type("tournament open")
+    bo.type("tournament enter")
+    party.wait(1)
+    assert "Entered: 2." in ann.text
+    assert (cleo.text.count("Entered"), cleo.text.count("Type tournament enter")) == (1, 1)
+
+
 def test_a_tournament_opens_with_the_servers_rules(tmp_path):
     for lines in (["tournament open 2 1"], ["leave", "tournament open 2 1"]):
         ann = Listener(Party(Rules(hand_size=3)), tmp_path)

@@ -17,8 +17,9 @@ def fields(text):
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_no_text_is_missing(language):
-    assert texts_in(language).keys() == ENGLISH.keys()
-    for key, text in texts_in(language).items():
+    texts = {key: text for key, text in texts_in(language).items() if not key.startswith("word.")}
+    assert texts.keys() == ENGLISH.keys()
+    for key, text in texts.items():
         # `bare` is a rank without its article, for languages that inflect one.
         assert fields(text.replace("{bare}", "{rank}")) == fields(ENGLISH[key]), key
 

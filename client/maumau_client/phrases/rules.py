@@ -10,7 +10,7 @@ from maumau_protocol.card_table import (
     selectors_for,
 )
 from maumau_protocol.cards import JOKER, RANKS, Card
-from maumau_protocol.rules import CHOICES, Rules, RulesError, RuleValue
+from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RulesError, RuleValue
 from maumau_protocol.support.rule_editing import card_groups
 from maumau_protocol.views import Settings
 
@@ -21,7 +21,14 @@ RANK_RULES = (
     *("draw_rank", "draw_count", "stack_draws", "skip_rank", "stack_skips"),
     *("wish_rank", "wish_on_wish", "finish_on_wish", "reverse_rank", "again_rank"),
 )
-TABLE_RULES = tuple(name for name in CHOICES if name not in RANK_RULES)
+# All the others, with what families change most often first.
+TABLE_RULES = (
+    *("hand_size", "play_on", "faces", "pack", "jokers"),
+    *("call", "call_penalty", "call_word", "last_call", "last_call_word"),
+    *("must_play", "draw_until_fits", "play_drawn_card", "play_after_penalty"),
+    *("plain_first_card", "first_card_acts", "two_player_reverse_skips"),
+    *("decks", "next_dealer", "rank_by"),
+)
 
 
 def preset(words: Words, rules: Rules) -> str:
@@ -111,7 +118,10 @@ def _in_brief(words: Words, effect: CardEffect) -> str:
         "follow": effect.next != "match" and effect.on == "match",
         "stack": has_debt(effect) and effect.stack,
     }
-    return " ".join(marks + [words(f"brief.{key}") for key, has in held.items() if has])
+    marks += [words(f"brief.{key}") for key, has in held.items() if has]
+    if has_debt(effect) and effect.cancel:
+        marks.append(words("brief.cancel", cards=_any_of(words, effect.cancel)))
+    return " ".join(marks)
 
 
 def special_cards(words: Words, rules: Rules) -> list[str]:
@@ -127,8 +137,11 @@ def about(words: Words, rules: Rules) -> str:
     """The game in one line."""
     if name := rules.preset():
         return words(f"about.{name}")
-    changes = {name: held for name, held in rules.changes().items() if name in TABLE_RULES}
-    traits = [words.form(f"says.{name}", held, value=held) for name, held in changes.items()]
+    traits = [
+        words.form(f"says.{name}", held, value=held)
+        for name, held in rules.changes().items()
+        if name in TABLE_RULES and name in CHOICES
+    ]
     return ", ".join(special_cards(words, rules) + traits) or words("about.blank")
 
 
@@ -205,7 +218,7 @@ def value(words: Words, name: str, held: RuleValue) -> str:
         return words.rank(str(held))
     if name in ("target", "again", "on", "next"):
         return words(f"value.{name}.{held}")
-    return words.form("value", held, value=held)
+    return str(held) if name in TEXT_RULES else words.form("value", held, value=held)
 
 
 def why_unplayable(words: Words, error: RulesError) -> str:

@@ -1,31 +1,32 @@
 """What line mode understands."""
 
+import difflib
 import re
 from collections.abc import Callable, Iterable
 
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import SUITS, Card
-from maumau_protocol.support.spelling import YES, plain_name
-from maumau_protocol.text import tidy_chat
+from maumau_protocol.support.spelling import YES, nearest
+from maumau_protocol.text import name_key, tidy_chat
 
 from ..games import Games
 from ..phrases import party, rules
 from ..profile import FACES, Profile
 from ..session import Session
 from ..start_options import Failure
-from ..words import LANGUAGES, Words
+from ..words import Words, spellings
 from .narrator import Narrator
 from .party_commands import PartyCommands
 from .rule_commands import RuleCommands
 from .typed_cards import is_call, parse_card, parse_suit
-from .typed_words import Reader
+from .typed_words import Reader, meaning
 from .unanswered import Unanswered
 
 Lines = Iterable[str]
 
 _LONGEST_LINE = 500  # Fits a frame, whatever the letters.
 _SHORT = {"d": "draw", "p": "pass", "m": "mau", "?": "help", "q": "quit", "exit": "quit"}
-_HAND_OVER = ("hand_over", "handover", "übergeben", "uebergeben")
+_LIKENESS = 0.7  # A word that is less like any command may have been meant as a card.
 
 
 def is_yes(line: str) -> bool:
@@ -63,7 +64,8 @@ class Commands:
             "hand": lambda _: narrator.hand(),
             "look": lambda _: narrator.look(),
             "players": lambda _: narrator.players(),
-            "rules": lambda _: narrator.rules(),
+            "sheet": lambda _: narrator.sheet(),
+            "rules": game.explain,
             "start": lambda _: send(requests.Start()),
             "bot": self._bot,
             "remove": lambda name: send(requests.Remove(read.needed("remove", name))),
@@ -73,7 +75,7 @@ class Commands:
             "card": game.card,
             "save": game.save,
             "say": lambda text: send(requests.Say(read.needed("say", text))),
-            "react": lambda word: send(requests.React(read.known(word, requests.REACTIONS))),
+            "react": self._react,
             "join": lambda name: self._join(name, watch=False),
             "watch": lambda name: self._join(name, watch=True),
             "leave": lambda _: self._leave(),
@@ -86,14 +88,14 @@ class Commands:
             "admin": room.admin,
             "bell": lambda _: self._bell(),
             "faces": self._faces,
-            "help": lambda _: self._help(),
+            "help": self._help,
             "quit": lambda _: self._ask_to_quit(),
         }
         # Every language's words work in every language.
         self._names = _SHORT | {
-            _first_word(language(f"command.{command}")): command
-            for language in map(Words, LANGUAGES)
+            _first_word(usage): command
             for command in self._commands
+            for usage in spellings(f"command.{command}")
         }
 
     def completions(self) -> list[str]:
@@ -101,7 +103,10 @@ class Commands:
         if self._wishing:
             return [words.suit(suit) for suit in SUITS]
         cards = [words.card(card).lower() for card in legal.cards] if legal else []
-        return cards + [_first_word(words(f"command.{command}")) for command in self._commands]
+        return cards + self._own_names()
+
+    def _own_names(self) -> list[str]:
+        return [_first_word(self._words(f"command.{command}")) for command in self._commands]
 
     def received(self, message: replies.Reply | Offline) -> list[str]:
         lines = self._unanswered.received(message)
@@ -109,7 +114,28 @@ class Commands:
             told = message.start + len(message.steps)
             if message.start < told < message.length:
                 lines += self._send(requests.AskReplay(message.info.record, told))
+        elif isinstance(message, replies.Refused):
+            lines += self._nearest_name(message.code)
         return lines
+
+    def _nearest_name(self, refusal: str) -> list[str]:
+        table, lobby = self._model.table, self._model.lobby
+        match refusal, self._unanswered.last:
+            case "no_such_table", requests.Join(table=str(typed)) if lobby:
+                names = [listed.name for listed in lobby.tables]
+            case "no_such_player", requests.ManageTable(do="let_in", name=typed) if table:
+                names = list(table.removed)
+            case (
+                "no_such_player",
+                requests.ManageTable(name=typed)
+                | requests.Remove(name=typed)
+                | requests.SetBot(name=typed),
+            ) if table:
+                names = [seat.name for seat in table.seats]
+            case _:
+                return []
+        near = nearest(typed, names) if names else typed
+        return [self._words("nearest", name=near)] if name_key(near) != name_key(typed) else []
 
     @property
     def awaits_replay(self) -> bool:
@@ -147,10 +173,18 @@ class Commands:
         elif command:
             return self._commands[command](rest)
         elif line:
-            return [self._words("plain.unknown", text=line)]
+            raise self._unknown(line)
         return None
 
-    def _help(self) -> Lines:
+    def _unknown(self, line: str) -> Failure:
+        word = line.split()[0]
+        for near in difflib.get_close_matches(word.lower(), self._own_names(), 1, _LIKENESS):
+            return self._read.misspelled(word, near)
+        return Failure(self._words("plain.unknown", text=line))
+
+    def _help(self, word: str) -> Lines:
+        if command := self._names.get(word.lower()):
+            return [self._words(f"command.{command}")]
         return [self._words("plain.cards"), *(self._words(f"command.{c}") for c in self._commands)]
 
     def _call(self) -> Lines:
@@ -174,7 +208,9 @@ class Commands:
 
         def answer(line: str) -> None:
             self.quit = is_yes(line)
-            self.hand_over = standby is not None and plain_name(line) in _HAND_OVER
+            self.hand_over = (
+                standby is not None and meaning(line, ["hand_over", "handover"]) is not None
+            )
 
         self._answer = answer
         lines = [self._words("plain.confirm", question=self._words(question))]
@@ -187,14 +223,14 @@ class Commands:
 
     def _faces(self, typed: str) -> Lines:
         words = self._words
-        translated = {words(f"value.{faces}").lower(): faces for faces in FACES} | {
-            "tisch": "table"
-        }
-        word = self._read.needed("faces", typed).lower()
-        chosen = self._read.known(translated.get(word, word), ("table", *FACES))
+        chosen = self._read.known(self._read.needed("faces", typed), ("table", *FACES))
         self._profile.remember(faces=None if chosen == "table" else chosen)
         words.follow(self._model.rules, self._profile.preferences.faces)
         return [f"{words('rule.faces')}: {', '.join(map(words.suit, SUITS))}."]
+
+    def _react(self, typed: str) -> Lines:
+        reaction = self._read.known(self._read.needed("react", typed), requests.REACTIONS)
+        return self._send(requests.React(reaction))
 
     def _bot(self, rest: str) -> Lines:
         word, _, name = rest.partition(" ")

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import Card
@@ -29,10 +30,11 @@ class Narrator:
         self._table_id: int | None = -1
         self._settings: Settings | None = None
         self._prompt: object = None
-        self._tournament: str | None = None
+        self._tournament: tuple[int, str] | None = None
         self._mid_round: tuple[str, ...] = ()
         self._catchable: str | None = None
-        self._in_tournament = False
+        self._in_tournament = self._may_enter = self._organises = False
+        self._pace: float | None = None
         self._party = replies.Party()
         self._greeted = False
 
@@ -91,7 +93,8 @@ class Narrator:
         words, me, (before, self._party) = self._words, self._model.name, (self._party, now)
         if now.title and now.title != before.title:
             yield words("server.party", title=now.title)
-        if me in now.organisers and me not in before.organisers:
+        if me in now.organisers and not self._organises:  # Once, and not after each break.
+            self._organises = True
             yield words("plain.organiser")
         if me in now.organisers and set(now.standby_offers) - set(before.standby_offers):
             yield from party.standby_offers(words, now)
@@ -100,10 +103,20 @@ class Narrator:
     def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
         words, model = self._words, self._model
         state = party.tournament_state(words, tournament, model.name)
-        if state != self._tournament:
-            self._tournament = state
+        starts_it = tournament.opener == model.name or model.is_organiser
+        # Only whoever waits to start it needs to hear of each entry.
+        counted = tournament if starts_it else replace(tournament, entrants=())
+        news = tournament.number, party.tournament_state(words, counted)
+        is_new = self._tournament is None or self._tournament[0] != tournament.number
+        if news != self._tournament:
+            self._tournament = news
             yield state
-        if tournament.opener == model.name and tournament.mid_round != self._mid_round:
+        could_enter, self._may_enter = self._may_enter, model.may_enter
+        if model.may_enter and not could_enter:
+            yield words("plain.may_enter")
+        if is_new and tournament.state == "open" and tournament.opener == model.name:
+            yield words("plain.may_start")
+        if starts_it and tournament.mid_round != self._mid_round:
             self._mid_round = tournament.mid_round
             if tournament.mid_round and not tournament.waiting:
                 yield f"{party.mid_round(words, tournament)} {words('plain.start_or_wait')}"
@@ -138,6 +151,9 @@ class Narrator:
         if table.settings != self._settings:
             self._settings = table.settings
             yield rules.summary(words, table.settings)
+        pace, self._pace = self._pace, table.bot_delay
+        if table.bot_delay not in (pace, None):
+            yield words("plain.pace", seconds=table.bot_delay)
         kinds = {type(entry.what) for entry in entries}
         if events.RoundEnded in kinds:
             yield from self._result(table)
@@ -239,8 +255,18 @@ class Narrator:
             name = f"{seat.name} ({', '.join(notes)})" if notes else seat.name
             yield words("plain.seat", name=name, wins=seat.wins, points=seat.points)
 
-    def rules(self) -> Iterator[str]:
-        yield from rules.explain(self._words, self._model.rules)
+    def sheet(self) -> Iterator[str]:
+        words, table = self._words, self._model.table
+        if not (table and table.sheet):
+            yield words("nothing_yet" if table else "refused.not_at_table")
+            return
+        players: tuple[str, ...] = ()
+        for line in table.sheet:
+            players = line.players or players  # They are named only when they change.
+            scored = zip(players, line.points, strict=False)
+            points = ", ".join(f"{name} {count}" for name, count in scored if name != line.winner)
+            yield words("plain.sheet_round", number=line.round, winner=line.winner, points=points)
+        yield from self.players()
 
     def tournament(self) -> Iterator[str]:
         words, tournament = self._words, self._model.tournament

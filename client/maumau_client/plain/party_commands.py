@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from maumau_protocol import requests
-from maumau_protocol.rules import Rules
+from maumau_protocol.rules import PRESETS, Rules
 from maumau_protocol.support import organiser_words
 from maumau_protocol.views import Settings
 
@@ -13,13 +13,13 @@ from ..games import Games
 from ..phrases import organiser
 from ..session import Session
 from ..words import Words
-from .typed_words import Reader, split_name
+from .typed_words import Reader, meaning, split_name
 
 Lines = Iterable[str]
 
 _MANAGING = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass", "let_in")
 _TOURNAMENT = ("open", "enter", "withdraw", "start")
-_FORMATS = {"knockout": "knockout", "knock-out": "knockout", "league": "league", "liga": "league"}
+_PLAN_WORDS = ("knockout", "knock_out", "league", "stages", "bots")
 
 
 class PartyCommands:
@@ -72,38 +72,35 @@ class PartyCommands:
             case "withdraw":
                 return self._send(requests.Withdraw())
             case "start":
-                return self._start(details)
+                when = self._read.known(details[0], ("now", "wait")) if details else "now"
+                return self._send(requests.StartTournament(wait=when == "wait"))
         return self._open(details)
-
-    def _start(self, details: list[str]) -> Lines:
-        tournament = self._session.model.tournament
-        when = self._read.known(details[0], ("now", "wait")) if details else "now"
-        said = []
-        if tournament and tournament.mid_round and not details:
-            said = [self._words("plain.called_away", names=", ".join(tournament.mid_round))]
-        return [*self._send(requests.StartTournament(wait=when == "wait"))] or said
 
     def _open(self, details: list[str]) -> Lines:
         """[FORMAT] [SIZE [ROUNDS]] [GAME] [stages N] [bots [LEVEL]]"""
-        plan, lower = self._session.tournament_plan(), [word.lower() for word in details]
         changes: dict[str, Any] = {}
-        for word in [word for word in lower if word in _FORMATS]:
-            changes["format"] = _FORMATS[word]
-            del details[lower.index(word)], lower[lower.index(word)]
-        ends = sorted(lower.index(word) for word in ("stages", "bots") if word in lower)
-        for start in reversed(ends):
-            given, details = " ".join(details[start + 1 :]), details[:start]
-            if lower[start] == "stages":
-                changes["stages"] = self._read.number("tournament", given)
-            else:
-                changes["bots"] = self._read.level(given or "normal")
+        rest: list[str] = []
+        while details:
+            match meaning(word := details.pop(0), _PLAN_WORDS):
+                case "league":
+                    changes["format"] = "league"
+                case "knockout" | "knock_out":
+                    changes["format"] = "knockout"
+                case "stages":
+                    given = details.pop(0) if details else ""
+                    changes["stages"] = self._read.number("tournament", given)
+                case "bots":
+                    has_level = details and not meaning(details[0], _PLAN_WORDS)
+                    changes["bots"] = self._read.level(details.pop(0) if has_level else "normal")
+                case _:
+                    rest.append(word)
+        if changes.keys() & {"stages", "bots"}:
             changes.setdefault("format", "league")
         for name in ("table_size", "rounds"):
-            if details and details[0].isdigit() and details != ["101"]:
-                changes[name] = self._read.number("tournament", details.pop(0))
-        if details:
-            game = self._games.named(" ".join(details), Settings())
-            changes["rules"] = self._playable(game.rules)
+            if rest and rest[0].isdigit() and rest[0] not in PRESETS:  # One is called 101.
+                changes[name] = self._read.number("tournament", rest.pop(0))
+        if rest:
+            changes["rules"] = self._playable(self._games.named(" ".join(rest), Settings()).rules)
         if changes.get("format") == "league" and not self._session.model.server_has("league"):
             return [self._words("refused.unknown_request")]
-        return self._send(replace(plan, **changes))
+        return self._send(replace(self._session.tournament_plan(), **changes))

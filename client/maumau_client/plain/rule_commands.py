@@ -1,7 +1,7 @@
 """Line mode's commands for choosing, changing and saving a game."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from maumau_protocol import requests
@@ -23,13 +23,12 @@ from ..phrases import rules
 from ..session import Session
 from ..start_options import Failure
 from ..words import Words
-from .typed_words import Reader, split_name
+from .typed_words import Reader, meaning, split_name
 
 Lines = Iterable[str]
 
 _FIGURES = {"seconds": "turn_seconds", "rounds": "match_rounds", "points": "match_points"}
-_FIGURES |= {name: name for name in _FIGURES.values()}
-_SETTINGS = ("preset", "game", "pace", *_FIGURES, *ABOUT)
+_SETTINGS = ("preset", "game", "pace", *_FIGURES, *_FIGURES.values(), *ABOUT)
 _MOST_PACE = 10
 
 
@@ -64,6 +63,8 @@ class RuleCommands:
     def _adjust(self, **changes: Any) -> Lines:
         if "rules" in changes:
             self.playable(changes["rules"])
+        if replace(settings := self._settings(), **changes) == settings:
+            return [self._words("plain.unchanged")]
         return self._send(self._session.adjustment(**changes))
 
     def games(self) -> Iterator[str]:
@@ -72,6 +73,10 @@ class RuleCommands:
                 about = game.problem or rules.about(self._words, game.settings.rules)
                 yield f"{game.name}: {about}"
         yield self._words("plain.choose_game")
+
+    def explain(self, name: str) -> Lines:
+        game = self._games.named(name, Settings()).rules if name else self._session.model.rules
+        return rules.explain(self._words.at(game), game)
 
     def save(self, text: str) -> Lines:
         name, settings = tidy(self._read.needed("save", text)), self._settings()
@@ -87,16 +92,29 @@ class RuleCommands:
         settings = self._settings()
         typed, given = split_name(text.replace("=", " ", 1), _SETTINGS)
         if not typed:
-            return [self._words("plain.settings", names=", ".join(_SETTINGS))]
+            return self._listing(settings)
         name = self._read.known(typed, _SETTINGS)
         if name in ("preset", "game"):
             game = self._games.named(self._read.needed("set", given), settings)
             return self._adjust(**{field.name: getattr(game, field.name) for field in fields(game)})
-        if name in _FIGURES:
-            return self._adjust(**{_FIGURES[name]: self._read.number("set", given)})
         if name == "pace":
             return self._pace(given)
+        if name not in ABOUT:
+            return self._adjust(**{_FIGURES.get(name, name): self._read.number("set", given)})
         return self._adjust(rules=with_rule(settings.rules, name, self._rule_value(name, given)))
+
+    def _listing(self, settings: Settings) -> Iterator[str]:
+        words, game = self._words, settings.rules
+        yield f"{self._typed('game')}: {rules.preset(words, game)}"
+        for word, name in _FIGURES.items():
+            yield f"{self._typed(word)} ({words(f'form.{name}')}): {getattr(settings, name):g}"
+        for name in (*rules.TABLE_RULES, *rules.RANK_RULES):
+            held = rules.value(words, name, getattr(game, name))
+            yield f"{name} ({words(f'rule.{name}')}): {held}"
+        yield words("plain.settings")
+
+    def _typed(self, word: str) -> str:
+        return self._words.form("word", word, value=word)
 
     def _pace(self, given: str) -> Lines:
         try:
@@ -115,16 +133,19 @@ class RuleCommands:
         return tidy(given)
 
     def _choice(self, name: str, choices: Sequence[RuleValue], given: str) -> RuleValue:
-        if (value := choice_of(choices, given)) is None:
+        """As in a rule file or as the client words it. A switch that is only named is turned on."""
+        worded = {plain_name(rules.value(self._words, name, held)): held for held in choices}
+        value = choice_of(choices, given or "yes")
+        if value is None and (value := worded.get(plain_name(given))) is None:
             raise self._takes(name, choices)
         return value
 
     def _takes(self, name: str, choices: Sequence[RuleValue]) -> Failure:
         words = self._words
-        shown = [words.form("value", c, value=c) if type(c) is bool else str(c) for c in choices]
+        shown = [rules.value(words, name, held) for held in choices]
         if len(numbers := [c for c in choices if type(c) is int]) > 4:
             shown[-len(numbers) :] = [f"{numbers[0]} {words('file.to')} {numbers[-1]}"]
-        return Failure(words("plain.values", name=name, values=words.either(shown)))
+        return Failure(words("plain.values", name=self._typed(name), values=words.either(shown)))
 
     def card(self, text: str) -> Lines:
         """Such as "king of spades draw 5". A card alone is described."""
@@ -132,7 +153,8 @@ class RuleCommands:
         # The longest beginning that names cards, so that "king spades" is not just "king".
         cuts = [cut for cut in range(len(parts), 0, -1) if selector_of(" ".join(parts[:cut]))]
         if not parts:
-            return [self._words("plain.card_keys", keys=", ".join(CARD_KEYS))]
+            keys = [f"{self._typed(key)} ({self._words(f'card_key.{key}')})" for key in CARD_KEYS]
+            return [self._words("plain.card_keys"), *keys]
         cut = cuts[0] if cuts else 1
         selector = self._selector(game, " ".join(parts[:cut]))
         if cut == len(parts):
@@ -141,8 +163,8 @@ class RuleCommands:
         key, given = self._read.known(parts[cut], CARD_KEYS), " ".join(parts[cut + 1 :])
         value: object
         if key not in LIST_KEYS:
-            value = self._choice(key, CARD_CHOICES[key], given or "yes")
-        elif plain_name(self._read.needed("card", given)) in (*NO, "none", "keine"):
+            value = self._choice(key, CARD_CHOICES[key], given)
+        elif meaning(self._read.needed("card", given), (*NO, "none")):
             value = []
         else:
             value = [self._selector(game, part) for part in given.split(",") if part.strip()]

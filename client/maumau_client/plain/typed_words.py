@@ -7,7 +7,25 @@ from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.support.spelling import nearest, plain_name
 
 from ..start_options import Failure
-from ..words import Words
+from ..words import Words, spellings
+
+
+def meaning(typed: str, known: Collection[str], topic: str = "word") -> str | None:
+    """Which of the known words this is, in any language. The texts "TOPIC.WORD" translate them."""
+    given = plain_name(typed)
+    for word in known:
+        if given in map(plain_name, (word, *spellings(f"{topic}.{word}"))):
+            return word
+    return None
+
+
+def split_name(text: str, names: Collection[str]) -> tuple[str, str]:
+    """A name of one or more words, and the rest. If none is known, the last word is the rest."""
+    parts = text.split()
+    for count in range(len(parts), 0, -1):
+        if meaning(name := " ".join(parts[:count]), names):
+            return name, " ".join(parts[count:])
+    return (" ".join(parts[:-1]), parts[-1]) if parts[1:] else (text, "")
 
 
 class Reader:
@@ -32,20 +50,11 @@ class Reader:
     def misspelled(self, text: str, near: str) -> Failure:
         return Failure(self._words("plain.nearest", text=text, nearest=near))
 
-    def known(self, word: str, known: Collection[str]) -> str:
-        if plain_name(word) not in known:
-            raise self.misspelled(word, nearest(word, known))
-        return plain_name(word)
+    def known(self, typed: str, known: Collection[str], topic: str = "word") -> str:
+        if word := meaning(typed, known, topic):
+            return word
+        own = [self._words.form(topic, word, value=word) for word in known]
+        raise self.misspelled(typed, nearest(typed, [*known, *own]))
 
-    def level(self, word: str) -> str:
-        levels = {self._words(f"level.{level}"): level for level in BOT_LEVELS}
-        return self.known(levels.get(word.lower(), word), BOT_LEVELS)
-
-
-def split_name(text: str, names: Collection[str]) -> tuple[str, str]:
-    """A name of one or more words, and the rest. If none is known, the last word is the rest."""
-    parts = text.split()
-    for count in range(len(parts), 0, -1):
-        if plain_name(name := " ".join(parts[:count])) in names:
-            return name, " ".join(parts[count:])
-    return (" ".join(parts[:-1]), parts[-1]) if parts[1:] else (text, "")
+    def level(self, typed: str) -> str:
+        return self.known(typed, BOT_LEVELS, "level")

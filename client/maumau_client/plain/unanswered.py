@@ -16,6 +16,7 @@ _QUESTIONS: dict[type, type] = {
 
 class Unanswered:
     def __init__(self, link: Sender, words: Words) -> None:
+        self.last: requests.Request | None = None
         self._link = link
         self._words = words
         self._questions: dict[type, requests.Request] = {}  # By the type of their answers.
@@ -23,7 +24,7 @@ class Unanswered:
 
     def send(self, request: requests.Request) -> list[str]:
         """Returns what to say."""
-        sent = self._link.send(request)
+        self.last, sent = request, self._link.send(request)
         if answer := _QUESTIONS.get(type(request)):
             self._questions[answer] = request
             return [] if sent else [self._words("loading.offline")]

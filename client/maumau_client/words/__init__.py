@@ -5,6 +5,7 @@ import locale
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -31,11 +32,18 @@ def system_language() -> str:
     return "de" if name.startswith(("de", "german")) else "en"
 
 
+@cache
 def texts_in(language: str) -> dict[str, str]:
     """A language is a folder with one file for each topic."""
     package = import_module(f"{__name__}.{language}")
     topics = [import_module(f"{package.__name__}.{m.name}") for m in iter_modules(package.__path__)]
     return {key: text for topic in topics for key, text in topic.TEXTS.items()}
+
+
+def spellings(key: str) -> set[str]:
+    """The text in each language that has it, also as typed without umlauts."""
+    texts = {text for language in LANGUAGES if (text := texts_in(language).get(key))}
+    return texts | {text.translate(_WITHOUT_UNICODE) for text in texts}
 
 
 class Words:

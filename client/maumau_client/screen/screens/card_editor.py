@@ -22,6 +22,7 @@ from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas
 from ..widgets.form import Button, Field, Form
 from ..widgets.list_view import Item, ListView
+from ..widgets.text import wrap
 
 Changed = Callable[[Rules], None]
 
@@ -101,7 +102,13 @@ class CardList(Screen):
         return [*self._list.keys(), *keys, *self.back_keys()]
 
     def draw(self, canvas: Canvas) -> None:
-        self._list.draw(canvas, self._items())
+        items = self._items()
+        # The list cuts a long line short, so the chosen one is told in full below it.
+        chosen = items[self._list.fit(len(items))].text.strip()
+        whole = wrap(chosen, canvas.width)[: canvas.height // 4]
+        self._list.draw(canvas.area(0, 0, height=canvas.height - len(whole)), items)
+        for y, line in enumerate(whole, canvas.height - len(whole)):
+            canvas.put(0, y, line, "faint")
 
 
 class CardForm(_Step):

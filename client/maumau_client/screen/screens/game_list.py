@@ -65,20 +65,28 @@ class GameList(Screen):
             action = partial(self._choose if chosen else self._list.go, index)
             body.on_click(0, y, body.width, 1, action)
         game = self._games[self._list.index]
-        detail = game.problem or ", ".join(rules.special_cards(self.words, game.settings.rules))
+        cards = ", ".join(rules.special_cards(self.words, game.settings.rules))
+        detail = game.problem or (self._lines[self._list.index] if game.path else cards)
         for y, part in enumerate(wrap(detail, canvas.width)[:room], body.height + 1):
             canvas.spans(0, y, with_suits(part, "alert" if game.problem else ""))
 
 
-def save_game(ui: Ui, settings: Settings, problem: str = "", typed: str = "") -> None:
+def save_game(ui: Ui, settings: Settings, saved: Callable[[str], None] | None = None) -> None:
     """Asks for a name, and before replacing a game."""
     words, games = ui.words, Games(ui.profile.folder, ui.words)
 
+    def ask(suggestion: str, problem: str = "") -> None:
+        ui.open(Question(ui, words("games.ask_name"), answered, problem, suggestion, limit=30))
+
     def save(name: str) -> None:
         try:
-            ui.notify(words("games.saved", name=name, path=games.save(name, settings)), "good")
+            path = games.save(name, settings)
         except Failure as failure:
-            save_game(ui, settings, str(failure), name)
+            ask(name, str(failure))
+            return
+        ui.notify(words("games.saved", name=name, path=path), "good")
+        if saved:
+            saved(name)
 
     def answered(text: str | None) -> None:
         if text is None:
@@ -88,5 +96,4 @@ def save_game(ui: Ui, settings: Settings, problem: str = "", typed: str = "") ->
         else:
             save(name)
 
-    suggestion = typed or settings.rules.name
-    ui.open(Question(ui, words("games.ask_name"), answered, problem, suggestion, limit=30))
+    ask(settings.rules.name)

@@ -37,6 +37,17 @@ def _is_playable(game: Rules) -> bool:
     return True
 
 
+def _is_released(name: str) -> bool:
+    choices = CHOICES.get(name, ())[:2]
+    return bool(choices) and all(with_rule(CLASSIC, name, held).is_released() for held in choices)
+
+
+def _matters(game: Rules, name: str) -> bool:
+    if name == "last_call_word" and not game.last_call:
+        return False
+    return game.call != "off" or name == "call" or "call" not in name
+
+
 @lru_cache(maxsize=64)
 def _possible(game: Rules, name: str) -> Sequence[RuleValue]:
     if name not in ("pack", "jokers", *rules.RANK_RULES):  # The others clash with nothing.
@@ -71,26 +82,25 @@ class _RulesForm(Form[T]):
     def _rule_lines(self) -> list[Field[T] | Button]:
         ui, words, game = self.ui, self.words, self.value.rules
         lines: list[Field[T] | Button] = []
+        names = [name for name in rules.TABLE_RULES if _matters(game, name)]
         if ui.session.model.server_has("card_table"):
             special = ", ".join(rules.special_cards(words, game)) or words("rank.none")
             cards = CardList(ui, game, self._take_rules)
             lines.append(Button(words("form.cards"), partial(ui.open, cards), special))
-            lines += map(self._rule_field, rules.TABLE_RULES)
-            after_calls = 1 + rules.TABLE_RULES.index("call_penalty") + 1
-            lines[after_calls:after_calls] = map(self._word_button, self._call_words())
         else:
-            names = [name for name in rules.TABLE_RULES if _is_released(name)]
-            lines += map(self._rule_field, names)
+            names = [name for name in names if _is_released(name)]
+        lines += [self._rule_field(n) if n in CHOICES else self._word_button(n) for n in names]
         # Entries for cards would override these, which would then seem to do nothing.
         if not game.cards:
             lines += map(self._rule_field, rules.RANK_RULES)
-        return [*lines, Button(words("form.save_game"), lambda: save_game(ui, self._settings()))]
+        return [*lines, Button(words("form.save_game"), self._save_game)]
 
-    def _call_words(self) -> list[str]:
-        game = self.value.rules
-        if game.call == "off":
-            return []
-        return ["call_word", "last_call_word"] if game.last_call else ["call_word"]
+    def _save_game(self) -> None:
+        def take_name(name: str) -> None:
+            if self.ui.session.can_play(named := replace(self.value.rules, name=name)):
+                self._take_rules(named)
+
+        save_game(self.ui, self._settings(), take_name)
 
     def _rule_field(self, name: str) -> Field[T]:
         return Field(
@@ -133,11 +143,9 @@ class _RulesForm(Form[T]):
         return rules.impossible(self.words, self.value.rules)
 
 
-def _is_released(name: str) -> bool:
-    return all(with_rule(CLASSIC, name, held).is_released() for held in CHOICES[name][:2])
-
-
 class SettingsForm(_RulesForm[Settings]):
+    save_label = "apply"
+
     def title(self) -> list[str]:
         return [self.words("title.settings")]
 

@@ -25,5 +25,7 @@ TEXTS = {
     "flag.version": "die Version anzeigen",
     "flag.code": "ein Umzugscode, um deinen Platz von einem anderen Rechner zu holen",
     "flag.preset": "mit --solo oder --serve: das Spiel, eingebaut oder von dir gespeichert",
-    "flag.rules": "mit --solo oder --serve: eine Regeldatei",
+    "flag.rules": (
+        "mit --solo oder --serve: eine Regeldatei, auch zusätzlich zu einem eingebauten --preset"
+    ),
 }

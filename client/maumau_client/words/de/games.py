@@ -21,6 +21,7 @@ TEXTS = {
     "key.done": "fertig",
     "key.discard": "verwerfen",
     "key.save_game": "diese Regeln speichern",
+    "key.apply": "übernehmen",
     "games.ask_name": "Ein Name für diese Regeln?",
     "games.saved": "„{name}“ steht jetzt in deiner Spieleliste: {path}",
     "games.replace": "Dein Spiel „{name}“ ersetzen?",

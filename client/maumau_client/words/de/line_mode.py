@@ -46,15 +46,16 @@ TEXTS = {
     "command.hand": "hand: deine Karten",
     "command.look": "stand: wie es steht",
     "command.players": "leute: wer da ist, und die Wertung",
-    "command.rules": "regeln: die Regeln dieses Tisches",
+    "command.rules": "regeln [SPIEL]: die Regeln dieses Tisches, oder die eines Spiels",
     "command.start": "start: die nächste Runde geben",
     "command.bot": "bot [STÄRKE] [NAME]: einen Bot holen oder ändern",
     "command.remove": "entfernen NAME: jemanden vom Tisch nehmen",
     "command.set": (
-        "setze NAME WERT: game, seconds, rounds, points, pace (der Bots) oder eine Hausregel"
+        "setze NAME WERT: spiel, sekunden, runden, punkte, tempo (der Bots) oder eine "
+        "Hausregel; setze allein nennt alle"
     ),
     "command.say": "sag TEXT: chatten",
-    "command.react": "reagiere nice, ouch, haha, hurry oder good_game: reagieren",
+    "command.react": "reagiere schön, autsch, haha, schneller oder gutes-spiel: reagieren",
     "command.join": "tisch NAME: an einen Tisch setzen oder ihn eröffnen",
     "command.watch": "zuschauen NAME: einem Tisch zuschauen",
     "command.leave": "lobby: in die Lobby gehen",
@@ -63,11 +64,11 @@ TEXTS = {
     ),
     "command.replay": "wiederholung [NUMMER]: gespielte Runden auflisten oder eine erzählen",
     "command.tournament": (
-        "turnier [open [liga] [GRÖSSE RUNDEN] [SPIEL] [stages N] [bots STÄRKE], enter, withdraw"
-        " oder start [wait]]: das Turnier ansehen oder mitmachen"
+        "turnier [eröffnen [liga] [GRÖSSE RUNDEN] [SPIEL] [stufen N] [bots STÄRKE], mitmachen, "
+        "aussteigen oder start [warten]]: das Turnier ansehen oder mitmachen"
     ),
     "command.bell": "klingel: die Klingel ein- oder ausschalten",
-    "command.help": "hilfe: diese Liste",
+    "command.help": "hilfe [BEFEHL]: diese Liste, oder eine Zeile daraus",
     "command.quit": "ende: das Spiel verlassen",
     "autoplay.result": "{table}, Runde {number}: {winner} gewinnt.",
     "plain.perhaps_lost": "Dein letzter Befehl ist vielleicht nicht angekommen.",
@@ -79,15 +80,19 @@ TEXTS = {
     "plain.match_wins": "Gewonnene Partien: {count}.",
     "plain.party": "Party {number}: {title}.",
     "plain.champions": "Turniersiege: {names}.",
-    "plain.choose_game": "Schreib setze game und einen Namen, um eines zu spielen.",
-    "plain.settings": "Setzen lässt sich: {names}.",
+    "plain.choose_game": (
+        "Schreib regeln und einen Namen für mehr, oder setze spiel und einen Namen, um es zu "
+        "spielen."
+    ),
+    "plain.settings": (
+        "Schreib setze, einen Namen und einen Wert, etwa setze sekunden 30 oder setze play_on ja."
+    ),
     "plain.text_length": "{name} hat bis zu {most} Zeichen.",
     "plain.card_keys": (
-        "Schreib etwa karte pik könig draw 5, oder karte pik könig cancel rote 9, 8. Eine Karte"
-        " hat: {keys}."
+        "Schreib etwa karte pik könig ziehen 5, oder karte pik könig aufheben rote 9, 8. Eine "
+        "Karte hat:"
     ),
-    "plain.start_or_wait": "Schreib turnier start wait, damit sie zu Ende spielen können.",
-    "plain.called_away": "{names}: ohne Nachteil aus einer Runde geholt.",
+    "plain.start_or_wait": "Schreib turnier start warten, damit sie zu Ende spielen können.",
     "plain.organiser": "Du organisierst hier mit. Schreib admin für deine Befehle.",
     "plain.ban_anyway": "Um trotzdem zu sperren, wiederhole es mit --yes am Ende.",
     "plain.accept_standby": "Schreib admin standby und den Namen, um anzunehmen.",
@@ -95,14 +100,19 @@ TEXTS = {
     "plain.now_or_wait": (
         "Wiederhole es mit wait am Ende, damit sie zu Ende spielen können, oder mit now."
     ),
+    "plain.may_enter": "Schreib turnier mitmachen, um mitzuspielen.",
+    "plain.may_start": "Schreib turnier start, wenn alle angemeldet sind.",
+    "plain.unchanged": "Das ist schon so.",
+    "plain.pace": "Die Bots brauchen jetzt {seconds:g} s für einen Zug.",
+    "plain.sheet_round": "Runde {number}, gewonnen von {winner}: {points}.",
     "command.host": (
-        "leitung pause, resume, call-off, shuffle, lock, unlock, pass NAME oder let-in NAME: "
-        "deinen Tisch leiten"
+        "leitung pause, weiter, abbrechen, mischen, sperren, freigeben, abgeben NAME oder "
+        "zulassen NAME: deinen Tisch leiten"
     ),
     "command.games": "spiele: die Spiele zur Auswahl",
     "command.card": (
         "karte KARTE [NAME WERT]: hören oder ändern, was eine Karte tut, etwa karte pik könig "
-        "draw 5"
+        "ziehen 5"
     ),
     "command.save": "speichern NAME: die Regeln dieses Tisches in deine Spieleliste aufnehmen",
     "command.server": "server: sein Fingerabdruck, wer organisiert, und die Reserve",
@@ -114,5 +124,50 @@ TEXTS = {
     "command.faces": (
         "blatt tisch, französisch, deutsch oder schweizerisch: wie die Karten für dich heißen"
     ),
+    "command.sheet": "zettel: die Punkte der Partie, Runde für Runde",
     "nearest": "Meinst du {name}?",
+    # What follows a command. In English, each is typed as its key.
+    "word": "{value}",
+    "word.open": "eröffnen",
+    "word.enter": "mitmachen",
+    "word.withdraw": "aussteigen",
+    "word.wait": "warten",
+    "word.now": "sofort",
+    "word.league": "liga",
+    "word.knockout": "ko",
+    "word.stages": "stufen",
+    "word.resume": "weiter",
+    "word.call_off": "abbrechen",
+    "word.shuffle": "mischen",
+    "word.lock": "sperren",
+    "word.unlock": "freigeben",
+    "word.let_in": "zulassen",
+    "word.hand_over": "übergeben",
+    "word.game": "spiel",
+    "word.seconds": "sekunden",
+    "word.rounds": "runden",
+    "word.points": "punkte",
+    "word.pace": "tempo",
+    "word.nice": "schön",
+    "word.ouch": "autsch",
+    "word.hurry": "schneller",
+    "word.good_game": "gutes-spiel",
+    "word.table": "tisch",
+    "word.french": "französisch",
+    "word.german": "deutsch",
+    "word.swiss": "schweizerisch",
+    "word.draw": "ziehen",
+    "word.target": "wer",
+    "word.skip": "aussetzen",
+    "word.reverse": "wenden",
+    "word.wish": "wünschen",
+    "word.again": "nachlegen",
+    "word.on": "auf",
+    "word.next": "danach",
+    "word.stack": "kontern",
+    "word.cancel": "aufheben",
+    "word.wins": "gewinnt",
+    "word.doubles": "verdoppelt",
+    "word.none": "keine",
+    "word.pass": "abgeben",
 }

@@ -118,6 +118,7 @@ TEXTS = {
     "brief.any": "auf alles",
     "brief.follow": "ändert, was passt",
     "brief.stack": "kontern",
+    "brief.cancel": "[{cards} hebt auf]",
     "rules.call.catch": (
         "Nur noch eine Karte? Ruf {word}, sonst ziehst du {cards}, wenn dich jemand erwischt."
     ),

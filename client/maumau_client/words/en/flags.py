@@ -25,5 +25,5 @@ TEXTS = {
     "flag.version": "print the version",
     "flag.code": "a move code, to take your seat over from another computer",
     "flag.preset": "with --solo or --serve: the game, built in or saved by you",
-    "flag.rules": "with --solo or --serve: a rule file",
+    "flag.rules": "with --solo or --serve: a rule file, on top of a built-in --preset if given",
 }

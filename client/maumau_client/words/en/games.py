@@ -21,6 +21,7 @@ TEXTS = {
     "key.done": "done",
     "key.discard": "discard",
     "key.save_game": "save these rules",
+    "key.apply": "use these rules",
     "games.ask_name": "A name for these rules?",
     "games.saved": '"{name}" is now in your list of games: {path}',
     "games.replace": 'Replace your game "{name}"?',

@@ -44,13 +44,16 @@ TEXTS = {
     "command.hand": "hand: your cards",
     "command.look": "look: how things stand",
     "command.players": "players: who is here, and the score",
-    "command.rules": "rules: this table's rules",
+    "command.rules": "rules [GAME]: this table's rules, or those of a game",
     "command.start": "start: deal the next round",
     "command.bot": "bot [LEVEL] [NAME]: add a bot, or change one",
     "command.remove": "remove NAME: take a player or bot from the table",
-    "command.set": "set NAME VALUE: game, seconds, rounds, points, pace (of bots) or a house rule",
+    "command.set": (
+        "set NAME VALUE: game, seconds, rounds, points, pace (of bots) or a house rule; set "
+        "alone lists all"
+    ),
     "command.say": "say TEXT: chat",
-    "command.react": "react nice, ouch, haha, hurry or good_game: react",
+    "command.react": "react nice, ouch, haha, hurry or good-game: react",
     "command.join": "join NAME: sit down at a table, or open it",
     "command.watch": "watch NAME: watch a table",
     "command.leave": "leave: go to the lobby",
@@ -61,7 +64,7 @@ TEXTS = {
         "withdraw or start [wait]]: see or join the tournament"
     ),
     "command.bell": "bell: switch the bell on or off",
-    "command.help": "help: this list",
+    "command.help": "help [COMMAND]: this list, or one line of it",
     "command.quit": "quit: leave the game",
     "autoplay.result": "{table}, round {number}: {winner} wins.",
     "plain.perhaps_lost": "Your last command may not have arrived.",
@@ -73,19 +76,21 @@ TEXTS = {
     "plain.match_wins": "Matches won: {count}.",
     "plain.party": "Party {number}: {title}.",
     "plain.champions": "Champions: {names}.",
-    "plain.choose_game": "Type set game and a name to play one.",
-    "plain.settings": "You can set: {names}.",
+    "plain.choose_game": "Type rules and a name to hear more, or set game and a name to play it.",
+    "plain.settings": "Type set, a name and a value, as in set seconds 30 or set play_on yes.",
     "plain.text_length": "{name} takes up to {most} characters.",
-    "plain.card_keys": (
-        "Type it like card ks draw 5, or card ks cancel red 9, 8. A card has: {keys}."
-    ),
+    "plain.card_keys": "Type it like card ks draw 5, or card ks cancel red 9, 8. A card has:",
     "plain.start_or_wait": "Type tournament start wait to let them finish.",
-    "plain.called_away": "{names}: called away from a round, at no cost.",
     "plain.organiser": "You are an organiser. Type admin for what you can do.",
     "plain.ban_anyway": "To ban anyway, repeat it with --yes at the end.",
     "plain.accept_standby": "Type admin standby and the name to accept.",
     "plain.hand_over": "Or type hand-over to move the party to {name}'s computer first.",
     "plain.now_or_wait": "Repeat it with wait at the end to let them finish, or with now.",
+    "plain.may_enter": "Type tournament enter to play in it.",
+    "plain.may_start": "Type tournament start when all have entered.",
+    "plain.unchanged": "That is so already.",
+    "plain.pace": "The bots now take {seconds:g} s for a move.",
+    "plain.sheet_round": "Round {number}, won by {winner}: {points}.",
     "command.host": (
         "host pause, resume, call-off, shuffle, lock, unlock, pass NAME or let-in NAME: run "
         "your table"
@@ -100,5 +105,8 @@ TEXTS = {
     ),
     "command.admin": "admin [WORDS]: an organiser's words",
     "command.faces": "faces table, french, german or swiss: how cards are named for you",
+    "command.sheet": "sheet: the match's points, round by round",
     "nearest": "Did you mean {name}?",
+    # What follows a command. Other languages add a "word.NAME" for each.
+    "word": "{value}",
 }

@@ -115,6 +115,7 @@ TEXTS = {
     "brief.any": "on anything",
     "brief.follow": "changes what fits",
     "brief.stack": "stacks",
+    "brief.cancel": "[{cards} cancels]",
     "rules.call.catch": "Down to one card? Call {word}, or draw {cards} if someone catches you.",
     "rules.last_call": "Call {word} with your last card, or draw {cards}.",
     "rules.deal": "Everyone gets {count} cards from packs of {pack} and {jokers} jokers.",
