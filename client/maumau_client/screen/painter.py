@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from prompt_toolkit.output import Output
+from prompt_toolkit.output import ColorDepth, Output
 
 from .style import attributes
 from .widgets.canvas import Canvas, Line
@@ -69,13 +69,14 @@ class Painter:
 
     def _paint_row(self, row: Line, four_colours: bool) -> None:
         output, x, depth = self._output, 0, self._output.get_default_color_depth()
+        sixteen = depth == ColorDepth.DEPTH_4_BIT
         style, text = row[-1]
         blank_end = not style and text.endswith(" ")
         if blank_end:
             row[-1] = style, text.rstrip(" ")
         self._go_to_column(0)
         for style, text in row:
-            output.set_attributes(attributes(style, four_colours), depth)
+            output.set_attributes(attributes(style, four_colours, sixteen), depth)
             for index, piece in enumerate(_UNCERTAIN.split(text)):
                 width = width_of(piece)
                 if index % 2:

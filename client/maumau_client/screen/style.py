@@ -23,6 +23,7 @@ _SHARED = {
     "face": "bg:#ffffd7 #000000",
     "picked": f"bg:{_GOLD} #000000",
     "dull": "bg:#b2b2b2 #444444",
+    "tag": "bold bg:#005f87 #ffffff",
     "rim": "bg:#875f00",
     "strokes": "#87d7ff",
     "stack": "#ff875f",
@@ -56,6 +57,20 @@ _ON_A_BACKDROP = {
     "turn": f"{_GOLD} bg:#000000",  # Reversed.
 }
 
+# With sixteen colours, the nearest to these would be grey or lost on their background.
+_OF_SIXTEEN = {
+    "ffffd7": "ansiwhite",
+    "005f87": "ansiblue",
+    "87d7ff": "ansibrightcyan",
+    "87af87": "ansibrightgreen",
+    "afff87": "ansibrightgreen",
+    "ffaf87": "ansibrightyellow",
+    "ff875f": "ansibrightyellow",
+    "875f00": "ansiyellow",
+    "5f005f": "ansimagenta",
+    "005faf": "ansiblue",
+}
+
 
 @cache
 def _sheet(four_colours: bool, backdrop: str) -> Style:
@@ -69,8 +84,12 @@ def _sheet(four_colours: bool, backdrop: str) -> Style:
 
 
 @cache
-def attributes(style: str, four_colours: bool) -> Attrs:
+def attributes(style: str, four_colours: bool, sixteen: bool = False) -> Attrs:
     """`style` holds names from above, a backdrop first. Where they disagree, the last counts."""
     names = style.split()
     sheet = _sheet(four_colours, names[0] if names and names[0] in _BACKDROPS else "")
-    return sheet.get_attrs_for_style_str(" ".join(f"class:{name}" for name in names))
+    looks = sheet.get_attrs_for_style_str(" ".join(f"class:{name}" for name in names))
+    if not sixteen:
+        return looks
+    ink, paper = (_OF_SIXTEEN.get(colour or "", colour) for colour in (looks.color, looks.bgcolor))
+    return looks._replace(color=ink, bgcolor=paper)
