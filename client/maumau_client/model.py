@@ -1,6 +1,7 @@
 """The last of everything that the server has said. Nothing here is worked out from the rules."""
 
 from collections import deque
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies
@@ -32,6 +33,13 @@ def in_order(cards: tuple[Card, ...]) -> list[Card]:
     return sorted(cards, key=_position)
 
 
+def by_score(seats: Iterable[SeatView], rules: Rules) -> list[SeatView]:
+    """Only the order to list them in. The server says who has won."""
+    if rules.rank_by == "wins":
+        return sorted(seats, key=lambda seat: (-seat.wins, seat.points))
+    return sorted(seats, key=lambda seat: (seat.points, -seat.wins))
+
+
 def name_at(players: tuple[str, ...], seat: int) -> str:
     """A server's seat numbers are not to be trusted as indexes."""
     return players[seat] if seat < len(players) else "?"
@@ -53,6 +61,8 @@ class Model:
         self.turn_ends: float | None = None
         self.new_cards: tuple[Card, ...] = ()  # Drawn since the player's last card.
         self.tournament: replies.Tournament | None = None
+        self.crowned_at = 0.0  # When its champion was first known.
+        self._crowned = 0  # That tournament's number.
         self.wall: replies.Wall | None = None
         self.log: deque[Entry] = deque(maxlen=_LOG_LENGTH)
         self.unread: deque[Entry] = deque(maxlen=_MOST_UNREAD)  # What others wrote in the log.
@@ -150,6 +160,8 @@ class Model:
                 self.lobby, self.table, self.round, self.hand = message, None, None, None
             case replies.Tournament():
                 self.tournament = message
+                if message.champion and message.number != self._crowned:
+                    self._crowned, self.crowned_at = message.number, now
             case replies.Wall():
                 self.wall = message
             case replies.Notice():

@@ -1,9 +1,14 @@
 """What the table looks like: seats, piles, motion, large hands, wins, the log and the wall."""
 
+import io
 import re
 
 import pytest
+from prompt_toolkit.output.vt100 import Vt100_Output
 
+from maumau_client.screen.painter import Painter
+from maumau_client.screen.widgets.canvas import Canvas
+from maumau_client.screen.widgets.celebration import CHAMPION_SECONDS
 from maumau_client.screen.widgets.large_print import large_print
 from maumau_protocol import events, requests
 from maumau_protocol.cards import CARDS
@@ -163,8 +168,8 @@ def test_the_score_sheet_has_each_round_also_for_who_comes_later(sit):
     for theirs in ("7C JS", "8C 9C"):
         party.deal("AH 10H", theirs)
         ann.press("2", "1")
-    sheet = r"Round +Ann +Bo +Cleo *\n 1 +✓ +27 +- *\n 2 +✓ +17 +- *\n Total +0 +44 +"
-    assert re.search(sheet, sit(party, "Cleo").press("c"))
+    shown = " ".join(sit(party, "Cleo").press("c").replace("─", "").split())
+    assert "Round Ann Bo Cleo 1 ✓ 27 - 2 ✓ 17 - Total 0 44 0 Wins 2 0 0" in shown
 
 
 def test_the_log_scrolls_back_and_stays_put(four):
@@ -181,7 +186,7 @@ def test_the_log_scrolls_back_and_stays_put(four):
     assert "Bo: later" in ann.press(*["pagedown"] * 9)
 
 
-@pytest.mark.parametrize("read", [["pageup"] * 9 + ["pagedown"] * 9, ["t", "escape"]])
+@pytest.mark.parametrize("read", [["pageup"] * 9 + ["pagedown"] * 9, ["t", "escape"], ["escape"]])
 def test_moves_do_not_bury_an_unread_message(four, read):
     _, ann, bo, *_ = four()
     bo.send(requests.Say("pizza?"))
@@ -211,6 +216,13 @@ def test_a_replay_plays_by_itself_to_its_end(sit):
     assert "P play by itself" in ann.screen
 
 
+def test_a_large_replay_lays_the_hands_open_on_the_table(sit):
+    party = Party(Rules(hand_size=2))
+    ann, _ = sit(party, size=(120, 40)), party.guest("Bo")
+    party.deal("AH 10H", "7C JS")
+    assert "│7 │J    │" in ann.press("2", "1", "v")
+
+
 def test_the_walls_tables_grow_to_fill_it(four, sit):
     party, *_ = four()
     wall = sit(party, "Wall", wall=True, size=(200, 50))
@@ -226,6 +238,62 @@ def test_the_wall_has_the_champion_in_large_print(sit):
         party.guest(name, None).send(requests.EnterTournament())
     party.play_until(lambda: wall.model.tournament.champion)
     assert in_large_print(wall.model.tournament.champion.upper(), wall.screen)
+
+
+def test_those_who_went_out_see_the_champion_in_the_lobby_for_a_while(sit):
+    party = Party(Rules(hand_size=2), tournament_at=2)
+    ann = sit(party)
+    ann.press("l")
+    for name in ("Zoë", "Bo"):
+        party.guest(name, None).send(requests.EnterTournament())
+    party.play_until(lambda: ann.model.tournament.champion)
+    assert in_large_print(ann.model.tournament.champion.upper(), ann.screen)
+    party.wait(CHAMPION_SECONDS + 1)
+    assert "█" not in ann.screen
+
+
+def test_the_keys_under_a_hand_keep_to_one_row(thirty):
+    ann, _ = thirty
+    assert re.match(" ←→ choose .* 0 more .* Tab menu", ann.lines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("size", "keys"),
+    [
+        ((80, 24), "←→ choose Enter play D draw M Mau-Mau! T talk ? help Q quit Tab menu"),
+        ((46, 14), "Enter play D draw M Mau-Mau! Tab menu"),
+        ((24, 6), "Enter play Tab menu"),
+    ],
+)
+def test_the_keys_that_play_are_the_last_to_leave_the_foot(four, size, keys):
+    _, ann, *_ = four(size=size)
+    assert ann.lines()[-1].split() == keys.split()
+
+
+def test_a_narrow_prompt_keeps_what_fits(four):
+    _, ann, *_ = four(size=(30, 8))
+    assert "play ♥ hearts, a 9" in ann.screen
+
+
+def test_the_pile_shows_its_key_when_only_drawing_is_left(sit):
+    party = Party(Rules(hand_size=2))
+    ann, _ = sit(party), party.guest("Bo")
+    party.deal("7C 8C", "7D 8D")
+    assert "└─ D ─┘" in ann.screen
+
+
+@pytest.mark.parametrize("style", ["back", "back-on-turn", "face", "cloth faint", "cloth stack"])
+def test_sixteen_colours_keep_things_apart(style):
+    def shown(style):
+        output = Vt100_Output(sink := io.StringIO(), lambda: None, "linux")
+        canvas = Canvas(1, 1)
+        canvas.put(0, 0, "x", style)
+        Painter(output).paint(canvas, ascii=False, four_colours=False)
+        return re.findall(r"\x1b\[0;(\d+);(\d+)", sink.getvalue())[-1]
+
+    ink, paper = shown(style)
+    assert paper != shown("dull")[1]
+    assert ink not in ("37", "90"), "grey is lost on a colour"
 
 
 def test_the_readmes_picture_is_todays_screen():

@@ -51,6 +51,42 @@ def test_the_prompt_names_the_answers(playing):
     assert "You cancel with 9♦." in ann.press("enter")
 
 
+@pytest.mark.parametrize(("effect", "what"), [({"draw": 5}, "penalty"), ({"skip": True}, "skip")])
+def test_the_line_says_what_a_card_cancels(playing, effect, what):
+    rules = Rules(hand_size=3, cards={"KS": effect | {"cancel": ["9"]}})
+    _, ann, bo = playing(rules, "9D 10S 10C", "KS 8C 9C", top="9S")
+    ann.play("10S")
+    bo.play("KS")
+    assert f"9♦: cancels the {what}" in ann.screen
+
+
+def test_the_suit_picker_counts_the_cards_that_stay(playing):
+    rules = Rules(hand_size=3, cards={"KH": {"wish": True}})
+    _, ann, _ = playing(rules, "KH KS KD", "7C 8C 9C")
+    assert re.findall(r"you hold (\d)", ann.press("1")) == ["0", "1", "0", "1"]
+
+
+def test_the_wall_uses_the_tables_call_and_ranking(playing, sit):
+    party, ann, bo = playing(
+        Rules(hand_size=2, call_word="Tschau", rank_by="wins"), "10H KS", "7H 8C"
+    )
+    wall = sit(party, "Wall", wall=True, size=(120, 40))
+    ann.play("10H")
+    party.wait(5)
+    bo.play("7H", call=True)
+    party.wait(1)
+    assert "Ann forgets Tschau at Main" in wall.screen
+    party.finish_round()
+    party.wait(1)
+    assert "1 won" in wall.screen
+
+
+@pytest.mark.parametrize(("call", "keys"), [("off", ""), ("timed", "M"), ("catch", "MC")])
+def test_the_help_lists_only_the_calling_keys_of_this_table(playing, call, keys):
+    _, ann, _ = playing(Rules(hand_size=2, call=call), "10H KS", "7H 8C", size=(70, 50))
+    assert "".join(re.findall("^ ([MCH])  ", ann.press("?"), re.M)) == keys
+
+
 def test_the_line_promises_no_win_while_the_call_is_owed(playing):
     _, ann, _ = playing(Rules(hand_size=2), "8H KH", "7C 8C")
     assert "K♥: does not win, as you have not called Mau-Mau" in ann.press("1")

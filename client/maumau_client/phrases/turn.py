@@ -20,6 +20,11 @@ def hold_up(words: Words, model: Model) -> str | None:
     return pause(words, model.party) if model.party.paused else None
 
 
+def _held_up_here(words: Words, model: Model, table: TableView) -> str | None:
+    paused_by = table.paused_by and about(words, "turn.paused_by", table.paused_by, model.name)
+    return hold_up(words, model) or paused_by
+
+
 def _fits(words: Words, model: Model, legal: Legal, bare: bool = False) -> str:
     """Such as "hearts, a 9 or a Jack". A `bare` rank has no article."""
     fits = model.hand.fits if model.hand else None
@@ -41,10 +46,8 @@ def _fits(words: Words, model: Model, legal: Legal, bare: bool = False) -> str:
 
 def prompt(words: Words, model: Model, table: TableView, round: RoundView) -> str:
     seat = model.seat
-    if reason := hold_up(words, model):
+    if reason := _held_up_here(words, model, table):
         return reason
-    if table.paused_by:
-        return about(words, "turn.paused_by", table.paused_by, model.name)
     if table.paused:
         return words("turn.paused")
     if table.hurried:
@@ -88,7 +91,7 @@ def card_does(words: Words, model: Model, card: Card, calling: bool = False) -> 
     if legal and card not in legal.cards:
         does = words.form("does.not_fit", note.why_not if note else "")
     elif legal and note and table and round:
-        parts = [*_ending(words, note, calling), *_effects(words, table.players, note)]
+        parts = [*_ending(words, note, calling), *_effects(words, table.players, round, note)]
         does = ", ".join(parts) or words("does.nothing", next=name_at(table.players, round.next))
     else:
         return rules.card_line(words, model.rules, card)
@@ -103,10 +106,12 @@ def _ending(words: Words, note: CardNote, calling: bool) -> Iterator[str]:
         yield words("does.doubles")
 
 
-def _effects(words: Words, players: tuple[str, ...], note: CardNote) -> Iterator[str]:
+def _effects(
+    words: Words, players: tuple[str, ...], round: RoundView, note: CardNote
+) -> Iterator[str]:
     """In the order in which they happen."""
     if note.cancels:
-        yield words("does.cancels")
+        yield words("does.cancels.draw" if round.owed else "does.cancels")
     if note.reverse:
         yield words("does.reverse")
     if note.previous is not None:
@@ -138,9 +143,8 @@ def last_call_is_next(model: Model) -> bool:
 
 def watching(words: Words, model: Model, table: TableView, round: RoundView) -> str:
     """For someone who holds no cards."""
-    finished = [name_at(table.players, seat) for seat in round.out]
-    if model.name in finished:
-        return words("watching.out", place=words.place(finished.index(model.name) + 1))
+    if place := _by_name(table, round.out).get(model.name):
+        return words("watching.out", place=words.place(place))
     return words("dealt_in_next" if model.seat else "watching")
 
 
@@ -190,10 +194,8 @@ def _after_heat(words: Words, model: Model, table: TableView) -> str:
 
 
 def between_rounds(words: Words, model: Model, table: TableView) -> str:
-    if reason := hold_up(words, model):
+    if reason := _held_up_here(words, model, table):
         return reason
-    if table.paused_by:
-        return about(words, "turn.paused_by", table.paused_by, model.name)
     if table.stage:
         return _after_heat(words, model, table) if table.winners else words("waiting.automatic")
     if not table.host:
@@ -217,18 +219,22 @@ def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
     if seat.offline or seat.stand_in:
         notes.append(absence(words, seat))
     if table and round and not cards_held(model, seat.name):
-        finished = [name_at(table.players, number) for number in round.out]
-        if seat.name in finished:
-            notes.append(words("seat.place", place=words.place(finished.index(seat.name) + 1)))
-        else:
-            notes.append(words("seat.waiting"))
+        place = _by_name(table, round.out).get(seat.name)
+        notes.append(in_place(words, place) if place else words("seat.waiting"))
     return notes
+
+
+def in_place(words: Words, place: int) -> str:
+    return words("seat.place", place=words.place(place))
+
+
+def _by_name(table: TableView, finished: tuple[int, ...]) -> dict[str, int]:
+    return {name_at(table.players, seat): place for place, seat in enumerate(finished, 1)}
 
 
 def places(table: TableView) -> dict[str, int]:
     """Of the last round, if it was played on for them."""
-    seats = table.result.places if table.result else ()
-    return {name_at(table.players, seat): place for place, seat in enumerate(seats, 1)}
+    return _by_name(table, table.result.places if table.result else ())
 
 
 def loser(table: TableView) -> str | None:

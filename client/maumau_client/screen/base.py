@@ -26,6 +26,11 @@ class Key(NamedTuple):
     cap: str = ""
     listed: bool = True
 
+    @property
+    def in_menu(self) -> bool:
+        """Every keyboard has arrows and Enter."""
+        return bool(self.label) and self.name not in ("up", "down", "left", "right", "enter")
+
 
 class Ui(Protocol):
     """The controller, as the screens see it."""
@@ -56,6 +61,7 @@ class Ui(Protocol):
 
 class Screen:
     covers = True  # A dialog does not: it is drawn over what lies beneath.
+    steady = False  # Its keys keep to one row where they can, so that nothing above them jumps.
     field: TextField | None = None  # It gets pasted text, and every key that `keys` lacks.
 
     def __init__(self, ui: Ui) -> None:

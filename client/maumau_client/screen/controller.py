@@ -134,7 +134,8 @@ class Controller:
         entries = session.take(message)
         self._chat.follow(message, entries)
         if isinstance(message, Offline):
-            self._focus().went_offline()
+            for screen in list(self._overlays):
+                screen.went_offline()
             return
         self._follow_table()
 
@@ -222,8 +223,9 @@ class Controller:
         draw_header(canvas, words, stack[0].title(), session)
 
         # A dialog or the chat line lists its own keys, but does not move what lies beneath.
+        most = 1 if height < 18 or (stack[0].steady and width >= 80) else 2
         rows, *beneath = (
-            key_rows(words, self._listed_keys(screen), canvas.width, 2 if height >= 18 else 1)
+            key_rows(words, self._listed_keys(screen), canvas.width, most)
             for screen in dict.fromkeys([self._focus(), stack[0]])
         )
         top, foot = 2 if ruled else 1, height - max(map(len, [rows, *beneath]))
@@ -250,7 +252,8 @@ class Controller:
 
     def _listed_keys(self, screen: Screen) -> list[Key]:
         keys = screen.keys()
-        if screen in (self._chat, self._wall) or any(key.name == "tab" for key in keys):
+        needs_menu = any(key.in_menu and key.name != "escape" for key in keys)
+        if not needs_menu or screen is self._wall or any(key.name == "tab" for key in keys):
             return keys
         return [*keys, Key("tab", partial(self.press, "tab"), "menu")]
 

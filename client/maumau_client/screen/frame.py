@@ -12,13 +12,14 @@ from ..session import Session
 from ..words import Words
 from .base import Key, Ui
 from .widgets.canvas import Action, Canvas
-from .widgets.large_print import large_print
+from .widgets.large_print import large_lines
 from .widgets.text import width_of, wrap
 
 # In ASCII, single arrows would look like the keys < and >.
 _ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
 _ANNOUNCEMENT_SECONDS = 45
-_ALWAYS_LISTED = ("tab", "?", "q")
+# Where room is short, the least needed keys leave the foot first, from the right.
+_NEED = {"left": 1, "q": 2, "escape": 3, "?": 3, "m": 4, "d": 5, "enter": 6, "tab": 7}
 
 
 class Listed(NamedTuple):
@@ -86,10 +87,8 @@ def _in_large_print(canvas: Canvas, words: Words, model: Model) -> list[str]:
     else:
         text = said.text if model.online and isinstance(said, replies.Announcement) else ""
     parts = wrap(text.upper(), canvas.width // 5)
-    height = min(8, (canvas.height - 4) // len(parts))
-    least = min(len(large_print(part, canvas.width, height, words.ascii)) for part in parts)
-    printed = [large_print(part, canvas.width, least, words.ascii) for part in parts]
-    return ["", *(row for part in printed for row in part)] if all(printed) else [""]
+    height = min(9 * len(parts), canvas.height - 4)
+    return ["", *large_lines(parts, canvas.width, height, words.ascii)]
 
 
 def key_cap(words: Words, cap: str) -> str:
@@ -103,12 +102,9 @@ def cap_of(words: Words, key: Key) -> str:
 def key_rows(words: Words, keys: Sequence[Key], width: int, most: int) -> list[list[Listed]]:
     """The listed keys, in `most` rows at most. The menu has those that are left out."""
     shown = [key for key in keys if key.name and key.label and key.listed]
-    while True:
-        rows = _in_rows(words, shown, width)
-        spare = [key for key in shown if key.name not in _ALWAYS_LISTED]
-        if len(rows) <= most or not spare:
-            return rows[:most]
-        shown.remove(spare[-1])
+    while len(rows := _in_rows(words, shown, width)) > most and len(shown) > 1:
+        shown.remove(min(reversed(shown), key=lambda key: _NEED.get(key.name, 0)))
+    return rows
 
 
 def _in_rows(words: Words, keys: Sequence[Key], width: int) -> list[list[Listed]]:

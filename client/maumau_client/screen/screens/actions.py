@@ -9,8 +9,6 @@ from ..frame import cap_of
 from ..widgets.dialogs import Menu
 from ..widgets.list_view import Item
 
-_ON_EVERY_KEYBOARD = ("up", "down", "left", "right", "enter")
-
 
 class ActionMenu(Menu):
     def __init__(self, ui: Ui, screen: Screen, in_sight: Callable[[], bool]) -> None:
@@ -24,7 +22,7 @@ class ActionMenu(Menu):
         return [
             Item(words(f"key.{key.label}"), key.action, cap_of(words, key))
             for key in sorted(keys, key=lambda key: key.name.startswith("page"))
-            if key.label and key.name not in _ON_EVERY_KEYBOARD
+            if key.in_menu
         ]
 
     def received(self, message: replies.Reply) -> None:

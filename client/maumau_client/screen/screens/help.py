@@ -43,13 +43,19 @@ class HelpScreen(Screen):
         return self._list.keys("scroll") + self.back_keys("?", "enter")
 
     def _key_lines(self, width: int) -> list[Line]:
-        words, half = self.words, len(_KEYS) // 2
-        lines = [[("key", f"{key_cap(words, cap):7}"), ("", words(text))] for cap, text in _KEYS]
+        words, call = self.words, self.model.rules.call
+        of_use = {"M": call != "off", "C": call == "catch", "H": self.model.welcome.hints}
+        lines = [
+            [("key", f"{key_cap(words, cap):7}"), ("", words(text))]
+            for cap, text in _KEYS
+            if of_use.get(cap, True)
+        ]
         if width < 76:
             return lines
+        half = (len(lines) + 1) // 2
         return [
             [cap, ("", fill(text, _LEFT_COLUMN)), *right]
-            for (cap, (_, text)), right in zip(lines[:half], lines[half:], strict=True)
+            for (cap, (_, text)), right in zip(lines[:half], [*lines[half:], []], strict=False)
         ]
 
     def draw(self, canvas: Canvas) -> None:

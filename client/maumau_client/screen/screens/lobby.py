@@ -9,6 +9,7 @@ from maumau_protocol.views import TableInfo
 from ...phrases import party, rules
 from ..base import Key, Ui
 from ..widgets.canvas import Canvas
+from ..widgets.celebration import CHAMPION_SECONDS, celebrate_champion
 from ..widgets.dialogs import Question
 from ..widgets.list_view import ListView
 from .log import ScreenWithLog
@@ -63,8 +64,20 @@ class LobbyScreen(ScreenWithLog):
         suggestion = suggestion if len(suggestion) <= MAX_NAME else self.model.name
         self.ui.open(Question(self.ui, self.words("ask.table"), create, suggestion=suggestion))
 
+    def _draw_champion(self, canvas: Canvas) -> int:
+        """For those who went out earlier. Returns the rows used."""
+        tournament, since = self.model.tournament, self.model.crowned_at
+        left = since + CHAMPION_SECONDS - self.ui.session.clock()
+        if not (tournament and tournament.champion and left > 0 and canvas.height >= 16):
+            return 0
+        self.ui.redraw_in(left)
+        rows = canvas.height // 3 + 1
+        celebrate_champion(self.ui, canvas.area(0, 0, height=rows), tournament, since)
+        return rows + 1
+
     def draw(self, canvas: Canvas) -> None:
         words, model, tables = self.words, self.model, self._tables
+        canvas = canvas.area(0, self._draw_champion(canvas))
         roomy = canvas.height >= 14
         rows = max(1, min(len(tables), canvas.height - (10 if roomy else 3)))
         columns = {"table": 2, "state": 24, "rules": 34, "players": 49}

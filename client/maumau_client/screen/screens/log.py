@@ -44,7 +44,12 @@ class ScreenWithLog(MainScreen):
         return [
             Key("pageup", self._page_up, "older", "PgUp", listed=False),
             Key("pagedown", partial(self._log.page, 1), "newer", "PgDn", listed=False),
+            Key("escape", self._catch_up),
         ]
+
+    def _catch_up(self) -> None:
+        self.model.unread.clear()
+        self._log = LogView()
 
     def _page_up(self) -> None:
         if self._log.height < _LEAST_ROWS:

@@ -5,7 +5,7 @@ from functools import partial
 from maumau_protocol import replies, requests
 from maumau_protocol.views import SeatView, TableView
 
-from ...model import in_order, name_at
+from ...model import by_score, in_order, name_at
 from ...phrases import turn
 from ...words import Words
 from ..base import Key, Screen, Ui
@@ -23,7 +23,7 @@ def _finish(words: Words, table: TableView, name: str) -> Line:
     if name == turn.loser(table):
         return [("alert", f"{words('seat.loser')} ")]
     place = turn.places(table).get(name)
-    return [("good", f"{words('seat.place', place=words.place(place))} ")] if place else []
+    return [("good", f"{turn.in_place(words, place)} ")] if place else []
 
 
 class PlayerList(Screen):
@@ -39,11 +39,9 @@ class PlayerList(Screen):
         """In seating order, by place after a round that had places, and by rank after a match."""
         table = self.model.table
         seats = list(table.seats) if table else []
-        if table and table.winners and table.settings.rules.rank_by == "wins":
-            seats.sort(key=lambda seat: (-seat.wins, seat.points))
-        elif table and table.winners:
-            seats.sort(key=lambda seat: (seat.points, -seat.wins))
-        elif table and (places := turn.places(table)):
+        if table and table.winners:
+            return by_score(seats, table.settings.rules)
+        if table and (places := turn.places(table)):
             seats.sort(key=lambda seat: places.get(seat.name, len(places) + 1))
         return seats
 

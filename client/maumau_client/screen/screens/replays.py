@@ -9,20 +9,17 @@ from maumau_protocol import replies, requests
 from maumau_protocol.views import ReplayStep, RoundInfo
 
 from ...model import Entry, in_order, name_at
-from ...phrases import rules
+from ...phrases import rules, turn
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas
-from ..widgets.cards import (
-    card_size,
-    chips,
-)
+from ..widgets.cards import card_size, chips
 from ..widgets.list_view import ListView
 from ..widgets.loader import Loader
 from ..widgets.log import draw_log
 from ..widgets.motion import flights
 from ..widgets.round_view import draw_round
 from ..widgets.scene import Scene
-from ..widgets.text import clip
+from ..widgets.text import clip, width_of
 
 _STEPS_IN_LOG = 40
 _STEP_SECONDS = 0.8
@@ -181,15 +178,26 @@ class ReplayScreen(Screen):
         words, players, size = self.words.at(replay.rules), replay.players, card_size(canvas)
         rows = max(1, min(len(step.hands), canvas.height - (size.height + 7 if size else 5)))
         y, log = canvas.height - rows - 1, self._log(players)
-        scene = Scene(words, step.round, players, {}, me, flights(self.ui, log))
+        hands = [in_order(hand) for hand in step.hands]
+        scene = Scene(words, step.round, players, {}, me, flights(self.ui, log), hands)
         draw_log(draw_round(canvas.area(0, 0, height=y), scene, size).log, words, log, me)
-        canvas.put(0, y, words("replay.step", step=self._step, steps=self._last_step), "strong")
-        hands, places = canvas.area(0, y + 1), step.result.places if step.result else step.round.out
-        for row, seat in self._list.rows(hands, len(step.hands)):
-            mark = "▶" if seat == step.round.turn else " "
-            hands.put(0, row, f"{mark} {clip(name_at(players, seat), 14)}")
-            line = chips(words, in_order(step.hands[seat]))
+        self._draw_progress(canvas.area(0, y, height=1))
+        places = step.result.places if step.result else step.round.out
+        self._draw_hands(canvas.area(0, y + 1), scene, places)
+
+    def _draw_progress(self, canvas: Canvas) -> None:
+        text = self.words("replay.step", step=self._step, steps=self._last_step)
+        canvas.put(0, 0, text, "strong")
+        bar = canvas.area(width_of(text) + 1 + len(str(self._last_step)) - len(str(self._step)), 0)
+        bar.put(0, 0, "─" * bar.width, "faint")
+        bar.put(0, 0, "═" * (bar.width * self._step // max(1, self._last_step)), "good")
+
+    def _draw_hands(self, canvas: Canvas, scene: Scene, places: tuple[int, ...]) -> None:
+        widest = min(max(map(width_of, scene.players), default=0), canvas.width // 4)
+        for y, seat in self._list.rows(canvas, len(scene.open_hands)):
+            mark = "▶" if seat == scene.round.turn else " "
+            canvas.put(0, y, f"{mark} {clip(name_at(scene.players, seat), widest)}")
+            line = chips(scene.words, scene.open_hands[seat])
             if seat in places:
-                place = words("seat.place", place=words.place(places.index(seat) + 1))
-                line.insert(0, ("strong", f"{place} "))
-            hands.spans(18, row, line)
+                line.insert(0, ("strong", f"{turn.in_place(scene.words, places.index(seat) + 1)} "))
+            canvas.spans(widest + 4, y, line)

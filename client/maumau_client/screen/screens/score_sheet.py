@@ -1,51 +1,50 @@
 """The match's points, round by round."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from maumau_protocol.views import TableView
+from maumau_protocol.views import SeatView, TableView
 
 from ...words import Words
 from ..base import Key, Screen, Ui
-from ..widgets.canvas import Canvas, Line
+from ..widgets.canvas import Canvas, Line, Span, span_width
 from ..widgets.list_view import ListView
 from ..widgets.text import clip, width_of
 
 _FIRST_COLUMN = 6
 _COLUMN = 8
+_WIDEST_COLUMN = 14
 
 
 def sheet_width(table: TableView) -> int:
     return _FIRST_COLUMN + _COLUMN * len(table.seats)
 
 
-def sheet_lines(words: Words, table: TableView, seats: slice = slice(None)) -> list[Line]:
+def _line(title: str, cells: Sequence[Span], column: int) -> Line:
+    line = [("faint", title.ljust(_FIRST_COLUMN))]
+    for style, text in cells:
+        text = clip(text, column - 1)
+        line.append((style, " " * (column - width_of(text)) + text))
+    return line
+
+
+def sheet_lines(
+    words: Words, table: TableView, seats: Sequence[SeatView], column: int
+) -> list[Line]:
     """The names, a line for each round, and the totals."""
-    shown = table.seats[seats]
-
-    def cell(style: str, text: str) -> tuple[str, str]:
-        text = clip(text, _COLUMN - 1)
-        return style, " " * (_COLUMN - width_of(text)) + text
-
-    lines = [[("faint", words("column.round").ljust(_FIRST_COLUMN))]]
-    lines[0] += [cell("strong", seat.name) for seat in shown]
+    lines = [_line(words("column.round"), [("strong", seat.name) for seat in seats], column)]
     players: tuple[str, ...] = ()
     for round in table.sheet:
         players = round.players or players
-        points = dict(zip(players, round.points, strict=False))
-        lines.append([("faint", f"{round.round:<{_FIRST_COLUMN}}")])
-        lines[-1] += [
-            cell("good", "✓")
-            if seat.name == round.winner
-            else cell("", str(points.get(seat.name, "-")))
-            for seat in shown
-        ]
-    lines.append([("faint", words("column.total").ljust(_FIRST_COLUMN))])
-    lines[-1] += [cell("strong", str(seat.points)) for seat in shown]
-    return lines
+        cells = {name: ("", str(n)) for name, n in zip(players, round.points, strict=False)}
+        cells[round.winner] = "good", "✓"
+        lines.append(_line(str(round.round), [cells.get(s.name, ("", "-")) for s in seats], column))
+    totals = [("loud" if s.name in table.winners else "strong", str(s.points)) for s in seats]
+    return [*lines, _line(words("column.total"), totals, column)]
 
 
 def draw_latest_rounds(canvas: Canvas, words: Words, table: TableView) -> None:
-    names, *rest = sheet_lines(words, table)
+    names, *rest = sheet_lines(words, table, table.seats, _COLUMN)
     for y, line in enumerate([names, *rest[max(0, len(rest) - canvas.height + 1) :]]):
         canvas.spans(0, y, line)
 
@@ -55,6 +54,7 @@ class ScoreSheet(Screen):
         super().__init__(ui)
         self._list = ListView()
         self._first_seat = 0
+        self._all_in_sight = True
 
     def title(self) -> list[str]:
         return [self.words("title.sheet")]
@@ -62,7 +62,7 @@ class ScoreSheet(Screen):
     def keys(self) -> list[Key]:
         return [
             *self._list.keys("scroll"),
-            Key("left", partial(self._shift, -1), "players", "←→"),
+            Key("left", partial(self._shift, -1), "" if self._all_in_sight else "players", "←→"),
             Key("right", partial(self._shift, 1)),
             *self.back_keys("c"),
         ]
@@ -76,12 +76,25 @@ class ScoreSheet(Screen):
             canvas.put(0, 0, self.words("nothing_yet"))
             return
         across = max(1, (canvas.width - _FIRST_COLUMN - 2) // _COLUMN)
+        self._all_in_sight = across >= len(table.seats)
         first = self._first_seat = max(0, min(self._first_seat, len(table.seats) - across))
-        names, *rounds, totals = sheet_lines(self.words, table, slice(first, first + across))
+        seats = table.seats[first : first + across]
+        column = min(_WIDEST_COLUMN, (canvas.width - _FIRST_COLUMN - 2) // max(1, len(seats)))
+        names, *rounds, totals = sheet_lines(self.words, table, seats, column)
+        rule = [("faint", "─" * span_width(names))]
+        canvas = canvas.area((canvas.width - span_width(names) - 2) // 2, 0)
         if first + across < len(table.seats):
             names.append(("strong", " ›"))
-        body = canvas.area(0, 1, height=min(len(rounds), canvas.height - 2))
-        canvas.spans(0, 0, names)
+        head, foot = [names], [totals]
+        if canvas.height >= 8:
+            wins = [("", str(seat.wins)) for seat in seats]
+            head, foot = (
+                [names, rule],
+                [rule, totals, _line(self.words("column.wins"), wins, column)],
+            )
+        room = min(len(rounds), canvas.height - len(head) - len(foot))
+        body = canvas.area(0, len(head), height=room)
         for y, index in self._list.scrolled(body, len(rounds)):
             body.spans(0, y, rounds[index])
-        canvas.spans(0, 1 + body.height, totals)
+        for y, line in [*enumerate(head), *enumerate(foot, len(head) + body.height)]:
+            canvas.spans(0, y, line)

@@ -11,10 +11,7 @@ from ...phrases import party
 from ...start_options import Failure, StartOptions
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Action, Canvas
-from ..widgets.cards import (
-    NORMAL,
-    draw_face,
-)
+from ..widgets.cards import draw_emblem
 from ..widgets.dialogs import Question
 from ..widgets.list_view import Item, ListView
 
@@ -26,11 +23,7 @@ class StartScreen(Screen):
         return [Key("q", self.ui.quit, "quit"), Key("escape", self.ui.quit)]
 
     def draw(self, canvas: Canvas) -> None:
-        y = canvas.height - NORMAL.height - 2
-        if y >= 10:
-            for n, card in enumerate(("7H", "8S", "JD", "QC", "AH")):
-                x = (canvas.width - 27) // 2 + 5 * n
-                draw_face(canvas.area(x, y + abs(n - 2) // 2), self.words, card, NORMAL)
+        draw_emblem(canvas.area(0, max(9, canvas.height // 3)), self.words)
         canvas.centre(canvas.height // 4, self.status)
 
 

@@ -16,6 +16,7 @@ from ..widgets.hand import Held, draw_hand, hand_height
 from ..widgets.motion import flights
 from ..widgets.round_view import draw_round, log_width
 from ..widgets.scene import Scene
+from ..widgets.text import width_of
 from .log import ScreenWithLog
 from .main_screen import ReactionMenu
 from .players import PlayersDialog
@@ -28,6 +29,8 @@ _WIDE = 120  # From here on, the log runs down beside the hand.
 
 
 class TableScreen(ScreenWithLog):
+    steady = True
+
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._cards: list[Card] = []
@@ -76,7 +79,9 @@ class TableScreen(ScreenWithLog):
         if model.table and not model.seat and not model.table.stage:
             keys.append(Key("j", partial(ui.send, requests.Join(model.table.name)), "sit"))
         keys.append(Key("p", lambda: ui.open(PlayersDialog(ui)), "players", listed=not self._cards))
-        listed = () if self._cards else ("talk", "lobby")
+        listed = [] if ui.session.options.solo else ["talk"]
+        if not self._cards:
+            listed.append("lobby")
         return keys + self.common_keys(*listed) + self.log_keys()
 
     def _hand_keys(self) -> list[Key]:
@@ -95,12 +100,13 @@ class TableScreen(ScreenWithLog):
                 "m", ui.session.call, "" if model.rules.call == "off" else call, listed=model.online
             ),
             Key("c", partial(ui.send, requests.Catch()), "catch" if turn.catchable(model) else ""),
-            Key("h", partial(ui.send, requests.AskHint()), "hint" if model.welcome.hints else ""),
         ]
         for number, index in zip(_NUMBER_KEYS, numbered, strict=False):
             keys.append(Key(number, partial(self._play, index)))
         if others:
             keys.append(Key("0", partial(self._choose, others[0][0]), "more_numbers"))
+        hint = partial(ui.send, requests.AskHint())
+        keys.append(Key("h", hint, "hint" if model.welcome.hints else ""))
         # Some keyboards have a reaction's sign where others have a card's number.
         for sign, position in _SIGNS_ON_NUMBER_KEYS.items():
             if len(numbered) >= position:
@@ -163,6 +169,8 @@ class TableScreen(ScreenWithLog):
         public = canvas.area(0, 0, height=prompt_y - 1 if canvas.height >= 22 else prompt_y)
         pile, log = draw_round(public, scene, size, seated=bool(self._cards))
         pile.on_click(0, 0, pile.width, pile.height, self._draw_or_pass)
+        if size and model.choices and model.choices.can_draw and not model.choices.cards:
+            pile.centre(pile.height - 1, " D ", "picked strong")
 
         own = canvas.area(0, prompt_y)
         if canvas.width >= _WIDE and log.height == public.height:
@@ -189,6 +197,8 @@ class TableScreen(ScreenWithLog):
             if left:
                 self.ui.redraw_in(left % 1 or 1)
         text = turn.prompt(self.words, model, table, round)
+        if model.choices and width_of(text) > end:  # The header says "Your turn" as well.
+            text = text.partition(": ")[2] or text
         _draw_sentence(canvas, end, text, "strong" if model.choices else "", centred)
 
     def _draw_hand(self, canvas: Canvas, size: Size | None) -> None:

@@ -9,7 +9,7 @@ from ...phrases import party
 from ...words import Words
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas, Line
-from ..widgets.celebration import celebrate, champion_win
+from ..widgets.celebration import celebrate_champion
 from ..widgets.dialogs import Choice, Confirm
 from ..widgets.list_view import ListView
 from ..widgets.text import fill, wrap
@@ -127,12 +127,7 @@ class TournamentScreen(Screen):
             state += f" {words('tournament.opener', name=tournament.opener)}"
         if tournament.champion and canvas.height >= 16:
             y = canvas.height // 3 + 1
-            celebrate(
-                self.ui,
-                canvas.area(0, 0, height=y),
-                champion_win(words, tournament, model.name),
-                self._opened,
-            )
+            celebrate_champion(self.ui, canvas.area(0, 0, height=y), tournament, self._opened)
         else:
             y = canvas.paragraph(0, state, "loud")
         if tournament.mid_round:

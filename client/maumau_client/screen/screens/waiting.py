@@ -20,6 +20,7 @@ from .rule_forms import SettingsForm
 from .score_sheet import ScoreSheet, draw_latest_rounds, sheet_width
 
 _LEAST_LOG_WIDTH = 30
+_WIDEST = 102
 
 
 class WaitingScreen(ScreenWithLog):
@@ -27,12 +28,16 @@ class WaitingScreen(ScreenWithLog):
         super().__init__(ui)
         self._players = PlayerList(ui)
         self._won_at = 0.0
+        self._rules_changed = False  # Since then.
 
     def received(self, message: replies.Reply) -> None:
         self._players.received(message)
         happened = message.events if isinstance(message, replies.Update) else ()
-        if any(isinstance(event, events.RoundEnded) for event in happened):
-            self._won_at = self.ui.session.clock()
+        for event in happened:
+            if isinstance(event, events.RoundEnded):
+                self._won_at, self._rules_changed = self.ui.session.clock(), False
+            elif isinstance(event, events.Configured):
+                self._rules_changed = True
 
     def title(self) -> list[str]:
         return self.table_title(self.model.table) if self.model.table else []
@@ -60,11 +65,8 @@ class WaitingScreen(ScreenWithLog):
 
     def _invitation(self, table: TableView) -> tuple[str, str]:
         """The headline before any round."""
-        words, addresses, tournament = (
-            self.words,
-            self.model.welcome.addresses,
-            self.model.tournament,
-        )
+        words, tournament = self.words, self.model.tournament
+        addresses = self.model.welcome.addresses
         if table.stage:
             ranking = party.tournament_ranking(words, tournament) if tournament else ""
             return words("waiting.stage", stage=table.stage), ranking
@@ -121,12 +123,13 @@ class WaitingScreen(ScreenWithLog):
         if not (table := model.table):
             return
         top = self._draw_headline(canvas, table)
+        # Under a banner, all else keeps to the middle of a wide window.
+        margin = max(0, canvas.width - _WIDEST) // 2 if table.result else 0
+        canvas = canvas.area(margin, top, canvas.width - 2 * margin)
         canvas.put(0, canvas.height - 1, turn.between_rounds(words, model, table), "strong")
-        body = canvas.area(0, top, height=canvas.height - top - 1)
+        body = canvas.area(0, 0, height=canvas.height - 1)
         gap = 1 if body.height >= len(table.seats) + 10 else 0
-        summary = [rules.summary(words, table.settings)] if body.height >= 8 else []
-        if summary and (gap or not table.result):
-            summary = wrap(summary[0], body.width)[:3]
+        summary = self._summary(body, table, roomy=bool(gap))
         log_rows = 3 if body.height >= 9 else 0
         rows = max(2, min(len(table.seats) + 1, body.height - len(summary) - log_rows))
         y = gap if table.result else 0
@@ -138,7 +141,14 @@ class WaitingScreen(ScreenWithLog):
         rest = body.area(0, y + gap, height=body.height - y - 2 * gap)
         split = rest.width - sheet_width(table) - 2
         if len(table.sheet) > 1 and rest.height >= 4 and split >= _LEAST_LOG_WIDTH:
-            split = min(split, 70)
             draw_latest_rounds(rest.area(split, 0), words, table)
             rest = rest.area(0, 0, split - 2)
         self.draw_log(rest)
+
+    def _summary(self, canvas: Canvas, table: TableView, roomy: bool) -> list[str]:
+        """The rules. Beside a result in a small window, only if they have changed since."""
+        if canvas.height < 8:
+            return []
+        if table.result and not roomy and not self._rules_changed:
+            return [""]
+        return wrap(rules.summary(self.words, table.settings), canvas.width)[:3]

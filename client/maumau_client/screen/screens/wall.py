@@ -9,11 +9,11 @@ from maumau_protocol import Address, replies
 from maumau_protocol.views import Miniature
 
 from ...phrases import party
-from ..base import Key, Screen, Ui
+from ..base import Key, Screen
 from ..widgets.canvas import Canvas, Line
-from ..widgets.cards import with_suits
-from ..widgets.celebration import celebrate, champion_win
-from ..widgets.large_print import large_print
+from ..widgets.cards import draw_emblem, with_suits
+from ..widgets.celebration import CHAMPION_SECONDS, celebrate_champion
+from ..widgets.large_print import large_lines
 from ..widgets.text import fill, width_of, wrap
 from ..widgets.tile import SMALLEST_TILE, draw_tile, tile_grid
 from .tournament import HEAT_WIDTH, standings_blocks
@@ -21,19 +21,9 @@ from .tournament import HEAT_WIDTH, standings_blocks
 T = TypeVar("T")
 
 PAGE_SECONDS = 6
-_CHAMPION_SECONDS = 120  # After that, tables at play get most of the room back.
 
 
 class WallScreen(Screen):
-    def __init__(self, ui: Ui) -> None:
-        super().__init__(ui)
-        self._crowned = 0, 0.0  # A tournament's number, and when its champion was first known.
-
-    def received(self, message: replies.Reply) -> None:
-        news = isinstance(message, replies.Tournament) and message.champion
-        if news and self.model.tournament and self.model.tournament.number != self._crowned[0]:
-            self._crowned = self.model.tournament.number, self.ui.session.clock()
-
     def title(self) -> list[str]:
         model = self.model
         title = [model.party.title] if model.party.title else []
@@ -71,30 +61,29 @@ class WallScreen(Screen):
             canvas.spans(0, canvas.height - ticker + y, with_suits(text, style))
 
     def _side_width(self, canvas: Canvas, wall: replies.Wall) -> int:
-        """A bracket gets a second column where that puts no table on another page."""
+        """A long bracket gets a second column where that puts no table on another page."""
         column, tournament = HEAT_WIDTH + 1, self.model.tournament
         if not (tournament or wall.evening) or canvas.width < column + SMALLEST_TILE.width:
             return 0
         rest = canvas.area(2 * column, 0, height=canvas.height - 1)
         if tournament and tournament.stages and rest.width >= 2 * SMALLEST_TILE.width:
             across, down = tile_grid(rest, len(wall.tables))
-            if len(wall.tables) <= across * down:
+            pages = self._tournament_pages(canvas.area(0, 0, HEAT_WIDTH), tournament)
+            if len(pages) > 1 and len(wall.tables) <= across * down:
                 return 2 * column
         return column
 
     def _draw_champion(self, canvas: Canvas, wall: replies.Wall) -> int:
         """Returns the rows used."""
-        tournament, since = self.model.tournament, self._crowned[1]
+        tournament, since = self.model.tournament, self.model.crowned_at
         if not (tournament and tournament.champion and canvas.height >= 16):
             return 0
-        fresh = since + _CHAMPION_SECONDS - self.ui.session.clock()
+        fresh = since + CHAMPION_SECONDS - self.ui.session.clock()
         if fresh > 0:
             self.ui.redraw_in(fresh)
         busy = fresh <= 0 and any(miniature.round for miniature in wall.tables)
         rows = max(5, canvas.height // 6) if busy else canvas.height // 2
-        celebrate(
-            self.ui, canvas.area(0, 0, height=rows), champion_win(self.words, tournament), since
-        )
+        celebrate_champion(self.ui, canvas.area(0, 0, height=rows), tournament, since)
         return rows
 
     def _draw_invitation(self, canvas: Canvas, wall: replies.Wall, large: bool) -> int:
@@ -104,16 +93,9 @@ class WallScreen(Screen):
         if welcome.addresses:
             address = welcome.addresses[0]
             command = f"maumau-client {address}"
-            playing = any(miniature.round for miniature in wall.tables)
-            height = canvas.height // (6 if playing else 3) if large else 0
-            for parts in ([command], ["maumau-client", address], [address]):
-                room = canvas.width, max(3, height) // len(parts) if large else 0
-                printed = [large_print(part, *room, words.ascii) for part in parts]
-                if all(printed):
-                    for row in (row for part in printed for row in part):
-                        canvas.centre(y, row, "strong")
-                        y += 1
-                    break
+            for row in self._large_command(canvas, wall, address) if large else ():
+                canvas.centre(y, row, "strong")
+                y += 1
             with suppress(ValueError):
                 page = words("wall.download", address=Address.parse(address).with_port)
                 if welcome.download and width_of(command + page) + 5 <= canvas.width:
@@ -125,9 +107,19 @@ class WallScreen(Screen):
             y += 1
         return y
 
+    def _large_command(self, canvas: Canvas, wall: replies.Wall, address: str) -> list[str]:
+        begun = sum(miniature.table.round > 0 for miniature in wall.tables)
+        height = max(3, canvas.height // {0: 3, 1: 6}.get(begun, 12))
+        one_line, two_lines, bare = (
+            large_lines(texts, canvas.width, height, self.words.ascii)
+            for texts in ([f"maumau-client {address}"], ["maumau-client", address], [address])
+        )
+        return two_lines if len(two_lines) > 2 * len(one_line) + 1 else one_line or bare
+
     def _draw_tables(self, canvas: Canvas, tables: Sequence[Miniature]) -> None:
         if not tables:
-            canvas.centre(canvas.height // 2, self.words("wall.empty"), "faint")
+            draw_emblem(canvas.area(0, 1, height=canvas.height - 2), self.words)
+            canvas.centre(canvas.height - 1, self.words("wall.empty"), "faint")
             return
         area = canvas.area(0, 0, height=canvas.height - 1)
         across, down = tile_grid(area, len(tables))

@@ -1,9 +1,10 @@
 """Wishing a suit."""
 
+from collections import Counter
 from functools import partial
 
 from maumau_protocol import replies
-from maumau_protocol.cards import SUITS, Card, rank_of, suit_of
+from maumau_protocol.cards import SUITS, Card, suit_of
 
 from ..base import Key, Ui
 from ..widgets.canvas import Canvas
@@ -17,9 +18,9 @@ class WishPicker(Dialog):
         model = self.model
         self._card = card
         self._decision = model.round.decision if model.round else None
-        cards = model.hand.cards if model.hand else ()
-        suits = [suit_of(held) for held in cards if rank_of(held) != rank_of(card)]
-        self._held = [suits.count(suit) for suit in SUITS]
+        suits = Counter(map(suit_of, model.hand.cards if model.hand else ()))
+        suits[suit_of(card)] -= 1
+        self._held = [suits[suit] for suit in SUITS]
         self._list = ListView()
         self._list.go(self._held.index(max(self._held)))
 

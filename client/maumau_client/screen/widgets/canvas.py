@@ -49,6 +49,12 @@ class Canvas:
         part._backdrop = f"{backdrop} "
         return part
 
+    def cover(self, backdrop: str) -> "Canvas":
+        """Fills the area, and returns it for things that lie on that."""
+        for y in range(self.height):
+            self.put(0, y, " " * self.width, backdrop)
+        return self.on(backdrop)
+
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Returns where the text ends. What does not fit is cut off."""
         cells = cells_of(text)

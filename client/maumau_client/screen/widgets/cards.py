@@ -21,9 +21,7 @@ NORMAL = Size(7, 5)
 LARGE = Size(11, 7)
 HUGE = Size(15, 11)
 
-THIN_EDGES = "┌─┐│└┘"
-CHOSEN_EDGES = "╔═╗║╚╝"
-
+_EMBLEM = "7H", "8S", "JD", "QC", "AH"
 _SIGNS = "♣♦♥♠⌂●♤✿▼★"
 _PICTURES = bitmaps(
     _SIGNS,
@@ -36,24 +34,8 @@ _PICTURES = bitmaps(
     ...#... ....... ...#... ...#... ...#... ...#... #...... .##.##. ..###.. .##.##.
     """,
 )
-_STYLES = dict(
-    zip(
-        _SIGNS,
-        [
-            "clubs",
-            "diamonds",
-            "hearts",
-            "spades",
-            "acorns",
-            "bells",
-            "leaves",
-            "roses",
-            "shields",
-            "joker",
-        ],
-        strict=True,
-    )
-)
+_NAMES = "clubs diamonds hearts spades acorns bells leaves roses shields joker"
+_STYLES = dict(zip(_SIGNS, _NAMES.split(), strict=True))
 _SIGN = re.compile(f"([{_SIGNS}])")
 
 
@@ -112,16 +94,17 @@ def draw_face(
     card: Card,
     size: Size,
     paper: str = "face",
-    edges: str = THIN_EDGES,
+    chosen: bool = False,
     covered: bool = False,
 ) -> None:
     """A card that will be `covered` gets no picture, since a sliver of that only confuses."""
     inner, ink = size.width - 2, f"{paper} ink-{suit_style(words, card)} strong"
-    canvas.put(0, 0, edges[0] + edges[1] * inner + edges[2], paper)
+    edges, rim = ("╔═╗║╚╝", "picked") if chosen else ("┌─┐│└┘", paper)
+    canvas.put(0, 0, edges[0] + edges[1] * inner + edges[2], rim)
     for y, row in enumerate(_inside(words, card, inner, size.height - 2, covered), 1):
-        canvas.put(0, y, edges[3] + row + edges[3], paper)
+        canvas.put(0, y, edges[3] + row + edges[3], rim)
         canvas.put(1, y, row, ink)
-    canvas.put(0, size.height - 1, edges[4] + edges[1] * inner + edges[5], paper)
+    canvas.put(0, size.height - 1, edges[4] + edges[1] * inner + edges[5], rim)
 
 
 def draw_backs(
@@ -134,3 +117,21 @@ def draw_backs(
         middle = f" {label} " if label and y == size.height // 2 else ""
         top_card = left + middle.center(inner, fill)[:inner] + right
         canvas.put(0, y, (left + fill * (step - 1)) * under + top_card, style)
+
+
+def draw_emblem(canvas: Canvas, words: Words) -> None:
+    """The game's name over a fan of cards, as large as fits."""
+    for size in (HUGE, LARGE, NORMAL):
+        width = len(_EMBLEM) * (size.width + 1) - 1
+        if width <= canvas.width and 2 * size.height <= canvas.height:
+            break
+    else:
+        return
+    name = large_print("MAU-MAU", width, canvas.height - size.height - 2, words.ascii)
+    top = (canvas.height - len(name) - size.height - 2) // 2
+    for y, row in enumerate(name, top):
+        canvas.centre(y, row, "good")
+    left = (canvas.width - width) // 2
+    for n, card in enumerate(_EMBLEM):
+        spot = canvas.area(left + n * (size.width + 1), top + len(name) + 1 + abs(n - 2) // 2)
+        draw_face(spot, words, card, size)

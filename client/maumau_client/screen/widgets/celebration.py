@@ -14,6 +14,7 @@ from .cards import LARGE, NORMAL, draw_face, with_suits
 from .large_print import bitmaps, blocks, large_print
 from .text import width_of
 
+CHAMPION_SECONDS = 120  # After that, the tables get their room back.
 _CONFETTI_SECONDS = {"round": 2, "match": 5, "tournament": 10}
 _FRAME_SECONDS = 0.12
 
@@ -43,7 +44,7 @@ class Win(NamedTuple):
     card: Card | None = None
 
 
-def champion_win(words: Words, tournament: replies.Tournament, me: str = "") -> Win:
+def champion_win(words: Words, tournament: replies.Tournament, me: str) -> Win:
     name = tournament.champion or ""
     large = (name, words("large.champion"))
     return Win("tournament", about(words, "tournament.champion", name, me), large)
@@ -56,10 +57,7 @@ def celebrate(ui: Ui, canvas: Canvas, win: Win, since: float) -> None:
         ui.redraw_in(_FRAME_SECONDS)
     else:
         seconds = _CONFETTI_SECONDS[win.kind]
-    backdrop = "cloth" if win.kind == "round" else win.kind
-    for y in range(canvas.height):
-        canvas.put(0, y, " " * canvas.width, backdrop)
-    canvas = canvas.on(backdrop)
+    canvas = canvas.cover("cloth" if win.kind == "round" else win.kind)
     _draw_confetti(canvas, win, seconds)
     margin = _draw_prize(canvas, words, win) if canvas.width >= 70 else 0
     inset = (canvas.height - 5) // 4
@@ -73,6 +71,13 @@ def celebrate(ui: Ui, canvas: Canvas, win: Win, since: float) -> None:
     if win.detail:
         x = max(0, (canvas.width - width_of(win.detail)) // 2 - 1)
         canvas.spans(x, inset + top + len(rows) + 1, with_suits(f" {win.detail} "))
+
+
+def celebrate_champion(
+    ui: Ui, canvas: Canvas, tournament: replies.Tournament, since: float
+) -> None:
+    me = "" if ui.session.options.wall else ui.session.model.name
+    celebrate(ui, canvas, champion_win(ui.words, tournament, me), since)
 
 
 def _draw_confetti(canvas: Canvas, win: Win, seconds: float) -> None:

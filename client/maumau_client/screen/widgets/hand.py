@@ -8,7 +8,7 @@ from maumau_protocol.cards import Card
 
 from ...words import Words
 from .canvas import Canvas
-from .cards import CHOSEN_EDGES, THIN_EDGES, TINY, Size, chip, corner, draw_face
+from .cards import TINY, Size, chip, corner, draw_face
 from .text import clip, width_of
 
 Click = Callable[[int], object]
@@ -23,6 +23,10 @@ class Held(NamedTuple):
     number: str  # Its key, if it can be played.
     dull: bool
     new: bool
+
+    @property
+    def paper(self) -> str:
+        return "dull" if self.dull else "face"
 
 
 def hand_height(size: Size | None) -> int:
@@ -57,13 +61,10 @@ def _draw_fan(
     for index, held in enumerate(hand):
         shows = max(step, size.width) if index in (chosen, len(hand) - 1) else step
         face = canvas.area(x, 0 if held.number else 1, *size)
-        paper, edges = (
-            "dull" if held.dull else "face",
-            CHOSEN_EDGES if index == chosen else THIN_EDGES,
-        )
-        draw_face(face, words, held.card, size, paper, edges, covered=shows < size.width - 2)
+        covered = shows < size.width - 2
+        draw_face(face, words, held.card, size, held.paper, index == chosen, covered)
         if held.new:
-            face.put(1, 0, words("pile.new"), paper)
+            face.put(1, 0, words("pile.new"), "tag")
         face.on_click(0, 0, *size, partial(click, index))
         middle = x + min(size.width, shows) // 2
         canvas.put(middle, size.height, held.number, "key")
@@ -86,14 +87,11 @@ def _draw_rows(
     for index in shown:
         held, (row, column) = hand[index], divmod(index - first, across)
         face = canvas.area(left + column * size.width, row * size.height, *size)
-        paper = "picked" if index == chosen else "dull" if held.dull else "face"
-        draw_face(
-            face, words, held.card, size, paper, CHOSEN_EDGES if index == chosen else THIN_EDGES
-        )
+        draw_face(face, words, held.card, size, held.paper, index == chosen)
         if held.number:
-            face.put(1, 0, f"[{held.number}]", paper)
+            face.put(1, 0, f"[{held.number}]", "picked" if index == chosen else held.paper)
         if held.new:
-            face.put(1, size.height - 1, words("pile.new"), paper)
+            face.put(1, size.height - 1, words("pile.new"), "tag")
         face.on_click(0, 0, *size, partial(click, index))
     _draw_rest(canvas, canvas.height - 1, shown, len(hand))
 

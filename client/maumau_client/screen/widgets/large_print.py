@@ -49,10 +49,10 @@ _FONT = (
     | bitmaps(  # The small letters of the command that guests type.
         "aceilmntu",
         """
-        ... ... .#. # # ..... ... .#. ...
-        .## ### #.# . # ####. ##. ### #.#
-        #.# #.. ### # # #.#.# #.# .#. #.#
-        #.# #.. #.. # # #.#.# #.# .#. #.#
+        ... ... ... # # ..... ... .#. ...
+        .## ### .## . # ####. ##. ### #.#
+        #.# #.. #.# # # #.#.# #.# .#. #.#
+        #.# #.. ##. # # #.#.# #.# .#. #.#
         .## ### .## # # #.#.# #.# .## .##
         """,
     )
@@ -83,3 +83,11 @@ def large_print(text: str, width: int, height: int, ascii: bool) -> tuple[str, .
         if len(rows := blocks(bitmap, scale, ascii)) <= height:
             return rows
     return ()
+
+
+def large_lines(texts: Sequence[str], width: int, height: int, ascii: bool) -> list[str]:
+    """Several lines in one size, with a row between them. Empty unless all fit."""
+    each = (height + 1) // len(texts) - 1
+    least = min(len(large_print(text, width, each, ascii)) for text in texts)
+    rows = [row for text in texts for row in ("", *large_print(text, width, least, ascii))]
+    return rows[1:] if least else []

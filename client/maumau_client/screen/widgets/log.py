@@ -93,6 +93,6 @@ class LogView:
         messages = buried(max(0, canvas.height - room - 1))
         pinned = list(islice(_rows(words, messages, me, canvas.width), room))
         _draw_rows(canvas, pinned)
-        _draw_divider(canvas, len(pinned), f"↑ {words('log.unread', count=len(messages))}")
+        _draw_divider(canvas, len(pinned), f"↑ {words('log.unread', count=len(messages))} (Esc)")
         rest = canvas.area(0, len(pinned) + 1)
         _draw_rows(rest, rows[: rest.height])

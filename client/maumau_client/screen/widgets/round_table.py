@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from ...model import name_at
 from .canvas import Canvas, Line, span_width
 from .cards import HUGE, LARGE, NORMAL, TINY, Size, draw_backs, draw_face, with_suits
 from .large_print import large_print
 from .scene import Scene
 
 _DISCARDS_SHOWN = 3
-_WIDEST_SEAT = 30
+_WIDEST_SEAT = 40
+_NAME_ROWS = 3
 
 
 class _Scale(NamedTuple):
@@ -17,6 +19,7 @@ class _Scale(NamedTuple):
     pile: Size
     backs: Size | None  # None is one row of strokes.
     seat: Size  # The least room for a name, card backs and a note.
+    large_names: bool = False  # For those who watch from across the room.
 
     @property
     def discard_step(self) -> int:
@@ -28,6 +31,7 @@ class _Scale(NamedTuple):
 
 
 _SCALES = [
+    _Scale(HUGE, NORMAL, Size(40, 7 + _NAME_ROWS), large_names=True),
     _Scale(HUGE, NORMAL, Size(24, 7)),
     _Scale(LARGE, NORMAL, Size(22, 7)),
     _Scale(LARGE, TINY, Size(17, 5)),
@@ -71,7 +75,7 @@ def _lay_out(width: int, height: int, players: int, seated: bool, scale: _Scale)
     side_height = max(3, seat.height)
     at_a_side = min((players + 1) // 4, ring_height // side_height)
     on_top = players - 1 - 2 * at_a_side
-    if min(spare_x, spare_y) < 0 or on_top * seat.width > width:
+    if min(spare_x, spare_y) < 0 or on_top * seat.width > width or (seated and scale.large_names):
         return None
 
     top = (height - ring_height - below - (seat.height if on_top else 0)) // 2
@@ -98,16 +102,20 @@ def _best_layout(width: int, height: int, players: int, seated: bool) -> _Layout
     return next(filter(None, layouts), None) if players > 1 else None
 
 
-def has_room(width: int, height: int, players: int) -> bool:
-    return _best_layout(width, height, players, seated=True) is not None
-
-
 def draw_round_table(canvas: Canvas, scene: Scene, seated: bool = False) -> Canvas | None:
     """Returns the draw pile's area, or None if the seats do not fit and nothing was drawn."""
     players = len(scene.round.counts)
     if not (layout := _best_layout(canvas.width, canvas.height, players, seated)):
         return None
-    canvas = draw_cloth(canvas, rim=layout.seats[0].y + layout.seats[0].height < canvas.height - 1)
+    # The table gets a rim where that costs the cards none of their size.
+    inside = canvas.area(2, 1, canvas.width - 4, canvas.height - 2)
+    within = _best_layout(inside.width, inside.height, players, seated)
+    if within and within.scale == layout.scale and layout.scale.backs:
+        _draw_cloth(canvas, rim=True)
+        canvas, layout = inside.on("cloth"), within
+    else:
+        _draw_cloth(canvas, rim=False)
+        canvas = canvas.on("cloth")
     _draw_ring(canvas.area(*layout.ring), scene.round.reversed)
     pile, top = _draw_piles(canvas, scene, layout)
     boxes = {(n + (scene.my_seat or 0)) % players: box for n, box in enumerate(layout.seats)}
@@ -121,12 +129,11 @@ def draw_round_table(canvas: Canvas, scene: Scene, seated: bool = False) -> Canv
                 )
             _centre(canvas.area(*box), 0, line)
         else:
-            _draw_seat(canvas.area(*box), scene, seat, layout.scale.backs)
+            _draw_seat(canvas.area(*box), scene, seat, layout.scale)
     return canvas.area(*pile)
 
 
-def draw_cloth(canvas: Canvas, rim: bool = False) -> Canvas:
-    """Returns the same area, for things that lie on it."""
+def _draw_cloth(canvas: Canvas, rim: bool) -> None:
     for y in range(canvas.height):
         from_edge = min(y, canvas.height - 1 - y)
         inset = 0 if from_edge else 2
@@ -135,7 +142,6 @@ def draw_cloth(canvas: Canvas, rim: bool = False) -> Canvas:
             canvas.put(inset, y, " " * (canvas.width - 2 * inset), "rim")
             inset = (canvas.width, 6, 4, 2)[min(3, from_edge)]
         canvas.put(inset, y, " " * (canvas.width - 2 * inset), "cloth")
-    return canvas.on("cloth")
 
 
 def _centre(canvas: Canvas, y: int, line: Line) -> None:
@@ -186,23 +192,49 @@ def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _B
     return pile, top
 
 
-def _draw_seat(canvas: Canvas, scene: Scene, seat: int, backs: Size | None) -> None:
+def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
     count, name = scene.round.counts[seat], scene.name(seat, canvas.width - 3)
-    _centre(canvas, 0, [("turn", f"▶ {name} ") if seat == scene.round.turn else ("strong", name)])
+    on_turn = seat == scene.round.turn
+    if scale.large_names:
+        plain = name_at(scene.players, seat).upper()
+        for y, row in enumerate(
+            large_print(plain, canvas.width - 4, _NAME_ROWS, scene.words.ascii)
+        ):
+            canvas.centre(y, row, "loud" if on_turn else "")
+        canvas = canvas.area(0, _NAME_ROWS)
+    _centre(canvas, 0, [("turn", f"▶ {name} ") if on_turn else ("strong", name)])
     notes = [(style, f" {note}") for style, note in scene.notes(seat)]
-    if backs and count:
-        room = canvas.width - 4 - backs.width
-        step = 2 if 2 * (count - 1) <= room else 1
-        shown = min(count, room + 1)
-        x = (canvas.width - backs.width - step * (shown - 1)) // 2
-        style = "back-on-turn" if seat == scene.round.turn else "back"
-        draw_backs(canvas.area(x, 1), backs, shown, step, str(count), style)
+    if scale.backs and count:
+        if not _draw_open_hand(canvas.area(0, 1), scene, seat, scale.backs):
+            _draw_closed_hand(canvas.area(0, 1), count, scale.backs, on_turn)
     elif count:
         beside = notes if canvas.height < 3 else []
         strokes = min(count, canvas.width - 4 - len(str(count)) - span_width(beside))
         _centre(canvas, 1, [("strokes", "▌" * strokes), ("strong", f" {count}"), *beside])
     if canvas.height >= 3 or not count:
         _centre(canvas, canvas.height - 1 if count else 1, notes)
+
+
+def _draw_open_hand(canvas: Canvas, scene: Scene, seat: int, size: Size) -> bool:
+    """False if it is not known, or has no room."""
+    cards = scene.open_hands[seat] if seat < len(scene.open_hands) else ()
+    step = 4 if size == TINY else 3
+    width = size.width + step * (len(cards) - 1)
+    if not cards or width > canvas.width - 2:
+        return False
+    for n, card in enumerate(cards):
+        draw_face(canvas.area((canvas.width - width) // 2 + n * step, 0), scene.words, card, size)
+    return True
+
+
+def _draw_closed_hand(canvas: Canvas, count: int, size: Size, on_turn: bool) -> None:
+    room = canvas.width - 4 - size.width
+    step = 2 if 2 * (count - 1) <= room else 1
+    shown = min(count, room + 1)
+    x = (canvas.width - size.width - step * (shown - 1)) // 2
+    draw_backs(
+        canvas.area(x, 0), size, shown, step, str(count), "back-on-turn" if on_turn else "back"
+    )
 
 
 def _draw_flights(

@@ -33,9 +33,8 @@ def draw_round(canvas: Canvas, scene: Scene, size: Size | None, seated: bool = F
     y = draw_player_line(canvas.area(0, 0, height=room), scene)
     middle = canvas.area(0, y + 1 if canvas.height - y > size.height else y)
     split = max(2 * size.width + 20, middle.width * 2 // 5)
-    for row in range(middle.height):
-        middle.put(split, row, "│", "faint")
-    return Areas(_draw_piles(middle.area(0, 0, split), scene, size), middle.area(split + 2, 0))
+    cloth = middle.area(0, 0, split + 1).cover("cloth")
+    return Areas(_draw_piles(cloth, scene, size), middle.area(split + 2, 0))
 
 
 def _draw_piles(canvas: Canvas, scene: Scene, size: Size) -> Canvas:

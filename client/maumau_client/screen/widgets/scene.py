@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from maumau_protocol.cards import Card
 from maumau_protocol.views import RoundView, SeatView
 
 from ...model import name_at
-from ...phrases.turn import absence
+from ...phrases.turn import absence, in_place
 from ...words import Words
 from .canvas import Line
 from .motion import Flight
@@ -20,6 +21,7 @@ class Scene(NamedTuple):
     seats: Mapping[str, SeatView]
     me: str = ""
     flights: Sequence[Flight] = ()
+    open_hands: Sequence[Sequence[Card]] = ()  # In a replay.
 
     @property
     def my_seat(self) -> int | None:
@@ -38,9 +40,7 @@ class Scene(NamedTuple):
         words, round, name = self.words, self.round, name_at(self.players, seat)
         notes = []
         if seat in round.out:
-            notes.append(
-                ("good", words("seat.place", place=words.place(round.out.index(seat) + 1)))
-            )
+            notes.append(("good", in_place(words, round.out.index(seat) + 1)))
         elif not round.counts[seat] and seat != round.turn:
             notes.append(("faint", words("seat.left")))
         elif seat in round.called:
@@ -53,7 +53,7 @@ class Scene(NamedTuple):
 
     def label(self, seat: int) -> Line:
         """A seat in one line."""
-        text = f"{self.name(seat, 20)} {self.round.counts[seat]}"
+        text = f"{self.name(seat, 20)} {self.round.counts[seat] or ''}".rstrip()
         line = [("turn", f"▶ {text} ") if seat == self.round.turn else ("", text)]
         return line + [(style, f" {note}") for style, note in self.notes(seat)]
 

@@ -4,16 +4,17 @@ import math
 
 from maumau_protocol.views import Miniature, TableInfo
 
-from ...model import name_at
+from ...model import by_score, name_at
 from ...words import Words
 from .canvas import Canvas
-from .cards import Size, chip
+from .cards import LARGE, NORMAL, TINY, Size, chip, draw_face
 from .large_print import large_print
 from .round_table import SMALLEST, draw_round_table
 from .scene import Scene
 from .text import clip
 
 SMALLEST_TILE = Size(25, 6)
+_LIST_WIDTH = 20
 
 
 def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
@@ -33,17 +34,18 @@ def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
 def draw_tile(canvas: Canvas, words: Words, miniature: Miniature, state: str) -> None:
     table, round = miniature.table, miniature.round
     words, box = words.at(table.rules), canvas.box(table.name, "faint")
+    inside = canvas.area(1, 1, canvas.width - 2, canvas.height - 2)
     canvas.right(canvas.width - 1, canvas.height - 1, f" {state} ")
     if round is None:
         _draw_waiting(box, words, table)
         return
     scene = Scene(words, round, miniature.players, {seat.name: seat for seat in table.seats})
-    if not draw_round_table(canvas.area(1, 1, canvas.width - 2, canvas.height - 2), scene):
+    if not draw_round_table(inside, scene):
         style, top = chip(words, round.top)
         wish = f" → {words.mark(round.wish)}" if round.wish else ""
         owed = f" +{round.owed}" if round.owed else ""
         canvas.put(1, canvas.height - 1, f" {top}{wish}{owed} ", f"{style} strong")
-        _draw_playing(box, scene)
+        _draw_playing(inside.cover("cloth"), scene)
 
 
 def _draw_waiting(canvas: Canvas, words: Words, table: TableInfo) -> None:
@@ -54,19 +56,28 @@ def _draw_waiting(canvas: Canvas, words: Words, table: TableInfo) -> None:
     for y, row in enumerate(name, top):
         canvas.centre(y, row, "faint")
     width = min(canvas.width, 40)
-    rows = [
-        (
-            "",
-            f"  {seat.name} ({words('seat.offline')})" if seat.offline else f"  {seat.name}",
-            words("wall.points", count=seat.points),
-        )
-        for seat in sorted(table.seats, key=lambda seat: seat.points)
-    ]
+    rows = []
+    for seat in by_score(table.seats, table.rules):
+        note = f" ({words('seat.offline')})" if seat.offline else ""
+        if table.rules.rank_by == "wins":
+            score = words("wall.wins", count=seat.wins)
+        else:
+            score = words("wall.points", count=seat.points)
+        rows.append(("", f"  {seat.name}{note}", score))
     _draw_rows(canvas.area((canvas.width - width) // 2, top + len(name), width), words, rows)
 
 
 def _draw_playing(canvas: Canvas, scene: Scene) -> None:
+    """The top card where it leaves the names their room, and the players."""
     round, rows = scene.round, []
+    for size in (LARGE, NORMAL, TINY):
+        if size.height <= canvas.height and size.width + _LIST_WIDTH < canvas.width:
+            spot = canvas.area(1, (canvas.height - size.height) // 2)
+            draw_face(spot, scene.words, round.top, size)
+            canvas = canvas.area(size.width + 1, 0)
+            break
+    canvas = canvas.area(1, 0, min(canvas.width - 2, 2 * _LIST_WIDTH))
+    room = canvas.width - _LIST_WIDTH
     seats = [seat for seat, count in enumerate(round.counts) if count or seat in round.out]
     if len(seats) > canvas.height:
         step = -1 if round.reversed else 1
@@ -75,13 +86,12 @@ def _draw_playing(canvas: Canvas, scene: Scene) -> None:
         )
     for seat in seats[: canvas.height + 1]:
         name, count = name_at(scene.players, seat), round.counts[seat]
-        strokes = "▌" * min(count, canvas.width - 24)
+        strokes = "▌" * min(count, room) if room >= 5 else ""
         notes = [note for _, note in scene.notes(seat)]
-        figure = " ".join([*notes, f"{strokes} {count}".strip()] if count else notes)
-        rows.append(
-            ("strong", f"▶ {name}", figure) if seat == round.turn else ("", f"  {name}", figure)
-        )
-    _draw_rows(canvas, scene.words, rows, len(seats))
+        figure = " ".join([*notes, f"{strokes} {count:2}".strip()] if count else notes)
+        style, mark = ("turn", "▶") if seat == round.turn else ("", " ")
+        rows.append((style, f"{mark} {name} ", figure))
+    _draw_rows(canvas.area(0, (canvas.height - len(rows)) // 2), scene.words, rows, len(seats))
 
 
 def _draw_rows(
@@ -94,5 +104,5 @@ def _draw_rows(
             ("", f"  {words('more', count=count - canvas.height + 1)}", "")
         ]
     for y, (style, name, figure) in enumerate(rows):
-        end = canvas.right(canvas.width, y, clip(figure, canvas.width - 8), style)
+        end = canvas.right(canvas.width, y, clip(figure, canvas.width - 8))
         canvas.put(0, y, clip(name, end - 1), style)

@@ -21,11 +21,12 @@ TEXTS = {
     "moment": "{name} an {table}!",
     "moment.win": "{name} gewinnt an {table}",
     "moment.wish_finish": "{name} gewinnt an {table} mit {card}: doppelte Punkte!",
-    "moment.missed_call": "{name} vergisst Mau-Mau an {table} und zieht {count}!",
+    "moment.missed_call": "{name} vergisst {call} an {table} und zieht {count}!",
     "moment.chain": "{name} verlängert die Kette der {ranks} auf {count} ({table})!",
     "moment.champion": "{name} gewinnt das Turnier!",
     "wall.download": "Kein Client? http://{address}/",
     "wall.points": "{count} Pkt",
+    "wall.wins": "{count} gewonnen",
     "wall.empty": "Noch spielt kein Tisch.",
     "wall.page": "Seite {page} von {pages}",
     "tournament.waiting": (

@@ -21,11 +21,12 @@ TEXTS = {
     "moment": "{name} at {table}!",
     "moment.win": "{name} wins at {table}",
     "moment.wish_finish": "{name} goes out on {card} at {table}: double points!",
-    "moment.missed_call": "{name} forgets Mau-Mau at {table} and draws {count}!",
+    "moment.missed_call": "{name} forgets {call} at {table} and draws {count}!",
     "moment.chain": "{name} stretches the chain of {ranks} to {count} at {table}!",
     "moment.champion": "{name} is the champion!",
     "wall.download": "No client? http://{address}/",
     "wall.points": "{count} pts",
+    "wall.wins": "{count} won",
     "wall.empty": "No table is playing yet.",
     "wall.page": "page {page} of {pages}",
     "tournament.waiting": (
