@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -25,7 +26,6 @@ from typing import (
 
 import msgpack
 
-from .schema import Tagged
 from .text import scrub
 
 T = TypeVar("T")
@@ -53,23 +53,7 @@ REPLY_LIMITS = Limits(frame=16 * 2**20, items=2**16)
 
 def to_plain(value: Any) -> dict[str, Any]:
     """The top level of a schema value as a dict."""
-    return _writer_for(value.__class__)(value)
-
-
-@cache
-def _writer_for(kind: Any) -> Callable[[Any], dict[str, Any]]:
-    """Compiled, as a dataclass's methods are: a loop over the fields is three times as slow."""
-    start = {"type": kind.tag} if issubclass(kind, Tagged) else {}
-    lines = ["def write(value):", f"plain = {start!r}"]
-    scope: dict[str, Any] = {}
-    for name, default in _defaults(kind):
-        scope[f"default_{name}"] = default
-        test = "is not" if default is None else "!="
-        differs = "" if default is MISSING else f"if value.{name} {test} default_{name}: "
-        lines.append(f"{differs}plain[{name!r}] = value.{name}")
-    exec("\n    ".join([*lines, "return plain"]), scope)
-    write: Callable[[Any], dict[str, Any]] = scope["write"]
-    return write
+    return dict(value._plain)
 
 
 @cache
@@ -79,7 +63,7 @@ def _defaults(kind: Any) -> tuple[tuple[str, object], ...]:
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.pack: Callable[[object], bytes] = msgpack.Packer(default=to_plain).pack
+        self.pack: Callable[[object], bytes] = msgpack.Packer(default=attrgetter("_plain")).pack
 
 
 _packer = _PerThread()

@@ -23,14 +23,19 @@ def _with_length(body: bytes) -> bytes:
 class SharedFrame:
     """A message encoded once, to which each recipient's own value of one field is added."""
 
-    def __init__(self, message: Tagged, field: str) -> None:
-        body = pack(message)
-        self.public = _with_length(body)
-        # A map of up to 15 entries has its size in the first byte.
-        self._start = bytes([body[0] + 1]) + body[1:] + pack(field)
+    __slots__ = ("_body", "_start")
 
-    def including(self, value: object) -> bytes:
-        return _with_length(self._start + pack(value))
+    def __init__(self, message: Tagged, packed_field: bytes) -> None:
+        self._body = body = pack(message)
+        # A map of up to 15 entries has its size in the first byte.
+        self._start = b"%c%b%b" % (body[0] + 1, body[1:], packed_field)
+
+    def public(self) -> bytes:
+        return _with_length(self._body)
+
+    def including(self, packed_value: bytes) -> bytes:
+        body = self._start + packed_value
+        return len(body).to_bytes(_HEADER) + body
 
 
 class Splitter:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -33,7 +33,7 @@ def _text(classic: str, lengths: Sequence[int], about: str) -> Any:
     return field(default=classic, metadata={"lengths": lengths, "about": about})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rules:
     """The defaults are the classic game.
 
@@ -78,6 +78,12 @@ class Rules:
     def __post_init__(self) -> None:
         if self.cards != ():
             object.__setattr__(self, "cards", card_rules(self.cards))
+
+    @cached_property
+    def _plain(self) -> dict[str, Any]:
+        """What travels, as for a schema."""
+        held = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: value for field, value in held if value != field.default}
 
     def card_table(self) -> CardTable:
         """What each card of the pack does."""

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
-from operator import attrgetter
 from typing import Any, ClassVar, NoReturn, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
@@ -12,26 +11,37 @@ T = TypeVar("T")
 def schema(cls: type[T]) -> type[T]:
     """Declare a frozen dataclass. The codec works from its annotations and defaults.
 
+    An instance keeps only the fields that differ from the defaults, which its class supplies. Its
+    `__dict__` is thus the map that travels, and encoding runs no Python code at all.
+
     `dataclass` would compile six methods for each of a hundred classes at every start. Here all
     are shared but `__init__`, which is compiled when it is first needed.
     """
     cls.__doc__ = cls.__doc__ or cls.__name__
-    made: Any = dataclass(slots=True, init=False, eq=False, repr=False)(cls)
-    made._values = attrgetter("__class__", *(field.name for field in fields(made)))
+    made: Any = dataclass(init=False, eq=False, repr=False)(cls)
     made.__init__, made.__setattr__, made.__delattr__ = _first_init, _refuse, _refuse
-    made.__eq__, made.__hash__, made.__repr__, made.__reduce__ = _equals, _hash, _show, _reduce
+    made.__eq__, made.__hash__, made.__repr__ = _equals, _hash, _show
+    made._plain = vars(made)["__dict__"]
     return cast(type[T], made)
 
 
 def _first_init(self: Any, /, *args: object, **kwargs: object) -> None:
-    kind, scope = type(self), dict[str, Any]()
-    parameters, body = ["self"], ["pass"]
+    kind = type(self)
+    scope = {"keep": vars(kind)["__dict__"].__set__}
+    parameters, optional = ["self"], []
+    required = [f"'type': {kind.tag!r}"] if issubclass(kind, Tagged) else []
     for field in fields(kind):
         name = field.name
-        scope[f"default_{name}"], scope[f"set_{name}"] = field.default, getattr(kind, name).__set__
-        parameters.append(name if field.default is MISSING else f"{name}=default_{name}")
-        body.append(f"set_{name}(self, {name})")
-    exec(f"def {kind.__name__}({', '.join(parameters)}): {'; '.join(body)}", scope)
+        if field.default is MISSING:
+            parameters.append(name)
+            required.append(f"{name!r}: {name}")
+        else:
+            scope[f"default_{name}"] = field.default
+            parameters.append(f"{name}=default_{name}")
+            differs = "is not" if field.default is None else "!="
+            optional.append(f"if {name} {differs} default_{name}: plain[{name!r}] = {name}")
+    lines = [f"plain = {{{', '.join(required)}}}", *optional, "keep(self, plain)"]
+    exec("\n    ".join([f"def {kind.__name__}({', '.join(parameters)}):", *lines]), scope)
     kind.__init__ = scope[kind.__name__]
     kind.__init__(self, *args, **kwargs)
 
@@ -40,16 +50,12 @@ def _refuse(self: Any, name: str, value: object = None) -> NoReturn:
     raise FrozenInstanceError(f"cannot change {name}: use dataclasses.replace")
 
 
-def _reduce(self: Any) -> tuple[type, tuple[object, ...]]:
-    return type(self), tuple([getattr(self, field.name) for field in fields(self)])
-
-
 def _equals(self: Any, other: Any) -> bool:
-    return type(other) is type(self) and self._values(self) == self._values(other)
+    return type(other) is type(self) and self._plain == other._plain
 
 
 def _hash(self: Any) -> int:
-    return hash(self._values(self))
+    return hash(tuple(self._plain.values()))
 
 
 def _show(self: Any) -> str:

@@ -3,12 +3,13 @@
 import random
 from dataclasses import dataclass, field
 
+from maumau_protocol.schema import schema
 from maumau_protocol.views import Settings
 
 from .saved import Setup
 
 
-@dataclass(frozen=True, slots=True)
+@schema
 class Pace:
     bot_delay: float = 1.2
     call_seconds: float = 3.0

@@ -109,9 +109,9 @@ def test_a_large_frame_is_refused_at_its_header_after_the_good_ones():
 
 
 def test_a_shared_frame_equals_the_whole_message():
-    hand, shared = Hand(1, ("7H",)), SharedFrame(replies.Update(5, (events.Won(1),)), "hand")
-    assert shared.including(hand) == frame(replies.Update(5, (events.Won(1),), hand=hand))
-    assert shared.public == frame(replies.Update(5, (events.Won(1),)))
+    hand, shared = Hand(1, ("7H",)), SharedFrame(replies.Update(5, (events.Won(1),)), pack("hand"))
+    assert shared.including(pack(hand)) == frame(replies.Update(5, (events.Won(1),), hand=hand))
+    assert shared.public() == frame(replies.Update(5, (events.Won(1),)))
 
 
 def test_spoiled_frames_are_read_or_rejected_and_break_no_table():

@@ -1,7 +1,6 @@
 """A server for as long as it hosts the party, and what its terminal can ask of it."""
 
 import asyncio
-import gc
 import logging
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -88,7 +87,6 @@ class Hosting:
                     stack.enter_context(answering_searches(listener, server.info))
             except OSError as error:
                 log.warning("Friends must type the address: discovery is off (%s).", error.strerror)
-            gc.freeze()  # The collector need not look at the code again.
             await server.run()
         departure = succession.departure
         if not departure or departure.why is not Why.HANDED_OVER:  # Or the standby has it all.

@@ -25,6 +25,7 @@ from ..standby.role import RoleFile
 from ..standby.settings import PartySettings
 from ..standby.succession import Departure, Takeover, Why
 from .files import InputError
+from .garbage import collect_rarely
 from .hosting import Hosting
 from .rules import settings_from
 from .terminal import Terminal
@@ -41,7 +42,9 @@ def run(args: argparse.Namespace) -> int:
 
         async def main() -> None:
             terminal = Terminal(say, args.child)
+            collecting = asyncio.create_task(collect_rarely())
             await _Roles(folder, listener, terminal, not args.no_discovery).run(settings, orders)
+            collecting.cancel()
 
         event_loop.run(main())
     return DONE

@@ -31,7 +31,7 @@ class _Situation(NamedTuple):
 def fits(round: Round) -> Fits:
     if round.debt:
         return _answers(round.ruleset.answers[round.debt.source])
-    return _fits(round.follow, round.ruleset.fitting(round.follow, round.top))
+    return _fits(round.follow, round.ruleset.fitting(round.follow, round.discards[-1]))
 
 
 @lru_cache(maxsize=256)
@@ -54,35 +54,42 @@ def _fits(follow: Follow, fitting: frozenset[Card]) -> Fits:
 
 def notes(round: Round) -> tuple[CardNote, ...]:
     """One for each different card in the hand."""
+    hand, playable = dict.fromkeys(round.hands[round.turn]), round.playable()
+    situation = () if hand.keys().isdisjoint(playable) else _situation(round)
+    why = _why_not(round)
+    on_wish = round.ruleset.not_on_wish if why in ("wished_suit", "no_match") else ()
+    return tuple(
+        [
+            _playing(card, situation)
+            if card in playable
+            else _refused(card, "not_on_wish" if card in on_wish else why)
+            for card in hand
+        ]
+    )
+
+
+def _situation(round: Round) -> tuple[Any, ...]:
+    """The fields of `_Situation`. A plain tuple is quicker to build."""
     seat, ruleset, debt = round.turn, round.ruleset, round.debt
-    hand, playable = round.hands[seat], round.playable()
     # More cards than one move can take make no difference, and would spoil the sharing.
     enough = ruleset.most_drawn + round.rules.call_penalty + 1 + (debt.cards if debt else 0)
-    situation = (
+    return (
         ruleset,
         debt,
-        len(hand) == 1,
+        len(round.hands[seat]) == 1,
         seat in round.owes_call,
         round.after(seat),
         round.after(seat, -1),
         len(round.out) + 1,
         min(round.drawable(), enough),
     )
-    return tuple(
-        [
-            _playing(card, situation) if card in playable else _refused(card, _why_not(round, card))
-            for card in dict.fromkeys(hand)
-        ]
-    )
 
 
-def _why_not(round: Round, card: Card) -> str:
+def _why_not(round: Round) -> str:
     if round.drawn:
         return "only_drawn_card"
     if round.debt:
         return "not_an_answer"
-    if round.table[card].on == "any_but_wish":
-        return "not_on_wish"
     return "wished_suit" if round.follow in SUITS else "no_match"
 
 

@@ -76,6 +76,7 @@ class Round:
         self.stopped = False
         self._must_cover = False
         self._empty_draws = 0
+        self._most_actions = _MOST_ACTIONS + _MOST_PER_SEAT * players
 
         self.history: list[events.GameEvent] = [
             events.Dealt(dealer, self.top, tuple(self.discards[:-1]))
@@ -102,8 +103,7 @@ class Round:
         """The next seat that is still in, in the direction of play or with -1 against it."""
         hands, step = self.hands, step * self.direction
         for _ in hands:
-            seat = (seat + step) % len(hands)
-            if hands[seat]:
+            if hands[seat := (seat + step) % len(hands)]:
                 break
         return seat
 
@@ -112,8 +112,9 @@ class Round:
 
     def is_endless(self) -> bool:
         """Whether whoever runs the round should "stop" it: ruling 22."""
-        too_long = len(self.actions) >= _MOST_ACTIONS + _MOST_PER_SEAT * len(self.hands)
-        return (too_long or self._empty_draws >= self.remaining()) and self.winner is None
+        too_long = len(self.actions) >= self._most_actions
+        stuck = self._empty_draws > 0 and self._empty_draws >= self.remaining()
+        return (too_long or stuck) and self.winner is None
 
     # What may be done
 

@@ -41,7 +41,7 @@ class Ruleset:
         self.answers = {card: effect.stack | effect.cancel for card, effect in table.items()}
         self.most_drawn = max(effect.draw for effect in table.values())
         self._anywhere = frozenset(card for card in table if table[card].on == "any")
-        self._not_on_wish = frozenset(card for card in table if table[card].on == "any_but_wish")
+        self.not_on_wish = frozenset(card for card in table if table[card].on == "any_but_wish")
         self._fitting: dict[tuple[Follow, bool], frozenset[Card]] = {}
 
     def fitting(self, follow: Follow, top: Card) -> frozenset[Card]:
@@ -49,7 +49,7 @@ class Ruleset:
         key = follow, top in self.wish_cards
         if (cards := self._fitting.get(key)) is None:
             cards = MATCHING[follow].intersection(self.table) | self._anywhere
-            cards = cards - self._not_on_wish if key[1] else cards | self._not_on_wish
+            cards = cards - self.not_on_wish if key[1] else cards | self.not_on_wish
             self._fitting[key] = cards
         return cards
 

@@ -22,26 +22,28 @@ def round_view(
     round: Round, decision: int = 0, catchable: tuple[int, ...] = (), ms: int | None = None
 ) -> RoundView:
     top, follow, debt = round.discards[-1], round.follow, round.debt
-    is_wish = follow in SUITS
+    wish = follow if follow in SUITS else None
+    source, owed = debt or (None, 0)
+    # In the order of the fields: by name, building it takes three times as long.
     return RoundView(
-        decision=decision,
-        turn=round.turn,
-        next=round.after(round.turn),
-        top=top,
-        counts=tuple(map(len, round.hands)),
-        pile=len(round.pile),
-        phase=str(round.phase),
-        wish=follow if is_wish else None,
-        reversed=round.direction < 0,
-        owed=debt.cards if debt else 0,
-        called=tuple(sorted(round.called)) if round.called else (),
-        catchable=catchable,
-        ms=ms,
-        discards=tuple(round.discards[-1 - _DISCARDS_SHOWN : -1]),
-        follow=None if is_wish or follow in (top, ANYTHING) else follow,
-        free=follow == ANYTHING,
-        source=debt.source if debt else None,
-        out=round.out if round.rules.play_on else (),
+        decision,
+        round.turn,
+        round.after(round.turn),
+        top,
+        tuple(map(len, round.hands)),
+        len(round.pile),
+        round.phase,
+        wish,
+        round.direction < 0,
+        owed,
+        tuple(sorted(round.called)) if round.called else (),
+        catchable,
+        ms,
+        tuple(round.discards[-1 - _DISCARDS_SHOWN : -1]),
+        None if wish or follow in (top, ANYTHING) else follow,
+        follow == ANYTHING,
+        source,
+        round.out if round.rules.play_on else (),
     )
 
 

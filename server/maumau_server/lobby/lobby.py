@@ -267,6 +267,8 @@ class Lobby:
     def _publish(self, came_or_went: Iterable[Person] = (), review: bool = False) -> None:
         """A tournament reacts to its tables by changing them, so this goes on until all is calm."""
         changed, moved = self.tables.publish()
+        if not (changed or moved or came_or_went or review):
+            return  # As after most moves.
         moved += came_or_went
         while self._sent_away:
             moved.append(self._sent_away.pop())

@@ -3,10 +3,8 @@
 import math
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import cast
 
 from maumau_protocol.cards import JOKER
-from maumau_protocol.codec import pack, unpack
 from maumau_protocol.replies import Lobby, Wall
 from maumau_protocol.schema import Tagged
 from maumau_protocol.views import Score, TableInfo
@@ -16,11 +14,12 @@ from ..outbox import Outbox
 from ..person import Person
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
-from ..tables.updates import miniature, table_info
+from ..tables.table_views import miniature, table_info
 from .history import History
 
 _NAMES_LISTED = 200
 _SCORES_ON_THE_WALL = 40
+_TABLES_ON_THE_WALL = 200
 
 
 class LobbyUpdates:
@@ -97,9 +96,7 @@ class LobbyUpdates:
 
     def _info(self, table: Table) -> TableInfo:
         if table not in self._infos:
-            # As plain values, which msgpack encodes by itself: a list may have 1,000 tables.
-            info = table_info(table, self._tables.view_of(table))
-            self._infos[table] = cast(TableInfo, unpack(pack(info)))
+            self._infos[table] = table_info(table, self._tables.view_of(table))
         return self._infos[table]
 
     def _list(self, older: bool) -> Lobby:
@@ -108,6 +105,7 @@ class LobbyUpdates:
 
     def _wall(self, older: bool) -> Wall:
         live = [t for t in self._shown(older) if any(seat.person for seat in t.state.seating.seats)]
+        live = sorted(live, key=lambda t: not t.attended)[:_TABLES_ON_THE_WALL]
         evening: tuple[Score, ...] = ()
         with suppress(Exception):  # Asking for the leaderboard reports the fault, and only once.
             evening = self._history.scores(self._history.evening(), _SCORES_ON_THE_WALL)

@@ -15,6 +15,8 @@ from ..store.saver import Saver
 from ..store.store import Store
 from .host_log import report_crash
 
+_CALM_SECONDS = 0.0002
+
 log = logging.getLogger(__name__)
 
 
@@ -29,6 +31,7 @@ class Dispatcher:
         self._loop = asyncio.get_running_loop()
         self._bot_workers = BotWorkers(self._thought)
         self._flush_is_due = False
+        self._flushed_at = -math.inf
         self.held = False
         self.stopped = False
         self._alarm: asyncio.TimerHandle | None = None
@@ -48,6 +51,13 @@ class Dispatcher:
         if not self._flush_is_due:
             self._flush_is_due = True
             self._loop.call_soon(self.flush)
+
+    def flush_if_calm(self) -> None:
+        """After an input. If no other is likely to share its commit, waiting would only cost."""
+        if self._flush_is_due or self._loop.time() - self._flushed_at < _CALM_SECONDS:
+            self.flush_soon()
+        else:
+            self.flush()
 
     def flush(self) -> None:
         self._flush_is_due = False
@@ -71,6 +81,7 @@ class Dispatcher:
                 self._alarm.cancel()
             self._alarm_at = deadline
             self._alarm = self._loop.call_later(max(0, deadline - now), self._ring)
+        self._flushed_at = self._loop.time()
 
     def _ring(self) -> None:
         self._alarm, self._alarm_at = None, math.inf

@@ -2,12 +2,12 @@
 
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from maumau_protocol.framing import frame
 from maumau_protocol.replies import Bye, Organised, ServerInfo, Standby, Welcome
 from maumau_protocol.requests import VERSION, Hello, Organise
+from maumau_protocol.schema import schema
 from maumau_protocol.text import tidy
 
 from ..person import Person
@@ -22,7 +22,7 @@ from .password import Guesses, is_password
 _WRONG_GUESSES = ("wrong_password", "wrong_code")
 
 
-@dataclass(frozen=True)
+@schema
 class Access:
     """What the command line decides about who gets in."""
 

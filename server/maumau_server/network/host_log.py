@@ -17,6 +17,7 @@ from ..outbox import Crash
 
 _COMPLAINTS_A_MINUTE = 10
 _LINES_WAITING = 10_000
+_PAUSE_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ class _Unhurried(logging.Handler):
         super().__init__()
         self._lines: queue.SimpleQueue[logging.LogRecord | str | None] = queue.SimpleQueue()
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+        self._finished = threading.Event()
         self._printer = threading.Thread(target=self._print, daemon=True)
         self._printer.start()
 
@@ -44,14 +46,23 @@ class _Unhurried(logging.Handler):
             suppress(OSError),  # There is no such file.
             open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output,
         ):
-            while record := self._lines.get():
-                line = record if isinstance(record, str) else self.format(record)
-                line = f"{line}\n".replace("\n", os.linesep)
+            while True:
+                records = [self._lines.get() for _ in range(self._lines.qsize() or 1)]
+                text = "".join(f"{self._text(record)}\n" for record in records if record)
                 with suppress(OSError):
-                    output.write(line.encode(sys.stdout.encoding, "replace"))
+                    output.write(
+                        text.replace("\n", os.linesep).encode(sys.stdout.encoding, "replace")
+                    )
+                if None in records:
+                    return
+                self._finished.wait(_PAUSE_SECONDS)  # Waking for each line would slow the game.
+
+    def _text(self, record: logging.LogRecord | str) -> str:
+        return record if isinstance(record, str) else self.format(record)
 
     def finish(self) -> None:
         self._lines.put(None)
+        self._finished.set()
         self._printer.join(timeout=1)
 
 

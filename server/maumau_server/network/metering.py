@@ -31,13 +31,16 @@ class Meter(FrameHandler):
         self._allowance = allowance
         self._dispatcher = dispatcher
 
+    def feed(self, data: bytes | memoryview) -> None:
+        super().feed(data)
+        self._dispatcher.flush_if_calm()
+
     def receive(self, plain: dict[str, Any]) -> None:
         person, allowance, dispatcher = self._person, self._allowance, self._dispatcher
         if person.connection is not self.connection:
             return  # Another connection speaks for them now.
         self.connection.beats = 0
         request, now = _read_request(plain), dispatcher.clock()
-        dispatcher.flush_soon()
         if isinstance(request, limits.PLAYING):
             if dispatcher.lobby.receive(person, request, now):
                 return

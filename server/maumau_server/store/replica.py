@@ -95,8 +95,8 @@ class Replica:
         with explained(self.path):
             self._db.execute("BEGIN")
             try:
-                for statement, values in statements:
-                    self._db.execute(statement, values)
+                for statement, rows in statements:
+                    self._db.executemany(statement, rows)
             except (TypeError, ValueError, OverflowError):
                 raise ProtocolError("the host has sent something that is no statement") from None
             self._db.execute("COMMIT")

@@ -32,11 +32,13 @@ from ..saved import (
     SavedTournament,
     SetAside,
 )
+from .checkpoints import Checkpoints
 from .history import History
 from .opening import explained, in_memory, lock, open_snapshot, open_to_write
 from .schema import DATABASE
 
-Statement = tuple[str, tuple[object, ...]]
+# SQL, and the values for each time that it is run.
+Statement = tuple[str, list[tuple[object, ...]]]
 
 # More decisions than a table can have made that its standby does not know of.
 _DECISIONS_SKIPPED = 1_000_000
@@ -55,8 +57,11 @@ class Store(History):
             if self._lock:
                 self._lock.close()
             raise
+        self._checkpoints = Checkpoints(self.db, self.path) if folder else None
 
     def close(self) -> None:
+        if self._checkpoints:
+            self._checkpoints.wait()
         self.db.close()
         if self._lock:
             self._lock.close()
@@ -90,12 +95,16 @@ class Store(History):
     def commit(self, changes: list[Change], afresh: bool = False) -> None:
         """All or nothing. With `afresh`, they replace every table."""
         self._statements = []
+        if afresh and self._checkpoints:
+            self._checkpoints.start()  # If the disk is full, the log can then be used again.
         if len(changes) == 1 and isinstance(changes[0], Moved) and not afresh:
             self._write(changes)  # One statement is a transaction by itself.
         else:
             self._write_together(changes, afresh)
         if self.on_commit:
             self.on_commit(self._statements)
+        if self._checkpoints:
+            self._checkpoints.count(len(changes))
 
     def _write_together(self, changes: list[Change], afresh: bool) -> None:
         self.db.execute("BEGIN")
@@ -112,24 +121,29 @@ class Store(History):
             raise
 
     def _run(self, statement: str, *values: object) -> None:
-        self.db.execute(statement, values)
-        self._statements.append((statement, values))
+        self._run_for_each(statement, [values])
+
+    def _run_for_each(self, statement: str, rows: list[tuple[object, ...]]) -> None:
+        self.db.executemany(statement, rows)
+        self._statements.append((statement, rows))
 
     def _write(self, changes: Iterable[Change]) -> None:
         run = self._run
+        moves: list[tuple[object, ...]] = []  # Written together, at the end.
         for change in changes:
             match change:
                 case Moved():
-                    row = change.table, change.seq, pack(change.move)
-                    run("INSERT INTO moves VALUES (?, ?, ?)", *row)
+                    moves.append((change.table, change.seq, pack(change.move)))
                 case SavedTable():
                     state = change.id, self.clock(), pack(change)
                     run("INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", *state)
                     run("DELETE FROM moves WHERE table_id = ?", change.id)
+                    moves = [move for move in moves if move[0] != change.id]
                 case Finished():
                     self._write_round(change)
                 case Closed():
                     self._delete_table(change.table)
+                    moves = [move for move in moves if move[0] != change.table]
                 case SetAside():
                     self._set_aside(change.table)
                 case SavedTournament():
@@ -150,6 +164,8 @@ class Store(History):
                     run("INSERT INTO champions VALUES (?, ?, ?)", *champion)
                 case PartyBegan():
                     run("INSERT INTO parties VALUES (NULL, ?, ?)", change.title, int(self.clock()))
+        if moves:
+            self._run_for_each("INSERT INTO moves VALUES (?, ?, ?)", moves)
 
     def _delete_table(self, id: int) -> None:
         self._run("DELETE FROM tables WHERE id = ?", id)
@@ -174,16 +190,18 @@ class Store(History):
         evening, players = self._begin_evening(), len(round.record.players)
         info = round.number, round.table, int(self.clock()), players, round.winner, evening
         self._run("INSERT INTO rounds VALUES (?,?,?,?,?,?,?)", *info, pack(round.record))
-        for s in round.scores:
-            line = name_key(s.name), s.bot, s.name, s.wins, s.points, s.missed_calls
-            self._run(
-                "INSERT INTO scores VALUES (?,?,?,?,1,?,?,?,0), (?,?,?,?,1,?,?,?,0) "
-                "ON CONFLICT (evening, key, bot) DO UPDATE SET name = excluded.name, "
-                "rounds = rounds + 1, wins = wins + excluded.wins, "
-                "points = points + excluded.points, "
-                "missed_calls = missed_calls + excluded.missed_calls",
-                *(evening, *line, ALL_TIME, *line),
-            )
+        self._run_for_each(
+            "INSERT INTO scores VALUES (?,?,?,?,1,?,?,?,0) "
+            "ON CONFLICT (evening, key, bot) DO UPDATE SET name = excluded.name, "
+            "rounds = rounds + 1, wins = wins + excluded.wins, "
+            "points = points + excluded.points, "
+            "missed_calls = missed_calls + excluded.missed_calls",
+            [
+                (period, name_key(s.name), s.bot, s.name, s.wins, s.points, s.missed_calls)
+                for s in round.scores
+                for period in (evening, ALL_TIME)
+            ],
+        )
 
     # For a standby
 

@@ -23,7 +23,7 @@ from .policy import Hosted, Policy
 from .saving import resume_round, saved_state, snapshot
 from .state import TableState
 from .table import Table
-from .updates import send_update, table_view
+from .updates import TableUpdates
 
 MAIN_TABLE = "Main"
 _HIGHLIGHTS_KEPT = 12
@@ -45,7 +45,7 @@ class TableRegistry:
         self._name_is_taken = name_is_taken
         self._by_id: dict[int, Table] = {}
         self._by_name: dict[str, Table] = {}
-        self._views: dict[int, TableView] = {}  # As last published.
+        self._updates: dict[int, TableUpdates] = {}
         self._alarms = Alarms()
         self._unpublished: dict[int, bool] = {}  # Whether more than the round has changed.
         self._changed: list[Table] = []
@@ -66,7 +66,7 @@ class TableRegistry:
         return self._by_name.get(name_key(name))
 
     def view_of(self, table: Table) -> TableView:
-        return self._views.get(table.state.id) or table_view(table)
+        return self._updates[table.state.id].view()
 
     # What tables report
 
@@ -92,6 +92,7 @@ class TableRegistry:
 
     def _add(self, table: Table) -> Table:
         self._by_name[name_key(table.state.name)] = self._by_id[table.state.id] = table
+        self._updates[table.state.id] = TableUpdates(table, self._outbox)
         self.set_alarm(table)
         return table
 
@@ -141,7 +142,7 @@ class TableRegistry:
         """Whatever state it is in."""
         state = table.state
         del self._by_name[name_key(state.name)], self._by_id[state.id]
-        self._views.pop(state.id, None)
+        del self._updates[state.id]
         self._unpublished.pop(state.id, None)
         self._alarms.cancel(state.id)
         self._outbox.save(Closed(state.id))
@@ -206,11 +207,9 @@ class TableRegistry:
 
     def _publish(self, table: Table, beyond_round: bool) -> None:
         id = table.state.id
-        view = old = self._views.get(id)
-        if beyond_round or view is None:
+        if beyond_round:
             self._outbox.save(snapshot(table))
             self._changed.append(table)
-            view = self._views[id] = table_view(table)
-        send_update(self._outbox, table, view, view_is_new=view is not old and view != old)
+        self._updates[id].send(beyond_round)
         self.set_alarm(table)
         self.updates_sent += 1

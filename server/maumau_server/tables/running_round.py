@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from maumau_protocol import requests
@@ -20,6 +21,9 @@ from ..saved import SavedMove
 from .calls import Calls
 from .seating import Seat
 from .turn_clock import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Timing
+
+# Tables share equal actions, as they do events: each is built and encoded once.
+_action = lru_cache(4096)(Action)
 
 
 class RoundListener(Protocol):
@@ -63,12 +67,11 @@ class RunningRound:
         self._turn_used = turn_used  # While the clocks stand still.
         self._thought: Action | None = None
         self._thinks_until = -math.inf
+        self._turn_ends = math.inf
+        self._counts_down = False
 
     def view(self) -> RoundView:
-        ms = None
-        if not self._timing.is_automatic(self.players[self.round.turn]):
-            left = self._turn_ends() - self._clock.now
-            ms = max(0, int(left * 1000)) if left < math.inf else None
+        ms = max(0, int((self._turn_ends - self._clock.now) * 1000)) if self._counts_down else None
         return round_view(self.round, self.decision, self.calls.catchable(), ms)
 
     def hint(self) -> Action:
@@ -81,9 +84,9 @@ class RunningRound:
             late = move.decision == self.players[number].timed_out
             raise Refusal("timed_out" if late else "stale")
         if isinstance(move, requests.Play):
-            self.apply(Action(number, "play", move.card, move.wish, move.call))
+            self.apply(_action(number, "play", move.card, move.wish, move.call))
         else:
-            self.apply(Action(number, move.tag))
+            self.apply(_action(number, move.tag))
 
     def heard(self, number: int) -> None:
         """Any message shows that its sender could have called."""
@@ -96,13 +99,15 @@ class RunningRound:
         """Keep a `hard` bot's answer until its pause is over."""
         if decision == self.decision:
             self._thought, self._thinks_until = action, -math.inf
+            self._set_turn_end()
 
     def apply(self, action: Action) -> None:
         """Every action goes through here, whoever chose it."""
         round = self.round
         shuffled, decided = len(round.shuffles), decides(round, action)
         happened = round.apply(action)
-        self.calls.renew(action.seat)
+        if round.owes_call or self.calls.owed:
+            self.calls.renew(action.seat)
         if decided:
             self.decision += 1
         self._table.record_move(SavedMove(action, tuple(round.shuffles[shuffled:])), happened)
@@ -114,7 +119,10 @@ class RunningRound:
     # Clocks
 
     def set_timing(self, timing: Timing) -> None:
-        """After a stop a person's turn goes on where it was, and other clocks start afresh."""
+        """Call it whenever a seat has changed, too.
+
+        After a stop a person's turn goes on where it was, and other clocks start afresh.
+        """
         used, before, self._timing = self.turn_used(), self._timing, timing
         if timing is STOPPED:
             self._turn_used = used
@@ -125,35 +133,42 @@ class RunningRound:
             self._begin_turn()
             if not timing.is_automatic(self.players[self.round.turn]):
                 self._turn_began -= used
+        self._set_turn_end()
 
     def turn_used(self) -> float:
         return self._turn_used if self._timing is STOPPED else self._clock.now - self._turn_began
 
     def restart_turn(self) -> None:
         self._turn_began, self._turn_used = self._clock.now, 0
+        self._set_turn_end()
 
     def renumber(self) -> None:
         """A program whose move a pause has refused only tries again for a new decision."""
         self.decision += 1
 
     def _begin_turn(self) -> None:
-        self.restart_turn()
         self._thought, self._thinks_until = None, -math.inf
         searching = self.players[self.round.turn].bot == SEARCHING and self._timing is not STOPPED
         if searching and has_a_choice(view := bot_view(self.round)):
             seconds = self._timing.time_to_think()
             self._thinks_until = self._clock.now + seconds
             self._table.ask_bot(self.decision, view, seconds)
+        self.restart_turn()
 
-    def _turn_ends(self) -> float:
-        ends = self._timing.turn_ends(self.players[self.round.turn], self._turn_began)
-        return max(ends, self._thinks_until)
+    def _set_turn_end(self) -> None:
+        seat, timing = self.players[self.round.turn], self._timing
+        if timing.is_automatic(seat):
+            self._turn_ends = max(self._turn_began + timing.bot_delay, self._thinks_until)
+            self._counts_down = False
+        else:
+            self._turn_ends = timing.turn_ends(seat, self._turn_began)
+            self._counts_down = self._turn_ends < math.inf
 
     def deadline(self) -> float:
-        return min(self._turn_ends(), self.calls.deadline())
+        return min(self._turn_ends, self.calls.deadline()) if self.calls.owed else self._turn_ends
 
     def tick(self) -> None:
-        if self._clock.now < self._turn_ends():
+        if self._clock.now < self._turn_ends:
             return
         number = self.round.turn
         seat = self.players[number]

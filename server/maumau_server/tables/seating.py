@@ -73,6 +73,11 @@ class Seating:
     def people(self) -> list[Person]:
         return [*self._by_person, *self.watchers]
 
+    def audience(self) -> list[tuple[Person, int | None]]:
+        """Everyone, with their seat number if they were dealt in."""
+        seated = [(person, seat.number) for person, seat in self._by_person.items()]
+        return seated + [(person, None) for person in self.watchers] if self.watchers else seated
+
     def seat_of(self, person: Person) -> Seat | None:
         return self._by_person.get(person)
 

@@ -23,11 +23,12 @@ class Timing(NamedTuple):
         return self.bot_delay if self.bot_delay >= _SHORTEST_THOUGHT else _LONGEST_THOUGHT
 
     def turn_ends(self, seat: Seat, began: float) -> float:
-        if self.is_automatic(seat):
-            return began + self.bot_delay
+        """For a person's turn."""
         due = began + (self.turn_seconds or math.inf)
         if seat.offline:
             ends = max(began, seat.since) + ABSENT_SECONDS
+        elif seat.since <= began:
+            return due
         else:  # Someone who has only just come back gets time to look.
             ends = max(due, seat.since + min(self.turn_seconds, ABSENT_SECONDS))
         return min(ends, due + 2 * ABSENT_SECONDS)  # However often their link comes and goes.
