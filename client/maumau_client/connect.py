@@ -159,7 +159,8 @@ class Connector:
     async def _confirm(self, options: StartOptions, doubt: Doubt) -> bool:
         if options.solo:  # It has started again, and keeps nothing.
             return doubt.code == "other_server"
-        return await self._frontend.confirm(organiser.doubt(self._words, doubt))
+        question = organiser.doubt(self._words, doubt, has_password=bool(options.password))
+        return await self._frontend.confirm(question)
 
     async def _connect(self, links: AsyncExitStack, given: StartOptions, address: Address) -> Link:
         options = given

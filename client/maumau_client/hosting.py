@@ -31,7 +31,9 @@ class Hosting:
         self.role: Literal["guest", "host", "standby"] = "guest"
         self.host_silent = False
         self.parting_words = ""
+        self._name = ""
         self._offered = False
+        self._offers: tuple[str, ...] = ()  # Those of others, which an organiser has been told of.
         self._link: Link | None = None
         self._player = player
         self._words = words
@@ -86,8 +88,11 @@ class Hosting:
         if isinstance(message, Offline):
             self._online.clear()
         elif isinstance(message, replies.Welcome):
+            self._name = message.name
             self._online.set()
             self._claim(link)
+        elif isinstance(message, replies.Party) and self._name in message.organisers:
+            self._announce_offers(message.standby_offers)
         elif isinstance(message, replies.StandbyCode) and self._offered and self.role == "guest":
             self.role, self._offered = "standby", False
             self._spawn(self._follow(link, message.code))
@@ -101,6 +106,13 @@ class Hosting:
                 return
 
     # The standby
+
+    def _announce_offers(self, names: tuple[str, ...]) -> None:
+        new, self._offers = set(names) - set(self._offers), names
+        if new:
+            offers = self._words("standby.offers", names=", ".join(names))
+            how = "standby.to_accept.spoken" if self._words.spoken else "standby.to_accept"
+            self._player.tell(f"{offers} {self._words(how)}")
 
     def offer(self) -> requests.Request:
         """No server can start a process here unless the player has offered it."""
@@ -170,6 +182,7 @@ class Hosting:
         if not await outcome.get():
             self._player.tell(self._words("organised.hand_over_failed"))
             return False
+        self.parting_words = self._words("standby.goes_on")
         with suppress(TimeoutError):
             await asyncio.wait_for(self._online.wait(), _RETURN_SECONDS)
         return True

@@ -10,7 +10,7 @@ SOLO_BOTS = 3
 
 
 class Failure(Exception):
-    """The client cannot go on. The message is one sentence for the player."""
+    """What the player asked for cannot be done. The message tells them why."""
 
 
 @dataclass(frozen=True)

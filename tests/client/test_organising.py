@@ -172,6 +172,8 @@ def test_a_league_with_a_late_entrant_in_line_mode(tmp_path):
     party.wait(1)
     assert "You are in." in cleo.text
     party.play_until(lambda: ann.model.tournament.champion)
+    assert ann.text.count("is the champion") + ann.text.count("are the champion") == 1
+    assert len(re.findall(r"In the league: \d\. Ann: score", ann.text)) == 2
     assert "You are out" not in ann.text + bo.text + cleo.text
     assert len(re.findall(r"^\d\. \w+: score \d+", ann.type("tournament"), re.M)) == 3
 

@@ -5,9 +5,10 @@ import pytest
 
 from maumau_client.plain.typed_cards import parse_card, parse_suit
 from maumau_client.words import Words
-from maumau_protocol import requests
+from maumau_protocol import replies, requests
 from maumau_protocol.cards import ALL_CARDS, SUITS
 from maumau_protocol.rules import PRESETS, Rules
+from maumau_protocol.views import PartyInfo, Score
 from maumau_server.store.store import Store
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -182,6 +183,24 @@ def test_a_question_is_asked_again_after_a_break_and_a_command_is_put_in_doubt(t
         assert said in "\n".join(ann.said)
 
 
+def test_nothing_sounds_playable_while_the_link_is_down(tmp_path):
+    for lines in ([], ["start"]):
+        ann = Listener(Party(bots=["casual"]), tmp_path)
+        ann.type(*lines)
+        ann.drop()
+        assert ann.type("look").endswith("Trying to get back…")
+
+
+def test_the_leaderboard_always_has_your_own_line_and_dates_an_earlier_evening(tmp_path):
+    ann = Listener(Party(), tmp_path)
+    board = tuple(Score(name, False, 1, 0, 5, 0) for name in [*map(str, range(30)), "Ann"])
+    earlier, now = PartyInfo(1, "", 86400), PartyInfo(2, "Winter", 10**9)
+    scores = replies.Scores(board, (), party=earlier, parties=(now, earlier))
+    said = list(ann.narrator.narrate(scores, []))
+    assert re.fullmatch("1970-01-0.:", said[0])
+    assert said[21].startswith("31. Ann")
+
+
 def test_the_lobby_marks_who_is_offline(tmp_path):
     party = Party()
     ann, bo = Listener(party, tmp_path), party.guest("Bo")
@@ -206,6 +225,7 @@ def test_a_whole_round_through_pipes(serve, start, tmp_path):
     ann.type("quit")
     assert ann.wait() == 0
     assert "\x1b" not in ann.output
+    assert "You are in the lobby" not in ann.output
 
 
 def test_a_pipe_gets_a_long_replay_whole_and_a_long_line_as_one(serve, tmp_path):

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from maumau_client.phrases.organiser import doubt
+from maumau_client.words import Words
+from maumau_protocol import Address, Doubt
 from tests.support.programs import CLIENT, free_address, run
 
 
@@ -44,12 +47,29 @@ def test_another_server_at_the_old_address(answer, then, serve, start, tmp_path)
     ann.expect("Table Main")
     server.kill()
     other = serve("--password", "sesame", "--no-save", port=server.port)
-    ann.expect("A different server.*Join it")
+    ann.expect("A different server.*would get the password.*Join it")
     ann.type("players")
     ann.expect(r"Ann \(you")
     assert "Ann" not in other.output
     ann.type(answer)
     ann.expect(then)
+
+
+def test_the_question_about_another_server_names_only_real_risks():
+    def question(fingerprint, password):
+        other = Doubt("other_server", Address("192.0.2.1"), "pc", fingerprint, "0000")
+        return doubt(Words("en"), other, password)
+
+    assert not re.search("password|encrypt", question("1111", False))
+    assert re.search("password.*Not encrypted", question(None, True))
+
+
+def test_an_organiser_at_the_table_hears_of_an_offer(start, terminal, tmp_path):
+    client = [*CLIENT, free_address(), "--name"]
+    ann = terminal(*client, "Ann", "--serve", "--data", tmp_path / "ann")
+    ann.expect("A organise")
+    start(*client, "Bo", "--plain", "--data", tmp_path / "bo").type("standby")
+    ann.expect("Offering to be the standby: Bo. Press A")
 
 
 @pytest.fixture
@@ -60,7 +80,7 @@ def pair(start, tmp_path):
     ann.expect("You are an organiser")
     bo = start(*client, "Bo", "--data", tmp_path / "bo")
     bo.type("standby")
-    ann.expect("Offering to be the standby: Bo")
+    ann.expect("Offering to be the standby: Bo. Type admin standby")
     ann.type("admin standby Bo")
     bo.expect("This computer is the standby")
     ann.expect("Bo is the standby")
@@ -75,6 +95,7 @@ def test_a_host_who_quits_hands_over_to_a_guest(pair):
     ann.expect("move the party to Bo's computer")
     ann.type("hand-over")
     assert ann.wait() == 0
+    assert ann.output.endswith("The party goes on without this computer.\n")
     bo.expect("Ann (leaves|has left)")
     assert "This computer runs the party now" in bo.output
     bo.type("quit\nyes")

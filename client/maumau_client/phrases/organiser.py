@@ -64,9 +64,13 @@ def move_code(words: Words, name: str, code: str, address: Address) -> list[str]
     return [words("move.code", name=name, code=code), command]
 
 
-def doubt(words: Words, doubt: Doubt) -> str:
+def doubt(words: Words, doubt: Doubt, has_password: bool) -> str:
+    risks = [words("doubt.password")] if has_password else []
+    if not doubt.fingerprint:
+        risks.append(words("server.clear"))
     return words(
         f"doubt.{doubt.code}",
+        risks="".join(f"{risk} " for risk in risks),
         name=doubt.name,
         address=doubt.address,
         fingerprint=doubt.fingerprint,

@@ -1,5 +1,6 @@
 """The room beyond one table: the list of tables, the leaderboard, the tournament."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from maumau_protocol import replies
 from maumau_protocol.cards import rank_of
 from maumau_protocol.discovery import Found
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import Heat, Moment, Score, SeatView, Stage, TableInfo
+from maumau_protocol.views import Heat, Moment, PartyInfo, Score, SeatView, Stage, TableInfo
 
 from ..session import Session
 from ..start_options import StartOptions
@@ -47,6 +48,11 @@ def named(words: Words, name: str, bot: object) -> str:
 
 def scorer(words: Words, score: Score) -> str:
     return named(words, score.name, score.bot)
+
+
+def title(info: PartyInfo) -> str:
+    """An evening without a name goes by its date."""
+    return info.title or time.strftime("%Y-%m-%d", time.localtime(info.began % 2**32))
 
 
 def table_state(words: Words, table: TableInfo, tournament: replies.Tournament | None) -> str:
@@ -117,12 +123,13 @@ def tournament_ranking(words: Words, tournament: replies.Tournament) -> str:
     return ranking(words, tournament.format, tournament.rules)
 
 
-def league_lines(words: Words, tournament: replies.Tournament) -> list[str]:
-    lines = []
+def league_lines(words: Words, tournament: replies.Tournament) -> dict[str, str]:
+    """The standings, by name."""
+    lines = {}
     for rank, s in enumerate(tournament.standings, 1):
         name = f"{s.name} ({words('tournament.withdrawn')})" if s.withdrawn else s.name
         figures = {"score": s.score, "wins": s.wins, "points": s.points}
-        lines.append(words("tournament.standing", rank=rank, name=name, **figures))
+        lines[s.name] = words("tournament.standing", rank=rank, name=name, **figures)
     return lines
 
 

@@ -117,7 +117,10 @@ class LineMode:
         """`ready` is set from the first view on, except while a replay has pages to come."""
         arrived = False
         async for message in link:
-            say(narrator.narrate(message, session.take(message)))
+            entries = session.take(message)
+            if commands.quit:  # Giving up the seat leads through the lobby, which is no news.
+                continue
+            say(narrator.narrate(message, entries))
             say(commands.received(message))
             if session.turn_came and self._profile.preferences.bell:
                 ring()
@@ -138,8 +141,8 @@ class LineMode:
                     if not session.runs_server:
                         say([self._words("seat_kept")])
                     return
-                break
-            if not self._decides(line):
+                commands.quit = True
+            elif not self._decides(line):
                 say(commands.run(line))
             if commands.hand_over and session.hosting:
                 commands.hand_over = False

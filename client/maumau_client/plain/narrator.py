@@ -1,7 +1,6 @@
 """What line mode says: each message, and each thing that can be asked about, as sentences."""
 
 import math
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -35,7 +34,7 @@ class Narrator:
         self._catchable: str | None = None
         self._in_tournament = self._may_enter = self._organises = False
         self._pace: float | None = None
-        self._party = replies.Party()
+        self._party_title = ""
         self._greeted = False
 
     def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
@@ -90,15 +89,13 @@ class Narrator:
         yield from self._log(entries)
 
     def _party_news(self, now: replies.Party) -> Iterator[str]:
-        words, me, (before, self._party) = self._words, self._model.name, (self._party, now)
-        if now.title and now.title != before.title:
+        words, me = self._words, self._model.name
+        if now.title and now.title != self._party_title:
+            self._party_title = now.title
             yield words("server.party", title=now.title)
         if me in now.organisers and not self._organises:  # Once, and not after each break.
             self._organises = True
             yield words("plain.organiser")
-        if me in now.organisers and set(now.standby_offers) - set(before.standby_offers):
-            yield from party.standby_offers(words, now)
-            yield words("plain.accept_standby")
 
     def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
         words, model = self._words, self._model
@@ -110,7 +107,13 @@ class Narrator:
         is_new = self._tournament is None or self._tournament[0] != tournament.number
         if news != self._tournament:
             self._tournament = news
-            yield state
+            if state != self._prompt:  # The final's table names the champion too.
+                yield state
+            if tournament.champion and model.table and model.table.stage:
+                self._prompt = state
+            own = party.league_lines(words, tournament).get(model.name)
+            if own and (tournament.champion or len(tournament.stages) > 1):
+                yield words("plain.standing", standing=own)
         could_enter, self._may_enter = self._may_enter, model.may_enter
         if model.may_enter and not could_enter:
             yield words("plain.may_enter")
@@ -187,7 +190,7 @@ class Narrator:
         model, table = self._model, self._model.table
         if table is None or (self._session.options.solo and not table.finished):
             return None  # The first solo round deals itself.
-        if model.is_host:
+        if model.is_host and not (table.paused_by or turn.hold_up(self._words, model)):
             return self._words("plain.start")
         return turn.between_rounds(self._words, model, table)
 
@@ -223,7 +226,7 @@ class Narrator:
                 if turn.last_call_is_next(model):
                     yield turn.card_does(words, model, model.choices.cards[0], self._session.armed)
             prompt = turn.prompt(words, model, table, round)
-            if model.turn_ends is not None:
+            if model.turn_ends is not None and model.online:
                 seconds = max(0, math.ceil(model.turn_ends - self._session.clock()))
                 prompt += f" {words('plain.seconds', seconds=seconds)}"
             yield prompt
@@ -277,7 +280,7 @@ class Narrator:
         yield party.tournament_ranking(words, tournament)
         if tournament.mid_round:
             yield party.mid_round(words, tournament)
-        yield from party.league_lines(words, tournament)
+        yield from party.league_lines(words, tournament).values()
         if not tournament.stages:
             yield ", ".join(tournament.entrants)
             return
@@ -292,13 +295,17 @@ class Narrator:
 
     def _scores(self, scores: replies.Scores) -> Iterator[str]:
         words = self._words
-        evening = (scores.party and scores.party.title) or words("scores.evening")
+        info, evening = scores.party, words("scores.evening")
+        if info and (info.title or any(other.number > info.number for other in scores.parties)):
+            evening = party.title(info)
         for title, board in (
             (evening, scores.evening),
             (words("scores.all_time"), scores.all_time),
         ):
             yield f"{title}:" if board else f"{title}: {words('nothing_yet')}"
-            for rank, s in enumerate(board[:_LINES_LISTED], 1):
+            for rank, s in enumerate(board, 1):
+                if rank > _LINES_LISTED and s.name != self._model.name:
+                    continue
                 figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
                 name = party.scorer(words, s)
                 line = words("plain.score", rank=rank, name=name, missed=s.missed_calls, **figures)
@@ -306,8 +313,7 @@ class Narrator:
                 yield f"{line} {matches}".strip()
         if len(scores.parties) > 1 or any(info.champions for info in scores.parties):
             for info in scores.parties[:_LINES_LISTED]:
-                title = info.title or time.strftime("%Y-%m-%d", time.localtime(info.began % 2**32))
-                line = words("plain.party", number=info.number, title=title)
+                line = words("plain.party", number=info.number, title=party.title(info))
                 champions = words("plain.champions", names=", ".join(info.champions))
                 yield f"{line} {champions}" if info.champions else line
 

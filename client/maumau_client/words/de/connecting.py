@@ -91,15 +91,16 @@ TEXTS = {
     ),
     "failed.key_changed": (
         "Der Schlüssel des Servers unter {address} hat sich geändert, darum wurde ihm nichts "
-        "gesendet. Um selbst zu entscheiden, starte den Client in einem Terminal."
+        "gesendet. Wenn du die Fingerabdrücke verglichen hast, starte den Client in einem "
+        "Terminal und antworte mit Ja."
     ),
     "failed.not_encrypted": (
         "Der Server unter {address} verschlüsselt nicht, darum wurde ihm nichts gesendet."
     ),
     "failed.older_copy": "Die Party ist von {address} weggezogen: Frag nach der neuen Adresse.",
     "doubt.other_server": (
-        "Unter {address} antwortet jetzt ein anderer Server: „{name}“. Dein Spiel ist nicht "
-        "dort, und er bekäme das Passwort, das du angegeben hast. Beitreten?"
+        "Unter {address} antwortet jetzt ein anderer Server, „{name}“, und dein Spiel ist nicht"
+        " dort. {risks}Beitreten?"
     ),
     "doubt.key_changed": (
         "Der Schlüssel des Servers unter {address} hat sich geändert: Vielleicht gibt sich "
@@ -115,6 +116,7 @@ TEXTS = {
         "Die Party ist auf einen anderen Rechner umgezogen, und {address} hat nur einen älteren"
         " Stand. Trotzdem dort beitreten?"
     ),
+    "doubt.password": "Er bekäme das Passwort, das du angegeben hast.",
     "server.encrypted": "Verschlüsselt. Fingerabdruck des Servers: {fingerprint}",
     "server.clear": (
         "Nicht verschlüsselt: Dieser Server ist zu alt dafür, also können alle im Netz mitlesen."

@@ -95,7 +95,6 @@ TEXTS = {
     "plain.start_or_wait": "Schreib turnier start warten, damit sie zu Ende spielen können.",
     "plain.organiser": "Du organisierst hier mit. Schreib admin für deine Befehle.",
     "plain.ban_anyway": "Um trotzdem zu sperren, wiederhole es mit --yes am Ende.",
-    "plain.accept_standby": "Schreib admin standby und den Namen, um anzunehmen.",
     "plain.hand_over": "Oder schreib übergeben, damit die Party erst zu {name} umzieht.",
     "plain.now_or_wait": (
         "Wiederhole es mit wait am Ende, damit sie zu Ende spielen können, oder mit now."
@@ -105,6 +104,7 @@ TEXTS = {
     "plain.unchanged": "Das ist schon so.",
     "plain.pace": "Die Bots brauchen jetzt {seconds:g} s für einen Zug.",
     "plain.sheet_round": "Runde {number}, gewonnen von {winner}: {points}.",
+    "plain.standing": "In der Liga: {standing}",
     "command.host": (
         "leitung pause, weiter, abbrechen, mischen, sperren, freigeben, abgeben NAME oder "
         "zulassen NAME: deinen Tisch leiten"

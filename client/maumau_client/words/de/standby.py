@@ -23,6 +23,9 @@ TEXTS = {
     ),
     "standby.ended": "Dieser Rechner ist nicht mehr die Reserve. {reason}",
     "standby.kept": 'Die Party ist angehalten. Weiter geht es mit: maumau-server --data "{folder}"',
+    "standby.to_accept": "Drück A und dann S, um anzunehmen.",
+    "standby.to_accept.spoken": "Schreib admin standby und den Namen, um anzunehmen.",
+    "standby.goes_on": "Die Party geht ohne diesen Rechner weiter.",
     "confirm.standby": (
         "Dieser Rechner ist die Reserve: Ohne sie endet die Party, wenn der Server ausfällt. "
         "Beenden?"

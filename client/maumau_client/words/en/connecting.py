@@ -78,14 +78,15 @@ TEXTS = {
     "failed.standby": "{address} only keeps the standby's copy: join the host.",
     "failed.other_server": "A different server answers at {address} now. Nothing was sent to it.",
     "failed.key_changed": (
-        "The key of the server at {address} has changed, so nothing was sent to it. To decide "
-        "yourself, run the client on a terminal."
+        "The key of the server at {address} has changed, so nothing was sent to it. Once you "
+        "have compared fingerprints with the host, start the client on a terminal and answer "
+        "yes."
     ),
     "failed.not_encrypted": "The server at {address} does not encrypt, so nothing was sent to it.",
     "failed.older_copy": "The party has moved on from {address}: ask for the new address.",
     "doubt.other_server": (
-        'A different server, "{name}", answers at {address} now. Your game is not there, and it'
-        " would get the password that you gave. Join it?"
+        'A different server, "{name}", answers at {address} now, and your game is not there. '
+        "{risks}Join it?"
     ),
     "doubt.key_changed": (
         "The key of the server at {address} has changed: someone may be posing as it, to get "
@@ -100,6 +101,7 @@ TEXTS = {
         "The party has moved to another computer, and {address} has only an older copy of it. "
         "Join that copy anyway?"
     ),
+    "doubt.password": "It would get the password that you gave.",
     "server.encrypted": "Encrypted. The server's fingerprint: {fingerprint}",
     "server.clear": (
         "Not encrypted: this server is too old for that, so anyone on the network can read along."

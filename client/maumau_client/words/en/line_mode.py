@@ -83,7 +83,6 @@ TEXTS = {
     "plain.start_or_wait": "Type tournament start wait to let them finish.",
     "plain.organiser": "You are an organiser. Type admin for what you can do.",
     "plain.ban_anyway": "To ban anyway, repeat it with --yes at the end.",
-    "plain.accept_standby": "Type admin standby and the name to accept.",
     "plain.hand_over": "Or type hand-over to move the party to {name}'s computer first.",
     "plain.now_or_wait": "Repeat it with wait at the end to let them finish, or with now.",
     "plain.may_enter": "Type tournament enter to play in it.",
@@ -91,6 +90,7 @@ TEXTS = {
     "plain.unchanged": "That is so already.",
     "plain.pace": "The bots now take {seconds:g} s for a move.",
     "plain.sheet_round": "Round {number}, won by {winner}: {points}.",
+    "plain.standing": "In the league: {standing}",
     "command.host": (
         "host pause, resume, call-off, shuffle, lock, unlock, pass NAME or let-in NAME: run "
         "your table"

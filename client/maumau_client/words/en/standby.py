@@ -23,6 +23,9 @@ TEXTS = {
     ),
     "standby.ended": "This computer is no longer the standby. {reason}",
     "standby.kept": 'The party has stopped. To resume it: maumau-server --data "{folder}"',
+    "standby.to_accept": "Press A, then S, to accept.",
+    "standby.to_accept.spoken": "Type admin standby and the name to accept.",
+    "standby.goes_on": "The party goes on without this computer.",
     "confirm.standby": (
         "This computer is the standby: without it, the party ends when the host goes. Quit?"
     ),
