@@ -41,7 +41,7 @@ def test_the_protocol_page_has_every_schema_as_it_is():
 
 def test_the_protocol_page_has_every_code():
     page = doc("protocol")
-    byes = set(re.findall(r'Bye\("(\w+)"', source_of("server")))
+    byes = set(re.findall(r'Bye\(\s*"(\w+)"', source_of("server")))
     assert first_column(page, "| `bye` code |") == byes
     assert first_column(page, "| Code | Cause |") == refusal_codes()
 

@@ -157,3 +157,12 @@ def test_the_wall_gets_the_moments():
     moments = [(moment.kind, moment.name, moment.count) for moment in wall.model.wall.moments]
     assert moments == [("chain", "Cy", 3), ("missed_call", "Ann", 5), ("wish_finish", "Bo", 0)]
     assert wall.model.wall.evening[0].name == "Bo"
+
+
+def test_a_watcher_goes_on_watching_when_main_is_laid_afresh():
+    party = Party()
+    ann, watcher = party.guest("Ann"), party.guest("Wim", requests.Join(watch=True))
+    before = watcher.model.table.id
+    ann.send(requests.Leave())
+    party.wait(61)
+    assert watcher.model.table.name == "Main" and watcher.model.table.id != before

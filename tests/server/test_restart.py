@@ -117,3 +117,37 @@ def test_the_hosts_settings_at_main_stay_until_the_flags_change():
     party.options = Party(Rules(hand_size=7)).options
     party.restart()
     assert ann.connect().model.table.settings.rules == Rules(hand_size=7)
+
+
+def test_nobody_is_told_the_running_rounds_moves_again():
+    party = Party(Rules(hand_size=3))
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    party.deal("7H 9C KS", "7D 10C KD", pile="AS 8S")
+    ann.play("7H")
+    party.restart()
+    assert party.table.state.log.take() == ((), {})
+    assert len(ann.connect().saw(events.Played)) == len(bo.connect().saw(events.Played)) == 1
+
+
+def test_new_flags_show_only_from_the_next_round():
+    party = Party()
+    ann, _ = party.guest("Ann"), party.guest("Bo")
+    ann.send(requests.Start())
+    party.options = Party(TWO).options
+    party.restart()
+    for guest in party.guests:
+        guest.connect()
+    assert ann.model.table.settings.rules == Rules()
+    party.finish_round()
+    assert ann.model.table.settings.rules == TWO
+
+
+def test_a_handed_over_turn_clock_is_only_for_that_turn():
+    party = Party(Rules(hand_size=3))
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    party.deal("KH 9C KS", "7D 10C KD")
+    party.wait(20)
+    party.lobby.save_clocks(party.now)
+    ann.play("KH")
+    party.restart()
+    assert bo.connect().model.round.ms == 45_000

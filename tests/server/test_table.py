@@ -341,3 +341,42 @@ def test_the_score_sheet_names_the_players_where_they_change():
     assert [line.players for line in sheet] == [("Ann", "Bo"), (), ("Ann", "Bo", "Cy")]
     ends = ann.saw(events.RoundEnded)
     assert [(line.winner, line.points) for line in sheet] == [(e.winner, e.points) for e in ends]
+
+
+def test_a_first_join_gets_the_past_of_the_latest_round_only():
+    party, ann, _ = seated()
+    for _ in range(2):
+        ann.send(Start())
+        party.finish_round()
+    assert [began.number for began in party.guest("Cy").saw(events.RoundBegan)] == [2]
+
+
+def test_the_table_is_sent_only_when_it_has_changed():
+    _party, ann, bo = seated()
+    ann.send(requests.Say("hello"))
+    assert bo.last(replies.Update).table is None
+
+
+def test_all_cards_drawn_in_one_update_are_marked():
+    party, ann, bo = seated(Rules(hand_size=2, call="catch"))
+    party.deal("KH 7S", "KD 8C", pile="9S 10S AS QS KS 9C")
+    ann.play("KH")
+    bo.play("KD", call=True)
+    ann.draw()  # The penalty for the missed call, and then the draw.
+    assert ann.model.hand.drawn == ("9S", "10S", "AS", "QS", "KS", "9C")
+
+
+def test_a_move_for_someone_who_left_on_turn_is_stale():
+    party, ann, bo, _ = seated(THREE, ("Ann", "Bo", "Cy"))
+    party.deal("KH 7S 8S", "KD 8C 9C", "KC 10C AC")
+    decision = ann.model.round.decision
+    ann.send(Leave())
+    assert bo.ask(Draw(decision)) == "stale"
+
+
+def test_the_deal_goes_to_the_same_player_when_someone_before_them_leaves():
+    party, ann, bo, _cy, _di = seated(names=("Ann", "Bo", "Cy", "Di"))
+    party.table.state.seating.next_dealer = 2
+    ann.send(Leave())
+    bo.send(Start())
+    assert bo.model.table.players[bo.saw(events.Dealt)[-1].dealer] == "Cy"
