@@ -69,7 +69,7 @@ def test_a_long_line_of_the_card_list_is_told_in_full(sit):
         (
             "de",
             "karte pik könig ziehen 5; karte pik könig aufheben rote 9; karte 10 auf alles; "
-            "setze play_on ja",
+            "setze um Plätze weiterspielen ja",
         ),
     ],
 )

@@ -143,6 +143,7 @@ class RuleCommands:
     def _takes(self, name: str, choices: Sequence[RuleValue]) -> Failure:
         words = self._words
         shown = [rules.value(words, name, held) for held in choices]
+        shown = [f'"{text}"' if " " in text else text for text in shown]
         if len(numbers := [c for c in choices if type(c) is int]) > 4:
             shown[-len(numbers) :] = [f"{numbers[0]} {words('file.to')} {numbers[-1]}"]
         return Failure(words("plain.values", name=self._typed(name), values=words.either(shown)))

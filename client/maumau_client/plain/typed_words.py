@@ -7,16 +7,18 @@ from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.support.spelling import nearest, plain_name
 
 from ..start_options import Failure
-from ..words import Words, spellings
+from ..words import LANGUAGES, Words, spellings
 
 
-def meaning(typed: str, known: Collection[str], topic: str = "word") -> str | None:
-    """Which of the known words this is, in any language. The texts "TOPIC.WORD" translate them."""
+def _ways_to_type(word: str, languages: Collection[str] = LANGUAGES) -> set[str]:
+    """As it is, translated, or as the client shows it."""
+    return {word}.union(*(spellings(f"{t}.{word}", languages) for t in ("word", "level", "rule")))
+
+
+def meaning(typed: str, known: Collection[str]) -> str | None:
+    """Which of the known words this is, in any language."""
     given = plain_name(typed)
-    for word in known:
-        if given in map(plain_name, (word, *spellings(f"{topic}.{word}"))):
-            return word
-    return None
+    return next((word for word in known if given in map(plain_name, _ways_to_type(word))), None)
 
 
 def split_name(text: str, names: Collection[str]) -> tuple[str, str]:
@@ -50,11 +52,11 @@ class Reader:
     def misspelled(self, text: str, near: str) -> Failure:
         return Failure(self._words("plain.nearest", text=text, nearest=near))
 
-    def known(self, typed: str, known: Collection[str], topic: str = "word") -> str:
-        if word := meaning(typed, known, topic):
+    def known(self, typed: str, known: Collection[str]) -> str:
+        if word := meaning(typed, known):
             return word
-        own = [self._words.form(topic, word, value=word) for word in known]
-        raise self.misspelled(typed, nearest(typed, [*known, *own]))
+        own = [way for word in known for way in sorted(_ways_to_type(word, [self._words.language]))]
+        raise self.misspelled(typed, nearest(typed, own))
 
     def level(self, typed: str) -> str:
-        return self.known(typed, BOT_LEVELS, "level")
+        return self.known(typed, BOT_LEVELS)

@@ -40,9 +40,9 @@ def texts_in(language: str) -> dict[str, str]:
     return {key: text for topic in topics for key, text in topic.TEXTS.items()}
 
 
-def spellings(key: str) -> set[str]:
+def spellings(key: str, languages: Iterable[str] = LANGUAGES) -> set[str]:
     """The text in each language that has it, also as typed without umlauts."""
-    texts = {text for language in LANGUAGES if (text := texts_in(language).get(key))}
+    texts = {text for language in languages if (text := texts_in(language).get(key))}
     return texts | {text.translate(_WITHOUT_UNICODE) for text in texts}
 
 
@@ -59,7 +59,7 @@ class Words:
         texts = texts_in(language)
         if self.ascii:
             texts = {key: text.translate(_WITHOUT_UNICODE) for key, text in texts.items()}
-        self._texts = texts
+        self.language, self._texts = language, texts
 
     def follow(self, rules: Rules, own_faces: str | None) -> None:
         """From now on, name cards and calls as this table does. The player's own faces win."""

@@ -109,6 +109,7 @@ TEXTS = {
     "organised.done.pause": "Alle Spiele sind angehalten.",
     "organised.done.resume": "Es geht weiter.",
     "organised.done.party": "Die neue Party hat begonnen, mit leerer Bestenliste.",
+    "organised.done.hand-over": "Die Party ist zur Reserve umgezogen.",
     "admin.who": "alle auflisten, mit Tisch und Adresse",
     "admin.announce": "eine Durchsage auf jedem Bildschirm",
     "admin.pause": "alle Uhren und Bots anhalten",

@@ -104,6 +104,7 @@ TEXTS = {
     "organised.done.pause": "All games are paused.",
     "organised.done.resume": "Play goes on.",
     "organised.done.party": "The new party has begun, with a fresh leaderboard.",
+    "organised.done.hand-over": "The party has moved to the standby.",
     "admin.who": "list everyone, with their table and address",
     "admin.announce": "show a text on every screen",
     "admin.pause": "stop all clocks and bots",
