@@ -24,7 +24,7 @@ _SHARED = {
     "picked": f"bg:{_GOLD} #000000",
     "dull": "bg:#b2b2b2 #444444",
     "tag": "bold bg:#005f87 #ffffff",
-    "rim": "bg:#875f00",
+    "rim": "bg:#875f00 #ffffff",
     "strokes": "#87d7ff",
     "stack": "#ff875f",
     "confetti-0": "#ff87af",
