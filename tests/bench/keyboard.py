@@ -18,6 +18,7 @@ from tests.bench.meters import cpu_seconds, p99
 from tests.support.programs import CLIENT, ENVIRONMENT, PATIENCE
 
 BARE = [sys.executable, "-c", "import msgpack, prompt_toolkit; print('Mau-Mau'); input()"]
+STILL_SECONDS = 3
 
 
 @contextmanager
@@ -38,8 +39,20 @@ def on_a_terminal(command, environment):
 def read_until(terminal, text):
     seen = b""
     while text not in seen:
-        assert select.select([terminal], [], [], PATIENCE)[0], seen
+        assert select.select([terminal], [], [], PATIENCE)[0], seen[-500:]
         seen += os.read(terminal, 65536)
+
+
+def deal_until_on_turn(terminal):
+    """A bot can win before the player has had a turn, and then the screen falls still."""
+    for _ in range(5):
+        os.write(terminal, b"\r")
+        seen = b""
+        while select.select([terminal], [], [], STILL_SECONDS)[0]:
+            seen += os.read(terminal, 65536)
+            if b"YOUR TURN" in seen:
+                return
+    raise AssertionError(seen[-500:])
 
 
 def seconds_until(command, environment, text):
@@ -80,8 +93,7 @@ def measure_client(address, folder, seconds, environment=None):
 
     with on_a_terminal(client, environment) as (terminal, pid):
         read_until(terminal, b"Who's")
-        os.write(terminal, b"\r")
-        read_until(terminal, b"YOUR TURN")
+        deal_until_on_turn(terminal)
         small = key_waits(terminal, int(60 * seconds))
         before = cpu_seconds(pid)
         time.sleep(seconds)
