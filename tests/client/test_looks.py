@@ -10,7 +10,7 @@ from maumau_client.screen.painter import Painter
 from maumau_client.screen.widgets.canvas import Canvas
 from maumau_client.screen.widgets.celebration import CHAMPION_SECONDS
 from maumau_client.screen.widgets.large_print import large_print
-from maumau_protocol import events, requests
+from maumau_protocol import events, replies, requests
 from maumau_protocol.cards import CARDS
 from maumau_protocol.rules import Rules
 from tests.screenshot import PICTURE, picture
@@ -294,6 +294,16 @@ def test_sixteen_colours_keep_things_apart(style):
     ink, paper = shown(style)
     assert paper != shown("dull")[1]
     assert ink not in ("37", "90"), "grey is lost on a colour"
+
+
+def test_an_announcement_hides_no_pause_and_is_large_on_the_wall(sit):
+    party = Party()
+    ann, wall = sit(party, size=(40, 8)), sit(party, "Wall", wall=True, size=(120, 40))
+    for guest in (ann, wall):
+        guest.ui.receive(replies.Party(paused=True))
+        guest.ui.receive(replies.Announcement(text="Pizza"))
+    assert "has paused" in ann.press("s")
+    assert in_large_print("PIZZA", wall.screen)
 
 
 def test_the_readmes_picture_is_todays_screen():

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from maumau_protocol import replies
 
-from ..model import Model
 from ..phrases import turn
 from ..phrases.log import tell
 from ..session import Session
@@ -61,34 +60,25 @@ def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
 
 def draw_banner(canvas: Canvas, ui: Ui) -> int:
     """What concerns everyone: a stopped server, a pause, an announcement. Returns the rows used."""
-    words, session, texts = ui.words, ui.session, []
-    if entry := session.model.announcement:
+    words, session, model = ui.words, ui.session, ui.session.model
+    texts = [reason] if (reason := turn.hold_up(words, model)) else []
+    large = (model.party.reason or words("state.paused")) if model.party.paused else ""
+    if (entry := model.announcement) and isinstance(entry.what, replies.Announcement):
         left = entry.at + _ANNOUNCEMENT_SECONDS - session.clock()
-        if left > 0 and (told := tell(words, entry, session.model.name)):
+        if left > 0 and (told := tell(words, entry, model.name)):
             ui.redraw_in(left)
             texts.append(told.text)
-    if reason := turn.hold_up(words, session.model):
-        texts.append(reason)
+            large = entry.what.text
     lines = [line for text in texts for line in wrap(text, canvas.width - 2)]
     if texts and session.options.wall:
-        lines = [*_in_large_print(canvas, words, session.model), *lines, ""]
+        parts = wrap(large.upper(), canvas.width // 5)
+        height = min(9 * len(parts), canvas.height - len(lines) - 2)
+        lines = ["", *large_lines(parts, canvas.width, height, words.ascii), *lines, ""]
     lines = lines[: canvas.height]
     for y, line in enumerate(lines):
         canvas.put(0, y, " " * canvas.width, "announcement")
         canvas.centre(y, line, "announcement")
     return len(lines)
-
-
-def _in_large_print(canvas: Canvas, words: Words, model: Model) -> list[str]:
-    """For the projector: the bare message, if it fits."""
-    said = model.announcement.what if model.announcement else None
-    if model.party.paused:
-        text = model.party.reason or words("state.paused")
-    else:
-        text = said.text if model.online and isinstance(said, replies.Announcement) else ""
-    parts = wrap(text.upper(), canvas.width // 5)
-    height = min(9 * len(parts), canvas.height - 4)
-    return ["", *large_lines(parts, canvas.width, height, words.ascii)]
 
 
 def key_cap(words: Words, cap: str) -> str:

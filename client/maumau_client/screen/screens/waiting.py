@@ -10,7 +10,7 @@ from ...phrases import party, rules, turn
 from ...phrases.log import about, match_winners
 from ..base import Key, Ui
 from ..widgets.canvas import Canvas
-from ..widgets.cards import with_suits
+from ..widgets.cards import draw_emblem, with_suits
 from ..widgets.celebration import Win, celebrate, champion_win
 from ..widgets.text import wrap
 from .log import ScreenWithLog
@@ -143,6 +143,9 @@ class WaitingScreen(ScreenWithLog):
         if len(table.sheet) > 1 and rest.height >= 4 and split >= _LEAST_LOG_WIDTH:
             draw_latest_rounds(rest.area(split, 0), words, table)
             rest = rest.area(0, 0, split - 2)
+        elif not table.round and rest.width >= _WIDEST:
+            draw_emblem(rest.area(rest.width * 2 // 5, 0), words)
+            rest = rest.area(0, 0, rest.width * 2 // 5 - 2)
         self.draw_log(rest)
 
     def _summary(self, canvas: Canvas, table: TableView, roomy: bool) -> list[str]:

@@ -14,7 +14,7 @@ TEXTS = {
     "tournament.opener": "{name} startet es.",
     "tournament.plan": "Tische bis {size} Personen, {rounds} pro Stufe, {preset}.",
     "tournament.ranking": "Vorn liegt, wer weniger Punkte hat, dann mehr Siege, dann das Los.",
-    "tournament.stage": "Stufe {stage}: {through} je Tisch weiter",
+    "tournament.stage": "Stufe {stage}: je {through} weiter",
     "tournament.final_stage": "Letzte Stufe",
     "tournament.columns": "Pkt Sg",
     "tournament.done": "fertig",
