@@ -164,6 +164,7 @@ class Miniature:
     table: TableInfo
     players: tuple[str, ...] = ()
     round: RoundView | None = None
+    places: tuple[int, ...] = ()
 
 
 @schema
@@ -203,6 +204,7 @@ class Attendee:
     watching: bool = False
     organiser: bool = False
     muted: bool = False
+    hidden: bool = False
 
 
 @schema

@@ -224,6 +224,7 @@ def test_a_late_joiners_score_is_explained(sit):
     party.deal("AH 10H", "7C JS")
     ann.press("2", "1")
     cleo = sit(party, "Cleo")
+    party.wait(1)
     ann.press("enter")
     assert "You start with 27 points" in cleo.screen
 
@@ -249,3 +250,38 @@ def test_announcements_and_pauses_show_on_every_screen(playing, keys):
     party.now += 46
     ann.ui.receive(replies.Party(paused=True, reason="washing up"))
     assert "The organiser has paused the game: washing up" in ann.lines()[1]
+
+
+def test_a_second_enter_on_the_winning_card_does_not_deal(playing):
+    party, ann, _ = playing(Rules(hand_size=2), "AH KH", "7S 8S")
+    ann.play("AH")
+    ann.press("enter", "enter")
+    assert ann.model.table.result
+    party.wait(1)
+    ann.press("enter")
+    assert ann.model.round
+
+
+def test_a_pause_is_explained_once_and_offers_no_move(playing):
+    party, ann, _ = playing(Rules(hand_size=2), "AH KH", "7S 8S")
+    party.lobby.organise(requests.Organise("pause", "Pizza"), print, party.now)
+    party.flush()
+    assert "D draw" not in ann.screen
+    assert "Pizza" not in "".join(ann.lines()[-12:])
+
+
+def test_not_sent_goes_when_the_link_is_back(playing):
+    _party, ann, _ = playing(Rules(hand_size=2), "AH KH", "7S 8S")
+    ann.draw()
+    ann.drop()
+    assert "Not sent" in ann.press("d")
+    assert "Not sent" not in ann.connect().screen
+
+
+def test_the_wall_shows_the_places_of_the_last_round(playing, sit):
+    party, ann, *_ = playing(Rules(hand_size=2, play_on=True), "AH KH", "7S 8S", "7C 8C")
+    ann.play("AH")
+    ann.play("KH")
+    party.finish_round()
+    screen = sit(party, "Wall", wall=True, size=(120, 40)).screen
+    assert "Ann · 1st place" in screen and " · loser" in screen

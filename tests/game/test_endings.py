@@ -15,7 +15,7 @@ from maumau_server.game import scoring
 from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
 from maumau_server.game.views import result_view
-from tests.support.cases import CASES, played
+from tests.support.cases import CASES, action_of, after, played
 from tests.support.rounds import deal
 
 # Every card makes its player's neighbour draw ten, and only one can win.
@@ -93,3 +93,25 @@ def test_matches_rank_by_points_or_by_wins():
     for rules, order in ((CLASSIC, [1, 0, 3, 2]), (Rules(rank_by="wins"), [3, 2, 1, 0])):
         ranked = sorted(tallies, key=lambda tally: scoring.rank_key(rules, *tally))
         assert ranked == [tallies[index] for index in order]
+
+
+def test_the_end_of_the_round_cancels_owed_calls():
+    assert not after("KH 9S | AH 10H", "Ann KH, Bo AH, Bo 10H").owes_call
+
+
+def test_the_last_to_leave_is_placed_before_earlier_leavers():
+    round = after("KH 9S | KS 10C | KD 10D", "Ann leave, Bo leave", play_on=True)
+    assert round.places == (2, 1, 0)
+
+
+def test_going_out_on_a_reverse_skips_neither_of_the_two_who_are_left():
+    rules = {"play_on": True, "two_player_reverse_skips": True}
+    assert after("AH QH | KS 10C | KD 10D", "Ann AH, Ann QH", **rules).turn == 2
+
+
+def test_a_card_between_two_empty_draws_keeps_the_round_going():
+    round = after("KS KC | JC 8D", "", cards={"J": {"draw": 1}})
+    round.pile.clear()
+    for move in ("Ann draw", "Bo JC wishes D!", "Ann draw"):
+        round.apply(action_of(move))
+    assert not round.is_endless()

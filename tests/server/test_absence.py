@@ -3,7 +3,7 @@
 import pytest
 
 from maumau_protocol import events, replies
-from maumau_protocol.requests import FEATURES, Back, Join, Leave, Remove, Start
+from maumau_protocol.requests import FEATURES, Back, Join, Leave, Remove, Say, Start
 from maumau_protocol.rules import Rules
 from maumau_server.network.clock import WakingClock
 from tests.support.party import Party, some_move
@@ -232,3 +232,15 @@ def test_after_a_restart_the_first_one_back_does_not_time_the_others_out():
 def test_the_clock_stands_still_through_sleep():
     clock = WakingClock(iter([0, 1, 2, 7200, 7201]).__next__)
     assert [clock() for _ in range(4)] == [1, 2, 2, 3]
+
+
+def test_only_timeouts_in_a_row_bring_a_stand_in():
+    party = Party(Rules(hand_size=12), turn_seconds=10)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    ann.send(Start())
+    for _ in range(3):
+        party.play_until(lambda: ann.model.legal)
+        party.wait(10)
+        ann.send(Say("sorry"))
+    changes = [p.change for p in bo.saw(events.Presence) if p.name == "Ann"]
+    assert changes.count("timed_out") == 3 and "stand_in" not in changes

@@ -332,7 +332,7 @@ def test_tournaments_can_be_reserved_started_and_cancelled():
     for guest in (ann, bo):
         guest.connect().send(requests.EnterTournament())
     party.wait(1000)
-    assert ann.ask(requests.StartTournament()) == "not_opener"
+    assert ann.ask(requests.StartTournament()) == "not_organiser"
     order(party, "tournament start")
     assert ann.model.table.name == "League 1.1"
     order(party, "tournament cancel")

@@ -11,8 +11,9 @@ import pytest
 
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import PRESETS
+from maumau_server.game.actions import Action
 from maumau_server.lobby.history import leaderboard
-from maumau_server.saved import ALL_TIME
+from maumau_server.saved import ALL_TIME, Closed, Moved, SavedMove
 from maumau_server.store import schema
 from maumau_server.store.errors import Damage, StoreError
 from maumau_server.store.opening import uri_of
@@ -326,3 +327,9 @@ def test_a_migration_keeps_the_data_and_reading_changes_no_file(folder, command,
     with closing(Store(folder)) as store:
         assert store.db.execute("SELECT note FROM rounds").fetchall() == [(None,)]
         assert store.load().tables[0].moves
+
+
+def test_a_table_closed_in_the_commit_of_its_last_move_leaves_no_rows():
+    store = Store(None)
+    store.commit([Moved(7, 1, SavedMove(Action(0, "draw"))), Closed(7)])
+    assert store.db.execute("SELECT count(*) FROM moves").fetchone() == (0,)

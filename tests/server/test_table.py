@@ -380,3 +380,30 @@ def test_the_deal_goes_to_the_same_player_when_someone_before_them_leaves():
     ann.send(Leave())
     bo.send(Start())
     assert bo.model.table.players[bo.saw(events.Dealt)[-1].dealer] == "Cy"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_everyone_always_sees_their_true_hand_and_the_last_discards(seed):
+    party, *guests = seated(Rules(stack_draws=True), ("Ann", "Bo", "Cy"), seed=seed)
+    guests[0].send(Start())
+    round, rng = party.table.running.round, random.Random(seed)
+    while round.winner is None:
+        for number, guest in enumerate(guests):
+            hand = guest.model.hand
+            assert list(hand.cards) == round.hands[number]
+            assert hand.owes_call == (number in round.owes_call)
+            assert (hand.legal is not None) == (number == round.turn)
+            assert [*guest.model.round.discards, guest.model.round.top] == round.discards[-4:]
+        mover = guests[round.turn]
+        mover.send(some_move(mover.model, rng, call=rng.random() < 0.5))
+
+
+def test_an_owed_call_and_a_penalty_show_in_a_hand_that_is_not_on_turn():
+    party, ann, bo, _ = seated(names=("Ann", "Bo", "Cy"))
+    party.deal("KH 7S", "KD 8C", "KC 9C")
+    ann.play("KH")
+    bo.play("KD", call=True)
+    assert ann.model.hand.owes_call
+    party.wait(4)
+    ann.send(requests.Say("oh"))
+    assert (len(ann.cards), ann.model.hand.owes_call) == (6, False)

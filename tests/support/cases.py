@@ -70,6 +70,11 @@ def played(case):
     return round
 
 
+def after(hands, moves, top="9H", pile="", **rules):
+    """A case written in a test."""
+    return played({"hands": hands, "top": top, "pile": pile, "moves": moves, "rules": rules})
+
+
 def record_of_case(case):
     """As plain JSON values."""
     round = played(case)

@@ -131,6 +131,7 @@ class Controller:
     def receive(self, message: replies.Reply | Offline) -> None:
         session, model = self.session, self.session.model
         before, could_enter = model.table.id if model.table else None, model.may_enter
+        was_offline = not model.online and bool(model.table or model.lobby)
         entries = session.take(message)
         self._chat.follow(message, entries)
         if isinstance(message, Offline):
@@ -156,7 +157,8 @@ class Controller:
             self.notify(text, seconds=_REFUSAL_SECONDS)
         if model.may_enter and not could_enter and model.table and not self._overlays:
             self.notify(self.words("tournament.invitation"), "loud")
-        if session.turn_came or events.RoundEnded in happened:
+        came_back = was_offline and model.online
+        if session.turn_came or came_back or events.RoundEnded in happened:
             self._notice = None
         if session.turn_came and self.profile.preferences.bell:
             self._ring()

@@ -59,10 +59,10 @@ def card_choices(rules: Rules, selector: str, key: str) -> list[Any]:
         return [other for other, cards in SELECTORS.items() if cards <= may]
     if key == "points":  # They clash with nothing, and are too many to try.
         return list(CARD_CHOICES[key])
-    return [v for v in CARD_CHOICES[key] if _is_playable(with_card(rules, selector, key, v))]
+    return [v for v in CARD_CHOICES[key] if is_playable(with_card(rules, selector, key, v))]
 
 
-def _is_playable(rules: Rules) -> bool:
+def is_playable(rules: Rules) -> bool:
     try:
         rules.check()
     except RulesError:

@@ -66,7 +66,7 @@ def describe(answer: Organised) -> str:
 
 def _attendee(person: Attendee) -> str:
     where = f"{'watching' if person.watching else 'at'} {person.table}" if person.table else "lobby"
-    notes = [note for note in ("offline", "organiser", "muted") if getattr(person, note)]
+    notes = [note for note in ("offline", "organiser", "muted", "hidden") if getattr(person, note)]
     # The address comes first, where the width of a name cannot bend the column.
     return f"  {person.address or '-':15}  {person.name} ({', '.join([where, *notes])})"
 

@@ -178,6 +178,7 @@ class Admin:
             watching=table is not None and table.state.seating.seat_of(person) is None,
             organiser=self.party.is_organiser(person),
             muted=self.party.is_muted(person),
+            hidden=person.name in self.party.state.hidden,
         )
 
     def _pause(self, paused: bool, reason: str) -> None:

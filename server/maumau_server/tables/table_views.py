@@ -70,4 +70,5 @@ def _listed(rules: Rules) -> Rules:
 
 
 def miniature(table: Table, info: TableInfo) -> Miniature:
-    return Miniature(info, table.state.players, table.running.view() if table.running else None)
+    state, round = table.state, table.running.view() if table.running else None
+    return Miniature(info, state.players, round, state.result.places if state.result else ())

@@ -118,6 +118,8 @@ class Tournament:
         self._drop([person.name])
 
     def check_may_start(self, person: Person) -> None:
+        if self.state.official and self.state.state == "open":
+            raise Refusal("not_organiser")
         opener = self.opener()
         overdue = opener and self._clock.now >= self._last_entry + IDLE_OPENER_SECONDS
         allowed = person.name == opener or (overdue and person.name in self.remaining)

@@ -1,7 +1,5 @@
 """Who has won most: at this party, of all time, and at earlier parties."""
 
-import time
-from contextlib import suppress
 from functools import partial
 
 from maumau_protocol import replies, requests
@@ -69,12 +67,7 @@ class LeaderboardScreen(Screen):
         now = self._present.party if self._present else None
         labels = [now.title if now and now.title else self.words("scores.evening")]
         labels.append(self.words("scores.all_time"))
-        for info in self._parties():
-            day = ""
-            with suppress(OverflowError, OSError, ValueError):
-                day = time.strftime("%Y-%m-%d", time.localtime(info.began))
-            labels.append(info.title or day)
-        return labels
+        return labels + list(map(party.title, self._parties()))
 
     def _draw_tabs(self, canvas: Canvas) -> None:
         labels, first, x = [clip(label, 30) for label in self._labels()], self._tab, 0

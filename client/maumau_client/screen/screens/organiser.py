@@ -110,7 +110,7 @@ class OrganiserScreen(Screen):
             yield self._item("demote" if person.organiser else "organiser", name)
             if name != self.model.name:
                 yield from (self._item(do, name, careful=True) for do in ("kick", "ban"))
-        yield from (self._item(do, name) for do in ("hide", "unhide"))
+        yield self._item("unhide" if person.hidden else "hide", name)
 
     def _tournament(self) -> Iterator[Item]:
         state = self.model.tournament.state if self.model.tournament else None

@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 from maumau_protocol import requests
-from maumau_protocol.rules import CHOICES, CLASSIC, Rules, RulesError, RuleValue, is_allowed
-from maumau_protocol.support.rule_editing import with_rule
+from maumau_protocol.rules import CHOICES, CLASSIC, Rules, RuleValue, is_allowed
+from maumau_protocol.support.rule_editing import is_playable, with_rule
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
@@ -29,14 +29,6 @@ def _with_rules(value: T, game: Rules) -> T:
     return cast(T, replace(cast(Any, value), rules=game))
 
 
-def _is_playable(game: Rules) -> bool:
-    try:
-        game.check()
-    except RulesError:
-        return False
-    return True
-
-
 def _is_released(name: str) -> bool:
     choices = CHOICES.get(name, ())[:2]
     return bool(choices) and all(with_rule(CLASSIC, name, held).is_released() for held in choices)
@@ -52,7 +44,7 @@ def _matters(game: Rules, name: str) -> bool:
 def _possible(game: Rules, name: str) -> Sequence[RuleValue]:
     if name not in ("pack", "jokers", *rules.RANK_RULES):  # The others clash with nothing.
         return CHOICES[name]
-    return [held for held in CHOICES[name] if _is_playable(with_rule(game, name, held))]
+    return [held for held in CHOICES[name] if is_playable(with_rule(game, name, held))]
 
 
 class _RulesForm(Form[T]):

@@ -88,17 +88,16 @@ class TableScreen(ScreenWithLog):
         ui, model, (numbered, *others) = self.ui, self.model, self._groups()
         passing = model.legal is not None and model.legal.can_pass
         call = "last_call" if turn.last_call_is_next(model) else "call"
+        live = model.online and not (model.table and model.table.paused)
         keys = [
             Key("left", partial(self._step, -1), "choose", "←→"),
             Key("right", partial(self._step, 1)),
             Key("up", partial(self._jump, -1)),
             Key("down", partial(self._jump, 1)),
-            Key("enter", lambda: self._play(self._chosen), "play", listed=model.online),
+            Key("enter", lambda: self._play(self._chosen), "play", listed=live),
             Key(" ", lambda: self._play(self._chosen)),
-            Key("d", self._draw_or_pass, "pass" if passing else "draw", listed=model.online),
-            Key(
-                "m", ui.session.call, "" if model.rules.call == "off" else call, listed=model.online
-            ),
+            Key("d", self._draw_or_pass, "pass" if passing else "draw", listed=live),
+            Key("m", ui.session.call, "" if model.rules.call == "off" else call, listed=live),
             Key("c", partial(ui.send, requests.Catch()), "catch" if turn.catchable(model) else ""),
         ]
         for number, index in zip(_NUMBER_KEYS, numbered, strict=False):
@@ -196,6 +195,8 @@ class TableScreen(ScreenWithLog):
             end = canvas.right(end, 0, f"{minutes}:{seconds:02}", style) - 1
             if left:
                 self.ui.redraw_in(left % 1 or 1)
+        if turn.hold_up(self.words, model):
+            return  # The banner says why.
         text = turn.prompt(self.words, model, table, round)
         if model.choices and width_of(text) > end:  # The header says "Your turn" as well.
             text = text.partition(": ")[2] or text

@@ -1,5 +1,6 @@
 """The table between rounds: who is in, and the last result."""
 
+import math
 from functools import partial
 
 from maumau_protocol import events, replies, requests
@@ -21,13 +22,14 @@ from .score_sheet import ScoreSheet, draw_latest_rounds, sheet_width
 
 _LEAST_LOG_WIDTH = 30
 _WIDEST = 102
+_BOUNCE_SECONDS = 0.5
 
 
 class WaitingScreen(ScreenWithLog):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._players = PlayerList(ui)
-        self._won_at = 0.0
+        self._won_at = -math.inf
         self._rules_changed = False  # Since then.
 
     def received(self, message: replies.Reply) -> None:
@@ -47,8 +49,8 @@ class WaitingScreen(ScreenWithLog):
         if not (table := model.table):
             return []
         if model.seat and not table.stage:
-            deal, label = partial(ui.send, requests.Start()), "rematch" if table.winners else "deal"
-            keys.append(Key("enter", deal, label, listed=model.is_host and model.online))
+            label = "rematch" if table.winners else "deal"
+            keys.append(Key("enter", self._deal, label, listed=model.is_host and model.online))
         elif not table.stage:
             keys.append(Key("j", partial(ui.send, requests.Join(table.name)), "sit"))
         keys += self._players.keys()
@@ -62,6 +64,11 @@ class WaitingScreen(ScreenWithLog):
         if table.stage or model.in_tournament:
             listed.append("tournament")
         return self.log_keys() + keys + self.common_keys(*listed)
+
+    def _deal(self) -> None:
+        # A second Enter on the winning card must not sweep the result away.
+        if self.ui.session.clock() >= self._won_at + _BOUNCE_SECONDS:
+            self.ui.send(requests.Start())
 
     def _invitation(self, table: TableView) -> tuple[str, str]:
         """The headline before any round."""

@@ -2,9 +2,10 @@
 
 import math
 
-from maumau_protocol.views import Miniature, TableInfo
+from maumau_protocol.views import Miniature
 
 from ...model import by_score, name_at
+from ...phrases.turn import in_place
 from ...words import Words
 from .canvas import Canvas
 from .cards import LARGE, NORMAL, TINY, Size, chip, draw_face
@@ -37,7 +38,7 @@ def draw_tile(canvas: Canvas, words: Words, miniature: Miniature, state: str) ->
     inside = canvas.area(1, 1, canvas.width - 2, canvas.height - 2)
     canvas.right(canvas.width - 1, canvas.height - 1, f" {state} ")
     if round is None:
-        _draw_waiting(box, words, table)
+        _draw_waiting(box, words, miniature)
         return
     scene = Scene(words, round, miniature.players, {seat.name: seat for seat in table.seats})
     if not draw_round_table(inside, scene):
@@ -48,7 +49,9 @@ def draw_tile(canvas: Canvas, words: Words, miniature: Miniature, state: str) ->
         _draw_playing(inside.cover("cloth"), scene)
 
 
-def _draw_waiting(canvas: Canvas, words: Words, table: TableInfo) -> None:
+def _draw_waiting(canvas: Canvas, words: Words, miniature: Miniature) -> None:
+    table = miniature.table
+    places = [name_at(miniature.players, seat) for seat in miniature.places]
     name = large_print(
         table.name.upper(), canvas.width, (canvas.height - len(table.seats)) // 3, words.ascii
     )
@@ -59,6 +62,9 @@ def _draw_waiting(canvas: Canvas, words: Words, table: TableInfo) -> None:
     rows = []
     for seat in by_score(table.seats, table.rules):
         note = f" ({words('seat.offline')})" if seat.offline else ""
+        if seat.name in places:
+            place = places.index(seat.name) + 1
+            note += f" · {words('seat.loser') if place == len(places) else in_place(words, place)}"
         if table.rules.rank_by == "wins":
             score = words("wall.wins", count=seat.wins)
         else:
