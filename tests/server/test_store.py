@@ -299,9 +299,8 @@ def test_a_leaderboard_costs_the_same_however_much_is_stored(folder):
     assert steps() == with_few
 
 
-@pytest.mark.parametrize("dump", sorted(STORED.glob("*.sql")), ids=lambda path: path.stem)
-def test_every_released_database_opens_whole(dump, tmp_path, command):
-    sql(dump.read_text("utf-8"))(tmp_path / "server.db")
+def test_database_1_opens_whole(tmp_path, command):
+    sql((STORED / "database-1.sql").read_text("utf-8"))(tmp_path / "server.db")
     assert len(command("export", "--data", tmp_path)[1].splitlines()) == 2
     with closing(Store(tmp_path, clock=lambda: 1e9 + 600)) as store:
         party = Party(PRESETS["stacking"], ["casual"], store=store)
@@ -309,6 +308,24 @@ def test_every_released_database_opens_whole(dump, tmp_path, command):
         assert (ann.model.table.finished, ann.cards) == (1, ["7D", "9S", "JD", "QD"])
         assert [score.rounds for score in store.scores(ALL_TIME)] == [1, 1, 1, 1]
         assert {guest.model.table.name for guest in entrants} == {"Final"}
+        party.finish_round()
+        party.play_until(lambda: ann.model.tournament.champion)
+
+
+def test_database_2_opens_whole(tmp_path, command):
+    sql((STORED / "database-2.sql").read_text("utf-8"))(tmp_path / "server.db")
+    assert json.loads(command("export", "--data", tmp_path)[1])["game"] == "Oma Lene"
+    with closing(Store(tmp_path, clock=lambda: 1e9 + 600)) as store:
+        party = Party(bots=["casual"], store=store)
+        ann, bo, _, di = (party.guest(name, None) for name in ("Ann", "Bo", "Cy", "Di"))
+        assert ann.cards == ["10D", "7D", "7S", "8C", "AS", "QD"]
+        assert ann.model.table.locked and ann.model.rules.card_table()["KS"].draw == 5
+        assert ann.model.party == replies.Party("Winter LAN", True, "Pizza", ("Ann",))
+        assert bo.model.table.name == "League 1.1"
+        assert di.ask(requests.Say("hello")) == "muted"
+        assert party.guest("Twin", ip="192.0.2.66").last(replies.Bye).code == "banned"
+        assert [score.name for score in store.scores(ALL_TIME)] == ["Di", "Ann"]  # One is hidden.
+        ann.send(requests.Organise("resume"))
         party.finish_round()
         party.play_until(lambda: ann.model.tournament.champion)
 
