@@ -11,14 +11,13 @@ from typing import Self
 from .address import Address, is_loopback
 from .channel import SILENCE_SECONDS, Channel, LinkError
 from .redial import Redial
-from .replies import Reply, Standby, Welcome
+from .replies import MAX_STANDBY_ADDRESSES, Reply, Standby, Welcome
 from .requests import Join, Move, Ping, Pong, Request
 from .resume import ResumeState
 from .tls import fingerprint
 from .trust import Doubt, KnownServers
 
 _MAX_UNREAD = 1000
-_MAX_STANDBY_ADDRESSES = 4
 
 
 @dataclass(frozen=True)
@@ -218,7 +217,7 @@ class Link:
 
 def _addresses(standby: Standby) -> list[Address]:
     addresses = []
-    for text in standby.addresses[:_MAX_STANDBY_ADDRESSES]:
+    for text in standby.addresses[:MAX_STANDBY_ADDRESSES]:
         with suppress(ValueError):
             addresses.append(Address.parse(text))
     return addresses

@@ -21,6 +21,8 @@ from .views import (
     TableView,
 )
 
+MAX_STANDBY_ADDRESSES = 4
+
 
 @schema
 class ServerInfo(Tagged):

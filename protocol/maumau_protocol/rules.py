@@ -147,7 +147,7 @@ TEXT_RULES: dict[str, Sequence[int]] = _described("lengths")
 CLASSIC = Rules()
 
 _CLASSIC = CLASSIC.values()
-_NAMES = list(_CLASSIC)
+_NAMES = list(_CLASSIC)  # New rules go at the end, and "jokers" is the first after release 1.0.
 _added_rules = attrgetter(*(name for name in _NAMES[_NAMES.index("jokers") :] if name != "name"))
 
 

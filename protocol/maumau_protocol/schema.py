@@ -27,7 +27,7 @@ def schema(cls: type[T]) -> type[T]:
 
 def _first_init(self: Any, /, *args: object, **kwargs: object) -> None:
     kind = type(self)
-    scope = {"keep": vars(kind)["__dict__"].__set__}
+    scope = {"keep": kind._plain.__set__}
     parameters, optional = ["self"], []
     required = [f"'type': {kind.tag!r}"] if issubclass(kind, Tagged) else []
     for field in fields(kind):

@@ -16,6 +16,7 @@ from maumau_protocol.support.command_line import (
     run_command,
 )
 from maumau_protocol.support.computer import data_folder
+from maumau_protocol.support.rule_files import MAX_TURN_SECONDS
 from maumau_protocol.views import Settings
 
 from .commands import admin, history, replay, rules, serve, simulate
@@ -26,7 +27,7 @@ from .network.listener import ListenError
 from .options import Pace
 from .standby.follower import StandbyError
 from .store.errors import StoreError
-from .tables.hosting import MAX_BOTS, MAX_TURN_SECONDS
+from .tables.hosting import MAX_BOTS
 from .tournament.tournament import MAX_ENTRANTS
 
 Run = Callable[[argparse.Namespace], int]

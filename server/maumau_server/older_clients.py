@@ -19,8 +19,8 @@ SEAT_NEEDS_NEWER = Bye("client_too_old", f"Your game here needs the newer client
 
 
 def as_chat(text: str) -> Said:
-    """The one way to put a sentence on such a client's screen."""
-    return Said("Mau-Mau", text)
+    """The one way to put a sentence on such a client's screen. No player's name is so long."""
+    return Said("Mau-Mau (this server)", text)
 
 
 NEEDS_NEWER = as_chat(f"A game here needs the newer client. {_GET_IT}, or open a table.")

@@ -64,7 +64,7 @@ class SavedTable:
     round: Record | None = None
     bots_dealt: tuple[int, ...] = ()
     result: Result | None = None
-    removed: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()  # Token hashes of those to tell that they lost their seat.
     setup: Setup | None = None
     stage: int = 0
     hurried: bool = False
@@ -143,6 +143,7 @@ class SavedMoveCode:
     name: str
     token_hash: str
     code: str
+    by: str = ""  # The organiser who asked for it.
 
 
 @schema

@@ -12,13 +12,13 @@ from maumau_client.phrases import rules as phrases
 from maumau_client.start_options import Failure, StartOptions
 from maumau_client.words import LANGUAGES, Words
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
-from maumau_protocol.support.rule_files import read_rule_file, settings_from
+from maumau_protocol.support.rule_files import settings_from
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.picking import pick
 from tests.support.programs import CLIENT, run
-from tests.support.rounds import random_game
+from tests.support.rounds import random_game, read_rule_file
 
 FAMILY = Rules(play_on=True, cards={"KS": {"draw": 5, "cancel": ["red 9"]}, "10": {"on": "any"}})
 

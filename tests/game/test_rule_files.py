@@ -9,12 +9,12 @@ import pytest
 
 import maumau_protocol
 from maumau_protocol.rules import CLASSIC, PRESETS
-from maumau_protocol.support.rule_files import RuleFileError, read_rule_file, rule_file_text
+from maumau_protocol.support.rule_files import RuleFileError, rule_file_text
 from maumau_protocol.support.spelling import selector_of
 from maumau_protocol.views import Settings
 from maumau_server.commands.rules import settings_from
 from tests.support.mutations import spoil_bytes
-from tests.support.rounds import random_game
+from tests.support.rounds import random_game, read_rule_file
 
 STORED = Path(__file__).with_name("stored")
 SHIPPED = Path(maumau_protocol.__file__).with_name("presets")
@@ -265,3 +265,9 @@ def test_spoiled_files_are_read_or_refused(tmp_path):
         except RuleFileError as error:
             refused += bool(str(error))
     assert 200 < refused < 600
+
+
+def test_a_number_of_thousands_of_digits_is_only_a_bad_value(tmp_path):
+    (tmp_path / "long.toml").write_text(f"hand_size = 0x{'F' * 4000}")
+    with pytest.raises(RuleFileError, match="hand_size cannot be"):
+        read_rule_file(tmp_path / "long.toml")

@@ -8,6 +8,7 @@ import pytest
 from maumau_protocol import events, replies, requests
 from maumau_protocol.codec import REQUEST_LIMITS, ProtocolError, pack, reader_for, unpack
 from maumau_protocol.framing import FrameTooLarge, SharedFrame, Splitter, frame
+from maumau_protocol.schema import schema
 from maumau_protocol.views import Hand
 from tests.bench.fuzz import fuzz_frames
 from tests.support.mutations import example
@@ -124,3 +125,14 @@ def test_schemas_are_values():
     assert len({requests.Draw(1), requests.Draw(1), requests.Draw(2), requests.Pass(1)}) == 3
     assert requests.Call() == requests.Call() != requests.Catch()
     assert repr(requests.Draw(1)) == "Draw(decision=1)"
+
+
+def test_a_program_may_subclass_a_message():
+    @schema
+    class Note:
+        text: str
+
+    class Mine(Note):
+        pass
+
+    assert Mine("hello").text == "hello"

@@ -4,7 +4,7 @@ from maumau_protocol import requests
 from maumau_protocol.requests import Join, Leave, Start
 from maumau_protocol.rules import Rules
 from maumau_server.saved import SavedTournament
-from maumau_server.tables import match, seating
+from maumau_server.tables import match, registry, seating
 from maumau_server.tournament import heats, tournament
 from tests.server.test_tournament import running, view
 from tests.support.party import Party
@@ -77,3 +77,10 @@ def test_a_return_to_a_tournament_touches_only_that_heat(monkeypatch):
     guests[7].connect()
     assert {heat.table for heat in read} == {guests[7].model.table.name}
     assert not [change for change in saved if isinstance(change, SavedTournament)]
+
+
+def test_bots_are_bounded_across_the_server(monkeypatch):
+    monkeypatch.setattr(registry, "MOST_SEATS_FOR_BOTS", 3)
+    party = Party(bots=["casual"])
+    ann = party.guest("Ann", Join("Attic", create=True))
+    assert [ann.ask(requests.AddBot()) for _ in range(2)] == [None, "too_many_bots"]

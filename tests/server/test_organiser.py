@@ -11,6 +11,7 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.support.organiser_words import WORDS, parse
 from maumau_server.commands.admin import describe
 from maumau_server.lobby import admin
+from maumau_server.older_clients import as_chat
 from tests.server.test_tournament import running, view
 from tests.support.party import Party, some_move
 from tests.support.programs import CLIENT, SERVER, run
@@ -364,3 +365,43 @@ def test_the_admin_command_and_the_servers_own_terminal(serve, start, tmp_path):
     for folder in ("server", "elsewhere"):
         gone = admin("who", folder=folder)
         assert (gone.returncode, "No server answers" in gone.stderr) == (1, True)
+
+
+def test_no_name_turns_a_ban_into_one_of_somebody_else():
+    party, *_ = playing()
+    assert turned_away(party, "Ann --yes") == "name_taken"
+
+
+@pytest.mark.parametrize("word", ["demote", "ban"])
+def test_the_move_codes_of_a_former_organiser_are_void(word):
+    party, _, bo = playing()
+    order(party, "organiser Bo")
+    bo.send(Organise("move", "Ann"))
+    code = bo.last(replies.Organised).secret
+    order(party, f"{word} Bo")
+    assert turned_away(party, "Ann", token=NEW_TOKEN, move_code=code) == "wrong_code"
+
+
+def test_after_a_move_the_old_token_is_no_way_past_a_ban():
+    party, _, bo = playing()
+    cy = party.guest("Cy", ip=bo.ip)
+    order(party, "ban Bo --yes")
+    party.guest("Cy", token=NEW_TOKEN, ip=bo.ip, move_code=order(party, "move Cy").secret)
+    assert turned_away(party, "Bo", token=cy.token, ip=bo.ip) == "banned"
+
+
+def test_a_move_code_keeps_while_someone_else_has_the_name():
+    party = Party()
+    ann = party.guest("Ann", None)
+    order(party, "organiser Ann")
+    code = order(party, "move Ann").secret
+    ann.drop()
+    stranger = party.guest("Ann", None, token="the-token-of-a-stranger")
+    assert turned_away(party, "Ann", token=NEW_TOKEN, move_code=code) == "name_taken"
+    stranger.drop()
+    new = party.guest("Ann", None, token=NEW_TOKEN, move_code=code)
+    assert party.lobby.party.is_organiser(new.person)
+
+
+def test_no_player_can_sign_as_the_server():
+    assert turned_away(Party(), as_chat("").name) == "bad_name"

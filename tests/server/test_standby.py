@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import sys
@@ -256,3 +257,35 @@ def test_a_host_can_change_only_rows_on_its_standby(copied, tmp_path):
     with pytest.raises(StoreError, match="not authorized"):
         replica.apply([("ATTACH ? AS other", [str(tmp_path / "other.db")])])
     assert not (tmp_path / "other.db").exists()
+
+
+def test_a_dismissed_standby_has_neither_a_code_nor_the_organisers_key(serve, start, tmp_path):
+    serve()
+    folder = tmp_path / "server"
+    flags = follow_flags(admin(folder, "standby").stdout)
+    standby = start(*SERVER, *OWN, "--data", tmp_path / "b", *flags)
+    standby.expect("with a live copy")
+    shutil.copy(folder / "organiser.json", tmp_path / "b")
+    assert admin(folder, "dismiss").returncode == 0
+    assert standby.wait() == 1 and "dismissed" in standby.output
+    assert "The code is wrong" in run(*SERVER, *OWN, "--data", tmp_path / "c", *flags).stderr
+    assert "not the key" in admin(tmp_path / "b", "who").stderr
+    assert "There is no standby" in admin(folder, "dismiss").stderr
+
+
+def test_a_ban_voids_that_guests_code(serve, tmp_path):
+    host, folder = serve(), tmp_path / "server"
+
+    async def code_of_a_pest():
+        async with Link(host.address, "Pest") as link:
+            await asyncio.to_thread(admin, folder, "standby", "Pest")
+            return (await next_of(link, replies.StandbyCode)).code
+
+    flags = "--follow", host.address, "--code", in_real_time(code_of_a_pest())
+    admin(folder, "ban", "Pest")
+    assert "The code is wrong" in run(*SERVER, *OWN, "--data", tmp_path / "c", *flags).stderr
+
+
+def test_a_spoiled_address_in_the_role_file_is_named(tmp_path):
+    (tmp_path / "standby.json").write_text('{"format": 1, "peer": "a b", "peer_seen": 9999999999}')
+    assert "standby.json (it is damaged)" in run(*SERVER, *OWN, "--data", tmp_path).stderr

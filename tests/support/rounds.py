@@ -8,6 +8,7 @@ from dataclasses import replace
 from maumau_protocol.card_table import CARD_CHOICES, LIST_KEYS, SELECTORS
 from maumau_protocol.cards import RANKS, SUITS, cards_in, ranks_in
 from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules, RulesError
+from maumau_protocol.support.rule_files import settings_from
 from maumau_server.game.actions import Action
 from maumau_server.game.pack import can_deal, full_deck, shuffler
 from maumau_server.game.round import Round
@@ -90,3 +91,7 @@ def stacked_deck(hands, top, pile="", rules=CLASSIC):
     dealt = [card for row in zip(*map(str.split, hands), strict=True) for card in row]
     known = [*dealt, top, *pile.split()]
     return known + list((Counter(full_deck(rules, len(hands))) - Counter(known)).elements())
+
+
+def read_rule_file(path):
+    return settings_from(None, path)

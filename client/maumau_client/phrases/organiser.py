@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 
 from maumau_protocol import Address, Doubt, replies
-from maumau_protocol.support.organiser_words import WORDS
+from maumau_protocol.support.organiser_words import usage
 from maumau_protocol.views import Attendee
 
 from ..words import Words
 from .party import some_names
-
-
-def usage(word: str) -> str:
-    return f"{word} {WORDS.get(word, '')}".strip()
 
 
 def whereabouts(words: Words, person: Attendee) -> str:

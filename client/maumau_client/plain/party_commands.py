@@ -10,7 +10,6 @@ from maumau_protocol.support import organiser_words
 from maumau_protocol.views import Settings
 
 from ..games import Games
-from ..phrases import organiser
 from ..session import Session
 from ..words import Words
 from .typed_words import Reader, meaning, split_name
@@ -49,7 +48,7 @@ class PartyCommands:
         if text.lower() not in ("", "help", "?"):
             return self._send(organiser_words.parse(text))
         return [
-            f"admin {organiser.usage(word)}: {self._words(f'admin.{word}')}"
+            f"admin {organiser_words.usage(word)}: {self._words(f'admin.{word}')}"
             for word in organiser_words.WORDS
         ]
 

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     r"""|(?P<bare>[^\s"'#=,.\[\]{}][^"'#=,\[\]{}]*?)(?=\s*(?:["'#=,\[\]{}]|\.(?!\d+\b)|$))"""
 )
 _NUMBER = re.compile(r"[+-]?(0|[1-9](_?[0-9])*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|0[xob][0-9a-fA-F]+")
+_LONGEST_NUMBER = 40
 
 
 class NotToml(ValueError):
@@ -72,7 +73,7 @@ def _strict(line: str, number: int) -> str:
 
 
 def _value(text: str) -> str:
-    return text if _NUMBER.fullmatch(text) else _quoted(text)
+    return text if len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text) else _quoted(text)
 
 
 def _quoted(text: str) -> str:

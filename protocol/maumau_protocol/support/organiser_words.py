@@ -22,14 +22,19 @@ WORDS = {
     "tournament": "open|start|cancel|reserve|free",
     "standby": "[NAME]",
     "hand-over": "",
+    "dismiss": "",
 }
 _SPELLINGS = {"organizer": "organiser", "handover": "hand-over", "hand_over": "hand-over"}
-_CONFIRM = " --yes"
+CONFIRM = " --yes"
+
+
+def usage(word: str) -> str:
+    return f"{word} {WORDS.get(word, '')}".strip()
 
 
 def parse(line: str) -> Organise:
     """The server checks the result, so that a mistake gets the same answer everywhere."""
     word, _, rest = line.strip().partition(" ")
     word = _SPELLINGS.get(word.lower(), word.lower())
-    confirm = word == "ban" and rest.endswith(_CONFIRM)
-    return Organise(word, (rest.removesuffix(_CONFIRM) if confirm else rest).strip(), confirm)
+    confirm = word == "ban" and rest.endswith(CONFIRM)
+    return Organise(word, (rest.removesuffix(CONFIRM) if confirm else rest).strip(), confirm)

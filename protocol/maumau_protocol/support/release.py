@@ -1,3 +1,3 @@
 """The release's number. maumau.pyz has no package metadata to read it from."""
 
-RELEASE = "1.0.0"
+RELEASE = "1.1.0"

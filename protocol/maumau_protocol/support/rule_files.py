@@ -18,10 +18,11 @@ from .text_files import decode
 
 FORMAT = 2
 MAX_BYTES = 2**20
+MAX_TURN_SECONDS = 3600
 
 # What a file may say about the table besides its rules: the most, and what it is.
 TABLE_SETTINGS = {
-    "turn_seconds": (3600, "Time to move, 0 for no limit"),
+    "turn_seconds": (MAX_TURN_SECONDS, "Time to move, 0 for no limit"),
     "match_rounds": (1_000_000, "Rounds in a match, 0 for no limit"),
     "match_points": (1_000_000, "Points that end a match, 0 for no limit"),
 }
@@ -275,10 +276,6 @@ def settings_from(
     except RulesError as error:
         raise RuleFileError("unplayable", cause=error) from None
     return settings
-
-
-def read_rule_file(path: str | Path, base: Settings = _DEFAULT) -> Settings:
-    return settings_from(None, path, base=base)
 
 
 def toml_value(value: object) -> str:

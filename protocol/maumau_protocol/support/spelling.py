@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from ..card_table import SELECTORS, RuleValue
-from ..rules import CHOICES
 from ..text import visible
 
 YES = ("true", "yes", "on", "y", "1", "ja", "an")
@@ -55,11 +54,6 @@ def plain_name(given: object) -> str:
 def nearest(given: object, known: Iterable[str]) -> str:
     by_name = {plain_name(word): word for word in known}
     return by_name[difflib.get_close_matches(plain_name(given)[:40], by_name, n=1, cutoff=0)[0]]
-
-
-def rule_value(name: str, given: object) -> RuleValue | None:
-    """None if the rule has no such value."""
-    return choice_of(CHOICES[name], given)
 
 
 def choice_of(choices: Sequence[RuleValue], given: object) -> RuleValue | None:

@@ -24,6 +24,7 @@ _HOPELESS = 2.0  # Standard errors behind the leader at which an option is dropp
 _HEAD_START = 3  # Wins that the rule of thumb's move is given.
 _PATIENCE = 5  # Playouts without an end, beyond those with one, before the search is given up.
 _LONG_ROUND = 150  # Events for each seat, after which a round is too long to think through.
+_MOST_ODDS = 1_000_000  # Hidden cards times unseen ones, beyond which memory takes too long.
 _FAR_FROM_OUT = 8  # To the rules of thumb, a rival with more cards is no different.
 
 playout_for = lru_cache(maxsize=8)(Playout)
@@ -49,6 +50,8 @@ def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> A
     instinct = choose_normal(view, rng)
     seat, seats = view.hand.seat, len(view.round.counts)
     if not has_a_choice(view) or len(view.history) > _LONG_ROUND * seats:
+        return instinct
+    if sum(view.round.counts) * (sum(view.round.counts) + view.round.pile) > _MOST_ODDS:
         return instinct
     playout, favourite = playout_for(view.rules, seats), (instinct.card, instinct.wish)
     players = rules_of_thumb(view.rules, seats, is_duel(view))._replace(thinkers=(seat,))

@@ -17,10 +17,11 @@ from maumau_protocol.support.organiser_file import (
     read_organiser_file,
     write_organiser_file,
 )
+from maumau_protocol.support.organiser_words import usage
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Attendee
 
-from ..lobby.admin_answers import ABOUT, usage
+from ..lobby.admin_answers import ABOUT
 from ..lobby.lobby import Lobby
 from ..network.server import Server
 

@@ -69,7 +69,7 @@ class Hosting:
         self._server = server = Server(listener, store, certificate, options, access, self._folder)
         succession = Succession(server, self._file, takeover, self._on_lan)
         self._standby = server.lobby.admin.standby = StandbyHost(
-            server, store, settings, succession
+            server, store, settings, succession, lambda: self._publish_key(server)
         )
         await server.open()
         self._publish_key(server)

@@ -107,6 +107,11 @@ class Round:
                 break
         return seat
 
+    def clockwise(self) -> list[int]:
+        """All seats, from the dealer's left."""
+        seats = len(self.hands)
+        return [(self.dealer + step) % seats for step in range(1, seats + 1)]
+
     def drawable(self) -> int:
         return len(self.pile) + len(self.discards) - 1
 
@@ -338,9 +343,8 @@ class Round:
 
     def _end(self) -> None:
         hands = self.hands
-        clockwise = [(self.dealer + step) % len(hands) for step in range(1, len(hands) + 1)]
         still_in = sorted(
-            filter(self.is_in, clockwise),
+            filter(self.is_in, self.clockwise()),
             key=lambda seat: (len(hands[seat]), self.ruleset.points(hands[seat])),
         )
         self.places = (*self.out, *still_in, *reversed(self.forfeited))

@@ -33,9 +33,8 @@ def loser(round: Round) -> int:
     """The last place, or without places the most points, nearest the dealer's left."""
     if round.rules.play_on:
         return round.places[-1]
-    counted, seats = points(round), len(round.hands)
-    clockwise = [(round.dealer + step) % seats for step in range(1, seats + 1)]
-    return max((seat for seat in clockwise if seat != round.winner), key=counted.__getitem__)
+    others = [seat for seat in round.clockwise() if seat != round.winner]
+    return max(others, key=points(round).__getitem__)
 
 
 def next_dealer(round: Round) -> int | None:

@@ -23,7 +23,7 @@ from .history import SCORES_LISTED, History
 from .lobby_updates import LobbyUpdates
 from .move_codes import MoveCodes
 from .party import BANNED, Party
-from .people import People
+from .people import People, check_private
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ _TOURNAMENT_WORDS = ("open", "start", "cancel", "reserve", "free")
 _TOURNAMENT_DETAILS = {"open": TOURNAMENT_FORMATS, "start": ("now", "wait")}
 
 
-class Invitation(Protocol):
+class Offer(Protocol):
     @property
     def code(self) -> str: ...
 
@@ -45,7 +45,10 @@ class Invitation(Protocol):
 class Standby(Protocol):
     """The network's side of keeping a second computer ready."""
 
-    def invite(self, name: str | None) -> Invitation: ...
+    def invite(self, name: str | None) -> Offer: ...
+
+    def dismiss(self, name: str | None = None) -> bool:
+        """Any standby, or only that of this guest. False if there is none, and no code."""
 
     def hand_over(self, done: Callable[[str | None], None]) -> None: ...
 
@@ -135,6 +138,9 @@ class Admin:
                 self._tournament(*tidy(argument).lower().split(maxsplit=1))
             case "standby":
                 return self._invite(self._find(argument) if argument else None)
+            case "dismiss":
+                if not self._standby().dismiss():
+                    raise Declined("no_standby")
             case "hide" | "unhide":
                 return {"name": self._hide(argument, request.do == "hide")}
             case "unmute" | "unban" | "demote":
@@ -143,10 +149,12 @@ class Admin:
                 person = self._find(argument)
                 if person is by and request.do in ("kick", "ban"):
                     raise Refusal("not_yourself")
-                return {"name": person.name} | (self._act_on(person, request) or {})
+                return {"name": person.name} | (self._act_on(person, request, by) or {})
         return None
 
-    def _act_on(self, person: Person, request: Organise) -> dict[str, Any] | None:
+    def _act_on(
+        self, person: Person, request: Organise, by: Person | None
+    ) -> dict[str, Any] | None:
         state, saved = self.party.state, SavedPerson(person.name, person.token_hash)
         match request.do:
             case "mute":
@@ -155,7 +163,7 @@ class Admin:
             case "organiser":
                 self.party.change(organisers=_with(state.organisers, saved))
             case "move":
-                return {"secret": self.move_codes.issue(person)}
+                return {"secret": self.move_codes.issue(person, by)}
             case "kick":
                 self.send_away(person, _KICKED)
             case "ban":
@@ -201,6 +209,9 @@ class Admin:
             person.name, person.token_hash, address, tuple(p.token_hash for p in sharing)
         )
         self.party.change(bans=_with(self.party.state.bans, ban))
+        self.move_codes.void_those_by(person.name)
+        if self.standby:
+            self.standby.dismiss(person.name)
         self.send_away(person, BANNED)
 
     def _lift(self, do: str, given: str) -> str:
@@ -208,6 +219,8 @@ class Admin:
         entries: Sequence[SavedPerson | SavedBan] = getattr(self.party.state, field)
         name = _listed(given, [entry.name for entry in entries])
         self.party.change(**{field: tuple(entry for entry in entries if entry.name != name)})
+        if do == "demote":
+            self.move_codes.void_those_by(name)
         if do == "unmute" and (person := self.people.named(name)):
             self.outbox.tell(person, Notice("unmuted"))
         return name
@@ -250,8 +263,7 @@ class Admin:
     def _invite(self, guest: Person | None) -> dict[str, Any]:
         if guest is None:
             return {"secret": self._standby().invite(None).command}
-        if not (guest.connection and guest.connection.private):
-            raise Refusal("not_private")
+        check_private(guest)
         self.outbox.tell(guest, StandbyCode(self._standby().invite(guest.name).code))
         self.party.offer_standby(guest, offered=False)
         return {"name": guest.name}

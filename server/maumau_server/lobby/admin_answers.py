@@ -4,7 +4,7 @@ from typing import Any
 
 from maumau_protocol.replies import Organised
 from maumau_protocol.requests import Organise
-from maumau_protocol.support.organiser_words import WORDS
+from maumau_protocol.support.organiser_words import usage
 
 ABOUT = {
     "who": "list everyone, with their table and address",
@@ -25,6 +25,7 @@ ABOUT = {
     "tournament": "run one, or choose who may",
     "standby": "keep a live copy on a second computer",
     "hand-over": "move the party to that computer",
+    "dismiss": "end the standby's copy, and void its code",
 }
 _DONE = {
     "who": "",
@@ -46,6 +47,7 @@ _DONE = {
     "standby": "On the second computer, run: {secret}",
     "standby NAME": "{name}'s computer is becoming the standby.",
     "hand-over": "The party has moved to the standby.",
+    "dismiss": "The standby gets nothing more, and its code is void.",
 }
 _DECLINED = {
     "unknown_word": "That word is not known.{nearest}",
@@ -86,10 +88,6 @@ class Declined(Exception):
         super().__init__(code)
         self.code = code
         self.details = details
-
-
-def usage(word: str) -> str:
-    return f"{word} {WORDS.get(word, '')}".strip()
 
 
 def answer(

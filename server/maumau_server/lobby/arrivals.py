@@ -55,11 +55,14 @@ class Arrivals:
         """None if they hold no place, so that the name is all there is to take over."""
         if not connection.private:
             raise TurnedAway(_NOT_PRIVATE)
-        old, new = self._move_codes.redeem(hello.name, typed), hash_token(hello.token)
+        old, new = self._move_codes.find(hello.name, typed), hash_token(hello.token)
         self._party.check_not_banned(old.token_hash, connection)
-        self._party.replace_token(old.name, old.token_hash, new)
         person = self._people.named(old.name)
-        if person is None or person.token_hash != old.token_hash:
+        if person and person.token_hash != old.token_hash:
+            return None  # Someone else has the name by now. The code keeps.
+        self._move_codes.spend(old)
+        self._party.replace_token(old.token_hash, new)
+        if person is None:
             return None
         self._people.replace_token(person, new)
         self._tournaments.token_replaced(person)

@@ -24,12 +24,7 @@ from .joining import Joining
 from .lobby_updates import LobbyUpdates
 from .move_codes import CODE_SECONDS, MoveCodes
 from .party import Party
-from .people import REMOVED, People
-
-
-def _check_private(person: Person) -> None:
-    if not (person.connection and person.connection.private):
-        raise Refusal("not_private")
+from .people import REMOVED, People, check_private
 
 
 @dataclass
@@ -80,7 +75,9 @@ class Handlers:
                 hosting.start(self._table_of(person), person, self.clock.now)
             case requests.AddBot():
                 level = request.level or self.options.bot_level
-                self.tables.add_bot(self._hosted_by(person), level)
+                table = self._hosted_by(person)
+                self.tables.check_room_for_bot()
+                self.tables.add_bot(table, level)
             case requests.SetBot():
                 hosting.set_bot(self._hosted_by(person), request.name, request.level)
             case requests.Remove():
@@ -95,12 +92,11 @@ class Handlers:
             case requests.Organise():
                 self._organise(person, request)
             case requests.AskMoveCode():
-                _check_private(person)
+                check_private(person)
                 self.outbox.tell(person, MoveCode(self.move_codes.issue(person), CODE_SECONDS))
             case requests.OfferStandby():
-                _check_private(person)
+                check_private(person)
                 self.party.offer_standby(person)
-                self.outbox.log(f"{person.name} offers a standby. To accept: standby {person.name}")
 
             case requests.AskScores():
                 self.outbox.tell(person, leaderboard(self.history, request.party))
@@ -161,7 +157,7 @@ class Handlers:
         table.remove(seat)
 
     def _organise(self, person: Person, request: requests.Organise) -> None:
-        _check_private(person)
+        check_private(person)
         claims = request.do == "claim"
         if not (self.party.is_key(request.key) if claims else self.party.is_organiser(person)):
             raise Refusal("not_organiser")

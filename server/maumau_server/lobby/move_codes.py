@@ -26,22 +26,28 @@ class MoveCodes:
         # Oldest first. A restart gives each its time afresh.
         self._expiry = dict.fromkeys(party.state.move_codes, clock.real + CODE_SECONDS)
 
-    def issue(self, person: Person) -> str:
+    def issue(self, person: Person, by: Person | None = None) -> str:
         """Any earlier code for that name stops working."""
-        code = SavedMoveCode(person.name, person.token_hash, f"{self._chance.randrange(10**6):06}")
+        digits = f"{self._chance.randrange(10**6):06}"
+        code = SavedMoveCode(person.name, person.token_hash, digits, by.name if by else "")
         others = [old for old in self._expiry if name_key(old.name) != name_key(person.name)]
         self._expiry[code] = self._clock.real + CODE_SECONDS
         self._keep([*others[1 - _MOST_CODES :], code])
         return code.code
 
-    def redeem(self, name: str, typed: str) -> SavedMoveCode:
+    def find(self, name: str, typed: str) -> SavedMoveCode:
         digits = "".join(str(int(char)) for char in tidy(typed) if char.isdecimal())
         for code, expiry in self._expiry.items():
             fits = name_key(code.name) == name_key(name) and self._clock.real < expiry
             if fits and hmac.compare_digest(code.code, digits):
-                self._keep([other for other in self._expiry if other is not code])
                 return code
         raise TurnedAway(_WRONG)
+
+    def spend(self, code: SavedMoveCode) -> None:
+        self._keep([other for other in self._expiry if other != code])
+
+    def void_those_by(self, organiser: str) -> None:
+        self._keep([code for code in self._expiry if code.by != organiser])
 
     def deadline(self) -> float:
         return next(iter(self._expiry.values()), math.inf)

@@ -19,6 +19,10 @@ BANNED = replies.Bye("banned", "The organiser has banned you from this server.")
 _OFFERS_LISTED = 10
 
 
+def _new_key() -> str:
+    return secrets.token_hex(16)
+
+
 class Party:
     def __init__(
         self, saved: SavedParty | None, tournament_format: str, outbox: Outbox, people: People
@@ -28,7 +32,7 @@ class Party:
         self._people = people
         self._key_holders: dict[Person, None] = {}  # Online, and have shown the folder's key.
         self._offers: dict[Person, None] = {}  # Of a computer as the standby.
-        self.state = saved or SavedParty(key=secrets.token_hex(16))
+        self.state = saved or SavedParty(key=_new_key())
         self._shown = self._view()
         if not saved:
             outbox.save(self.state)
@@ -56,17 +60,21 @@ class Party:
             if token_hash == ban.token_hash or (from_there and token_hash not in ban.spared):
                 raise TurnedAway(BANNED)
 
-    def replace_token(self, name: str, old: str, new: str) -> None:
+    def replace_token(self, old: str, new: str) -> None:
         """Roles, mutes and exceptions to a ban follow a player to a new computer."""
 
-        def renewed(people: Iterable[SavedPerson]) -> tuple[SavedPerson, ...]:
-            return tuple(SavedPerson(name, new) if p.token_hash == old else p for p in people)
+        def renewed(token_hash: str) -> str:
+            return new if token_hash == old else token_hash
+
+        def moved(people: Iterable[SavedPerson]) -> tuple[SavedPerson, ...]:
+            return tuple(SavedPerson(p.name, renewed(p.token_hash)) for p in people)
 
         state = self.state
-        bans = (replace(b, spared=(*b.spared, new)) if old in b.spared else b for b in state.bans)
-        self.change(
-            organisers=renewed(state.organisers), muted=renewed(state.muted), bans=tuple(bans)
-        )
+        bans = (replace(ban, spared=tuple(map(renewed, ban.spared))) for ban in state.bans)
+        self.change(organisers=moved(state.organisers), muted=moved(state.muted), bans=tuple(bans))
+
+    def replace_key(self) -> None:
+        self.change(key=_new_key())
 
     # What lasts only while someone is online
 
@@ -75,6 +83,8 @@ class Party:
         self._publish()
 
     def offer_standby(self, person: Person, offered: bool = True) -> None:
+        if offered and person not in self._offers:
+            self._outbox.log(f"{person.name} offers a standby. To accept: standby {person.name}")
         self._offers.pop(person, None)
         if offered:
             self._offers[person] = None

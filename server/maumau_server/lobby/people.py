@@ -8,11 +8,12 @@ from itertools import count
 
 from maumau_protocol.replies import Bye
 from maumau_protocol.requests import FEATURES, Hello
+from maumau_protocol.support.organiser_words import CONFIRM
 from maumau_protocol.text import MAX_NAME, is_name, name_key, tidy
 
 from ..outbox import Outbox
 from ..person import Connection, Person
-from ..refusal import TurnedAway
+from ..refusal import Refusal, TurnedAway
 
 MIN_TOKEN = 16
 _LEAVERS_REMEMBERED = 200
@@ -24,6 +25,11 @@ _TAKEN_OVER = Bye("taken_over", "Another connection has taken over this seat.")
 def check_token(token: str) -> None:
     if len(token) < MIN_TOKEN:
         raise TurnedAway(Bye("bad_token", f"A token has {MIN_TOKEN} characters or more."))
+
+
+def check_private(person: Person) -> None:
+    if not (person.connection and person.connection.private):
+        raise Refusal("not_private")
 
 
 def hash_token(token: str) -> str:
@@ -86,7 +92,8 @@ class People:
         name = tidy(hello.name)
         if not is_name(name):
             raise TurnedAway(Bye("bad_name", f"A name has 1 to {MAX_NAME} visible characters."))
-        if self.has(name) or is_bot(name):
+        # `ban NAME` must not be read as a confirmed ban of someone else.
+        if self.has(name) or is_bot(name) or name.endswith(CONFIRM):
             variants = (f"{name[: MAX_NAME - len(str(n))]}{n}" for n in count(2))
             free = next(other for other in variants if not self.has(other) and not is_bot(other))
             text = (

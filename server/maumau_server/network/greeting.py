@@ -66,7 +66,7 @@ class Greeting(FrameHandler):
             return
         if wait := entrance.wait_for(connection, hello):
             if entrance.clock() + wait > latest:
-                self.turn_away(Bye("too_many_tries", "Too many wrong passwords: wait.", retry=True))
+                self.turn_away(Bye("too_many_tries", "Too many wrong tries: wait.", retry=True))
             else:
                 asyncio.get_running_loop().call_later(wait, self._enter, hello, latest)
             return

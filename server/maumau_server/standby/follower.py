@@ -14,7 +14,7 @@ from maumau_protocol.channel import Channel, LinkError
 from maumau_protocol.codec import ProtocolError
 from maumau_protocol.framing import frame
 from maumau_protocol.redial import look_for
-from maumau_protocol.replies import Bye
+from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Bye
 from maumau_protocol.support.private_file import write_private
 
 from ..network import limits
@@ -43,7 +43,6 @@ from .role import Role, RoleFile
 from .succession import Takeover
 
 _RETRY_SECONDS = 0.3
-_MAX_ADDRESSES = 4
 _NO_CONTACT = {
     "unknown_host": "no computer has that name",
     "refused": "no server listens there",
@@ -173,7 +172,7 @@ class Follower:
 
     async def _follow(self, channel: Channel, replica: Replica) -> Takeover:
         key = self._check_host(channel, replica)
-        addresses = self._listener.addresses()[:_MAX_ADDRESSES]
+        addresses = self._listener.addresses()[:MAX_STANDBY_ADDRESSES]
         ours = proof(self._orders.code, "standby", key)
         port = self._listener.port
         channel.send(Follow(THIS_RELEASE, ours, self._process, computer_name(), port, addresses))

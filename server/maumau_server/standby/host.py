@@ -10,7 +10,7 @@ from maumau_protocol.address import Address
 from maumau_protocol.channel import LinkError
 from maumau_protocol.codec import ProtocolError, read
 from maumau_protocol.framing import frame
-from maumau_protocol.replies import Standby
+from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Standby
 from maumau_protocol.text import tidy
 
 from ..network.frames import FrameHandler
@@ -27,7 +27,6 @@ from .succession import Succession
 
 HAND_OVER_SECONDS = 4.0
 _POLL_SECONDS = 0.03
-_MAX_ADDRESSES = 4
 _MAX_NAME = 24
 
 log = logging.getLogger(__name__)
@@ -44,8 +43,14 @@ class _NotAccepted(Exception):
 
 class StandbyHost:
     def __init__(
-        self, server: Server, store: Store, settings: PartySettings, succession: Succession
+        self,
+        server: Server,
+        store: Store,
+        settings: PartySettings,
+        succession: Succession,
+        publish_key: Callable[[], None],
     ) -> None:
+        self._publish_key = publish_key
         self._server = server
         self._store = store
         self._settings = settings
@@ -69,6 +74,24 @@ class StandbyHost:
         address = Address.parse(self._server.listener.addresses()[0])
         return Offer(offered.code, follow_command(address, offered.code))
 
+    def dismiss(self, name: str | None = None) -> bool:
+        """Any standby, or only that of this guest. False if there is none, and no code."""
+        role = self._file.role
+        void = {
+            which: None
+            for which, invitation in (("offered", role.offered), ("used", role.used))
+            if invitation and name in (None, invitation.name)
+        }
+        if "used" in void:
+            if self._feed:
+                self._feed.reject("The organiser has dismissed this standby.")
+            void["peer"] = None  # Whatever it serves from now on is not this party.
+            self._server.lobby.party.replace_key()  # Its copy holds the old one.
+            self._publish_key()
+        if void:
+            self._file.change(**void)
+        return bool(void)
+
     # A standby comes and goes
 
     def _greet(self, greeting: FrameHandler, plain: dict[str, Any]) -> None:
@@ -88,7 +111,7 @@ class StandbyHost:
         offered = self._file.role.offered
         self._file.change(used=invitation, offered=None if invitation == offered else offered)
         self._succession.standby_came(feed.address, feed.reject)
-        self._announce(Standby(name, feed.addresses[:_MAX_ADDRESSES]))
+        self._announce(Standby(name, feed.addresses[:MAX_STANDBY_ADDRESSES]))
         self._start_copy(feed, invitation.code)
 
     def _check(self, plain: dict[str, Any], encrypted: bool) -> tuple[Follow, Invitation]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from maumau_protocol.address import Address
 from maumau_protocol.codec import ProtocolError, pack, read, unpack
 from maumau_protocol.schema import schema
 from maumau_protocol.support.private_file import write_private
@@ -62,7 +63,10 @@ def _read(path: Path) -> Role:
     try:
         content = json.loads(path.read_bytes())
         if content["format"] == FORMAT:
-            return read(Role, content)
+            role = read(Role, content)
+            if role.peer:
+                Address.parse(role.peer)
+            return role
         cause = "another release wrote it"
     except OSError as error:
         cause = str(error.strerror)

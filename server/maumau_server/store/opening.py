@@ -133,6 +133,11 @@ def _connect(path: Path, how: str) -> sqlite3.Connection:
     return db
 
 
+def identity_in(db: sqlite3.Connection) -> str | None:
+    found = db.execute("SELECT value FROM meta WHERE key = 'identity'").fetchone()
+    return str(found[0]) if found else None
+
+
 def _check(db: sqlite3.Connection, path: Path) -> int:
     """Returns the version of a sound database."""
     version = version_of(db, path)
@@ -142,6 +147,6 @@ def _check(db: sqlite3.Connection, path: Path) -> int:
     (finding,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if finding != "ok":
         raise Damage(finding.splitlines()[-1])
-    if version and not db.execute("SELECT 1 FROM meta WHERE key = 'identity'").fetchone():
+    if version and not identity_in(db):
         raise Damage("it has lost the server's id")
     return version

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from maumau_protocol.codec import ProtocolError
 
-from .opening import connect_to_write, explained, lock, open_to_read
+from .opening import connect_to_write, explained, identity_in, lock, open_to_read
 from .schema import DATABASE
 from .store import Statement
 
@@ -36,7 +36,7 @@ class Replica:
         try:
             if self.path.stat().st_size:
                 with open_to_read(self.path) as db:
-                    self.identity = _identity(db)
+                    self.identity = identity_in(db)
         except BaseException:
             self._lock.close()
             raise
@@ -83,7 +83,7 @@ class Replica:
                 side_file.unlink(missing_ok=True)
             self._received.replace(self.path)
             self._db = connect_to_write(self.path)
-            self.identity = _identity(self._db)
+            self.identity = identity_in(self._db)
             self._db.set_authorizer(_authorise)
 
     def _files(self) -> list[Path]:
@@ -100,11 +100,6 @@ class Replica:
             except (TypeError, ValueError, OverflowError):
                 raise ProtocolError("the host has sent something that is no statement") from None
             self._db.execute("COMMIT")
-
-
-def _identity(db: sqlite3.Connection) -> str | None:
-    found = db.execute("SELECT value FROM meta WHERE key = 'identity'").fetchone()
-    return str(found[0]) if found else None
 
 
 def _authorise(action: int, *_: object) -> int:

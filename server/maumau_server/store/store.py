@@ -34,7 +34,7 @@ from ..saved import (
 )
 from .checkpoints import Checkpoints
 from .history import History
-from .opening import explained, in_memory, lock, open_snapshot, open_to_write
+from .opening import explained, identity_in, in_memory, lock, open_snapshot, open_to_write
 from .schema import DATABASE
 
 # SQL, and the values for each time that it is run.
@@ -207,9 +207,7 @@ class Store(History):
 
     def identity(self) -> str:
         with explained(self.path):
-            return str(
-                self.db.execute("SELECT value FROM meta WHERE key = 'identity'").fetchone()[0]
-            )
+            return identity_in(self.db) or ""
 
     def snapshot(self) -> Callable[[], bytes]:
         """A function for another thread, which gives the database as it is now."""

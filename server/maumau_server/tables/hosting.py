@@ -6,6 +6,7 @@ from itertools import count
 
 from maumau_protocol.requests import BOT_LEVELS, Adjust, ManageTable
 from maumau_protocol.rules import PRESETS, Rules, RulesError
+from maumau_protocol.support.rule_files import MAX_TURN_SECONDS
 from maumau_protocol.support.spelling import plain_name
 from maumau_protocol.views import Settings
 
@@ -16,7 +17,6 @@ from .seating import Seat
 from .table import Table
 
 MAX_BOTS = 500
-MAX_TURN_SECONDS = 3600
 MAX_BOT_DELAY = 10
 IDLE_HOST_SECONDS = 60
 

@@ -26,6 +26,7 @@ from .table import Table
 from .updates import TableUpdates
 
 MAIN_TABLE = "Main"
+MOST_SEATS_FOR_BOTS = 20_000
 _HIGHLIGHTS_KEPT = 12
 
 
@@ -128,6 +129,11 @@ class TableRegistry:
 
     def add_bot(self, table: Table, level: str) -> None:
         hosting.add_bot(table, level, self._name_is_taken)
+
+    def check_room_for_bot(self) -> None:
+        """The lobby's list names every seat, and must fit a frame."""
+        if sum(len(table.state.seating.seats) for table in self) >= MOST_SEATS_FOR_BOTS:
+            raise Refusal("too_many_bots")
 
     def make_room(self) -> None:
         """At the limit, a table with nobody present gives way: first those with no game at all."""

@@ -21,7 +21,7 @@ class Seat:
     bot: str | None = None  # The level.
     number: int | None = None  # In the running round, if the seat was dealt in.
     stand_in: bool = False
-    idle: bool = False  # The stand-in came while they were online, so only a key ends it.
+    idle: bool = False  # The stand-in came while they were online, so a keypress must end it.
     since: float = 0.0  # When the person last came or went.
     active_at: float = 0.0
     timeouts: int = 0  # In a row.

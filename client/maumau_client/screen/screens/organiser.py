@@ -127,6 +127,7 @@ class OrganiserScreen(Screen):
     def _standby(self) -> Iterator[Item]:
         if self.model.standby:
             yield self._item("hand-over", key="hand_over", careful=True)
+            yield self._item("dismiss")
         for name in self.model.party.standby_offers:
             yield self._item("standby", name, "accept_standby", careful=True)._replace(note=name)
         yield self._item("standby")

@@ -57,6 +57,7 @@ TEXTS = {
     "organiser.reserve": "Nur die Orga eröffnet Turniere",
     "organiser.free": "Alle dürfen Turniere eröffnen",
     "organiser.accept_standby": "Als Reserve annehmen",
+    "organiser.dismiss": "Die Reserve entlassen",
     "organiser.standby": "Den Befehl für eine Reserve zeigen",
     "organiser.hand_over": "Die Party übergeben",
     "organiser.really_kick": (
@@ -100,6 +101,7 @@ TEXTS = {
     "organised.not_yourself": "Das geht nicht mit dir selbst.",
     "organised.not_private": "Diese Person ist offline, oder ihr Client verschlüsselt nicht.",
     "organised.tournament_exists": "Es gibt schon ein Turnier: Sag es erst ab.",
+    "organised.done.dismiss": "Die Reserve bekommt nichts mehr, und ihr Code ist gesperrt.",
     "organised.done.standby": "Der Rechner von {name} wird die Reserve.",
     "organised.no_such_name.unmute": "Niemand mit diesem Namen ist stummgeschaltet.",
     "organised.no_such_name.unban": "Niemand mit diesem Namen ist gesperrt.",
@@ -128,6 +130,7 @@ TEXTS = {
     "admin.tournament": (
         "eines eröffnen, starten, absagen, der Orga vorbehalten oder allen erlauben"
     ),
+    "admin.dismiss": "die Reserve entlassen und ihren Code sperren",
     "admin.standby": "eine Reserve auf einem zweiten Rechner einrichten",
     "admin.hand-over": "die Party an die Reserve übergeben",
 }

@@ -57,6 +57,7 @@ TEXTS = {
     "organiser.reserve": "Only organisers open tournaments",
     "organiser.free": "Anyone may open a tournament",
     "organiser.accept_standby": "Accept as the standby",
+    "organiser.dismiss": "Dismiss the standby",
     "organiser.standby": "Show the command for a standby",
     "organiser.hand_over": "Hand the party over",
     "organiser.really_kick": "Kick {name}? They lose their seat, and may come back.",
@@ -95,6 +96,7 @@ TEXTS = {
     "organised.not_yourself": "You cannot do that to yourself.",
     "organised.not_private": "They are offline, or their client does not encrypt.",
     "organised.tournament_exists": "There is a tournament already: call it off first.",
+    "organised.done.dismiss": "The standby gets nothing more, and its code is void.",
     "organised.done.standby": "{name}'s computer is becoming the standby.",
     "organised.no_such_name.unmute": "Nobody of that name is muted.",
     "organised.no_such_name.unban": "Nobody of that name is banned.",
@@ -121,6 +123,7 @@ TEXTS = {
     "admin.hide": "leave a name out of the leaderboards",
     "admin.unhide": "show it again",
     "admin.tournament": "run one, or choose who may",
+    "admin.dismiss": "end the standby's copy, and void its code",
     "admin.standby": "keep a live copy on a second computer",
     "admin.hand-over": "move the party to that computer",
 }
