@@ -83,7 +83,7 @@ def test_no_files_import_each_other_in_a_circle():
 
 
 def test_a_table_changes_only_through_its_own_verbs():
-    own = {"table", "state", "seating", "match", "event_log", "running_round", "calls"}
+    own = {"table", "state", "seating", "match", "event_log", "running_round", "owed_calls"}
     held = re.compile(r"\b(table|seat|running|host)\b|\.state\.")
     writes = [
         f"{path.name}: {ast.unparse(node)}"

@@ -23,8 +23,8 @@ from maumau_protocol.support.computer import data_folder
 from maumau_protocol.text import is_name, tidy, visible
 
 from .connect import Connector, Quit, move_code_in, parse_address
-from .games import Games, read_file
 from .profile import FACES, Profile
+from .saved_games import Games, read_file
 from .start_options import SOLO_BOTS, Failure, StartOptions
 from .words import LANGUAGES, Words, system_language
 

@@ -16,10 +16,10 @@ from maumau_protocol.discovery import Found, search
 from maumau_protocol.text import MAX_NAME, is_name, scrub, tidy, visible
 from maumau_protocol.views import Settings
 
-from .games import Games
-from .hosting import Hosting, Player
+from .host_or_standby import Hosting, Player
 from .phrases import organiser
 from .profile import Profile
+from .saved_games import Games
 from .session import Session
 from .start_options import Failure, StartOptions
 from .words import Words

@@ -12,9 +12,9 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings, TableView
 
-from .games import Games
-from .hosting import Hosting
+from .host_or_standby import Hosting
 from .model import Entry, Model
+from .saved_games import Games
 from .start_options import StartOptions
 
 _MID_TURN = ("again", "drawn")

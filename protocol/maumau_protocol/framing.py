@@ -6,6 +6,7 @@ from .codec import Limits, ProtocolError, pack
 from .schema import Tagged
 
 _HEADER = 4
+_ARRAY_16 = b"\xdc"
 
 
 class FrameTooLarge(ProtocolError):
@@ -14,6 +15,12 @@ class FrameTooLarge(ProtocolError):
 
 def frame(message: Tagged) -> bytes:
     return _with_length(pack(message))
+
+
+def frame_with_list(message: Tagged, packed_items: list[bytes]) -> bytes:
+    """For a message whose last field is an empty list: the frame with these items in it."""
+    start = pack(message)[:-1] + _ARRAY_16 + len(packed_items).to_bytes(2)
+    return _with_length(b"".join([start, *packed_items]))
 
 
 def _with_length(body: bytes) -> bytes:

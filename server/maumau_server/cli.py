@@ -19,15 +19,16 @@ from maumau_protocol.support.computer import data_folder
 from maumau_protocol.support.rule_files import MAX_TURN_SECONDS
 from maumau_protocol.views import Settings
 
-from .commands import admin, history, replay, rules, serve, simulate
+from .commands import admin, export, replay, rules, scores, serve, simulate
 from .commands.files import InputError
 from .network import limits
 from .network.certificate import KeyFileError
 from .network.listener import ListenError
 from .options import Pace
+from .serve.organiser_lines import USAGE
 from .standby.follower import StandbyError
 from .store.errors import StoreError
-from .tables.hosting import MAX_BOTS
+from .tables.host_powers import MAX_BOTS
 from .tournament.tournament import MAX_ENTRANTS
 
 Run = Callable[[argparse.Namespace], int]
@@ -121,7 +122,7 @@ def _scores_flags(parser: Parser) -> None:
 def _admin_flags(parser: Parser) -> None:
     parser.add_argument("words", metavar="WORDS", nargs="+", help="see below")
     parser.add_argument("--yes", action="store_true", help="ban although others share the address")
-    parser.epilog = f"words:\n{admin.USAGE}"
+    parser.epilog = f"words:\n{USAGE}"
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
 
@@ -157,8 +158,8 @@ def make_parser() -> tuple[Parser, dict[str, Parser]]:
 
     command("rules", "print the rules in force, as a rule file", rules.run, _rule_flags, _json_flag)
     command("replay", "tell or check round records", replay.run, _replay_flags, _json_flag)
-    command("export", "print the finished rounds as records", history.export, _data_flag)
-    command("scores", "print the leaderboard", history.scores, _scores_flags, _json_flag)
+    command("export", "print the finished rounds as records", export.run, _data_flag)
+    command("scores", "print the leaderboard", scores.run, _scores_flags, _json_flag)
     about = "tell the running server what the organiser wants"
     command("admin", about, admin.run, _admin_flags, _data_flag, _json_flag)
     about = "play bots against each other"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from maumau_protocol.schema import schema
 from maumau_protocol.views import Settings
 
-from .saved import Setup
+from .saved_format import Setup
 
 
 @schema

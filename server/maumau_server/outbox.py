@@ -10,7 +10,7 @@ from maumau_protocol.schema import Tagged
 from .game.record import Record
 from .game.views import BotView
 from .person import Connection, Person
-from .saved import Change
+from .saved_format import Change
 
 
 @dataclass(slots=True)

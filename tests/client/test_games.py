@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from maumau_client.games import MAX_SAVED, Games
 from maumau_client.own_server import server_for
 from maumau_client.phrases import rules as phrases
+from maumau_client.saved_games import MAX_SAVED, Games
 from maumau_client.start_options import Failure, StartOptions
 from maumau_client.words import LANGUAGES, Words
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules

@@ -154,7 +154,7 @@ def what_happens(before, card):
     if round.winner is not None:
         return CardNote(card, doubles=round.doubled, **note)
 
-    effect, cancels = round.table[card], of(events.Played)[0].cancels
+    effect, cancels = round.effects[card], of(events.Played)[0].cancels
     penalties = [event for event in of(events.Drew) if event.why == "penalty"]
     if effect.draw and effect.target == "previous" and (first := penalties.pop(0)).count:
         note |= {"previous": first.seat, "previous_draws": first.count}

@@ -10,7 +10,7 @@ import pytest
 from maumau_client.model import Model
 from maumau_protocol import Address, Link, LinkError, Offline, events, replies, requests
 from maumau_protocol.framing import frame
-from maumau_server.store.store import Store
+from maumau_server.store.saving import Store
 from tests.support.network import Proxy, Raw, in_fake_time, now, serving
 from tests.support.party import SIT, some_move
 

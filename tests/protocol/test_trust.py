@@ -10,7 +10,7 @@ import pytest
 from maumau_protocol import KnownServers, Link, LinkError, Offline, replies, requests
 from maumau_server.network import sniffing
 from maumau_server.network.greeting import Greeting
-from maumau_server.store.store import Store
+from maumau_server.store.saving import Store
 from tests.support.network import Proxy, certificate, in_fake_time, next_of, serving
 
 SECRETS = {"password": "open sesame", "token": lambda server: "tokentokentokentoken"}
@@ -178,7 +178,7 @@ async def test_a_link_never_goes_back_to_an_earlier_generation(tmp_path, hellos)
         return Link(proxy.address, "Ann", known=KnownServers(tmp_path / "client"), **SECRETS)
 
     async with twins(tmp_path) as (one, two, proxy):
-        one.entrance.generation = 1
+        one.admission.generation = 1
         async with link():
             proxy.target = two.address
             proxy.cut()

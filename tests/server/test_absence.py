@@ -5,7 +5,7 @@ import pytest
 from maumau_protocol import events, replies
 from maumau_protocol.requests import FEATURES, Back, Join, Leave, Remove, Say, Start
 from maumau_protocol.rules import Rules
-from maumau_server.network.clock import WakingClock
+from maumau_server.network.waking_clock import WakingClock
 from tests.support.party import Party, some_move
 
 MINUTE, DAY = 60, 24 * 3600

@@ -3,7 +3,7 @@
 from maumau_protocol import requests
 from maumau_protocol.requests import Join, Leave, Start
 from maumau_protocol.rules import Rules
-from maumau_server.saved import SavedTournament
+from maumau_server.saved_format import SavedTournament
 from maumau_server.tables import match, registry, seating
 from maumau_server.tournament import heats, tournament
 from tests.server.test_tournament import running, view

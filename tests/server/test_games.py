@@ -10,7 +10,7 @@ from maumau_protocol.codec import pack
 from maumau_protocol.requests import Adjust, Join, Leave, Start
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
 from maumau_protocol.views import Settings
-from maumau_server.saved import ALL_TIME
+from maumau_server.saved_format import ALL_TIME
 from tests.server.test_restart import restart_unseen
 from tests.support.party import Party
 from tests.support.rounds import random_game

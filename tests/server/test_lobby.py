@@ -133,6 +133,7 @@ def test_a_replay_comes_in_pages_with_all_hands_open():
     (info,), steps = ann.last(replies.Rounds).rounds, []
     while len(steps) <= len(round.actions):
         ann.send(requests.AskReplay(info.record, len(steps)))
+        party.wait(0)
         steps += ann.last(replies.Replay).steps
     assert ann.last(replies.Replay).start > 0
     assert [event for step in steps for event in step.events] == round.history
@@ -166,3 +167,18 @@ def test_a_watcher_goes_on_watching_when_main_is_laid_afresh():
     ann.send(requests.Leave())
     party.wait(61)
     assert watcher.model.table.name == "Main" and watcher.model.table.id != before
+
+
+def test_a_long_replay_comes_slice_by_slice_and_before_a_later_pong(monkeypatch):
+    party = Party(bots=["casual"])
+    ann = party.guest("Ann")
+    ann.send(requests.Start())
+    party.finish_round()
+    ann.send(requests.AskReplay(1))
+    at_once, ann.heard = ann.last(replies.Replay), []
+    monkeypatch.setattr("maumau_server.lobby.replays._SLICE", 5)
+    ann.send(requests.AskReplay(1))
+    ann.send(requests.Ping())
+    assert ann.heard == []
+    party.wait(0)
+    assert ann.heard == [at_once, requests.Pong()]

@@ -8,7 +8,7 @@ import pytest
 from maumau_protocol import events, requests
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
-from maumau_server.saved import ALL_TIME
+from maumau_server.saved_format import ALL_TIME
 from tests.server.test_tournament import running
 from tests.support.party import Party, some_move
 

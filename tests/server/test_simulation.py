@@ -7,7 +7,7 @@ import pytest
 
 from maumau_protocol import requests
 from maumau_server.commands.replay import replay
-from maumau_server.tables.saving import snapshot
+from maumau_server.tables.snapshots import snapshot
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_rules
 

@@ -14,12 +14,12 @@ import pytest
 from maumau_client.model import Model
 from maumau_protocol import Address, Link, LinkError, replies, requests
 from maumau_protocol.channel import Channel
-from maumau_server.saved import Closed, PartyBegan
-from maumau_server.standby.codes import new_code, parse_code, proof
+from maumau_server.saved_format import Closed, PartyBegan
+from maumau_server.standby.follow_code import new_code, parse_code, proof
 from maumau_server.standby.messages import THIS_RELEASE, Follow
 from maumau_server.store.errors import StoreError
 from maumau_server.store.replica import Replica
-from maumau_server.store.store import Store
+from maumau_server.store.saving import Store
 from tests.support.network import Raw, next_of
 from tests.support.party import SIT, some_move
 from tests.support.programs import PATIENCE, SERVER, run

@@ -13,12 +13,12 @@ from maumau_protocol import replies, requests
 from maumau_protocol.rules import PRESETS
 from maumau_server.game.actions import Action
 from maumau_server.lobby.history import leaderboard
-from maumau_server.saved import ALL_TIME, Closed, Moved, SavedMove
-from maumau_server.store import schema
+from maumau_server.saved_format import ALL_TIME, Closed, Moved, SavedMove
+from maumau_server.store import migrations
 from maumau_server.store.errors import Damage, StoreError
+from maumau_server.store.failed_saves import RETRY_SECONDS, Saver
 from maumau_server.store.opening import uri_of
-from maumau_server.store.saver import RETRY_SECONDS, Saver
-from maumau_server.store.store import Store
+from maumau_server.store.saving import Store
 from tests.support.network import Raw, in_fake_time, serving
 from tests.support.party import Party, some_move
 
@@ -331,12 +331,12 @@ def test_database_2_opens_whole(tmp_path, command):
 
 
 def test_each_database_version_has_its_dump():
-    assert len(list(STORED.glob("*.sql"))) == len(schema.MIGRATIONS)
+    assert len(list(STORED.glob("*.sql"))) == len(migrations.MIGRATIONS)
 
 
 def test_a_migration_keeps_the_data_and_reading_changes_no_file(folder, command, monkeypatch):
-    later = [*schema.MIGRATIONS, "ALTER TABLE rounds ADD COLUMN note TEXT"]
-    monkeypatch.setattr("maumau_server.store.schema.MIGRATIONS", later)
+    later = [*migrations.MIGRATIONS, "ALTER TABLE rounds ADD COLUMN note TEXT"]
+    monkeypatch.setattr("maumau_server.store.migrations.MIGRATIONS", later)
     monkeypatch.setattr("maumau_server.store.opening.MIGRATIONS", later)
     before = (folder / "server.db").read_bytes()
     assert len(command("export", "--data", folder)[1].splitlines()) == 1

@@ -15,8 +15,8 @@ from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
 from maumau_server.lobby.lobby import Lobby
 from maumau_server.options import Options, Pace
-from maumau_server.saved import ALL_TIME
-from maumau_server.store.store import Store
+from maumau_server.saved_format import ALL_TIME
+from maumau_server.store.saving import Store
 from tests.support.party import Party, some_move
 
 TWO = Rules(hand_size=2)

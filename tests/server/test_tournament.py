@@ -4,7 +4,7 @@ from maumau_protocol import replies, requests
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
 from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
-from maumau_server.saved import ALL_TIME
+from maumau_server.saved_format import ALL_TIME
 from maumau_server.tournament.seating import going_through, split
 from maumau_server.tournament.view import tournament_view
 from tests.support.party import Party

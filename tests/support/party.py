@@ -17,8 +17,8 @@ from maumau_protocol.views import Settings
 from maumau_server.lobby.lobby import Lobby
 from maumau_server.options import Chance, Options, Pace
 from maumau_server.refusal import TurnedAway
-from maumau_server.saved import Setup
-from maumau_server.store.store import Store
+from maumau_server.saved_format import Setup
+from maumau_server.store.saving import Store
 from tests.support.rounds import stacked_deck
 
 SIT = requests.Join()

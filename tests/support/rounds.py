@@ -59,7 +59,7 @@ def advertised(round):
     moves = [Action(seat, "draw")] if legal.can_draw else []
     moves += [Action(seat, "pass")] if legal.can_pass else []
     for card in legal.cards:
-        wishes = list(SUITS) if round.table[card].wish else []
+        wishes = list(SUITS) if round.effects[card].wish else []
         wishes += [] if card in legal.need_wish else [None]
         moves += [Action(seat, "play", card, wish) for wish in wishes]
     return moves

@@ -1,7 +1,7 @@
 """The full-screen client without a terminal, as a guest at a party."""
 
-from maumau_client.games import Games
 from maumau_client.profile import Profile
+from maumau_client.saved_games import Games
 from maumau_client.screen.controller import Controller
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions

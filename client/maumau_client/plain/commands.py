@@ -9,9 +9,9 @@ from maumau_protocol.cards import SUITS, Card
 from maumau_protocol.support.spelling import YES, nearest
 from maumau_protocol.text import name_key, tidy_chat
 
-from ..games import Games
 from ..phrases import party, rules
 from ..profile import FACES, Profile
+from ..saved_games import Games
 from ..session import Session
 from ..start_options import Failure
 from ..words import Words, spellings

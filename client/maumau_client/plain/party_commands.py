@@ -9,7 +9,7 @@ from maumau_protocol.rules import PRESETS, Rules
 from maumau_protocol.support import organiser_words
 from maumau_protocol.views import Settings
 
-from ..games import Games
+from ..saved_games import Games
 from ..session import Session
 from ..words import Words
 from .typed_words import Reader, meaning, split_name

@@ -18,8 +18,8 @@ from maumau_protocol.support.spelling import (
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
-from ..games import Games
 from ..phrases import rules
+from ..saved_games import Games
 from ..session import Session
 from ..start_options import Failure
 from ..words import Words

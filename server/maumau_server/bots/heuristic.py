@@ -26,7 +26,7 @@ class Heuristic:
     def __init__(self, rules: Rules, duel: bool) -> None:
         ruleset = ruleset_for(rules)
         self._duel, self._weights = duel, DUEL if duel else TABLE
-        self._table = table = ruleset.table
+        self._table = table = ruleset.effects
         self._suit = {card: suit_of(card) for card in table}
         self._rank = {card: rank_of(card) for card in table}
         self._wild = {card for card in table if table[card].on != "match" or card == JOKER}

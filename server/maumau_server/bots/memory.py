@@ -142,7 +142,7 @@ class Memory:
         self._acts(card)
 
     def _acts(self, card: Card) -> None:
-        effect = self._ruleset.table[card]
+        effect = self._ruleset.effects[card]
         self._debt = self._ruleset.debt_after(self._debt, card)
         self._hits_previous = effect.draw > 0 and effect.target == "previous"
 

@@ -69,12 +69,12 @@ class Playout:
         self._units: dict[int, tuple[int, ...]] = {}
         # For each unit: the card, its effect, and what fits on it if it does nothing else.
         self._played = {
-            unit: (card, ruleset.table[card], self._fitting_if_plain(card))
+            unit: (card, ruleset.effects[card], self._fitting_if_plain(card))
             for card, unit in self.unit.items()
         }
 
     def _fitting_if_plain(self, card: Card) -> int:
-        is_plain = card != JOKER and not self.ruleset.table[card].is_special
+        is_plain = card != JOKER and not self.ruleset.effects[card].is_special
         return self.fitting(card, card) if is_plain else 0
 
     def mask(self, cards: Iterable[Card]) -> int:
@@ -125,7 +125,7 @@ class Playout:
         follow = follow_in(view)
         fitting = self.fitting(follow, view.top)
         debt = Debt(view.source, view.owed) if view.source else None
-        cover = ruleset.table[view.top].again if view.phase == "again" else "no"
+        cover = ruleset.effects[view.top].again if view.phase == "again" else "no"
         has_drawn = view.phase == "drawn"
         unit, wished = self.unit[first[0]] if first[0] else 0, first[1]
 

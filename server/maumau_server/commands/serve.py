@@ -1,38 +1,29 @@
-"""Running the server: as the host, as a standby, or as one after the other."""
+"""`maumau-server` with no command: from its flags to a running server."""
 
 import argparse
 import asyncio
-import logging
 import os
 from contextlib import closing
-from dataclasses import replace
-from pathlib import Path
 
-from maumau_protocol.address import DEFAULT_PORT, Address, is_loopback
+from maumau_protocol.address import DEFAULT_PORT
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.support import event_loop
 from maumau_protocol.support.command_line import DONE
 
 from ..game.pack import can_deal
-from ..network.entrance import Access
+from ..network.admission import Access
 from ..network.host_log import host_log
 from ..network.listener import Listener, ListenError
 from ..options import Pace
-from ..saved import Setup
-from ..standby.codes import follow_command, parse_code
-from ..standby.follower import Follower, Orders, StandbyError
-from ..standby.role import RoleFile
+from ..saved_format import Setup
+from ..serve.garbage_collection import collect_rarely
+from ..serve.roles import Roles
+from ..serve.terminal import Terminal
+from ..standby.follow_code import parse_code
+from ..standby.follower import Orders
 from ..standby.settings import PartySettings
-from ..standby.succession import Departure, Takeover, Why
 from .files import InputError
-from .garbage import collect_rarely
-from .hosting import Hosting
 from .rules import settings_from
-from .terminal import Terminal
-
-_TAKE_OVER = ("y", "yes", "take-over")
-
-log = logging.getLogger(__name__)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -43,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         async def main() -> None:
             terminal = Terminal(say, args.child)
             collecting = asyncio.create_task(collect_rarely())
-            await _Roles(folder, listener, terminal, not args.no_discovery).run(settings, orders)
+            await Roles(folder, listener, terminal, not args.no_discovery).run(settings, orders)
             collecting.cancel()
 
         event_loop.run(main())
@@ -99,117 +90,3 @@ def _listen(args: argparse.Namespace) -> Listener:
         if args.follow is None or args.port != DEFAULT_PORT:
             raise
     return Listener(args.bind, 0)  # The players are told a standby's port, so any will do.
-
-
-class _Roles:
-    """Passes what the terminal says to whichever of the two roles the server has."""
-
-    def __init__(
-        self, folder: Path | None, listener: Listener, terminal: Terminal, discovery: bool
-    ) -> None:
-        self._folder = folder
-        self._file = RoleFile(folder)
-        self._listener = listener
-        self._terminal = terminal
-        self._discovery = discovery
-        self._hosting: Hosting | None = None
-        self._follower: Follower | None = None
-        self._stop = asyncio.Event()
-
-    async def run(self, settings: PartySettings, orders: Orders | None) -> None:
-        with (
-            closing(self._listener),  # While the loop still runs.
-            self._terminal.listening(self._line, self._interrupt, self._ask_to_stop),
-        ):
-            departure = await (self._stand_by(orders) if orders else self._host(settings, None))
-        if departure:
-            self._see_off(departure)
-        elif self._folder and not self._file.role.is_copy:
-            log.info("Stopped. The same command resumes all games.")
-        else:
-            log.info("Stopped.")
-
-    async def _stand_by(self, orders: Orders) -> Departure | None:
-        role = self._file.role
-        if role.settings and not role.is_copy and role.joined_with == orders.code:
-            # It took over before it was stopped, and this is "the same command".
-            departure = await self._host(role.settings, None)
-            if not departure or departure.why is not Why.FOUND_HOSTED:
-                return departure
-            orders = orders._replace(host=departure.to)
-        self._terminal.tell_parent(port=self._listener.port)
-        while takeover := await self._follow(orders):
-            assert self._file.role.settings
-            departure = await self._host(self._file.role.settings, takeover)
-            if not departure or departure.why is not Why.STEPPED_BACK:
-                return departure
-            log.info("The host is still there, so this server is its standby again.")
-            orders = orders._replace(host=departure.to)
-        return None
-
-    async def _host(self, settings: PartySettings, takeover: Takeover | None) -> Departure | None:
-        settings = replace(settings, discovery=settings.discovery and self._discovery)
-        self._hosting = Hosting(self._folder, self._file, self._listener, settings, self._terminal)
-        if self._stop.is_set():
-            self._hosting.stop()
-        try:
-            return await self._hosting.run(takeover)
-        finally:
-            self._hosting = None
-
-    async def _follow(self, orders: Orders) -> Takeover | None:
-        assert self._folder
-        on_lan = self._discovery and not is_loopback(self._listener.ip)
-        self._follower = Follower(
-            self._folder, self._file, self._listener, orders, on_lan, self._report
-        )
-        try:
-            return await self._follower.run(self._stop)
-        finally:
-            self._follower = None
-
-    def _report(self, state: str, host: Address) -> None:
-        self._terminal.tell_parent(standby=state)
-        if state == "following":
-            log.info("Following %s with a live copy, on port %d.", host, self._listener.port)
-        else:
-            log.warning(
-                "The host %s is silent. If its computer is really gone, take over the party? "
-                "Type y and press Enter. Until then this server keeps trying.",
-                host,
-            )
-
-    def _see_off(self, departure: Departure) -> None:
-        if departure.why is not Why.FOUND_HOSTED:
-            self._terminal.tell_parent(standby="moved")
-        role = self._file.role
-        code = role.used.code if role.used and not role.is_copy else role.joined_with
-        command = follow_command(departure.to, code or "CODE")
-        how = (
-            "To be its standby, run this with the same --data, or get a new code from its "
-            f"organiser:\n\n    {command}\n"
-        )
-        if departure.why is Why.HANDED_OVER:
-            log.info("The party has moved to %s. %s", departure.to, how)
-        else:
-            raise StandbyError(
-                f"The party is now hosted at {departure.to}, so this server stands down and keeps "
-                f"its data. {how}"
-            )
-
-    def _line(self, typed: str) -> None:
-        if self._hosting:
-            self._hosting.line(typed)
-        elif self._follower and typed.lower() in _TAKE_OVER:
-            self._follower.take_over()
-
-    def _interrupt(self) -> None:
-        if self._hosting:
-            self._hosting.interrupt()
-        else:
-            self._ask_to_stop()
-
-    def _ask_to_stop(self) -> None:
-        self._stop.set()
-        if self._hosting:
-            self._hosting.stop()

@@ -1,3 +1,5 @@
+"""What a seat can do in a round."""
+
 from typing import Annotated
 
 from maumau_protocol.cards import Card, Suit

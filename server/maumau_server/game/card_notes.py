@@ -100,7 +100,7 @@ _refused = cache(CardNote)
 def _playing(card: Card, situation: tuple[Any, ...]) -> CardNote:
     """Follows `Round._play`, for a player who makes the last call."""
     now = _Situation(*situation)
-    ruleset, effect = now.ruleset, now.ruleset.table[card]
+    ruleset, effect = now.ruleset, now.ruleset.effects[card]
     penalty = min(ruleset.rules.call_penalty, now.drawable) if now.owes_call else 0
     drawable = now.drawable - penalty + 1  # The old top card is among them now.
     says: dict[str, Any] = {}
@@ -126,7 +126,7 @@ def _playing(card: Card, situation: tuple[Any, ...]) -> CardNote:
 
 
 def _what_others_suffer(card: Card, now: _Situation, drawable: int) -> dict[str, Any]:
-    ruleset, effect = now.ruleset, now.ruleset.table[card]
+    ruleset, effect = now.ruleset, now.ruleset.effects[card]
     ahead, behind = (now.behind, now.ahead) if effect.reverse else (now.ahead, now.behind)
     is_duel = ahead == behind
     says: dict[str, Any] = {}

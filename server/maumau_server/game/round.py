@@ -45,7 +45,7 @@ class Round:
     ) -> None:
         self.rules = rules
         self.ruleset = ruleset_for(rules)
-        self.table = self.ruleset.table
+        self.effects = self.ruleset.effects
         self.dealer = dealer
         self.deck = tuple(deck)
         self.shuffle = shuffle
@@ -57,7 +57,7 @@ class Round:
         for dealt in range(players * rules.hand_size):
             self.hands[(dealer + 1 + dealt) % players].append(self.pile.pop())
         self.discards = [self.pile.pop()]
-        while rules.plain_first_card and self.pile and self.table[self.top].is_special:
+        while rules.plain_first_card and self.pile and self.effects[self.top].is_special:
             self.discards.append(self.pile.pop())
 
         self.turn = dealer
@@ -142,7 +142,7 @@ class Round:
 
     def _needs_wish(self, card: Card) -> bool:
         """Ruling 9: every wish card but one that is sure to end the round."""
-        effect, rules = self.table[card], self.rules
+        effect, rules = self.effects[card], self.rules
         wins = effect.wins and len(self.hands[self.turn]) == 1 and self.turn not in self.owes_call
         return effect.wish and (not wins or rules.last_call or rules.play_on)
 
@@ -220,7 +220,7 @@ class Round:
         return self.history[known:]
 
     def _play(self, card: Card, wish: Suit | None, call: bool) -> None:
-        seat, effect, ruleset = self.turn, self.table[card], self.ruleset
+        seat, effect, ruleset = self.turn, self.effects[card], self.ruleset
         hand = self.hands[seat]
         hand.remove(card)
         self.discards.append(card)
@@ -250,7 +250,7 @@ class Round:
 
     def _act(self, card: Card) -> None:
         """End the turn of whoever put down the card, with its effects in the order of ruling 15."""
-        seat, effect = self.turn, self.table[card]
+        seat, effect = self.turn, self.effects[card]
         if effect.reverse:
             self.direction = -self.direction
             self.history.append(events.Reversed())
@@ -276,7 +276,7 @@ class Round:
             self._pay(self.debt)
             return
         fitting = self.playable()
-        self._must_cover = self.phase is Phase.AGAIN and self.table[self.top].again == "until"
+        self._must_cover = self.phase is Phase.AGAIN and self.effects[self.top].again == "until"
         count = len(self.deck) if self._must_cover or self.rules.draw_until_fits else 1
         taken = self._take(self.turn, count, "turn", until=fitting)
         self._empty_draws = 0 if taken else self._empty_draws + 1
@@ -296,7 +296,7 @@ class Round:
         self.debt, self.phase = None, Phase.PLAY
         if debt.cards:
             self._take(self.turn, debt.cards, "penalty")
-        if self.table[debt.source].skip:
+        if self.effects[debt.source].skip:
             self.history.append(events.Skipped(self.turn))
         if self.ruleset.costs_the_turn(debt):
             self._end_turn()
@@ -318,7 +318,7 @@ class Round:
             self.called.discard(seat)
             self.history.append(events.WentOut(seat, len(self.out)))
         if self.remaining() == 1 or not self.rules.play_on:
-            self.doubled = self.table[self.top].doubles
+            self.doubled = self.effects[self.top].doubles
             self._end()
 
     def _leave(self, seat: int) -> None:

@@ -34,7 +34,7 @@ class Debt(NamedTuple):
 class Ruleset:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.table = table = rules.card_table()
+        self.effects = table = rules.card_table()
         self.calls = rules.call != "off"
         self.last_call = rules.last_call and self.calls
         self.wish_cards = frozenset(card for card in table if table[card].wish)
@@ -48,30 +48,30 @@ class Ruleset:
         """Ruling 14."""
         key = follow, top in self.wish_cards
         if (cards := self._fitting.get(key)) is None:
-            cards = MATCHING[follow].intersection(self.table) | self._anywhere
+            cards = MATCHING[follow].intersection(self.effects) | self._anywhere
             cards = cards - self.not_on_wish if key[1] else cards | self.not_on_wish
             self._fitting[key] = cards
         return cards
 
     def first_follow(self, card: Card) -> Follow:
         """Ruling 1."""
-        return ANYTHING if card == JOKER or self.table[card].next == "any" else card
+        return ANYTHING if card == JOKER or self.effects[card].next == "any" else card
 
     def follow_after(self, follow: Follow, card: Card, wish: Suit | None) -> Follow:
         """Ruling 14."""
         if wish:
             return wish
-        follows = self.table[card].next
+        follows = self.effects[card].next
         if follows == "under":
             return follow
         return card if follows == "match" and card != JOKER else ANYTHING
 
     def cancels(self, debt: Debt | None, card: Card) -> bool:
-        return debt is not None and card in self.table[debt.source].cancel
+        return debt is not None and card in self.effects[debt.source].cancel
 
     def debt_after(self, debt: Debt | None, card: Card) -> Debt | None:
         """What waits for the next player once `card` is played on `debt`: rulings 17 and 18."""
-        effect = self.table[card]
+        effect = self.effects[card]
         draws = effect.draw if effect.target == "next" else 0
         if debt is None or self.cancels(debt, card):
             return Debt(card, draws) if draws or effect.skip else None
@@ -81,10 +81,10 @@ class Ruleset:
 
     def costs_the_turn(self, debt: Debt) -> bool:
         """Ruling 16."""
-        return self.table[debt.source].skip or not self.rules.play_after_penalty
+        return self.effects[debt.source].skip or not self.rules.play_after_penalty
 
     def points(self, hand: Iterable[Card]) -> int:
-        return sum(self.table[card].points for card in hand)
+        return sum(self.effects[card].points for card in hand)
 
 
 ruleset_for = lru_cache(maxsize=256)(Ruleset)

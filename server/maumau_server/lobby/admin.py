@@ -15,9 +15,9 @@ from ..clock import Clock
 from ..outbox import Outbox
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import ALL_TIME, PartyBegan, SavedBan, SavedPerson
+from ..saved_format import ALL_TIME, PartyBegan, SavedBan, SavedPerson
 from ..tables.registry import TableRegistry
-from ..tournament.schedule import Schedule
+from ..tournament.tournaments import Tournaments
 from .admin_answers import Declined, answer
 from .history import SCORES_LISTED, History
 from .lobby_updates import LobbyUpdates
@@ -92,7 +92,7 @@ class Admin:
     party: Party
     move_codes: MoveCodes
     tables: TableRegistry
-    tournaments: Schedule
+    tournaments: Tournaments
     updates: LobbyUpdates
     history: History
     send_away: Callable[[Person, Bye], None]

@@ -7,9 +7,9 @@ from maumau_protocol.text import name_key
 from ..older_clients import SEAT_NEEDS_NEWER
 from ..person import Connection, Person
 from ..refusal import TurnedAway
-from ..tables.hosting import BOT_NAMES
+from ..tables.host_powers import BOT_NAMES
 from ..tables.registry import TableRegistry
-from ..tournament.schedule import Schedule
+from ..tournament.tournaments import Tournaments
 from .move_codes import MoveCodes
 from .party import Party
 from .people import REMOVED, People, check_token, hash_token
@@ -25,7 +25,7 @@ class Arrivals:
         party: Party,
         move_codes: MoveCodes,
         tables: TableRegistry,
-        tournaments: Schedule,
+        tournaments: Tournaments,
     ) -> None:
         self._people = people
         self._party = party

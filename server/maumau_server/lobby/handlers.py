@@ -14,17 +14,18 @@ from ..options import Options
 from ..outbox import Outbox
 from ..person import Person
 from ..refusal import Refusal
-from ..tables import hosting
+from ..tables import host_powers
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
-from ..tournament.schedule import Schedule
+from ..tournament.tournaments import Tournaments
 from .admin import Admin
-from .history import History, finished_rounds, leaderboard, replay
+from .history import History, finished_rounds, leaderboard
 from .joining import Joining
 from .lobby_updates import LobbyUpdates
 from .move_codes import CODE_SECONDS, MoveCodes
 from .party import Party
 from .people import REMOVED, People, check_private
+from .replays import Replays
 
 
 @dataclass
@@ -36,11 +37,12 @@ class Handlers:
     tables: TableRegistry
     joining: Joining
     updates: LobbyUpdates
-    tournaments: Schedule
+    tournaments: Tournaments
     history: History
     party: Party
     move_codes: MoveCodes
     admin: Admin
+    replays: Replays
 
     def handle(self, person: Person, request: requests.Request) -> None:
         """Raises Refusal, before anything has changed."""
@@ -51,7 +53,7 @@ class Handlers:
             case requests.Pong() | requests.Back():
                 pass  # That they came is all that matters.
             case requests.Ping():
-                self.outbox.tell(person, requests.Pong())
+                self.replays.pong(person)
             case requests.Call():
                 running, number = self._table_of(person).dealt_in(person)
                 running.apply(Action(number, "call"))
@@ -72,22 +74,22 @@ class Handlers:
                 self._chat(person, Reacted(person.name, request.reaction))
 
             case requests.Start():
-                hosting.start(self._table_of(person), person, self.clock.now)
+                host_powers.start(self._table_of(person), person, self.clock.now)
             case requests.AddBot():
                 level = request.level or self.options.bot_level
                 table = self._hosted_by(person)
                 self.tables.check_room_for_bot()
                 self.tables.add_bot(table, level)
             case requests.SetBot():
-                hosting.set_bot(self._hosted_by(person), request.name, request.level)
+                host_powers.set_bot(self._hosted_by(person), request.name, request.level)
             case requests.Remove():
                 self._remove(person, request.name)
             case requests.Configure():
-                hosting.configure(self._hosted_by(person), person, request.settings)
+                host_powers.configure(self._hosted_by(person), person, request.settings)
             case requests.Adjust():
-                hosting.adjust(self._hosted_by(person), person, request)
+                host_powers.adjust(self._hosted_by(person), person, request)
             case requests.ManageTable():
-                hosting.manage(self._hosted_by(person), person, request)
+                host_powers.manage(self._hosted_by(person), person, request)
 
             case requests.Organise():
                 self._organise(person, request)
@@ -103,7 +105,7 @@ class Handlers:
             case requests.AskRounds():
                 self.outbox.tell(person, finished_rounds(self.history, request.before))
             case requests.AskReplay():
-                self.outbox.tell(person, replay(self.history, person, request))
+                self.replays.ask(person, request)
             case requests.WatchWall():
                 if person.table is not None:
                     raise Refusal("already_at_table")
@@ -132,7 +134,7 @@ class Handlers:
 
     def _hosted_by(self, person: Person) -> Table:
         table = self._table_of(person)
-        hosting.check_host(table, person)
+        host_powers.check_host(table, person)
         return table
 
     def _hint(self, person: Person) -> None:

@@ -1,22 +1,15 @@
-"""Looking back: the leaderboard, finished rounds and their replays."""
+"""Looking back: the leaderboard and the list of finished rounds."""
 
 from typing import Protocol
 
-from maumau_protocol.replies import Replay, Rounds, Scores
-from maumau_protocol.requests import AskReplay
+from maumau_protocol.replies import Rounds, Scores
 from maumau_protocol.views import PartyInfo, RoundInfo, Score
 
-from ..game.record import Record
-from ..game.views import replay_step
-from ..older_clients import check_can_play
-from ..person import Person
-from ..refusal import Refusal
-from ..saved import ALL_TIME
+from ..saved_format import ALL_TIME, StoredRound
 
 SCORES_LISTED = 200
 _PARTIES_LISTED = 100
 _ROUNDS_PER_PAGE = 100
-_STEPS_PER_PAGE = 100
 
 
 class History(Protocol):
@@ -32,7 +25,7 @@ class History(Protocol):
 
     def rounds(self, before: int | None, limit: int) -> tuple[RoundInfo, ...]: ...
 
-    def round(self, number: int) -> tuple[RoundInfo, Record] | None: ...
+    def round(self, number: int) -> StoredRound | None: ...
 
 
 def leaderboard(history: History, party: int | None) -> Scores:
@@ -45,18 +38,3 @@ def leaderboard(history: History, party: int | None) -> Scores:
 def finished_rounds(history: History, before: int | None) -> Rounds:
     rounds = history.rounds(before, _ROUNDS_PER_PAGE + 1)
     return Rounds(rounds[:_ROUNDS_PER_PAGE], more=len(rounds) > _ROUNDS_PER_PAGE)
-
-
-def replay(history: History, person: Person, request: AskReplay) -> Replay:
-    """Step 0 is the deal, and step N shows the table after the Nth action."""
-    found, start = history.round(request.record), request.start
-    if found is None:
-        raise Refusal("no_such_round")
-    info, record = found
-    check_can_play(person, record.rules)
-    round, length, steps = record.deal(), len(record.actions) + 1, []
-    for step in range(min(length, start + _STEPS_PER_PAGE)):
-        events = round.apply(record.actions[step - 1]) if step else round.history
-        if step >= start:
-            steps.append(replay_step(round, events, step, info.record))
-    return Replay(info, record.players, record.rules, length, start, tuple(steps))

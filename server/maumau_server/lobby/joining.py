@@ -10,7 +10,7 @@ from ..older_clients import can_play, check_can_play
 from ..options import Options
 from ..person import Person
 from ..refusal import Refusal
-from ..tables.hosting import check_settings
+from ..tables.host_powers import check_settings
 from ..tables.policy import Hosted
 from ..tables.registry import TableRegistry
 from ..tables.table import Table

@@ -18,10 +18,10 @@ from ..options import Options
 from ..outbox import Crash, Outbox, Question
 from ..person import Connection, Person
 from ..refusal import Refusal
-from ..saved import Change, Loaded, SetAside
+from ..saved_format import Change, Loaded, SetAside
 from ..tables.registry import TableRegistry
-from ..tables.saving import saved_record, snapshot, snapshot_with_clock
-from ..tournament.schedule import Schedule
+from ..tables.snapshots import saved_record, snapshot, snapshot_with_clock
+from ..tournament.tournaments import Tournaments
 from .admin import Admin
 from .arrivals import Arrivals
 from .handlers import Handlers
@@ -31,6 +31,7 @@ from .lobby_updates import LobbyUpdates
 from .move_codes import MoveCodes
 from .party import Party
 from .people import People
+from .replays import Replays
 
 # Clients send these by themselves, so they do not show that a person is at the keys.
 _AUTOMATIC = (requests.Ping, requests.Pong)
@@ -58,7 +59,7 @@ class Lobby:
         self.outbox = outbox = Outbox()
         self.people = people = People(outbox)
         self.tables = tables = TableRegistry(clock, outbox, options, loaded.last_record, people.has)
-        self.tournaments = tournaments = Schedule(clock, outbox, options, tables, people)
+        self.tournaments = tournaments = Tournaments(clock, outbox, options, tables, people)
         self._updates = updates = LobbyUpdates(clock, outbox, tables, history)
         self._joining = joining = Joining(tables, options)
         self.party = party = Party(loaded.party, options.tournament_format, outbox, people)
@@ -76,6 +77,7 @@ class Lobby:
             history,
             self._send_away,
         )
+        self._replays = replays = Replays(history, outbox)
         self._handlers = Handlers(
             clock,
             outbox,
@@ -89,6 +91,7 @@ class Lobby:
             party,
             codes,
             admin,
+            replays,
         )
         self._sent_away: list[Person] = []
         clock.paused = party.state.paused
@@ -124,7 +127,9 @@ class Lobby:
 
     def deadline(self) -> float:
         in_play = self._clock.in_real_time(min(self.tables.deadline(), self.tournaments.deadline()))
-        return min(in_play, self._updates.deadline(), self._move_codes.deadline())
+        return min(
+            in_play, self._updates.deadline(), self._move_codes.deadline(), self._replays.deadline()
+        )
 
     # Inputs
 
@@ -207,6 +212,7 @@ class Lobby:
         self._clock.set(now)
         self._updates.tick()
         self._move_codes.tick()
+        self._replays.tick()
         if not self._clock.paused:
             self.tables.tick()
             self._publish(review=self.tournaments.deadline() <= self._clock.now)

@@ -10,7 +10,7 @@ from maumau_protocol.text import name_key, tidy
 from ..clock import Clock
 from ..person import Person
 from ..refusal import TurnedAway
-from ..saved import SavedMoveCode
+from ..saved_format import SavedMoveCode
 from .party import Party
 
 CODE_SECONDS = 10 * 60

@@ -12,7 +12,7 @@ from ..older_clients import as_chat
 from ..outbox import Outbox
 from ..person import Connection, Person
 from ..refusal import TurnedAway
-from ..saved import SavedParty, SavedPerson
+from ..saved_format import SavedParty, SavedPerson
 from .people import People
 
 BANNED = replies.Bye("banned", "The organiser has banned you from this server.")

@@ -11,8 +11,8 @@ from ..game.actions import Action
 from ..lobby.lobby import Lobby
 from ..outbox import Question
 from ..person import Person
-from ..store.saver import Saver
-from ..store.store import Store
+from ..store.failed_saves import Saver
+from ..store.saving import Store
 from .host_log import report_crash
 
 _CALM_SECONDS = 0.0002

@@ -7,18 +7,18 @@ from maumau_protocol.replies import Bye
 
 from ..lobby.lobby import Lobby
 from ..options import Options
-from ..store.store import Store
+from ..store.saving import Store
+from .admission import Access, Admission
 from .certificate import Certificate
-from .clock import PULSE_SECONDS, WakingClock
 from .connection import Connection
 from .dispatcher import Dispatcher
 from .download import Download, Handout
-from .entrance import Access, Entrance
-from .frames import SHUTDOWN
-from .gate import Gate
+from .frame_handler import SHUTDOWN
 from .greeting import Greeting
 from .listener import Listener
+from .open_connections import OpenConnections
 from .sniffing import Services, Sniffer
+from .waking_clock import PULSE_SECONDS, WakingClock
 
 
 class Server:
@@ -38,22 +38,24 @@ class Server:
         loaded = store.load()
         self.lobby = Lobby(options, store, loaded, clock())
         self.dispatcher = Dispatcher(self.lobby, store, clock, folder)
-        self.entrance = Entrance(loaded.identity, access, listener, self.dispatcher)
-        self.info = self.entrance.info
+        self.admission = Admission(loaded.identity, access, listener, self.dispatcher)
+        self.info = self.admission.info
         self.handout = Handout(listener, certificate.fingerprint) if access.download else None
-        self._gate = Gate(self._sniffer, clock, access.max_connections, access.max_per_address)
+        self._connections = OpenConnections(
+            self._sniffer, clock, access.max_connections, access.max_per_address
+        )
         self._services = Services(
             certificate.context,
-            self._gate.allows_handshake,
+            self._connections.allows_handshake,
             http=lambda connection: Download(connection, self.handout),
-            frames=lambda connection: Greeting(connection, self.entrance),
+            frames=lambda connection: Greeting(connection, self.admission),
         )
 
     def _sniffer(self, connection: Connection) -> Sniffer:
         return Sniffer(connection, self._services)
 
     async def open(self) -> None:
-        await self.listener.serve(lambda: Connection(self._gate), self._gate.backlog)
+        await self.listener.serve(lambda: Connection(self._connections), self._connections.backlog)
         self.dispatcher.flush_soon()
 
     async def run(self) -> None:
@@ -62,7 +64,7 @@ class Server:
             while not self.stopping:
                 await asyncio.wait([self._bye], timeout=PULSE_SECONDS)
                 self.dispatcher.pulse()
-                self._gate.pulse()
+                self._connections.pulse()
                 self.clock()  # It takes a long gap between readings for sleep.
                 await self.listener.mend()
         finally:
@@ -80,10 +82,10 @@ class Server:
     async def _shut_down(self) -> None:
         self.stop()
         self.listener.close()
-        for connection in self._gate:
+        for connection in self._connections:
             connection.handler.turn_away(self._bye.result())
         await self.dispatcher.wait_stopped()
         await asyncio.sleep(0.05)  # For the last words to leave.
-        for connection in self._gate:
+        for connection in self._connections:
             connection.abort()
         await asyncio.sleep(0)

@@ -18,14 +18,14 @@ from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Bye
 from maumau_protocol.support.private_file import write_private
 
 from ..network import limits
+from ..network.admission import computer_name
 from ..network.certificate import KEY_FILE, Certificate
 from ..network.connection import Connection, Handler
-from ..network.entrance import computer_name
-from ..network.gate import Gate
 from ..network.listener import Listener
+from ..network.open_connections import OpenConnections
 from ..store.opening import explained
 from ..store.replica import Replica
-from .codes import proof, proves
+from .follow_code import proof, proves
 from .messages import (
     THIS_RELEASE,
     Accepted,
@@ -40,7 +40,7 @@ from .messages import (
 )
 from .peers import reach
 from .role import Role, RoleFile
-from .succession import Takeover
+from .takeover import Takeover
 
 _RETRY_SECONDS = 0.3
 _NO_CONTACT = {
@@ -99,12 +99,14 @@ class Follower:
 
     async def run(self, stop: asyncio.Event) -> Takeover | None:
         """None if it is stopped. Raises StandbyError or StoreError."""
-        gate = Gate(self._redirect, self._clock, limits.MAX_CONNECTIONS, limits.MAX_CONNECTIONS)
+        connections = OpenConnections(
+            self._redirect, self._clock, limits.MAX_CONNECTIONS, limits.MAX_CONNECTIONS
+        )
         with closing(Replica(self._folder)) as replica:
             role = self._file.role
             if role.is_copy and replica.identity and role.joined_with == self._orders.code:
                 self._key = Certificate.kept_in(self._folder).key
-            await self._listener.serve(lambda: Connection(gate), gate.backlog)
+            await self._listener.serve(lambda: Connection(connections), connections.backlog)
             following = asyncio.create_task(self._keep_following(replica))
             events = (stop, self._told_to_take_over)
             tasks = [following, *(asyncio.create_task(event.wait()) for event in events)]

@@ -13,17 +13,17 @@ from maumau_protocol.framing import frame
 from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Standby
 from maumau_protocol.text import tidy
 
-from ..network.frames import FrameHandler
+from ..network.frame_handler import FrameHandler
 from ..network.server import Server
 from ..store.errors import StoreError
-from ..store.store import Store
-from .codes import follow_command, new_code, proof, proves
+from ..store.saving import Store
 from .feed import Feed
+from .follow_code import follow_command, new_code, proof, proves
 from .messages import THIS_RELEASE, Accepted, Follow, Rejected
 from .peers import Peer, ask
 from .role import Invitation
 from .settings import PartySettings
-from .succession import Succession
+from .takeover import Succession
 
 HAND_OVER_SECONDS = 4.0
 _POLL_SECONDS = 0.03
@@ -58,7 +58,7 @@ class StandbyHost:
         self._file = succession.file
         self._feed: Feed | None = None
         self._handing_over: asyncio.Task[None] | None = None
-        server.entrance.other_greetings[Follow.tag] = self._greet
+        server.admission.other_greetings[Follow.tag] = self._greet
 
     @property
     def ready_standby(self) -> str | None:
@@ -175,7 +175,7 @@ class StandbyHost:
 
     def _announce(self, standby: Standby) -> None:
         lobby = self._server.lobby
-        self._server.entrance.standby = standby if standby.name else None
+        self._server.admission.standby = standby if standby.name else None
         lobby.outbox.tell_all(lobby.people, standby)
         self._server.dispatcher.flush_soon()
 

@@ -10,8 +10,8 @@ from maumau_protocol.codec import ProtocolError, read
 from maumau_protocol.schema import Tagged, schema
 from maumau_protocol.support.release import RELEASE
 
-from ..store.schema import MIGRATIONS
-from ..store.store import Statement
+from ..store.migrations import MIGRATIONS
+from ..store.saving import Statement
 from .settings import PartySettings
 
 _FORMAT = 1

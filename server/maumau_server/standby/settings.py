@@ -2,9 +2,9 @@
 
 from maumau_protocol.schema import schema
 
-from ..network.entrance import Access
+from ..network.admission import Access
 from ..options import Options, Pace
-from ..saved import Setup
+from ..saved_format import Setup
 
 
 @schema

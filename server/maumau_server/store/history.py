@@ -5,16 +5,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from maumau_protocol.codec import MAX_NUMBER, read, unpack
 from maumau_protocol.text import name_key
 from maumau_protocol.views import PartyInfo, RoundInfo, Score
 
+from ..game.actions import Action
 from ..game.record import Record
-from ..saved import ALL_TIME
+from ..saved_format import ALL_TIME, StoredRound
 from .errors import Damage, StoreError
+from .migrations import DATABASE
 from .opening import open_to_read
-from .schema import DATABASE
 
 # Unless the party has a title, a round that ends this long after the last begins a new evening.
 EVENING_GAP_SECONDS = 6 * 60 * 60
@@ -69,17 +71,20 @@ class History:
         rows = self.db.execute(query, [MAX_NUMBER if before is None else before, limit])
         return tuple(RoundInfo(*row) for row in rows)
 
-    def round(self, number: int) -> tuple[RoundInfo, Record] | None:
-        return next(self._records("WHERE number = ?", number), None)
+    def round(self, number: int) -> StoredRound | None:
+        for info, plain in self._rounds("WHERE number = ?", number):
+            actions, start = plain["actions"], read(Record, plain | {"actions": []})
+            return StoredRound(info, start, len(actions), (read(Action, a) for a in actions))
+        return None
 
     def records(self) -> Iterator[tuple[RoundInfo, Record]]:
-        return self._records("ORDER BY number")
+        return ((info, read(Record, plain)) for info, plain in self._rounds("ORDER BY number"))
 
-    def _records(self, clause: str, *values: int) -> Iterator[tuple[RoundInfo, Record]]:
+    def _rounds(self, clause: str, *values: int) -> Iterator[tuple[RoundInfo, dict[str, Any]]]:
         for *info, blob in self.db.execute(f"SELECT {_INFO}, record FROM rounds {clause}", values):
             if not isinstance(blob, bytes):
                 raise Damage(f"round {info[0]} has no record")
-            yield RoundInfo(*info), read(Record, unpack(blob))
+            yield RoundInfo(*info), unpack(blob)
 
 
 @contextmanager

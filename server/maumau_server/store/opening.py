@@ -11,7 +11,7 @@ from pathlib import Path
 from maumau_protocol.codec import ProtocolError
 
 from .errors import Damage, StoreError, diagnose
-from .schema import DATABASE, MIGRATIONS, migrate, version_of
+from .migrations import DATABASE, MIGRATIONS, migrate, version_of
 
 _FAULTS = (sqlite3.Error, Damage, ProtocolError)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from maumau_protocol.codec import ProtocolError
 
+from .migrations import DATABASE
 from .opening import connect_to_write, explained, identity_in, lock, open_to_read
-from .schema import DATABASE
-from .store import Statement
+from .saving import Statement
 
 # The host's statements may change rows, and nothing else on this computer.
 _ALLOWED = (

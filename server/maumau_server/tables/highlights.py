@@ -13,8 +13,8 @@ _LONG_CHAIN = 3
 
 def highlight(event: GameEvent, round: Round, names: Sequence[str], table: str) -> Moment | None:
     if isinstance(event, Played):
-        if round.table[event.card].draw:
-            run = takewhile(lambda card: round.table[card].draw, reversed(round.discards))
+        if round.effects[event.card].draw:
+            run = takewhile(lambda card: round.effects[card].draw, reversed(round.discards))
             if (length := len(list(run))) >= _LONG_CHAIN:
                 return Moment("chain", names[event.seat], table, event.card, length)
     elif isinstance(event, Drew):

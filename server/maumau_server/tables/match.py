@@ -11,7 +11,7 @@ from maumau_protocol.views import Score, Settings, SheetLine
 
 from ..game.round import Round
 from ..game.scoring import rank_key
-from ..saved import Tally
+from ..saved_format import Tally
 from .seating import Seat
 
 LEAVERS_REMEMBERED = 100

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..options import Pace
 from ..refusal import Refusal
-from ..saved import Setup
+from ..saved_format import Setup
 from .seating import Seat, Seating
 
 SEAT_KEPT_SECONDS = 10 * 60

@@ -16,11 +16,11 @@ from ..options import Options
 from ..outbox import Crash, Outbox
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import Closed, LoadedTable
-from . import hosting
+from ..saved_format import Closed, LoadedTable
+from . import host_powers
 from .alarms import Alarms
 from .policy import Hosted, Policy
-from .saving import resume_round, saved_state, snapshot
+from .snapshots import resume_round, saved_state, snapshot
 from .state import TableState
 from .table import Table
 from .updates import TableUpdates
@@ -128,7 +128,7 @@ class TableRegistry:
         return table
 
     def add_bot(self, table: Table, level: str) -> None:
-        hosting.add_bot(table, level, self._name_is_taken)
+        host_powers.add_bot(table, level, self._name_is_taken)
 
     def check_room_for_bot(self) -> None:
         """The lobby's list names every seat, and must fit a frame."""

@@ -1,6 +1,5 @@
 """A round in progress: whose move counts, and who moves when nobody does."""
 
-import math
 import random
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,10 +16,10 @@ from ..game.actions import TURN_ACTIONS, Action
 from ..game.round import Round
 from ..game.views import BotView, bot_view, round_view
 from ..refusal import Refusal
-from ..saved import SavedMove
-from .calls import Calls
+from ..saved_format import SavedMove
+from .owed_calls import Calls
 from .seating import Seat
-from .turn_clock import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Timing
+from .turn_clock import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Timing, TurnClock
 
 # Tables share equal actions, as they do events: each is built and encoded once.
 _action = lru_cache(4096)(Action)
@@ -62,16 +61,11 @@ class RunningRound:
         self._table = table
         self._clock = clock
         self._chance = chance
-        self._timing = STOPPED
-        self._turn_began = clock.now
-        self._turn_used = turn_used  # While the clocks stand still.
+        self.turn_clock = TurnClock(clock, players[round.turn], turn_used)
         self._thought: Action | None = None
-        self._thinks_until = -math.inf
-        self._turn_ends = math.inf
-        self._counts_down = False
 
     def view(self) -> RoundView:
-        ms = max(0, int((self._turn_ends - self._clock.now) * 1000)) if self._counts_down else None
+        ms = self.turn_clock.ms_left()
         return round_view(self.round, self.decision, self.calls.catchable(), ms)
 
     def hint(self) -> Action:
@@ -98,8 +92,8 @@ class RunningRound:
     def think(self, decision: int, action: Action) -> None:
         """Keep a `hard` bot's answer until its pause is over."""
         if decision == self.decision:
-            self._thought, self._thinks_until = action, -math.inf
-            self._set_turn_end()
+            self._thought = action
+            self.turn_clock.wait_for_thought(0)
 
     def apply(self, action: Action) -> None:
         """Every action goes through here, whoever chose it."""
@@ -114,61 +108,39 @@ class RunningRound:
         if round.is_endless():
             self.apply(Action(round.turn, "stop"))
         elif decided and round.winner is None:
-            self._begin_turn()
+            self.turn_clock.begin_turn(self.players[round.turn])
+            self._ask_hard_bot()
 
     # Clocks
 
     def set_timing(self, timing: Timing) -> None:
-        """Call it whenever a seat has changed, too.
-
-        After a stop a person's turn goes on where it was, and other clocks start afresh.
-        """
-        used, before, self._timing = self.turn_used(), self._timing, timing
+        """Call it whenever a seat has changed, too. After a stop, owed calls get fresh clocks."""
+        was_stopped = self.turn_clock.timing is STOPPED
+        self.turn_clock.set_timing(timing)
         if timing is STOPPED:
-            self._turn_used = used
             self.calls.owed.clear()
-        elif before is STOPPED:
+        elif was_stopped:
             for number in self.round.owes_call:
                 self.calls.renew(number)
-            self._begin_turn()
-            if not timing.is_automatic(self.players[self.round.turn]):
-                self._turn_began -= used
-        self._set_turn_end()
-
-    def turn_used(self) -> float:
-        return self._turn_used if self._timing is STOPPED else self._clock.now - self._turn_began
-
-    def restart_turn(self) -> None:
-        self._turn_began, self._turn_used = self._clock.now, 0
-        self._set_turn_end()
+            self._ask_hard_bot()
 
     def renumber(self) -> None:
         """A program whose move a pause has refused only tries again for a new decision."""
         self.decision += 1
 
-    def _begin_turn(self) -> None:
-        self._thought, self._thinks_until = None, -math.inf
-        searching = self.players[self.round.turn].bot == SEARCHING and self._timing is not STOPPED
+    def _ask_hard_bot(self) -> None:
+        self._thought, timing = None, self.turn_clock.timing
+        searching = self.players[self.round.turn].bot == SEARCHING and timing is not STOPPED
         if searching and has_a_choice(view := bot_view(self.round)):
-            seconds = self._timing.time_to_think()
-            self._thinks_until = self._clock.now + seconds
-            self._table.ask_bot(self.decision, view, seconds)
-        self.restart_turn()
-
-    def _set_turn_end(self) -> None:
-        seat, timing = self.players[self.round.turn], self._timing
-        if timing.is_automatic(seat):
-            self._turn_ends = max(self._turn_began + timing.bot_delay, self._thinks_until)
-            self._counts_down = False
-        else:
-            self._turn_ends = timing.turn_ends(seat, self._turn_began)
-            self._counts_down = self._turn_ends < math.inf
+            self.turn_clock.wait_for_thought(timing.time_to_think())
+            self._table.ask_bot(self.decision, view, timing.time_to_think())
 
     def deadline(self) -> float:
-        return min(self._turn_ends, self.calls.deadline()) if self.calls.owed else self._turn_ends
+        turn_ends = self.turn_clock.ends
+        return min(turn_ends, self.calls.deadline()) if self.calls.owed else turn_ends
 
     def tick(self) -> None:
-        if self._clock.now < self._turn_ends:
+        if self._clock.now < self.turn_clock.ends:
             return
         number = self.round.turn
         seat = self.players[number]
@@ -176,7 +148,7 @@ class RunningRound:
             self.apply(Action(number, "call"))
             if self.round.winner is not None:  # That was one action too many.
                 return
-        if self._timing.is_automatic(seat):
+        if self.turn_clock.timing.is_automatic(seat):
             self.apply(self._bot_action(seat))
         elif seat.offline:
             self._table.stand_in_for(seat)

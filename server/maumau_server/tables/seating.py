@@ -8,7 +8,7 @@ from maumau_protocol.text import name_key
 
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import SavedPerson
+from ..saved_format import SavedPerson
 
 MAX_OFFLINE_SEATS = 200
 _REMOVED_REMEMBERED = 50

@@ -14,7 +14,7 @@ from ..game.round import Round
 from ..game.scoring import next_dealer
 from ..game.views import result_view
 from ..refusal import Refusal
-from ..saved import Finished
+from ..saved_format import Finished
 from .event_log import EventLog
 from .match import Match, leaderboard_lines
 from .policy import Policy

@@ -29,10 +29,10 @@ from ..options import Chance, Pace
 from ..outbox import Outbox, Question
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import MatchWon, Moved, SavedMove, Setup
-from .calls import Calls
+from ..saved_format import MatchWon, Moved, SavedMove, Setup
 from .highlights import highlight
 from .match import Match
+from .owed_calls import Calls
 from .policy import SEAT_KEPT_SECONDS, Hosted
 from .running_round import RunningRound
 from .seating import Seat
@@ -255,7 +255,7 @@ class Table:
         if (old.match_rounds, old.match_points) != (settings.match_rounds, settings.match_points):
             state.match, state.result, state.players = Match(), None, ()
         if self.running and settings.turn_seconds != old.turn_seconds:
-            self.running.restart_turn()
+            self.running.turn_clock.restart()
         state.log.add(Configured(by))
 
     @_verb

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..game.scoring import rank_key
-from ..saved import SavedHeat, SavedStanding
+from ..saved_format import SavedHeat, SavedStanding
 from ..tables.table import Table
 
 

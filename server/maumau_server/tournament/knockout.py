@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from ..saved import SavedTournament
+from ..saved_format import SavedTournament
 from .seating import going_through, split
 
 

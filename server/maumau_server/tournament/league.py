@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from maumau_protocol.views import LeagueStanding
 
-from ..saved import SavedTournament
+from ..saved_format import SavedTournament
 from .seating import by_standing, split
 
 MAX_STAGES = 10

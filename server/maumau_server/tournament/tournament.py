@@ -13,7 +13,14 @@ from ..options import Options
 from ..outbox import Outbox
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import Crowned, SavedHeat, SavedPerson, SavedStage, SavedStanding, SavedTournament
+from ..saved_format import (
+    Crowned,
+    SavedHeat,
+    SavedPerson,
+    SavedStage,
+    SavedStanding,
+    SavedTournament,
+)
 from ..tables.policy import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, InTournament
 from ..tables.registry import TableRegistry
 from ..tables.running_round import RunningRound

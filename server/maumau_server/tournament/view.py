@@ -3,7 +3,7 @@
 from maumau_protocol import replies
 from maumau_protocol.views import Heat, Stage, Standing
 
-from ..saved import SavedHeat
+from ..saved_format import SavedHeat
 from .league import standings
 from .tournament import Tournament
 

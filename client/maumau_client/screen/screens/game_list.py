@@ -6,8 +6,8 @@ from functools import partial
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
-from ...games import Game, Games
 from ...phrases import rules
+from ...saved_games import Game, Games
 from ...start_options import Failure
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas

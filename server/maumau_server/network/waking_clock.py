@@ -1,3 +1,5 @@
+"""The server's clock, which skips the time that the computer sleeps."""
+
 from collections.abc import Callable
 
 PULSE_SECONDS = 1.0

@@ -11,12 +11,12 @@ from ..person import Person
 from ..refusal import TurnedAway
 from . import limits
 from .dispatcher import Dispatcher
-from .frames import TOO_FAST, FrameHandler
+from .frame_handler import TOO_FAST, FrameHandler
 
 _read_request = reader_for(Request)
 
 
-class Meter(FrameHandler):
+class RateLimiter(FrameHandler):
     __slots__ = ("_allowance", "_dispatcher", "_person")
 
     def __init__(

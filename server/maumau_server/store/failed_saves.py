@@ -5,9 +5,9 @@ import math
 from collections import deque
 from collections.abc import Callable
 
-from ..saved import Change, Finished, HistoryChange
+from ..saved_format import Change, Finished, HistoryChange
 from .errors import StoreError, Trouble, diagnose
-from .store import Store
+from .saving import Store
 
 RETRY_SECONDS = 5
 _ROUNDS_KEPT = 5000

@@ -15,7 +15,7 @@ from typing import Any
 from maumau_protocol.codec import ProtocolError, pack, read, unpack
 from maumau_protocol.text import name_key
 
-from ..saved import (
+from ..saved_format import (
     ALL_TIME,
     Change,
     Closed,
@@ -34,8 +34,8 @@ from ..saved import (
 )
 from .checkpoints import Checkpoints
 from .history import History
+from .migrations import DATABASE
 from .opening import explained, identity_in, in_memory, lock, open_snapshot, open_to_write
-from .schema import DATABASE
 
 # SQL, and the values for each time that it is run.
 Statement = tuple[str, list[tuple[object, ...]]]

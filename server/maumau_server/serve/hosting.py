@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from maumau_protocol.address import is_loopback
+from maumau_protocol.support.organiser_file import OrganiserFile, write_organiser_file
 
 from ..network.certificate import Certificate
 from ..network.discovery import answering_searches
@@ -15,9 +16,9 @@ from ..standby.host import StandbyHost
 from ..standby.peers import find_successor
 from ..standby.role import RoleFile
 from ..standby.settings import PartySettings
-from ..standby.succession import Departure, Succession, Takeover, Why
-from ..store.store import Store
-from . import admin
+from ..standby.takeover import Departure, Succession, Takeover, Why
+from ..store.saving import Store
+from . import organiser_lines
 from .invitation import print_invitation
 from .terminal import Terminal
 
@@ -94,9 +95,17 @@ class Hosting:
         return departure
 
     def _publish_key(self, server: Server) -> None:
+        listener = self._listener
+        content = OrganiserFile(
+            server=server.admission.identity,
+            host="127.0.0.1" if listener.everywhere and listener.ip != "::1" else listener.ip,
+            port=listener.port,
+            key=server.lobby.party.state.key,
+            fingerprint=server.certificate.fingerprint,
+        )
         try:
             if self._folder:
-                admin.publish_key(self._folder, server)
+                write_organiser_file(self._folder, content)
         except OSError as error:
             log.warning("`maumau-server admin` may not find this server (%s).", error.strerror)
 
@@ -124,7 +133,7 @@ class Hosting:
         elif (asking and typed.lower() in _YES) or (self._terminal.child and typed == "hand-over"):
             self._standby.hand_over(self._handed_over)
         else:
-            admin.obey(server.lobby, typed, server.clock())
+            organiser_lines.obey(server.lobby, typed, server.clock())
             server.dispatcher.flush()
 
     def _handed_over(self, problem: str | None) -> None:

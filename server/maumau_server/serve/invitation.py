@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def print_invitation(server: Server, terminal: Terminal) -> None:
-    listener, access = server.listener, server.entrance.access
+    listener, access = server.listener, server.admission.access
     addresses = [Address.parse(address) for address in listener.addresses()]
     rules = server.lobby.options.setup.settings.rules
     called = rules.name or rules.preset() or "house"

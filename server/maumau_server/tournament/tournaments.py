@@ -15,8 +15,8 @@ from ..options import Options
 from ..outbox import Crash, Outbox
 from ..person import Person
 from ..refusal import Refusal
-from ..saved import SavedTournament
-from ..tables.hosting import check_rules, rules_named
+from ..saved_format import SavedTournament
+from ..tables.host_powers import check_rules, rules_named
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
 from .league import MAX_STAGES
@@ -47,7 +47,7 @@ def _check(plan: OpenTournament) -> None:
         raise Refusal("too_few_cards")
 
 
-class Schedule:
+class Tournaments:
     def __init__(
         self,
         clock: Clock,

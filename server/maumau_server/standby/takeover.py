@@ -16,7 +16,7 @@ from maumau_protocol.channel import LinkError
 from maumau_protocol.replies import Standby
 
 from ..network.connection import Connection
-from ..network.frames import MOVED
+from ..network.frame_handler import MOVED
 from ..network.server import Server
 from .peers import Peer, ask, find_successor
 from .role import Invitation, RoleFile
@@ -55,8 +55,8 @@ class Succession:
         self._takeover = takeover
         self._on_lan = on_lan
         self._dismiss_standby: Callable[[str], None] | None = None
-        server.entrance.generation = file.role.generation
-        server.entrance.on_arrival = self._player_came
+        server.admission.generation = file.role.generation
+        server.admission.on_arrival = self._player_came
         if takeover and takeover.on_trial:
             file.change(own_games=True)
         else:
@@ -66,7 +66,7 @@ class Succession:
         """End the trial, if there is one."""
         role = self.file.role
         if role.is_copy:
-            generation = self._server.entrance.generation = role.generation + 1
+            generation = self._server.admission.generation = role.generation + 1
             # The former host may follow with the code that the two of them know.
             used = Invitation(role.joined_with) if role.joined_with else None
             self.file.change(generation=generation, is_copy=False, own_games=True, used=used)
@@ -89,12 +89,12 @@ class Succession:
         while self.file.role.is_copy and not self.departure:
             await self._ask_former_host()
             await asyncio.sleep(_TRIAL_PAUSE)
-        entrance, key = self._server.entrance, self._server.certificate.key
+        admission, key = self._server.admission, self._server.certificate.key
         while not self.departure:
             await asyncio.sleep(_WATCH_PAUSE)
             if self._dismiss_standby or self._server.dispatcher.held:
                 continue
-            found = await find_successor(self.file.role, entrance.identity, key, self._on_lan)
+            found = await find_successor(self.file.role, admission.identity, key, self._on_lan)
             if found and not self._server.dispatcher.held:
                 self._depart(Why.STOOD_DOWN, found)
 

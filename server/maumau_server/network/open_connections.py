@@ -16,7 +16,7 @@ _LINGERING = 16  # How many of those turned away may stay to read why.
 _ADDRESSES_METERED = 4096
 
 
-class Gate:
+class OpenConnections:
     def __init__(
         self,
         first_handler: Callable[[Connection], Handler],

@@ -15,7 +15,7 @@ from ..refusal import TurnedAway
 from . import limits
 from .connection import Connection
 from .dispatcher import Dispatcher
-from .frames import FrameHandler
+from .frame_handler import FrameHandler
 from .listener import Listener
 from .password import Guesses, is_password
 
@@ -37,7 +37,7 @@ def computer_name() -> str:
     return tidy(socket.gethostname())[:24]
 
 
-class Entrance:
+class Admission:
     def __init__(
         self, identity: str, access: Access, listener: Listener, dispatcher: Dispatcher
     ) -> None:

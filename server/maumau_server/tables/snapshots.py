@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..game.record import Record, record_of
 from ..person import Person
-from ..saved import LoadedTable, SavedSeat, SavedTable
+from ..saved_format import LoadedTable, SavedSeat, SavedTable
 from .event_log import EventLog
 from .match import Match
 from .policy import Hosted, InTournament
@@ -57,7 +57,8 @@ def snapshot(table: Table) -> SavedTable:
 
 
 def snapshot_with_clock(table: Table) -> SavedTable:
-    return replace(snapshot(table), turn_used=table.running.turn_used() if table.running else 0)
+    used = table.running.turn_clock.used() if table.running else 0
+    return replace(snapshot(table), turn_used=used)
 
 
 def saved_state(loaded: LoadedTable, now: float) -> TableState:

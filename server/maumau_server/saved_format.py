@@ -1,16 +1,17 @@
 """What outlives the server process, as the tables hand it to the store.
 
 These schemas are the database's format. A new field needs a default; any other change needs a
-migration in `store.schema`.
+migration in `store.migrations`.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from maumau_protocol.cards import Card
 from maumau_protocol.events import Event
 from maumau_protocol.rules import Rules
 from maumau_protocol.schema import schema
-from maumau_protocol.views import Result, Score, Settings, SheetLine
+from maumau_protocol.views import Result, RoundInfo, Score, Settings, SheetLine
 
 from .game.actions import Action
 from .game.record import Record
@@ -209,6 +210,16 @@ class SetAside:
 # Unlike what is live, these come by only once.
 HistoryChange = Finished | MatchWon | Crowned | PartyBegan | SetAside
 Change = SavedTable | Moved | Closed | SavedTournament | SavedParty | HistoryChange
+
+
+@dataclass
+class StoredRound:
+    """A finished round. Its actions are decoded one by one, as there may be thousands."""
+
+    info: RoundInfo
+    start: Record  # Without them.
+    length: int
+    actions: Iterator[Action]
 
 
 @dataclass

@@ -1,28 +1,19 @@
-"""`export` and `scores`: what the database knows of finished rounds."""
+"""`scores`: the leaderboards."""
 
 import argparse
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import datetime
 
 from maumau_protocol.views import PartyInfo, Score
 
-from ..game.record import to_json
-from ..saved import ALL_TIME
+from ..saved_format import ALL_TIME
 from ..store.history import history_in
 from .files import InputError
 
 
-def export(args: argparse.Namespace) -> int:
-    with history_in(args.data) as history:
-        for info, record in history.records():
-            ended = datetime.fromtimestamp(info.ended, UTC).isoformat()
-            print(to_json(record, round=info.record, table=info.table, ended=ended))
-    return 0
-
-
-def scores(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> int:
     with history_in(args.data) as history:
         parties = {party.number: party for party in history.parties()}
         evening = args.party or history.evening()

@@ -1,0 +1,1 @@
+"""The running server process: its two roles, and its terminal."""
