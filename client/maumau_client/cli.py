@@ -152,10 +152,10 @@ async def _connect_and_play(
 
         await connector.run(Autoplay(words))
     elif plain:
-        from .plain.mode import line_mode
+        from .plain.console import console
+        from .plain.mode import LineMode
 
-        with line_mode(profile, words) as lines:
-            await connector.run(lines)
+        await connector.run(LineMode(console(), profile, words))
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with _no_collecting():
             from .screen.frontend import full_screen

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 
-from prompt_toolkit.input import Input
+from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
@@ -26,6 +26,14 @@ _NAMES = {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": "tab"}
 _EDITING_KEYS = {
     key.value: key for key in Keys if key.value not in _NAMES and not key.value.startswith("<")
 } | {"backspace": Keys.Backspace}
+
+
+def terminal_input() -> Input:
+    terminal = create_input()
+    # On an old Windows console, prompt_toolkit would take any letter and a quick Enter for a paste.
+    if reader := getattr(terminal, "console_input_reader", None):
+        reader.recognize_paste = False
+    return terminal
 
 
 def key_name(press: KeyPress) -> str:

@@ -129,7 +129,8 @@ class Soak:
                     start_server, self.folder, port=self.server.port
                 )
                 await self.until(lambda: all(player.model.online for player in self.players))
-        self.memory.append(resident_kib(self.server.process.pid))
+        if not kills:
+            self.memory.append(resident_kib(self.server.process.pid))
 
     async def hand_over(self, rounds):
         """In full play. The former host's folder is the next standby's."""
@@ -186,7 +187,7 @@ def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=8):
     return counts | {
         "hand_overs": len(run.seconds_to_move),
         "slowest_hand_over_s": round(max(run.seconds_to_move, default=0), 2),
-        "server_kib": run.memory[1:],
+        "server_kib": run.memory,
     }
 
 

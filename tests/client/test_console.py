@@ -16,10 +16,16 @@ def first_line(*bursts, gap):
     async def type_them():
         now = 0
         with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+            arrived, read_keys = asyncio.Event(), keys.read_keys
+            keys.read_keys = lambda: arrived.set() or read_keys()
             reading = asyncio.create_task(Prompt(keys, lambda: now).read())
             for burst in (*bursts, "\x03"):
+                if reading.done():
+                    break
+                arrived.clear()
                 keys.send_text(burst)
-                for _ in range(50):  # Many more turns of the loop than reading them takes.
+                await arrived.wait()
+                for _ in range(50):  # Many more turns of the loop than acting on them takes.
                     await asyncio.sleep(0)
                 now += gap
             return await reading
@@ -28,7 +34,6 @@ def first_line(*bursts, gap):
     return line and line.strip()
 
 
-@pytest.mark.posix("pipes that the event loop reads")
 @pytest.mark.parametrize(
     ("bursts", "gap", "line"),
     [

@@ -232,7 +232,7 @@ def test_a_pipe_gets_a_long_replay_whole_and_a_long_line_as_one(serve, tmp_path)
     party = Party(Rules(hand_size=12), ["random"] * 40, store=Store(tmp_path / "server"))
     party.guest("Bo").send(requests.Start())
     party.finish_round()
-    assert len(party.store.round(1)[1].actions) > 300
+    assert party.store.round(1).length > 300
     party.store.close()
     lines = f"say {'x' * 4092}help\nreplay 1\n"
     said = run(*CLIENT, serve().address, "--plain", "--watch", "--data", tmp_path, input=lines)

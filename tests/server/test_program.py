@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 import socket
 import subprocess
 import sys
@@ -57,14 +56,19 @@ def test_a_busy_port_gets_one_sentence(command, tmp_path):
     assert f"Port {port} is in use" in complaint
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, tmp_path, number):
+@pytest.mark.parametrize(
+    "how", ["Ctrl-C", pytest.param("kill", marks=pytest.mark.posix("SIGTERM"))]
+)
+def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, tmp_path, how):
     server = serve("--bots", 1, "--bot-delay", 0)
     server.expect(f"^    maumau-client {server.address}$")
     start(*CLIENT, server.address, "--autoplay", "--name", "Ann", "--data", tmp_path)
     server.expect("Ann sits down at Main")
     server.expect(r"\w+ wins round 1 at Main")
-    server.process.send_signal(number)
+    if how == "kill":
+        server.process.terminate()
+    else:
+        server.interrupt()
     assert server.wait() == 0
     assert "Traceback" not in server.output
     assert server.output.endswith("resumes all games.\n")
@@ -152,8 +156,9 @@ def test_kill_9_mid_round_loses_nothing_that_was_announced(serve, command, tmp_p
 
 
 def test_hard_bots_think_in_workers_that_die_with_the_server(serve, start, tmp_path):
-    server = serve("--bots", 2, "--bot-level", "hard", "--bot-delay", 0.05)
+    server = serve("--bots", 1, "--bot-level", "hard", "--bot-delay", 0, "--rule", "hand_size=3")
     start(*CLIENT, server.address, "--autoplay", "--data", tmp_path)
+    server.expect("wins round 1")  # So that none is still starting.
     workers = wait_for(lambda: children_of(server.process.pid))
     server.process.kill()
     wait_for(lambda: all(map(has_ended, workers)))

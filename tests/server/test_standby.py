@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-import os
 import shutil
-import signal
 import sqlite3
 import sys
 from contextlib import closing
@@ -22,7 +20,7 @@ from maumau_server.store.replica import Replica
 from maumau_server.store.saving import Store
 from tests.support.network import Raw, next_of
 from tests.support.party import SIT, some_move
-from tests.support.programs import PATIENCE, SERVER, run
+from tests.support.programs import PATIENCE, SERVER, interrupt, run
 from tests.support.standby import admin, follow_flags, start_standby
 
 OWN = ["--bind", "127.0.0.1", "--port", 0]
@@ -166,7 +164,7 @@ def test_ctrl_c_offers_to_hand_over(terminal, start, tmp_path, moves):
     host.expect("Ctrl-C stops")
     standby = start_standby(tmp_path / "a", tmp_path / "b", start=start)
     host.expect("has a live copy")
-    os.kill(host.client_pid(), signal.SIGINT)  # The key would end the shell around it too.
+    interrupt(host.client_pid())  # The key would end the shell around it too.
     host.expect(r"Hand the party over to .* \[Y/n\]")
     host.press(*["Enter"] if moves else ["n", "Enter"])
     host.expect("exit code 0")

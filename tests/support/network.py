@@ -10,6 +10,7 @@ from maumau_client.model import Model
 from maumau_protocol import Address, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
+from maumau_protocol.support.computer import send_at_once
 from maumau_protocol.views import Settings
 from maumau_server.network.admission import Access
 from maumau_server.network.certificate import Certificate
@@ -94,6 +95,7 @@ class Raw:
     async def open(cls, address, name=None, ssl=None, **hello):
         self = cls()
         self.reader, self.writer = await asyncio.open_connection(*address, ssl=ssl)
+        send_at_once(self.writer.get_extra_info("socket"))
         self.model = Model()
         if name:
             self.send(requests.Hello(1, name, name + "-" * 16, **{"join": requests.Join()} | hello))
@@ -166,6 +168,8 @@ class Proxy:
         with suppress(OSError, asyncio.CancelledError):
             upstream, to_server = await asyncio.open_connection(*self.target)
             pipe.writers.append(to_server)
+            for each in pipe.writers:  # Or Windows holds data back for longer than the clock waits.
+                send_at_once(each.get_extra_info("socket"))
             await asyncio.gather(
                 self._pump(pipe, reader, to_server, "up"),
                 self._pump(pipe, upstream, writer, "down"),

@@ -49,6 +49,14 @@ def run(*command, input="", **environment):
     )
 
 
+def interrupt(pid):
+    """As Ctrl-C does."""
+    if WINDOWS:
+        windows.send_ctrl_c(pid)
+    else:
+        os.kill(pid, signal.SIGINT)
+
+
 class Program:
     def __init__(self, *command, **environment):
         self.process = subprocess.Popen(
@@ -85,11 +93,7 @@ class Program:
         print(line, file=self.process.stdin, flush=True)
 
     def interrupt(self):
-        """As Ctrl-C does."""
-        if WINDOWS:
-            windows.send_ctrl_c(self.process.pid)
-        else:
-            self.process.send_signal(signal.SIGINT)
+        interrupt(self.process.pid)
 
     def wait(self):
         code = self.process.wait(PATIENCE)

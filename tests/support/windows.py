@@ -6,6 +6,7 @@ Run as a script, this is the process that owns a hidden console for a `Terminal`
 import ctypes
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -118,6 +119,7 @@ class _Console:
         self.resize(*size)
         for stream, handle in ((-10, self._keyboard), (-11, display), (-12, display)):
             kernel32.SetStdHandle(stream, handle)  # Standard input, output and error.
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program.
         self._program = subprocess.Popen(command, close_fds=False)
 
     def resize(self, width, height):

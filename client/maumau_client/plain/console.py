@@ -6,19 +6,19 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Protocol
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app_or_none
 from prompt_toolkit.completion import WordCompleter
-from prompt_toolkit.input import Input, create_input
+from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from ..keyboard import ESCAPE_SECONDS, Keyboard
+from ..keyboard import ESCAPE_SECONDS, Keyboard, terminal_input
 from ..screen.widgets.text import wrap
 
 _LONGEST = 4096  # Bytes of a line that are read into memory.
@@ -40,6 +40,10 @@ def say(lines: Iterable[str]) -> None:
         width = shutil.get_terminal_size().columns - 1
         lines = [part for line in lines for part in wrap(line, width)]
     if text := "\n".join(lines):
+        # Not `patch_stdout`: on Windows its thread's letters get mixed with the prompt's.
+        if (prompt := get_app_or_none()) and not prompt.is_done:
+            prompt.renderer.erase()
+            prompt.invalidate()
         print(text, flush=True)
 
 
@@ -123,11 +127,6 @@ class _Stream:
         return line
 
 
-@contextmanager
-def console() -> Iterator[Console]:
+def console() -> Console:
     terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-    if terminal and os.environ.get("TERM") != "dumb":
-        with patch_stdout():
-            yield Prompt(create_input())
-    else:
-        yield _Stream()
+    return Prompt(terminal_input()) if terminal and os.environ.get("TERM") != "dumb" else _Stream()

@@ -1,8 +1,6 @@
 """Line mode: asking its questions, then narrating and obeying."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from maumau_protocol import Link, replies
@@ -16,7 +14,7 @@ from ..session import Session
 from ..start_options import Failure, StartOptions
 from ..words import Words
 from .commands import Commands, is_yes
-from .console import Console, console, ring, say
+from .console import Console, ring, say
 from .narrator import Narrator
 
 
@@ -148,9 +146,3 @@ class LineMode:
                 commands.hand_over = False
                 commands.quit = await session.hosting.hand_over()
         await session.say_goodbye()
-
-
-@contextmanager
-def line_mode(profile: Profile, words: Words) -> Iterator[LineMode]:
-    with console() as lines:
-        yield LineMode(lines, profile, words)

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
 
 from maumau_protocol import Link
 from maumau_protocol.discovery import Found, search
 
 from ..connect import Frontend, Quit
+from ..keyboard import terminal_input
 from ..profile import Profile
 from ..session import Session
 from ..start_options import StartOptions
@@ -32,7 +32,7 @@ class FullScreen:
         self._exit: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._ring = output.bell
         self._ui = Controller(profile, words, output.bell, self.exit)
-        self._terminal = Terminal(self._ui, create_input(), output, self.exit)
+        self._terminal = Terminal(self._ui, terminal_input(), output, self.exit)
         self._session: Session | None = None
         self.seat_kept = False
 
