@@ -1,5 +1,3 @@
-
-
 from tests.bench.soak import soak
 
 

@@ -128,8 +128,10 @@ class Model:
 
     def note_on(self, card: Card) -> CardNote | None:
         """What the server says of a card in the hand: only on turn, and not if it is old."""
-        notes = self.hand.notes if self.hand else ()
-        return next((note for note in notes if note.card == card), None)
+        if not (hand := self.hand) or card not in hand.cards:
+            return None
+        refused = CardNote(card, hand.why_not) if hand.why_not else None
+        return next((note for note in hand.notes if note.card == card), refused)
 
     def seat_of(self, name: str) -> SeatView | None:
         return next((s for s in self.table.seats if s.name == name), None) if self.table else None

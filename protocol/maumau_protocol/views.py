@@ -60,6 +60,7 @@ class Hand:
     owes_call: bool = False
     fits: Fits | None = None
     notes: tuple[CardNote, ...] = ()
+    why_not: str | None = None  # For each card that has no note.
 
 
 @schema

@@ -124,10 +124,12 @@ def test_every_seat_gets_one_place(seed):
 def test_what_fits_is_what_may_be_played(seed):
     for round in sampled(seed):
         hand = hand_view(round, round.turn, explain=True)
-        assert [note.card for note in hand.notes] == list(dict.fromkeys(hand.cards))
+        noted = {card: CardNote(card, hand.why_not) for card in hand.cards}
+        noted |= {note.card: note for note in hand.notes}
+        assert hand.why_not and set(noted) == set(hand.cards)
         assert tuple(note.card for note in hand.notes if not note.why_not) == hand.legal.cards
         fits = hand.fits
-        for note in hand.notes:
+        for note in noted.values():
             matches = fits.anything or note.card[-1] == fits.suit or note.card[:-1] == fits.rank
             if note.why_not not in ("only_drawn_card", "not_on_wish"):
                 assert (matches or note.card in cards_of(*fits.also)) == (not note.why_not)

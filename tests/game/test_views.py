@@ -1,9 +1,7 @@
 """What a round's views say, beyond what the rule cases check."""
 
-import pytest
-
-from maumau_server.game import card_notes
-from maumau_server.game.views import result_view, round_view
+from maumau_protocol.views import CardNote
+from maumau_server.game.views import hand_view, result_view, round_view
 from tests.support.cases import after
 
 
@@ -22,7 +20,7 @@ def test_that_the_points_were_doubled():
     assert result_view(after("AH JS | KS 10C", "Ann AH, Ann JS"), 1).doubled
 
 
-@pytest.mark.parametrize(("card", "why"), [("JS", "not_on_wish"), ("10C", "wished_suit")])
-def test_a_note_names_the_rule_that_refuses_a_card(card, why):
+def test_the_hand_names_the_rule_that_refuses_each_card():
     round = after("JH 9S | JS 10C", "Ann JH wishes D!", wish_on_wish=False)
-    assert {note.card: note.why_not for note in card_notes.notes(round)}[card] == why
+    hand = hand_view(round, 1, explain=True)
+    assert (hand.notes, hand.why_not) == ((CardNote("JS", "not_on_wish"),), "wished_suit")

@@ -197,7 +197,7 @@ def test_only_a_newer_client_gets_notes_on_its_cards():
     party = Party(Rules(hand_size=2))
     ann, old = party.guest("Ann"), older(party, join=Join())
     party.deal("KH 7C", "KS 8C")
-    assert {note.card: note.why_not for note in ann.model.hand.notes} == {
+    assert {card: ann.model.note_on(card).why_not for card in ann.cards} == {
         "KH": None,
         "7C": "no_match",
     }

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import msgpack
 import pytest
 
-from maumau_protocol import requests
+from maumau_protocol import replies, requests
 from maumau_protocol.framing import frame
 from maumau_protocol.replies import Bye, Refused, Update, Welcome
 from maumau_server.network import limits
@@ -294,3 +294,21 @@ async def test_stopping_tells_everyone_to_come_back():
         raw = await Raw.open(server.address, "Ann")
         await raw.until(Update)
     assert await raw.until(Bye) == Bye("shutdown", "The server is stopping.", retry=True)
+
+
+@in_fake_time
+async def test_a_pong_on_a_real_connection_brings_the_missed_calls_penalty():
+    async with serving() as server:
+        ann, bo = [await Raw.open(server.address, name) for name in ("Ann", "Bo")]
+        await bo.until(replies.Update)
+        listening = asyncio.create_task(bo.until(replies.Bye))
+        ann.send(requests.Start())
+        await ann.until(replies.Update, lambda update: update.round)
+        running = server.lobby.tables.named("Main").running
+        running.round.owes_call.add(0)
+        running.calls.renew(0)
+        bo.send(requests.Say("So that the table sets its alarm."))
+        since = now()
+        await ann.until(replies.Update, lambda update: len(update.hand.cards) == 10)
+        assert now() - since < 3.1
+        listening.cancel()

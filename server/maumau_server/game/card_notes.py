@@ -4,7 +4,7 @@ A note depends on few things, so each is worked out once and shared by all table
 test plays every noted card and compares the note with what happens.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from maumau_protocol.card_table import selectors_for
@@ -52,20 +52,16 @@ def _fits(follow: Follow, fitting: frozenset[Card]) -> Fits:
     return Fits(suit_of(follow), rank if rank_fits else None, also=also)
 
 
-def notes(round: Round) -> tuple[CardNote, ...]:
-    """One for each different card in the hand."""
-    hand, playable = dict.fromkeys(round.hands[round.turn]), round.playable()
-    situation = () if hand.keys().isdisjoint(playable) else _situation(round)
-    why = _why_not(round)
-    on_wish = round.ruleset.not_on_wish if why in ("wished_suit", "no_match") else ()
-    return tuple(
-        [
-            _playing(card, situation)
-            if card in playable
-            else _refused(card, "not_on_wish" if card in on_wish else why)
-            for card in hand
-        ]
-    )
+def notes(round: Round, playable: tuple[Card, ...]) -> tuple[CardNote, ...]:
+    """For the playable cards in the hand, and for those that `why_not` does not explain."""
+    found = []
+    if playable:
+        situation = _situation(round)
+        found = [_playing(card, situation) for card in playable]
+    if (picky := round.ruleset.not_on_wish) and not (round.drawn or round.debt):
+        held = dict.fromkeys(round.hands[round.turn])
+        found += [CardNote(c, "not_on_wish") for c in held if c in picky and c not in playable]
+    return tuple(found)
 
 
 def _situation(round: Round) -> tuple[Any, ...]:
@@ -85,15 +81,12 @@ def _situation(round: Round) -> tuple[Any, ...]:
     )
 
 
-def _why_not(round: Round) -> str:
+def why_not(round: Round) -> str:
     if round.drawn:
         return "only_drawn_card"
     if round.debt:
         return "not_an_answer"
     return "wished_suit" if round.follow in SUITS else "no_match"
-
-
-_refused = cache(CardNote)
 
 
 @lru_cache(maxsize=8192)

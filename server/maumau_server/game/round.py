@@ -138,7 +138,8 @@ class Round:
         return Legal(cards, need_wish, self._why_no_draw(cards) is None, self._can_pass())
 
     def _playable_held(self) -> tuple[Card, ...]:
-        return tuple(dict.fromkeys(filter(self.playable().__contains__, self.hands[self.turn])))
+        playable = self.playable()
+        return tuple({card: None for card in self.hands[self.turn] if card in playable})
 
     def _needs_wish(self, card: Card) -> bool:
         """Ruling 9: every wish card but one that is sure to end the round."""

@@ -48,16 +48,17 @@ def round_view(
 
 
 def hand_view(round: Round, seat: int, just_drawn: int = 0, explain: bool = False) -> Hand:
-    """`explain` adds what fits and a note on each card, when the seat is on turn."""
+    """`explain` adds what fits and the notes on the cards, when the seat is on turn."""
     cards = tuple(round.hands[seat])
     drawn = cards[-just_drawn:] if just_drawn else ()
     owes_call = seat in round.owes_call
     if seat != round.turn:
         return Hand(seat, cards, None, drawn, owes_call)
+    legal = round.legal()
     if not explain:
-        return Hand(seat, cards, round.legal(), drawn, owes_call)
-    fits, notes = card_notes.fits(round), card_notes.notes(round)
-    return Hand(seat, cards, round.legal(), drawn, owes_call, fits, notes)
+        return Hand(seat, cards, legal, drawn, owes_call)
+    fits, notes = card_notes.fits(round), card_notes.notes(round, legal.cards)
+    return Hand(seat, cards, legal, drawn, owes_call, fits, notes, card_notes.why_not(round))
 
 
 def open_hands(round: Round) -> tuple[tuple[Card, ...], ...]:

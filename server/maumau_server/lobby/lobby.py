@@ -131,6 +131,11 @@ class Lobby:
             in_play, self._updates.deadline(), self._move_codes.deadline(), self._replays.deadline()
         )
 
+    def awaits(self, person: Person) -> bool:
+        """Whether a mere sign of life from them could change anything: see `owed_calls`."""
+        table = self.tables.get(person.table)
+        return bool(table and table.running and table.running.calls.owed)
+
     # Inputs
 
     def hello(
@@ -177,7 +182,7 @@ class Lobby:
         accepted, table = True, self.tables.get(person.table)
         seat = table.state.seating.seat_of(person) if table else None
         try:
-            if table and seat and not isinstance(request, _AUTOMATIC):
+            if table and seat and type(request) not in _AUTOMATIC:
                 table.acted(seat)
             try:
                 self._handlers.handle(person, request)
@@ -189,7 +194,7 @@ class Lobby:
             accepted = False
             if isinstance(error, Refusal) and error.code == "client_too_old":
                 self.outbox.tell(person, NEEDS_NEWER)
-        self._publish(review=isinstance(request, _BEYOND_ONE_TABLE))
+        self._publish(review=type(request) in _BEYOND_ONE_TABLE)
         return accepted
 
     def dropped(self, person: Person, now: float) -> None:

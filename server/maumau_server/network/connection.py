@@ -1,4 +1,4 @@
-"""One socket: its encryption, its heartbeat, and what it may leave unread."""
+"""One socket: its encryption, and what it may leave unread."""
 
 import asyncio
 import ssl
@@ -52,12 +52,12 @@ class Owner(Protocol):
 
 class Connection(asyncio.BufferedProtocol):
     __slots__ = (
-        "_closing",
+        "_lingering",
         "_owner",
-        "_timer",
         "_tls",
         "_transport",
         "beats",
+        "closing",
         "congested",
         "handler",
         "ip",
@@ -66,7 +66,8 @@ class Connection(asyncio.BufferedProtocol):
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
         self._tls: Tls | None = None
-        self._closing = False
+        self._lingering: asyncio.TimerHandle | None = None
+        self.closing = False
         self.handler = _NOBODY
         self.beats = 0  # Since it connected, or since its handler last reset them.
         self.congested = False
@@ -97,11 +98,12 @@ class Connection(asyncio.BufferedProtocol):
         self._transport.set_write_buffer_limits(_CONGESTED_BYTES)
         send_at_once(transport.get_extra_info("socket"))
         self.ip = _ip(transport, "peername")
-        self._timer = asyncio.get_running_loop().call_later(limits.BEAT_SECONDS, self._beat)
         self._owner.opened(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_handling()
+        if self._lingering:
+            self._lingering.cancel()
         self._owner.lost(self)
 
     def get_buffer(self, sizehint: int) -> memoryview:
@@ -118,18 +120,13 @@ class Connection(asyncio.BufferedProtocol):
         # Not from within the transport's own writing, which must not see its buffer change.
         asyncio.get_running_loop().call_soon(lambda: self.handler.drained())
 
-    def _beat(self) -> None:
-        self._timer = asyncio.get_running_loop().call_later(limits.BEAT_SECONDS, self._beat)
-        self.beats += 1
-        self.handler.beat()
-
     # For handlers
 
     def start_tls(self, context: ssl.SSLContext) -> None:
         self._tls = Tls(context)
 
     def receive(self, data: bytes | memoryview) -> None:
-        if (tls := self._tls) and not self._closing:
+        if (tls := self._tls) and not self.closing:
             shaking_hands = not tls.ready
             try:
                 data = tls.decrypt(data)
@@ -143,7 +140,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def write(self, data: bytes | memoryview) -> None:
         transport = self._transport
-        if self._closing or transport.is_closing():
+        if self.closing or transport.is_closing():
             return
         if self.congested and transport.get_write_buffer_size() > limits.MAX_UNSENT:
             self.complain("it does not read")
@@ -156,10 +153,10 @@ class Connection(asyncio.BufferedProtocol):
 
     def hang_up(self, linger: float = _LINGER_SECONDS) -> None:
         """Closing with unread input would reset the connection and could lose the last words."""
-        if self._closing:
+        if self.closing:
             return
         self._stop_handling()
-        self._timer = asyncio.get_running_loop().call_later(linger, self._transport.abort)
+        self._lingering = asyncio.get_running_loop().call_later(linger, self._transport.abort)
         try:
             if self._tls and not self._transport.is_closing():
                 self._transport.write(self._tls.goodbye())
@@ -171,8 +168,7 @@ class Connection(asyncio.BufferedProtocol):
         self._transport.abort()
 
     def _stop_handling(self) -> None:
-        self._closing = True
-        self._timer.cancel()
+        self.closing = True
         handler, self.handler = self.handler, _NOBODY
         handler.closed()
 

@@ -15,7 +15,7 @@ from ..store.failed_saves import Saver
 from ..store.saving import Store
 from .host_log import report_crash
 
-_CALM_SECONDS = 0.0002
+_BUSY_SECONDS_PER_CHANGE = 0.0005  # After a large commit, more inputs are on their way.
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Dispatcher:
         self._loop = asyncio.get_running_loop()
         self._bot_workers = BotWorkers(self._thought)
         self._flush_is_due = False
-        self._flushed_at = -math.inf
+        self._busy_until = -math.inf
         self.held = False
         self.stopped = False
         self._alarm: asyncio.TimerHandle | None = None
@@ -54,7 +54,7 @@ class Dispatcher:
 
     def flush_if_calm(self) -> None:
         """After an input. If no other is likely to share its commit, waiting would only cost."""
-        if self._flush_is_due or self._loop.time() - self._flushed_at < _CALM_SECONDS:
+        if self._flush_is_due or self.clock() < self._busy_until:
             self.flush_soon()
         else:
             self.flush()
@@ -81,7 +81,7 @@ class Dispatcher:
                 self._alarm.cancel()
             self._alarm_at = deadline
             self._alarm = self._loop.call_later(max(0, deadline - now), self._ring)
-        self._flushed_at = self._loop.time()
+        self._busy_until = now + _BUSY_SECONDS_PER_CHANGE * len(out.changes)
 
     def _ring(self) -> None:
         self._alarm, self._alarm_at = None, math.inf

@@ -14,6 +14,7 @@ from .dispatcher import Dispatcher
 from .frame_handler import TOO_FAST, FrameHandler
 
 _read_request = reader_for(Request)
+_PONG = frame(Pong())
 
 
 class RateLimiter(FrameHandler):
@@ -32,8 +33,14 @@ class RateLimiter(FrameHandler):
         self._dispatcher = dispatcher
 
     def feed(self, data: bytes | memoryview) -> None:
+        dispatcher, person = self._dispatcher, self._person
+        if data == _PONG and self.splitter.is_empty() and not dispatcher.lobby.awaits(person):
+            # Most of all frames, and they mean nothing to the game.
+            self.connection.beats = 0
+            if self._allowance.take(dispatcher.clock()):
+                return
         super().feed(data)
-        self._dispatcher.flush_if_calm()
+        dispatcher.flush_if_calm()
 
     def receive(self, plain: dict[str, Any]) -> None:
         person, allowance, dispatcher = self._person, self._allowance, self._dispatcher

@@ -8,6 +8,7 @@ from maumau_protocol.replies import Bye
 
 from . import limits
 from .connection import Connection, Handler
+from .heartbeats import Heartbeats
 from .host_log import Complaints
 
 _TOO_MANY = Bye("too_many_connections", "Too many connections from your address.", retry=True)
@@ -32,12 +33,14 @@ class OpenConnections:
         self._per_address: Counter[str] = Counter()
         self._handshakes: dict[str, limits.Allowance] = {}
         self._complaints = Complaints()
+        self._heartbeats = Heartbeats()
 
     def __iter__(self) -> Iterator[Connection]:
         return iter(list(self._connections))
 
     def opened(self, connection: Connection) -> None:
         self._connections.add(connection)
+        self._heartbeats.add(connection)
         self._per_address[connection.ip] += 1
         if self._per_address[connection.ip] > self._max_per_address:
             self._turn_away(connection, _TOO_MANY)
