@@ -15,7 +15,10 @@ from ..store.failed_saves import Saver
 from ..store.saving import Store
 from .host_log import report_crash
 
-_BUSY_SECONDS_PER_CHANGE = 0.0005  # After a large commit, more inputs are on their way.
+# A leaky bucket: a server is crowded once it has had over 2,000 requests a second for a while.
+_SECONDS_PER_REQUEST = 0.0005
+_CROWDED_SECONDS = 0.02
+_GATHER_SECONDS = 0.001
 
 log = logging.getLogger(__name__)
 
@@ -52,9 +55,17 @@ class Dispatcher:
             self._flush_is_due = True
             self._loop.call_soon(self.flush)
 
-    def flush_if_calm(self) -> None:
-        """After an input. If no other is likely to share its commit, waiting would only cost."""
-        if self._flush_is_due or self.clock() < self._busy_until:
+    def flush_after_request(self) -> None:
+        """At once on a calm server. The busier it is, the more requests share a commit."""
+        now = self.clock()
+        backlog = min(max(0, self._busy_until - now), 2 * _CROWDED_SECONDS)
+        self._busy_until = now + backlog + _SECONDS_PER_REQUEST
+        if self._flush_is_due:
+            return
+        if backlog > _CROWDED_SECONDS:
+            self._flush_is_due = True
+            self._loop.call_later(_GATHER_SECONDS, self.flush)
+        elif backlog > _SECONDS_PER_REQUEST:
             self.flush_soon()
         else:
             self.flush()
@@ -81,7 +92,6 @@ class Dispatcher:
                 self._alarm.cancel()
             self._alarm_at = deadline
             self._alarm = self._loop.call_later(max(0, deadline - now), self._ring)
-        self._busy_until = now + _BUSY_SECONDS_PER_CHANGE * len(out.changes)
 
     def _ring(self) -> None:
         self._alarm, self._alarm_at = None, math.inf

@@ -40,7 +40,7 @@ class RateLimiter(FrameHandler):
             if self._allowance.take(dispatcher.clock()):
                 return
         super().feed(data)
-        dispatcher.flush_if_calm()
+        dispatcher.flush_after_request()
 
     def receive(self, plain: dict[str, Any]) -> None:
         person, allowance, dispatcher = self._person, self._allowance, self._dispatcher
