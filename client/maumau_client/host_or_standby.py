@@ -17,6 +17,7 @@ from .words import Words
 
 _RESTART_SECONDS = 0.5
 _RETURN_SECONDS = 5  # After a hand-over, for our own link to reach the new host.
+_RETRY_SECONDS = 10  # After a start that failed.
 
 
 class Player(Protocol):
@@ -64,8 +65,11 @@ class Hosting:
         """If it dies, start it again: a hosted game then resumes from its database."""
         while await self._watch(server):
             await asyncio.sleep(_RESTART_SECONDS)
-            with suppress(NotStarted):
+            try:
                 await server.start()
+            except NotStarted as error:
+                self._player.tell(self._words("no_server_started", reason=error))
+                await asyncio.sleep(_RETRY_SECONDS)
 
     async def stop(self) -> None:
         for task in self._tasks:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -40,9 +40,8 @@ class Profile:
         self.preferences = Preferences()
         for key, value in _load(self._settings).items():
             # One by one, so that a single bad value does not cost the others.
-            with suppress(ProtocolError, AttributeError):
-                checked = getattr(read(Preferences, {key: value}), key)
-                self.preferences = replace(self.preferences, **{key: checked})
+            with suppress(ProtocolError):
+                self.preferences = read(Preferences, asdict(self.preferences) | {key: value})
 
     def remember(self, **changes: Any) -> None:
         before, self.preferences = self.preferences, replace(self.preferences, **changes)

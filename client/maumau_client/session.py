@@ -209,13 +209,20 @@ class Session:
             return "confirm.hosting" if self.options.serve else "confirm.hosting_moved"
         in_heat = model.seat and model.table and model.table.stage and not model.table.winners
         if model.in_tournament and (quitting or in_heat):
-            league = model.tournament is not None and model.tournament.format == "league"
-            return "confirm.leave_league" if league else "confirm.withdraw"
+            return self._withdrawal()
         if model.hand:
             return "confirm.solo" if quitting and self.options.solo else "confirm.leave"
         if quitting and self.hosting and self.hosting.role == "standby":
             return "confirm.standby"
         return None
+
+    def reason_to_ask_withdrawing(self) -> str | None:
+        tournament = self.model.tournament
+        return self._withdrawal() if tournament and tournament.state == "running" else None
+
+    def _withdrawal(self) -> str:
+        league = self.model.tournament is not None and self.model.tournament.format == "league"
+        return "confirm.leave_league" if league else "confirm.withdraw"
 
     async def say_goodbye(self) -> None:
         """Give up the seat. Whoever hosts keeps it, because the game resumes with them."""

@@ -83,7 +83,7 @@ def test_the_organiser_may_let_running_rounds_finish_before_a_tournament(room):
     for guest in (ann, bo):
         guest.send(requests.EnterTournament())
     party.wait(1)
-    assert "Still in a round: Ann, Bo." in ann.press("a", "u", "enter")
+    assert "Still in a round: Ann, Bo." in ann.press("u", "enter")
     ann.press("w")
     party.wait(1)
     assert ann.model.tournament.waiting
@@ -144,7 +144,7 @@ def test_hosting_and_organising_in_line_mode(tmp_path):
     assert "Did you mean pause?" in ann.type("host pauze")
     ann.type("start", "host pause")
     assert bo.model.table.paused_by == "Ann"
-    ann.type("host resume", "host call off", "remove Bo", "host let-in Bo")
+    ann.type("host resume", "host call off", "yes", "remove Bo", "host let-in Bo")
     bo.type("tisch Main")
     ann.type("host pass Bo")
     assert bo.model.is_host

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import SUITS, Card
@@ -19,10 +19,8 @@ from .narrator import Narrator
 from .party_commands import PartyCommands
 from .rule_commands import RuleCommands
 from .typed_cards import is_call, parse_card, parse_suit
-from .typed_words import Reader, meaning
+from .typed_words import Lines, Reader, meaning
 from .unanswered import Unanswered
-
-Lines = Iterable[str]
 
 _LONGEST_LINE = 500  # Fits a frame, whatever the letters.
 _SHORT = {"d": "draw", "p": "pass", "m": "mau", "?": "help", "q": "quit", "exit": "quit"}
@@ -47,6 +45,7 @@ class Commands:
         self._words = words
         self._read = read = Reader(words)
         self._wishing: tuple[Card, bool] | None = None  # A card that waits for its suit.
+        self._wishing_for = 0  # That turn's decision.
         self._answer: Callable[[str], Lines | None] | None = None  # It gets the next line.
         self._unanswered = Unanswered(session.link, words)
         self._send = send = self._unanswered.send
@@ -54,7 +53,7 @@ class Commands:
         self.hand_over = False  # Quit if that succeeds.
         games = Games(profile.folder, words)
         game = RuleCommands(session, games, words, send, self._ask_first)
-        room = PartyCommands(session, games, words, send, game.playable)
+        room = PartyCommands(session, games, words, send, game.playable, self._ask_first)
         self._commands: dict[str, Callable[[str], Lines | None]] = {
             "draw": lambda _: session.draw(),
             "pass": lambda _: session.pass_(),
@@ -162,12 +161,12 @@ class Commands:
         if is_call(line, calls):
             return self._call()
         wishing, self._wishing = self._wishing, None
-        if wishing and (suit := parse_suit(line, calls)):
+        if wishing and self._wishing_for == self._decision() and (suit := parse_suit(line, calls)):
             self._session.play(wishing[0], suit[0], wishing[1] or suit[1])
         elif typed := parse_card(line, calls):
             legal = self._model.legal
             if legal and typed.card in legal.need_wish and not typed.wish:
-                self._wishing = typed.card, typed.call
+                self._wishing, self._wishing_for = (typed.card, typed.call), self._decision()
                 return [self._words("plain.which_suit")]
             self._session.play(*typed)
         elif command:
@@ -175,6 +174,9 @@ class Commands:
         elif line:
             raise self._unknown(line)
         return None
+
+    def _decision(self) -> int:
+        return self._model.round.decision if self._model.round else 0
 
     def _unknown(self, line: str) -> Failure:
         word = line.split()[0]
@@ -249,6 +251,9 @@ class Commands:
         return self._send(requests.AskScores(self._read.number("scores", rest) if rest else None))
 
     def _replay(self, rest: str) -> Lines:
+        word, _, number = rest.partition(" ")
+        if meaning(word, ["before"]):
+            return self._send(requests.AskRounds(self._read.number("replay", number.strip())))
         if rest:
             return self._send(requests.AskReplay(self._read.number("replay", rest)))
         return self._send(requests.AskRounds())

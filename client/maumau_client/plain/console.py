@@ -6,8 +6,8 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Protocol
 
 from prompt_toolkit import PromptSession
@@ -98,6 +98,21 @@ class Prompt:
             return None
 
 
+@contextmanager
+def _no_echo() -> Iterator[None]:
+    if sys.platform == "win32":  # The console's read has begun already, with its echo.
+        yield
+    else:
+        import termios
+
+        before = termios.tcgetattr(0)
+        termios.tcsetattr(0, termios.TCSANOW, [*before[:3], before[3] & ~termios.ECHO, *before[4:]])
+        try:
+            yield
+        finally:
+            termios.tcsetattr(0, termios.TCSANOW, before)
+
+
 class _Stream:
     def __init__(self) -> None:
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
@@ -122,7 +137,9 @@ class _Stream:
     async def read(
         self, completions: Callable[[], list[str]] = list, secret: bool = False
     ) -> str | None:
-        if (line := await self._lines.get()) is None:
+        with _no_echo() if secret and self.interactive else nullcontext():
+            line = await self._lines.get()
+        if line is None:
             self._lines.put_nowait(None)
         return line
 

@@ -24,6 +24,7 @@ class LineMode:
         self._profile = profile
         self._words = words
         self._playing = False
+        self._one_question = asyncio.Lock()
         self._decision: asyncio.Future[bool] | None = None
 
     def tell(self, text: str) -> None:
@@ -33,10 +34,11 @@ class LineMode:
         question = self._words("plain.confirm", question=question)
         if not self._playing:
             return is_yes(await self.ask(question) or "")
-        say([question])
-        ring()
-        self._decision = asyncio.get_running_loop().create_future()
-        return await self._decision
+        async with self._one_question:
+            say([question])
+            ring()
+            self._decision = asyncio.get_running_loop().create_future()
+            return await self._decision
 
     def _decides(self, line: str) -> bool:
         """Only a clear yes or no does, as the line may have been meant for the game."""

@@ -1,7 +1,8 @@
 """Line mode's commands for a table's host, tournaments, the organiser and the standby."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from maumau_protocol import requests
@@ -12,9 +13,7 @@ from maumau_protocol.views import Settings
 from ..saved_games import Games
 from ..session import Session
 from ..words import Words
-from .typed_words import Reader, meaning, split_name
-
-Lines = Iterable[str]
+from .typed_words import Lines, Reader, meaning, split_name
 
 _MANAGING = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass", "let_in")
 _TOURNAMENT = ("open", "enter", "withdraw", "start")
@@ -29,7 +28,9 @@ class PartyCommands:
         words: Words,
         send: Callable[[requests.Request], Lines],
         playable: Callable[[Rules], Rules],
+        ask_first: Callable[[str, Callable[[], Lines]], Lines],
     ) -> None:
+        self._ask_first = ask_first
         self._session = session
         self._games = games
         self._words = words
@@ -42,7 +43,10 @@ class PartyCommands:
         do = self._read.known(typed, _MANAGING)
         if do in ("pass", "let_in"):
             self._read.needed("host", name)
-        return self._send(requests.ManageTable("pass_host" if do == "pass" else do, name))
+        send = partial(self._send, requests.ManageTable("pass_host" if do == "pass" else do, name))
+        if do == "call_off" and self._session.model.is_host and self._session.model.round:
+            return self._ask_first(self._words("host.really_call_off"), send)
+        return send()
 
     def admin(self, text: str) -> Lines:
         if text.lower() not in ("", "help", "?"):
@@ -69,7 +73,9 @@ class PartyCommands:
             case "enter":
                 return self._send(requests.EnterTournament())
             case "withdraw":
-                return self._send(requests.Withdraw())
+                send = partial(self._send, requests.Withdraw())
+                question = self._session.reason_to_ask_withdrawing()
+                return self._ask_first(self._words(question), send) if question else send()
             case "start":
                 when = self._read.known(details[0], ("now", "wait")) if details else "now"
                 return self._send(requests.StartTournament(wait=when == "wait"))

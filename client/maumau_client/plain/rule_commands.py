@@ -1,6 +1,6 @@
 """Line mode's commands for choosing, changing and saving a game."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -23,9 +23,7 @@ from ..saved_games import Games
 from ..session import Session
 from ..start_options import Failure
 from ..words import Words
-from .typed_words import Reader, meaning, split_name
-
-Lines = Iterable[str]
+from .typed_words import Lines, Reader, meaning, split_name
 
 _FIGURES = {"seconds": "turn_seconds", "rounds": "match_rounds", "points": "match_points"}
 _SETTINGS = ("preset", "game", "pace", *_FIGURES, *_FIGURES.values(), *ABOUT)

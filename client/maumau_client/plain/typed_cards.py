@@ -5,21 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from maumau_protocol.cards import JOKER, RANKS, Card, Suit
-from maumau_protocol.support.spelling import RANK_WORDS
+from maumau_protocol.support.spelling import RANK_WORDS, SUIT_WORDS
 
-_SUITS = {
-    word: suit
-    for suit, words in {
-        "C": "c club clubs kreuz kr ♣ acorn acorns eichel eicheln ei e ⌂",
-        "D": "d diamond diamonds karo ka ♦ bell bells schelle schellen ●",
-        "H": "h heart hearts herz he ♥ rose roses rosen ro r ✿",
-        "S": "s spade spades pik pi ♠ leaf leaves grün gruen laub gr g l ♤ "
-        "shield shields schilte schilten ▼",
-    }.items()
-    for word in words.split()
-}
+_SHORT_SUITS = {"C": "kr ei e", "D": "ka", "H": "he ro r", "S": "pi gr g l"}
+_SUITS = SUIT_WORDS | {word: suit for suit, words in _SHORT_SUITS.items() for word in words.split()}
 _RANKS = {rank.lower(): rank for rank in RANKS} | RANK_WORDS
-_RANKS |= {"b": "J", "d": "Q", "t": "10", "u": "J", "o": "Q", "banner": "10", "daus": "A"}
+_RANKS |= {"b": "J", "d": "Q", "t": "10", "u": "J", "o": "Q", "banner": "10"}
 _JOKERS = ("joker", "jo", "xx", "★")
 _FILLERS = ("play", "the", "of", "wish", "and", "leg", "lege", "wünsche", "und")
 

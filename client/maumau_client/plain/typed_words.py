@@ -1,13 +1,15 @@
 """Reading a command's words, and saying how to type them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.support.spelling import nearest, plain_name
 
 from ..start_options import Failure
 from ..words import LANGUAGES, Words, spellings
+
+Lines = Iterable[str]  # What a command answers.
 
 
 def _ways_to_type(word: str, languages: Collection[str] = LANGUAGES) -> set[str]:

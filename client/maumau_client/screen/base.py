@@ -61,6 +61,7 @@ class Ui(Protocol):
 
 class Screen:
     covers = True  # A dialog does not: it is drawn over what lies beneath.
+    stays = False  # A deal does not close it, or keys that were meant for it would be moves.
     steady = False  # Its keys keep to one row where they can, so that nothing above them jumps.
     field: TextField | None = None  # It gets pasted text, and every key that `keys` lacks.
 

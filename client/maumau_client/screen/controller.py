@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import dropwhile
 from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies, requests
@@ -15,7 +16,7 @@ from .base import Key, Screen
 from .chat_line import ChatLine
 from .frame import draw_banner, draw_header, draw_keys, key_rows
 from .screens.actions import ActionMenu
-from .screens.computers import Decision, Message, hand_over_keys
+from .screens.computers import Decision, hand_over_keys
 from .screens.lobby import LobbyScreen
 from .screens.start import StartScreen
 from .screens.table import TableScreen
@@ -50,6 +51,7 @@ class Controller:
         self._lobby, self._waiting = LobbyScreen(self), WaitingScreen(self)
         self._table, self._wall = TableScreen(self), WallScreen(self)
         self._overlays: list[Screen] = []
+        self._quit_question: Confirm | None = None
         self._chat = ChatLine(self)
         self._notice: _Notice | None = None
         self._size = 0, 0
@@ -94,7 +96,9 @@ class Controller:
     # For the screens: see `Ui`
 
     def open(self, screen: Screen) -> None:
-        self._overlays.append(screen)
+        # A question that comes by itself must not take a typed letter for its answer.
+        typing = isinstance(screen, Decision) and self._overlays and self._overlays[-1].field
+        self._overlays.insert(len(self._overlays) - bool(typing), screen)
 
     def close(self, screen: Screen) -> None:
         if screen in self._overlays:
@@ -124,7 +128,9 @@ class Controller:
         label = "" if self.session.runs_server else "keep_seat"
         keep = Key("k", partial(self._exit, False), label)
         leave = partial(self._exit, True)
-        self.open(Confirm(self, self.words(question), leave, [keep, *hand_over_keys(self, leave)]))
+        others = [keep, *hand_over_keys(self, leave)]
+        self._quit_question = Confirm(self, self.words(question), leave, others)
+        self.open(self._quit_question)
 
     # Inputs
 
@@ -143,13 +149,7 @@ class Controller:
         happened = {type(entry.what) for entry in entries}
         dealt = model.hand and events.RoundBegan in happened
         if dealt or (model.table and model.table.id != before):
-            # A field being typed in stays, or the rest of the word would be taken for moves.
-            # So does a code being copied, and a question that the program waits on.
-            self._overlays = [
-                screen
-                for screen in self._overlays
-                if screen.field or isinstance(screen, Message | Decision)
-            ]
+            self._close_for_the_deal()
         for screen in (self._lobby, self._waiting, self._table, self._wall, *self._overlays):
             screen.received(message)
         if isinstance(message, replies.Refused) and session.worth_showing(message):
@@ -163,12 +163,16 @@ class Controller:
         if session.turn_came and self.profile.preferences.bell:
             self._ring()
 
+    def _close_for_the_deal(self) -> None:
+        """A screen that stays keeps what was opened from it."""
+        self._overlays = list(dropwhile(lambda s: not (s.stays or s.field), self._overlays))
+
     def press(self, key: str) -> None:
         self._notice, focus = None, self._focus()
         took_over = self._session is not None and self._session.take_over()
         if key == "c-c":
             self._interrupt()
-        elif took_over and focus is self._table and key not in ("q", "t", "?"):
+        elif took_over and focus is self._table and key.lower() not in ("q", "t", "?"):
             pass  # "Any key" must not play a card.
         elif not focus.press(key) and focus is not self._chat:
             self._press_anywhere(key, focus)
@@ -186,7 +190,7 @@ class Controller:
     def _interrupt(self) -> None:
         """Ctrl-C asks like Q. A second one quits and keeps the seat."""
         self._chat.close()
-        if isinstance(self._focus(), Confirm):
+        if self._focus() is self._quit_question:
             self._exit(False)
         else:
             self.quit()

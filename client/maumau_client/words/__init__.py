@@ -82,7 +82,8 @@ class Words:
 
         That serves "you" forms, singulars, and codes which only a newer server knows.
         """
-        return self(f"{key}.{variant}" if f"{key}.{variant}" in self._texts else key, **values)
+        known = "." not in str(variant) and f"{key}.{variant}" in self._texts
+        return self(f"{key}.{variant}" if known else key, **values)
 
     def _with_faces(self, key: str, variant: str, /, **values: object) -> str:
         """The same, but "key.variant.faces" comes first."""

@@ -18,7 +18,12 @@ def _meanings(words: dict[str, str]) -> dict[str, str]:
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 RANK_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)} | _meanings(
-    {"J": "jack bube unter under", "Q": "queen dame ober", "K": "king könig koenig", "A": "ace ass"}
+    {
+        "J": "jack bube unter under",
+        "Q": "queen dame ober",
+        "K": "king könig koenig",
+        "A": "ace ass daus",
+    }
 )
 _RANK_SPELLINGS = (
     {rank.lower(): rank for rank in RANK_WORDS.values()}
@@ -26,12 +31,12 @@ _RANK_SPELLINGS = (
     | {"sixes": "6", "banner": "10"}
     | RANK_WORDS
 )
-_SUIT_SPELLINGS = _meanings(
+SUIT_WORDS = _meanings(
     {
-        "C": "c ♣ club clubs kreuz eichel acorns",
-        "D": "d ♦ diamond diamonds karo schellen bells",
-        "H": "h ♥ heart hearts herz rosen roses",
-        "S": "s ♠ spade spades pik grün gruen leaves schilten shields",
+        "C": "c ♣ ⌂ club clubs kreuz eichel eicheln acorn acorns",
+        "D": "d ♦ ● diamond diamonds karo schelle schellen bell bells",
+        "H": "h ♥ ✿ heart hearts herz rose roses rosen",
+        "S": "s ♠ ♤ ▼ spade spades pik grün gruen laub leaf leaves schilte schilten shield shields",
     }
 )
 _COLOUR_SPELLINGS = _meanings(
@@ -82,8 +87,8 @@ def selector_of(given: object) -> str | None:
     match ranks, others:
         case [rank], []:
             return rank
-        case [rank], [suit] if suit in _SUIT_SPELLINGS:
-            return rank + _SUIT_SPELLINGS[suit]
+        case [rank], [suit] if suit in SUIT_WORDS:
+            return rank + SUIT_WORDS[suit]
         case [rank], [colour] if colour in _COLOUR_SPELLINGS:
             return f"{_COLOUR_SPELLINGS[colour]} {rank}"
     return None

@@ -19,6 +19,8 @@ _WIDTH = 64
 class Message(Dialog):
     """Text that stays until it is put away, so that it can be copied."""
 
+    stays = True
+
     def __init__(self, ui: Ui, heading: str, lines: Sequence[str] = ()) -> None:
         super().__init__(ui)
         self._heading = heading
@@ -58,6 +60,8 @@ class MoveCodeDialog(Message):
 
 class Decision(Confirm):
     """A question that the program waits on. Putting it away means no."""
+
+    stays = True
 
     def __init__(self, ui: Ui, question: str) -> None:
         self.answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()

@@ -22,6 +22,8 @@ _ANSWER_SECONDS = 8
 
 
 class OrganiserScreen(Screen):
+    stays = True
+
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._list = ListView()

@@ -21,6 +21,7 @@ from ..widgets.round_view import draw_round
 from ..widgets.scene import Scene
 from ..widgets.text import clip, width_of
 
+_HALF_A_PAGE = 50  # A page that starts earlier also serves for stepping back.
 _STEPS_IN_LOG = 40
 _STEP_SECONDS = 0.8
 
@@ -101,7 +102,9 @@ class ReplayScreen(Screen):
         wanted = range(max(0, self._step - _STEPS_IN_LOG), self._step + 1)
         missing = [step for step in wanted if step not in self._steps]
         if missing:
-            self._loader.ask(requests.AskReplay(self._record, missing[0] // 50 * 50))
+            self._loader.ask(
+                requests.AskReplay(self._record, missing[0] // _HALF_A_PAGE * _HALF_A_PAGE)
+            )
 
     def received(self, message: replies.Reply) -> None:
         if isinstance(message, replies.Replay) and message.info.record != self._record:

@@ -179,6 +179,7 @@ class SettingsForm(_RulesForm[Settings]):
 
 class TournamentForm(_RulesForm[requests.OpenTournament]):
     save_label = "open_it"
+    stays = True
 
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui, ui.session.tournament_plan())

@@ -107,11 +107,9 @@ class TournamentScreen(Screen):
             now()
 
     def _withdraw(self) -> None:
-        withdraw, tournament = partial(self.ui.send, requests.Withdraw()), self.model.tournament
-        if tournament and tournament.state == "running":
-            league = tournament.format == "league"
-            question = self.words("confirm.leave_league" if league else "confirm.withdraw")
-            self.ui.open(Confirm(self.ui, question, withdraw))
+        withdraw = partial(self.ui.send, requests.Withdraw())
+        if question := self.ui.session.reason_to_ask_withdrawing():
+            self.ui.open(Confirm(self.ui, self.words(question), withdraw))
         else:
             withdraw()
 

@@ -62,7 +62,7 @@ TEXTS = {
     "command.scores": (
         "bestenliste [PARTY]: die Bestenliste, oder die einer früheren Party nach ihrer Nummer"
     ),
-    "command.replay": "wiederholung [NUMMER]: gespielte Runden auflisten oder eine erzählen",
+    "command.replay": "wiederholung [[vor] NUMMER]: gespielte Runden auflisten oder eine erzählen",
     "command.tournament": (
         "turnier [eröffnen [liga] [GRÖSSE RUNDEN] [SPIEL] [stufen N] [bots STÄRKE], mitmachen, "
         "aussteigen oder start [warten]]: das Turnier ansehen oder mitmachen"
@@ -128,6 +128,7 @@ TEXTS = {
     "nearest": "Meinst du {name}?",
     # What follows a command. In English, each is typed as its key.
     "word": "{value}",
+    "word.before": "vor",
     "word.open": "eröffnen",
     "word.enter": "mitmachen",
     "word.withdraw": "aussteigen",

@@ -58,7 +58,7 @@ TEXTS = {
     "command.watch": "watch NAME: watch a table",
     "command.leave": "leave: go to the lobby",
     "command.scores": "scores [PARTY]: the leaderboard, or that of an earlier party by its number",
-    "command.replay": "replay [NUMBER]: list the finished rounds, or tell one",
+    "command.replay": "replay [[before] NUMBER]: list the finished rounds, or tell one",
     "command.tournament": (
         "tournament [open [league] [SIZE ROUNDS] [GAME] [stages N] [bots LEVEL], enter, "
         "withdraw or start [wait]]: see or join the tournament"
