@@ -65,12 +65,13 @@ def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, 
     start(*CLIENT, server.address, "--autoplay", "--name", "Ann", "--data", tmp_path)
     server.expect("Ann sits down at Main")
     server.expect(r"\w+ wins round 1 at Main")
+    wait_for(lambda: "SHA-256" in server.output)
     if how == "kill":
         server.process.terminate()
     else:
         server.interrupt()
     assert server.wait() == 0
-    assert "Traceback" not in server.output
+    assert "Traceback" not in server.output, server.output
     assert server.output.endswith("resumes all games.\n")
 
 

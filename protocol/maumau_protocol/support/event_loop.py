@@ -1,6 +1,8 @@
 """Running a program's asyncio loop."""
 
 import asyncio
+import signal
+import sys
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
@@ -13,6 +15,9 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     """As `asyncio.run`, but a connection that the other side resets gets no traceback."""
     with asyncio.Runner() as runner:
         runner.get_loop().set_exception_handler(_report)
+        if sys.platform == "win32":
+            # Ctrl-C wakes the loop through a socket. If that is busy, the loop is waking anyway.
+            signal.set_wakeup_fd(signal.set_wakeup_fd(-1), warn_on_full_buffer=False)
         return runner.run(main)
 
 
