@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .codec import Limits, ProtocolError, pack
+from .codec import Limits, ProtocolError, pack, to_plain
 from .schema import Tagged
 
 _HEADER = 4
@@ -17,10 +17,12 @@ def frame(message: Tagged) -> bytes:
     return _with_length(pack(message))
 
 
-def frame_with_list(message: Tagged, packed_items: list[bytes]) -> bytes:
-    """For a message whose last field is an empty list: the frame with these items in it."""
-    start = pack(message)[:-1] + _ARRAY_16 + len(packed_items).to_bytes(2)
-    return _with_length(b"".join([start, *packed_items]))
+def frame_with_list(message: Tagged, field: str, packed_items: list[bytes]) -> bytes:
+    """The message with these items, which are encoded already, as the list in that field."""
+    others = to_plain(message)
+    others.pop(field, None)
+    items = b"".join([_ARRAY_16, len(packed_items).to_bytes(2), *packed_items])
+    return SharedFrame(others, pack(field)).including(items)
 
 
 def _with_length(body: bytes) -> bytes:
@@ -32,7 +34,7 @@ class SharedFrame:
 
     __slots__ = ("_body", "_start")
 
-    def __init__(self, message: Tagged, packed_field: bytes) -> None:
+    def __init__(self, message: object, packed_field: bytes) -> None:
         self._body = body = pack(message)
         # A map of up to 15 entries has its size in the first byte.
         self._start = b"%c%b%b" % (body[0] + 1, body[1:], packed_field)
@@ -41,8 +43,7 @@ class SharedFrame:
         return _with_length(self._body)
 
     def including(self, packed_value: bytes) -> bytes:
-        body = self._start + packed_value
-        return len(body).to_bytes(_HEADER) + body
+        return _with_length(self._start + packed_value)
 
 
 class Splitter:

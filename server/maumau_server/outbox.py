@@ -62,9 +62,10 @@ class Outbox:
         self.tell_all([person], message)
 
     def tell_all(self, people: Iterable[Person], message: Tagged) -> None:
-        if connections := [person.connection for person in people if person.connection]:
-            data = frame(message)
-            self._batch.frames += [(connection, data) for connection in connections]
+        self.send_all(people, frame(message))
+
+    def send_all(self, people: Iterable[Person], data: bytes) -> None:
+        self._batch.frames += [(person.connection, data) for person in people if person.connection]
 
     def hang_up(self, connection: Connection, bye: Bye) -> None:
         self.send(connection, frame(bye))

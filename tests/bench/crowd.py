@@ -28,15 +28,17 @@ class Player(asyncio.Protocol):
     def data_received(self, data):
         self.table.bytes += len(data)
         for body in self.splitter.feed(data):
-            message = msgpack.unpackb(body)
-            if message["type"] == "update":
-                self.update = message
-                self.seated.set()
-                self.table.updated(self)
-            elif message["type"] == "ping":
-                self.write(_PONG)
-            elif message["type"] in ("refused", "bye"):
-                self.table.faults.append(message)
+            self.heard(msgpack.unpackb(body))
+
+    def heard(self, message):
+        if message["type"] == "update":
+            self.update = message
+            self.seated.set()
+            self.table.updated(self)
+        elif message["type"] == "ping":
+            self.write(_PONG)
+        elif message["type"] in ("refused", "bye"):
+            self.table.faults.append(message)
 
     def legal_move(self):
         legal = self.update.get("hand", {}).get("legal")

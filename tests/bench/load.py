@@ -14,6 +14,7 @@ import statistics
 
 from maumau_server.network.limits import fit_descriptors
 from tests.bench.crowd import BotTable
+from tests.bench.hold_ups import hold_ups
 from tests.bench.keyboard import measure_client
 from tests.bench.meters import cpu_seconds, resident_kib
 from tests.bench.options import encrypted, standby
@@ -120,7 +121,7 @@ async def client(builds, seconds, tables):
 
 PARTS = {
     part.__name__: part
-    for part in (flat_out, scale, paced, big_table, returns, encrypted, standby, client)
+    for part in (flat_out, scale, paced, big_table, returns, hold_ups, encrypted, standby, client)
 }
 
 

@@ -69,6 +69,14 @@ def repeats(stages):
     return sum(count - 1 for count in met.values())
 
 
+def result_of(work):
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        return done.value
+
+
 @pytest.mark.parametrize(
     ("count", "size", "stages", "fewest"),
     [(16, 4, 3, 0), (9, 3, 3, 0), (8, 2, 5, 0), (200, 4, 10, 0), (8, 4, 2, 4), (12, 4, 2, 3)],
@@ -78,13 +86,14 @@ def test_opponents_repeat_as_little_as_possible(count, size, stages, fewest):
     sizes = list(map(len, split(names, size)))
     for _ in range(stages):
         rng.shuffle(names)
-        played.append(by_standing(names, sizes, [t for tables in played for t in tables], rng))
+        met = [table for tables in played for table in tables]
+        played.append(result_of(by_standing(names, sizes, met, rng)))
         assert list(map(len, played[-1])) == sizes
     assert repeats(played) == fewest
 
 
 def test_tables_go_by_standing_as_far_as_that_allows():
-    tables = by_standing(list("abcdefgh"), [2] * 4, ["gh"], random.Random(0))
+    tables = result_of(by_standing(list("abcdefgh"), [2] * 4, ["gh"], random.Random(0)))
     assert list(map("".join, tables)) == ["ab", "cd", "eh", "fg"]
 
 

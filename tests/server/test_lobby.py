@@ -176,7 +176,8 @@ def test_a_long_replay_comes_slice_by_slice_and_before_a_later_pong(monkeypatch)
     party.finish_round()
     ann.send(requests.AskReplay(1))
     at_once, ann.heard = ann.last(replies.Replay), []
-    monkeypatch.setattr("maumau_server.lobby.replays._SLICE", 5)
+    monkeypatch.setattr("maumau_server.long_jobs.SLICE", 5)
+    party.hurry_jobs = False
     ann.send(requests.AskReplay(1))
     ann.send(requests.Ping())
     assert ann.heard == []

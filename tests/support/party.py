@@ -155,6 +155,7 @@ class Party:
         self.dealing, self.rng = Dealing(seed), random.Random(seed)
         self.guests, self.waiting, self.questions, self.crashes = [], deque(), [], []
         self.may_crash = self._flushing = False
+        self.hurry_jobs = True  # If not, long jobs go on only in `wait` and `tick`.
         self.restart()
 
     def restart(self):
@@ -188,7 +189,11 @@ class Party:
         self._flushing = True
         try:
             self._deliver()
-            while self.waiting:
+            while self.waiting or (self.hurry_jobs and self.lobby.jobs.deadline() < self.now):
+                if not self.waiting:
+                    self.lobby.tick(self.now)
+                    self._deliver()
+                    continue
                 guest, request = self.waiting.popleft()
                 if guest.connection and guest.person.connection is guest.connection:
                     decoded = reader_for(requests.Request)(unpack(frame(request)[4:]))
@@ -216,9 +221,12 @@ class Party:
                 self.now = end
                 return
             self.now = max(self.now, deadline)
-            self.lobby.tick(self.now)
-            self.flush()
+            self.tick()
         raise AssertionError("the clocks go round in circles")
+
+    def tick(self):
+        self.lobby.tick(self.now)
+        self.flush()
 
     def play_until(self, done):
         """Everyone online makes legal moves, and time passes when nobody can."""

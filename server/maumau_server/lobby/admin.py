@@ -12,13 +12,14 @@ from maumau_protocol.text import MAX_CHAT, name_key, tidy, tidy_chat
 from maumau_protocol.views import Attendee
 
 from ..clock import Clock
+from ..long_jobs import TABLE_WORK, LongJobs, Work
 from ..outbox import Outbox
 from ..person import Person
 from ..refusal import Refusal
 from ..saved_format import ALL_TIME, PartyBegan, SavedBan, SavedPerson
 from ..tables.registry import TableRegistry
 from ..tournament.tournaments import Tournaments
-from .admin_answers import Declined, answer
+from .admin_answers import Declined, Unknown, answer
 from .history import SCORES_LISTED, History
 from .lobby_updates import LobbyUpdates
 from .move_codes import MoveCodes
@@ -29,6 +30,7 @@ T = TypeVar("T")
 
 MAX_TITLE = 40
 MAX_LISTED = 1000
+_COMPARED_AT_ONCE = 20
 _KICKED = Bye("kicked", "The organiser has sent you away.")
 _TOURNAMENT_WORDS = ("open", "start", "cancel", "reserve", "free")
 _TOURNAMENT_DETAILS = {"open": TOURNAMENT_FORMATS, "start": ("now", "wait")}
@@ -53,21 +55,27 @@ class Standby(Protocol):
     def hand_over(self, done: Callable[[str | None], None]) -> None: ...
 
 
-def _nearest(given: str, known: Collection[str]) -> str:
-    return nearest(given, known) if known else ""
+def _nearest(given: str, known: Sequence[str]) -> Work[str]:
+    best: list[str] = []
+    for start in range(0, len(known), _COMPARED_AT_ONCE):
+        some = known[start : start + _COMPARED_AT_ONCE]
+        best = [nearest(given, [*best, *some])]
+        yield 4 * len(some)
+    return "".join(best)
 
 
 def _check_word(given: str, known: Collection[str]) -> None:
     if given not in known:
-        raise Declined("unknown_word", name=_nearest(given, known))
+        raise Unknown("unknown_word", given, tuple(known))
 
 
 def _listed(name: str, names: Sequence[str]) -> str:
     """The name as the list spells it."""
+    key = name_key(name)
     for listed in names:
-        if name_key(listed) == name_key(name):
+        if name_key(listed) == key:
             return listed
-    raise Declined("no_such_name", name=_nearest(name, names))
+    raise Unknown("no_such_name", name, names)
 
 
 def _with(entries: tuple[T, ...], new: T) -> tuple[T, ...]:
@@ -95,6 +103,7 @@ class Admin:
     tournaments: Tournaments
     updates: LobbyUpdates
     history: History
+    jobs: LongJobs
     send_away: Callable[[Person, Bye], None]
     standby: Standby | None = None
 
@@ -102,6 +111,12 @@ class Admin:
         self, request: Organise, by: Person | None, reply: Callable[[Organised], None]
     ) -> None:
         """`by` is None for the server's terminal and its `admin` command."""
+        job, failed = self._obey(request, by, reply), answer(request, "server_error")
+        self.jobs.start(by and by.connection, job, "the lobby", lambda: reply(failed))
+
+    def _obey(
+        self, request: Organise, by: Person | None, reply: Callable[[Organised], None]
+    ) -> Work[None]:
         do = request.do
         try:
             _check_word(do, WORDS)
@@ -111,24 +126,27 @@ class Admin:
             if do == "hand-over":
                 self._standby().hand_over(lambda failure: reply(answer(request, failure or "done")))
             else:
-                reply(answer(request, "done", **self._carry_out(request, by) or {}))
+                details = yield from self._carry_out(request, by)
+                reply(answer(request, "done", **details or {}))
+        except Unknown as unknown:
+            meant = yield from _nearest(unknown.given, unknown.known)
+            reply(answer(request, unknown.code, meant))
         except Declined as declined:
             reply(answer(request, declined.code, **declined.details))
         except Refusal as refusal:
             reply(answer(request, refusal.code))
 
-    def _carry_out(self, request: Organise, by: Person | None) -> dict[str, Any] | None:
+    def _carry_out(self, request: Organise, by: Person | None) -> Work[dict[str, Any] | None]:
         """Returns the details of the answer. Raises before anything has changed."""
         party, state, argument = self.party, self.party.state, request.argument
         match request.do:
             case "who":
                 banned = tuple(ban.name for ban in state.bans)
-                people = sorted(self.people, key=lambda person: name_key(person.name))
-                return {"people": tuple(map(self._attendee, people)), "names": banned}
+                return {"people": (yield from self._attendees()), "names": banned}
             case "announce":
                 party.announce(_text(argument), by.name if by else "")
             case "pause" | "resume":
-                self._pause(request.do == "pause", _text(argument))
+                yield from self._pause(request.do == "pause", _text(argument))
             case "party":
                 party.change(title=_text(argument, MAX_TITLE))
                 self.outbox.save(PartyBegan(party.state.title))
@@ -174,7 +192,14 @@ class Admin:
         """Also someone who has just left, as a pest does."""
         if person := self.people.named(name) or self.people.lately_named(name):
             return person
-        raise Declined("no_such_name", name=_nearest(name, [p.name for p in self.people]))
+        raise Unknown("no_such_name", name, [person.name for person in self.people])
+
+    def _attendees(self) -> Work[tuple[Attendee, ...]]:
+        attendees = []
+        for person in self.people.in_order():
+            attendees.append(self._attendee(person))
+            yield 2
+        return tuple(attendees)
 
     def _attendee(self, person: Person) -> Attendee:
         table = self.tables.get(person.table)
@@ -189,7 +214,7 @@ class Admin:
             hidden=person.name in self.party.state.hidden,
         )
 
-    def _pause(self, paused: bool, reason: str) -> None:
+    def _pause(self, paused: bool, reason: str) -> Work[None]:
         changed = paused != self.clock.paused
         if not (paused or changed):
             raise Refusal("not_paused")
@@ -197,8 +222,10 @@ class Admin:
         self.party.explain_pause(self.people)
         if changed:
             self.clock.paused = paused
-            for table in self.tables:
-                table.follow_pause()
+            for table in list(self.tables):
+                if self.tables.is_open(table):
+                    table.follow_pause()
+                    yield TABLE_WORK
 
     def _ban(self, person: Person, confirmed: bool) -> None:
         address = None if person.is_local else person.address

@@ -1,5 +1,6 @@
 """What the organiser is told, in English. Clients word the codes in their own language."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from maumau_protocol.replies import Organised
@@ -70,6 +71,7 @@ _DECLINED = {
     "no_standby": "There is no standby: the word standby says how to start one.",
     "standby_behind": "The standby is not up to date, so the party stays here. Try again soon.",
     "hand_over_failed": "The standby did not take over, so the party stays here.",
+    "server_error": "That failed. The server's log says why.",
     "not_paused": "The server is not paused.",
     "not_yourself": "You cannot do that to yourself.",
     "not_private": "They are offline, or their client does not encrypt.",
@@ -88,6 +90,14 @@ class Declined(Exception):
         super().__init__(code)
         self.code = code
         self.details = details
+
+
+class Unknown(Exception):
+    """A word or a name that is none of those known. The answer offers the nearest."""
+
+    def __init__(self, code: str, given: str, known: Sequence[str]) -> None:
+        super().__init__(code)
+        self.code, self.given, self.known = code, given, known
 
 
 def answer(

@@ -5,11 +5,13 @@ from functools import partial
 
 from maumau_protocol import requests
 from maumau_protocol.events import Reacted, Said
+from maumau_protocol.framing import frame
 from maumau_protocol.replies import Hint, MoveCode, Notice
 from maumau_protocol.text import MAX_CHAT, tidy_chat
 
 from ..clock import Clock
 from ..game.actions import Action
+from ..long_jobs import LongJobs
 from ..options import Options
 from ..outbox import Outbox
 from ..person import Person
@@ -18,6 +20,7 @@ from ..tables import host_powers
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
 from ..tournament.tournaments import Tournaments
+from . import replays
 from .admin import Admin
 from .history import History, finished_rounds, leaderboard
 from .joining import Joining
@@ -25,7 +28,6 @@ from .lobby_updates import LobbyUpdates
 from .move_codes import CODE_SECONDS, MoveCodes
 from .party import Party
 from .people import REMOVED, People, check_private
-from .replays import Replays
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Handlers:
     party: Party
     move_codes: MoveCodes
     admin: Admin
-    replays: Replays
+    jobs: LongJobs
 
     def handle(self, person: Person, request: requests.Request) -> None:
         """Raises Refusal, before anything has changed."""
@@ -53,7 +55,7 @@ class Handlers:
             case requests.Pong() | requests.Back():
                 pass  # That they came is all that matters.
             case requests.Ping():
-                self.replays.pong(person)
+                self._pong(person)
             case requests.Call():
                 running, number = self._table_of(person).dealt_in(person)
                 running.apply(Action(number, "call"))
@@ -105,7 +107,7 @@ class Handlers:
             case requests.AskRounds():
                 self.outbox.tell(person, finished_rounds(self.history, request.before))
             case requests.AskReplay():
-                self.replays.ask(person, request)
+                replays.send_page(person, request, self.history, self.jobs, self.outbox)
             case requests.WatchWall():
                 if person.table is not None:
                     raise Refusal("already_at_table")
@@ -136,6 +138,11 @@ class Handlers:
         table = self._table_of(person)
         host_powers.check_host(table, person)
         return table
+
+    def _pong(self, person: Person) -> None:
+        """It comes after the answers to all that they asked before."""
+        if asker := person.connection:
+            self.jobs.then(asker, partial(self.outbox.send, asker, frame(requests.Pong())))
 
     def _hint(self, person: Person) -> None:
         if not self.options.hints:

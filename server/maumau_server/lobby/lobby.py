@@ -13,6 +13,7 @@ from maumau_protocol.rules import Rules
 
 from ..clock import Clock
 from ..game.actions import Action
+from ..long_jobs import LongJobs
 from ..older_clients import NEEDS_NEWER
 from ..options import Options
 from ..outbox import Crash, Outbox, Question
@@ -31,7 +32,6 @@ from .lobby_updates import LobbyUpdates
 from .move_codes import MoveCodes
 from .party import Party
 from .people import People
-from .replays import Replays
 
 # Clients send these by themselves, so they do not show that a person is at the keys.
 _AUTOMATIC = (requests.Ping, requests.Pong)
@@ -57,9 +57,10 @@ class Lobby:
         self.saving = True
         self._clock = clock = Clock(now)
         self.outbox = outbox = Outbox()
+        self.jobs = jobs = LongJobs(outbox)
         self.people = people = People(outbox)
         self.tables = tables = TableRegistry(clock, outbox, options, loaded.last_record, people.has)
-        self.tournaments = tournaments = Tournaments(clock, outbox, options, tables, people)
+        self.tournaments = tournaments = Tournaments(clock, outbox, options, tables, people, jobs)
         self._updates = updates = LobbyUpdates(clock, outbox, tables, history)
         self._joining = joining = Joining(tables, options)
         self.party = party = Party(loaded.party, options.tournament_format, outbox, people)
@@ -75,9 +76,9 @@ class Lobby:
             tournaments,
             updates,
             history,
+            jobs,
             self._send_away,
         )
-        self._replays = replays = Replays(history, outbox)
         self._handlers = Handlers(
             clock,
             outbox,
@@ -91,7 +92,7 @@ class Lobby:
             party,
             codes,
             admin,
-            replays,
+            jobs,
         )
         self._sent_away: list[Person] = []
         clock.paused = party.state.paused
@@ -128,7 +129,7 @@ class Lobby:
     def deadline(self) -> float:
         in_play = self._clock.in_real_time(min(self.tables.deadline(), self.tournaments.deadline()))
         return min(
-            in_play, self._updates.deadline(), self._move_codes.deadline(), self._replays.deadline()
+            in_play, self._updates.deadline(), self._move_codes.deadline(), self.jobs.deadline()
         )
 
     def awaits(self, person: Person) -> bool:
@@ -217,7 +218,8 @@ class Lobby:
         self._clock.set(now)
         self._updates.tick()
         self._move_codes.tick()
-        self._replays.tick()
+        if self.jobs.tick():
+            self._publish(review=True)
         if not self._clock.paused:
             self.tables.tick()
             self._publish(review=self.tournaments.deadline() <= self._clock.now)
@@ -227,11 +229,7 @@ class Lobby:
     ) -> None:
         """From the server's terminal, or from someone who has shown the key."""
         self._clock.set(now)
-        try:
-            self.admin.obey(request, None, reply)
-        except Exception as error:
-            self.outbox.report(Crash("the lobby", error))
-            reply(Organised(request.do, "server_error", "That failed. The server's log says why."))
+        self.admin.obey(request, None, reply)
         self._publish(review=True)
 
     def save_clocks(self, now: float) -> None:
@@ -289,21 +287,23 @@ class Lobby:
                 self._updates.tables_changed(changed)
             to_direct |= dict.fromkeys(moved + self.tournaments.review(changed))
             review, (changed, moved) = False, self.tables.publish()
-        for person in to_direct:
-            self._direct(person)
+        self._direct(to_direct)
 
-    def _direct(self, person: Person) -> None:
-        """Show the lobby to someone who is at no table, and forget someone who holds nothing."""
-        if person.connection and person.table is None:
-            self._updates.enter(person)
-            if "card_table" not in person.understands and not all(
-                map(Rules.is_released, self._games())
-            ):
-                self.outbox.tell(person, NEEDS_NEWER)
-            return
-        self._updates.leave(person)
-        if person.table is None and not self.tournaments.holds(person):
-            self.people.forget(person)
+    def _direct(self, people: Iterable[Person]) -> None:
+        """Show the lobby to those who are at no table, and forget those who hold nothing."""
+        entering = []
+        for person in people:
+            idle = person.table is None
+            if idle and person.connection and not self.tournaments.is_seating(person):
+                entering.append(person)
+                continue
+            self._updates.leave(person)
+            if idle and not self.tournaments.holds(person):
+                self.people.forget(person)
+        self._updates.enter(entering)
+        older = [person for person in entering if "card_table" not in person.understands]
+        if older and not all(map(Rules.is_released, self._games())):
+            self.outbox.tell_all(older, NEEDS_NEWER)
 
     def _games(self) -> Iterator[Rules]:
         yield from (table.rules for table in self.tables)

@@ -55,6 +55,9 @@ class People:
     def __len__(self) -> int:
         return len(self._by_name)
 
+    def in_order(self) -> list[Person]:
+        return [self._by_name[key] for key in sorted(self._by_name)]
+
     def named(self, name: str) -> Person | None:
         return self._by_name.get(name_key(name))
 

@@ -54,6 +54,7 @@ class Connection(asyncio.BufferedProtocol):
     __slots__ = (
         "_lingering",
         "_owner",
+        "_put_off",
         "_tls",
         "_transport",
         "beats",
@@ -67,6 +68,7 @@ class Connection(asyncio.BufferedProtocol):
         self._owner = owner
         self._tls: Tls | None = None
         self._lingering: asyncio.TimerHandle | None = None
+        self._put_off: tuple[bytes, ...] = ()
         self.closing = False
         self.handler = _NOBODY
         self.beats = 0  # Since it connected, or since its handler last reset them.
@@ -140,6 +142,8 @@ class Connection(asyncio.BufferedProtocol):
 
     def write(self, data: bytes | memoryview) -> None:
         transport = self._transport
+        if self._put_off:
+            data, self._put_off = b"".join([*self._put_off, data]), ()
         if self.closing or transport.is_closing():
             return
         if self.congested and transport.get_write_buffer_size() > limits.MAX_UNSENT:
@@ -148,6 +152,16 @@ class Connection(asyncio.BufferedProtocol):
         else:
             transport.write(self._tls.encrypt(data) if self._tls else data)
 
+    def put_off(self, data: bytes) -> None:
+        """Until `catch_up`, or whatever is written next: nothing overtakes it."""
+        self._put_off += (data,)
+
+    def catch_up(self) -> int:
+        """Returns how many bytes had been put off."""
+        if size := sum(map(len, self._put_off)):
+            self.write(b"")
+        return size
+
     def complain(self, why: str) -> None:
         self._owner.complain(self, why)
 
@@ -155,6 +169,7 @@ class Connection(asyncio.BufferedProtocol):
         """Closing with unread input would reset the connection and could lose the last words."""
         if self.closing:
             return
+        self.catch_up()
         self._stop_handling()
         self._lingering = asyncio.get_running_loop().call_later(linger, self._transport.abort)
         try:

@@ -14,6 +14,7 @@ from ..person import Person
 from ..store.failed_saves import Saver
 from ..store.saving import Store
 from .host_log import report_crash
+from .sender import Sender
 
 # A leaky bucket: a server is crowded once it has had over 2,000 requests a second for a while.
 _SECONDS_PER_REQUEST = 0.0005
@@ -33,6 +34,7 @@ class Dispatcher:
         self._folder = folder
         self._loop = asyncio.get_running_loop()
         self._bot_workers = BotWorkers(self._thought)
+        self._sender = Sender()
         self._flush_is_due = False
         self._busy_until = -math.inf
         self.held = False
@@ -77,8 +79,7 @@ class Dispatcher:
         out, now = self.lobby.outbox.collect(), self.clock()
         if out.changes:
             self.saver.save(out.changes, now)
-        for connection, data in out.frames:
-            connection.write(data)
+        self._sender.send(out.frames)
         for connection in out.hang_ups:
             connection.hang_up()
         for question in out.questions:

@@ -24,9 +24,9 @@ class Alarms:
     def cancel(self, id: int) -> None:
         self._times.pop(id, None)
 
-    def take_due(self, now: float) -> list[int]:
-        due = []
-        while self._heap and self._heap[0][0] <= now:
+    def take_due(self, now: float, most: int) -> list[int]:
+        due: list[int] = []
+        while self._heap and self._heap[0][0] <= now and len(due) < most:
             time, id = heapq.heappop(self._heap)
             if self._times.get(id) == time:
                 del self._times[id]

@@ -28,6 +28,7 @@ from .updates import TableUpdates
 MAIN_TABLE = "Main"
 MOST_SEATS_FOR_BOTS = 20_000
 _HIGHLIGHTS_KEPT = 12
+_WOKEN_AT_ONCE = 8  # All heats of a tournament deal at the same moment.
 
 
 class TableRegistry:
@@ -65,6 +66,9 @@ class TableRegistry:
 
     def named(self, name: str) -> Table | None:
         return self._by_name.get(name_key(name))
+
+    def is_open(self, table: Table) -> bool:
+        return self._by_id.get(table.state.id) is table
 
     def view_of(self, table: Table) -> TableView:
         return self._updates[table.state.id].view()
@@ -180,7 +184,7 @@ class TableRegistry:
         self._alarms.set(table.state.id, table.deadline())
 
     def tick(self) -> None:
-        for id in self._alarms.take_due(self._clock.now):
+        for id in self._alarms.take_due(self._clock.now, _WOKEN_AT_ONCE):
             table = self._by_id[id]
             try:
                 if table.expiry() <= self._clock.now:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 
+from ..long_jobs import Work
 from ..saved_format import SavedTournament
 from .seating import going_through, split
 
@@ -16,7 +17,8 @@ class Knockout:
 
     def seat(
         self, state: SavedTournament, names: Sequence[str], lots: random.Random
-    ) -> list[list[str]]:
+    ) -> Work[list[list[str]]]:
+        yield len(names) // 2
         return split(lots.sample(names, len(names)), state.table_size)
 
     def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:

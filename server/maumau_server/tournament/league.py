@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from maumau_protocol.views import LeagueStanding
 
-from ..saved_format import SavedTournament
+from ..long_jobs import Work
+from ..saved_format import SavedStanding, SavedTournament
 from .seating import by_standing, split
 
 MAX_STAGES = 10
@@ -16,21 +17,23 @@ MAX_STAGES = 10
 def standings(state: SavedTournament) -> list[LeagueStanding]:
     """Best first, from the heats that have ended."""
     playing = {person.name for person in state.remaining}
-    rows = {
-        name: LeagueStanding(name, withdrawn=name not in playing and state.state == "running")
-        for name in state.entrants
-    }
-    ended = [heat for stage in state.stages for heat in stage.heats if heat.done]
-    for line in (line for heat in ended for line in heat.standings if not line.bot):
-        row = rows[line.name]
-        rows[line.name] = replace(
-            row,
-            score=row.score + line.score,
-            wins=row.wins + line.wins,
-            points=row.points + line.points,
-            stages=row.stages + 1,
+    lines: dict[str, list[SavedStanding]] = {name: [] for name in state.entrants}
+    for heat in (heat for stage in state.stages for heat in stage.heats if heat.done):
+        for line in heat.standings:
+            if not line.bot:
+                lines[line.name].append(line)
+    rows = [
+        LeagueStanding(
+            name,
+            score=sum([line.score for line in own]),
+            wins=sum([line.wins for line in own]),
+            points=sum([line.points for line in own]),
+            stages=len(own),
+            withdrawn=name not in playing and state.state == "running",
         )
-    ranked = sorted(rows.values(), key=lambda row: (-row.score, -row.wins, row.points))
+        for name, own in lines.items()
+    ]
+    ranked = sorted(rows, key=lambda row: (-row.score, -row.wins, row.points))
     if state.champion:  # Whoever is ahead of the champion must have withdrawn.
         ahead = [row.name for row in ranked].index(state.champion)
         ranked[:ahead] = [replace(row, withdrawn=True) for row in ranked[:ahead]]
@@ -46,20 +49,21 @@ class League:
 
     def seat(
         self, state: SavedTournament, names: Sequence[str], lots: random.Random
-    ) -> list[list[str]]:
+    ) -> Work[list[list[str]]]:
         if state.bots:  # They fill up, so someone may be the only person at a table.
             tables = math.ceil(len(names) / state.table_size)
             sizes = [len(names[first::tables]) for first in range(tables)]
         else:
             sizes = list(map(len, split(names, state.table_size)))
         ranked = [row.name for row in standings(state) if row.name in names]
+        yield len(names) * len(state.stages) // 4
         met = [
             [line.name for line in heat.standings if not line.bot]
             for stage in state.stages
             for heat in stage.heats
         ]
         order = ranked if state.stages else lots.sample(names, len(names))
-        groups = by_standing(order, sizes, met, lots)
+        groups = yield from by_standing(order, sizes, met, lots)
         return [lots.sample(group, len(group)) for group in groups]
 
     def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import TypeVar
 
+from ..long_jobs import Work
+
 T = TypeVar("T")
 
-_SEARCH_EFFORT = 50_000  # Pairs of players to look at, so that seating holds up no table for long.
+_SEARCH_EFFORT = 50_000  # Pairs of players to look at, so that the players do not wait for long.
 
 
 def split(players: Sequence[T], table_size: int) -> list[list[T]]:
@@ -27,44 +29,48 @@ def going_through(tables: Sequence[Sequence[object]], table_size: int) -> int:
 
 def by_standing(
     ranked: Sequence[str], sizes: Sequence[int], met: Iterable[Sequence[str]], lots: random.Random
-) -> list[list[str]]:
+) -> Work[list[list[str]]]:
     """Tables of neighbours in the standings, with players swapped to avoid repeated opponents.
 
     `met` is the tables so far. Where no single swap helps, a few are tried at random.
     """
-    plan = _Plan(ranked, sizes, met)
+    plan, numbers = _Plan(sizes), {name: number for number, name in enumerate(ranked)}
+    for group in met:
+        plan.have_met([numbers[name] for name in group if name in numbers])
+        yield len(group) ** 2 // 6
     fewest, best = math.inf, plan.table
     for _ in range(max(1, _SEARCH_EFFORT // len(ranked) ** 2)):
-        plan.improve()
+        yield from plan.improve()
         if (repeats := sum(map(plan.repeats, plan.players))) < fewest:
             fewest, best = repeats, list(plan.table)
         if not repeats:
             break
         plan.swap(lots.choice(list(filter(plan.repeats, plan.players))), lots.choice(plan.players))
-    return [[ranked[p] for p in plan.players if best[p] == table] for table in range(len(sizes))]
+    tables: list[list[str]] = [[] for _ in sizes]
+    for name, table in zip(ranked, best, strict=True):
+        tables[table].append(name)
+    return tables
 
 
 class _Plan:
     """Players are their numbers in the standings."""
 
-    def __init__(
-        self, ranked: Sequence[str], sizes: Sequence[int], met: Iterable[Sequence[str]]
-    ) -> None:
-        self.players = range(len(ranked))
+    def __init__(self, sizes: Sequence[int]) -> None:
         self.table = [table for table, size in enumerate(sizes) for _ in range(size)]
-        numbers = {name: number for number, name in enumerate(ranked)}
-        self._meetings: list[Counter[int]] = [Counter() for _ in ranked]
+        self.players = range(len(self.table))
+        self._meetings: list[Counter[int]] = [Counter() for _ in self.players]
         # How many earlier meetings each player would find at each table.
-        self._known = [[0] * len(sizes) for _ in ranked]
-        for group in met:
-            for one, other in permutations([numbers[name] for name in group if name in numbers], 2):
-                self._meetings[one][other] += 1
-                self._known[one][self.table[other]] += 1
+        self._known = [[0] * len(sizes) for _ in self.players]
+
+    def have_met(self, group: Sequence[int]) -> None:
+        for one, other in permutations(group, 2):
+            self._meetings[one][other] += 1
+            self._known[one][self.table[other]] += 1
 
     def repeats(self, player: int) -> int:
         return self._known[player][self.table[player]]
 
-    def improve(self) -> None:
+    def improve(self) -> Work[None]:
         """From the bottom, so that the leaders are the likeliest to stay together."""
         improved = True
         while improved:
@@ -76,6 +82,7 @@ class _Plan:
                 ) is not None:
                     self.swap(player, other)
                     improved = True
+                yield 2 + len(self.players) // 4
 
     def _gain(self, one: int, other: int) -> int:
         here, there = self.table[one], self.table[other]

@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from maumau_protocol.views import Moment, Settings
+from maumau_protocol.views import Moment
 
 from ..clock import Clock
+from ..long_jobs import TABLE_WORK, LongJobs, Work
 from ..options import Options
 from ..outbox import Outbox
 from ..person import Person
@@ -18,14 +19,14 @@ from ..saved_format import (
     SavedHeat,
     SavedPerson,
     SavedStage,
-    SavedStanding,
     SavedTournament,
 )
-from ..tables.policy import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, InTournament
+from ..tables.policy import ABANDONED_SECONDS, SEAT_KEPT_SECONDS
 from ..tables.registry import TableRegistry
 from ..tables.running_round import RunningRound
 from ..tables.table import Table
 from . import heats
+from .calling import call_to_heats, close_heats
 from .knockout import Knockout
 from .league import League
 
@@ -45,6 +46,7 @@ class Tournament:
         outbox: Outbox,
         options: Options,
         tables: TableRegistry,
+        jobs: LongJobs,
     ) -> None:
         self.state = state  # Replaced with every change.
         self.remaining = {person.name: person for person in remaining}  # Entered, and not yet out.
@@ -52,6 +54,8 @@ class Tournament:
         self._outbox = outbox
         self._options = options
         self._tables = tables
+        self._jobs = jobs
+        self.seating = False  # Players are on their way to the next stage's tables.
         self._released: list[Person] = []
         self._attended = False
         self._since = clock.now  # When the stage began, or attendance changed.
@@ -74,7 +78,7 @@ class Tournament:
     def gives_way(self) -> bool:
         """To a new one: it is over, or all its players have long been offline."""
         deserted = not self._attended and self._clock.now - self._since >= SEAT_KEPT_SECONDS
-        return deserted if self.state.state == "running" else not self.live
+        return deserted and not self.seating if self.state.state == "running" else not self.live
 
     def opener(self) -> str | None:
         """As with a table's host: the first to enter who is here."""
@@ -146,6 +150,9 @@ class Tournament:
         self.end()
 
     def end(self) -> None:
+        if self.seating:  # Only after a fault. They have yet to be shown the lobby.
+            self.seating = False
+            self._released += self.remaining.values()
         self.keep([])
         self._close_tables()
 
@@ -182,7 +189,7 @@ class Tournament:
         return min(self._moves_on, self._time_is_up())
 
     def _time_is_up(self) -> float:
-        if all(table.state.hurried or table.state.match.winners for table in self._heat_tables()):
+        if all(table.state.hurried or table.state.match.winners for table in self.heat_tables()):
             return math.inf
         return self._since + self.state.rounds * SECONDS_PER_ROUND
 
@@ -191,7 +198,7 @@ class Tournament:
         now = self._clock.now
         if self.live and attended != self._attended:
             self._attended, self._since = attended, now
-            for table in self._heat_tables():
+            for table in self.heat_tables():
                 table.set_awaited(attended)
         if self.state.state == "open":
             self._review_entrants()
@@ -199,7 +206,7 @@ class Tournament:
             self._read_scores(changed)
             self._review_stage()
         elif self._moves_on <= now or not any(
-            table.state.seating.people() for table in self._heat_tables()
+            table.state.seating.people() for table in self.heat_tables()
         ):
             self._close_tables()
         elif self._moves_on == math.inf:
@@ -246,7 +253,7 @@ class Tournament:
         now, stage = self._clock.now, self.state.stages[-1]
         if not all(heat.done for heat in stage.heats):
             if self._attended and self._time_is_up() <= now:
-                for table in self._heat_tables():
+                for table in self.heat_tables():
                     table.hurry()
             return
         going_on = self._format.going_on(self.state)
@@ -270,46 +277,41 @@ class Tournament:
         table = self._tables.named(heat.table)
         return table if table and table.state.policy.stage else None
 
-    def _heat_tables(self) -> Iterable[Table]:
+    def heat_tables(self) -> Iterable[Table]:
         return filter(None, map(self._table_of, self._heats()))
 
     def _close_tables(self) -> None:
         self._moves_on = math.inf
-        for table in self._heat_tables():
-            self._tables.close(table)
+        close_heats(self._tables)
 
     def _next_stage(self, names: list[str]) -> None:
-        self._close_tables()
-        self.keep([self.remaining[name] for name in names])
-        called = set(self.remaining.values())
-        for id in dict.fromkeys(person.table for person in self.remaining.values()):
-            if elsewhere := self._tables.get(id):
-                elsewhere.call_away(called)
-        state = self.state
-        groups = self._format.seat(state, names, self._options.chance.deals)
-        opened = tuple([self._open_heat(group, len(groups)) for group in groups])
-        stage = SavedStage(opened, self._format.through(state, groups))
-        self.change(state="running", stages=(*state.stages, stage))
-        self._since = self._clock.now
-        self._outbox.log(
-            f"Tournament stage {len(state.stages) + 1} begins with {len(names)} players"
-        )
+        self._jobs.start(self, self._seat(names), "the tournament", self.cancel)
 
-    def _open_heat(self, names: list[str], tables: int) -> SavedHeat:
-        state, stage = self.state, len(self.state.stages) + 1
-        offered = (self._format.table_name(stage, number, tables) for number in count(1))
-        free = next(name for name in offered if not self._tables.named(name))
-        # A tournament needs a turn limit, even where the server has none.
-        turn_seconds = self._options.setup.settings.turn_seconds or Settings().turn_seconds
-        settings = Settings(state.rules, turn_seconds, match_rounds=state.rounds)
-        table = self._tables.open(free, settings, InTournament(stage))
-        table.set_awaited(self._attended)
-        for name in names:
-            table.sit(self.remaining[name])
-        seats = table.state.seating.seats
-        while state.bots and len(seats) < state.table_size:
-            self._tables.add_bot(table, state.bots)
-        return SavedHeat(free, tuple(SavedStanding(s.name, bot=s.bot is not None) for s in seats))
+    def _seat(self, names: list[str]) -> Work[None]:
+        """The stage is saved last. A restart before that clears its tables away and seats anew."""
+        self.seating = True
+        self.keep([self.remaining[name] for name in names])
+        state, number = self.state, len(self.state.stages) + 1
+        groups = yield from self._format.seat(state, names, self._options.chance.deals)
+        for table in list(self.heat_tables()):
+            if self._tables.is_open(table):
+                self._tables.close(table)
+                yield TABLE_WORK // 4
+        opened = yield from call_to_heats(
+            [[self.remaining[name] for name in group] for group in groups],
+            (self._format.table_name(number, heat, len(groups)) for heat in count(1)),
+            state,
+            self._options.setup.settings.turn_seconds,
+            self._tables,
+            self._attended,
+        )
+        stage = SavedStage(tuple(heat for heat, _ in opened), self._format.through(state, groups))
+        self.change(state="running", stages=(*state.stages, stage))
+        self.seating, self._since, self._moves_on = False, self._clock.now, math.inf
+        self._read_scores(
+            [t for heat, t in opened if t.state.match.played or heats.gone_from(heat, t)]
+        )
+        self._outbox.log(f"Tournament stage {number} begins with {len(names)} players")
 
     def _crown(self, champion: str | None) -> None:
         if champion is None:

@@ -10,6 +10,7 @@ from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS, OpenTournam
 
 from ..clock import REFRESH_SECONDS, Clock
 from ..game.pack import can_deal
+from ..long_jobs import LongJobs
 from ..older_clients import can_play, check_can_play
 from ..options import Options
 from ..outbox import Crash, Outbox
@@ -19,6 +20,7 @@ from ..saved_format import SavedTournament
 from ..tables.host_powers import check_rules, rules_named
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
+from .calling import close_heats
 from .league import MAX_STAGES
 from .tournament import CHAMPION_SECONDS, Tournament
 from .view import tournament_view
@@ -55,12 +57,14 @@ class Tournaments:
         options: Options,
         tables: TableRegistry,
         people: Everyone,
+        jobs: LongJobs,
     ) -> None:
         self._clock = clock
         self._outbox = outbox
         self._options = options
         self._tables = tables
         self._people = people
+        self._jobs = jobs
         self.tournament: Tournament | None = None
         self._released: list[Person] = []
         self._saved: SavedTournament | None = None
@@ -74,14 +78,13 @@ class Tournaments:
             people = (Person(kept.name, kept.token_hash) for kept in saved.remaining)
             self._run(saved, map(self._people.add, people))
             self._saved = saved
-        else:  # It may have been set aside.
-            for table in [table for table in self._tables if table.state.policy.stage]:
-                self._tables.close(table)
+        # The others are of a stage that was half seated, or of a tournament that was set aside.
+        close_heats(self._tables, set(self.tournament.heat_tables() if self.tournament else ()))
         self._open_standing()
 
     def _run(self, state: SavedTournament, remaining: Iterable[Person] = ()) -> Tournament:
         self.tournament = Tournament(
-            state, remaining, self._clock, self._outbox, self._options, self._tables
+            state, remaining, self._clock, self._outbox, self._options, self._tables, self._jobs
         )
         return self.tournament
 
@@ -119,7 +122,13 @@ class Tournaments:
     def holds(self, person: Person) -> bool:
         return self.tournament is not None and self.tournament.remaining.get(person.name) is person
 
+    def is_seating(self, person: Person) -> bool:
+        return self.tournament is not None and self.tournament.seating and self.holds(person)
+
     def live(self) -> Tournament:
+        """For changing it, which must not happen halfway through seating a stage."""
+        if self.tournament:
+            self._jobs.finish(self.tournament)
         if not (self.tournament and self.tournament.live):
             raise Refusal("no_tournament")
         return self.tournament
@@ -162,7 +171,7 @@ class Tournaments:
         """Returns those who are offline and no longer held by a tournament."""
         if self._reopens <= self._clock.now:
             self._open_standing()
-        if not (tournament := self.tournament):
+        if not (tournament := self.tournament) or tournament.seating:
             return []
         try:
             # Those who are out count too: they wait to see the champion.
