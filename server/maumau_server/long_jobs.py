@@ -14,7 +14,7 @@ T = TypeVar("T")
 # repeatable. One unit is about the work of one action in a round.
 Work = Generator[int, None, T]
 TABLE_WORK = 35  # Changing a table of four, saving it and telling its people.
-SLICE = 400
+SLICE = 250
 _MOST_WAITING = 64
 
 
@@ -30,7 +30,9 @@ class LongJobs:
         if sum(map(len, self._jobs.values())) >= _MOST_WAITING:
             raise Refusal("too_fast")
 
-    def start(self, owner: object, job: Work[None], name: str, fail: Callable[[], None]) -> None:
+    def start(
+        self, owner: object, job: Work[None], name: str, fail: Callable[[], None] = lambda: None
+    ) -> None:
         """A short job is done on return, unless its owner waits for another.
 
         If it raises, that is reported as a crash in `name`, and `fail` is called.

@@ -120,6 +120,9 @@ def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
         wait_for(lambda before=before: screen.screen() != before, screen.screen)
     screen.expect("Cards left")
     screen.press("q")
+    # The loop can press keys for a screen that was on its way out, and Q in one burst with them.
+    if screen.expect("exit code 0|Pasted text")[0] == "Pasted text":
+        screen.press("q")
     screen.expect("exit code 0")
     assert is_restored(screen)
     assert server.expect("wins round 1")

@@ -23,12 +23,11 @@ def test_text_of_uncertain_width_damages_nothing_around_it(serve, terminal, tmp_
         screen.expect(f"^ Say: Cleo wins {number} *$")
         screen.press("C-u", "Escape")
         screen.expect("add bot")
-    painted = screen.screen()
+    painted = screen.expect("(?s).*add bot.*Tab menu")[0]  # The last row, so the painting is whole.
     screen.press("C-l", "t")
     screen.expect("Say:")
     screen.press("Escape")
-    screen.expect("add bot")
-    assert screen.screen().split() == painted.split()
+    assert screen.expect("(?s).*add bot.*Tab menu")[0].split() == painted.split()
 
 
 def test_a_closed_window_ends_the_client_without_a_word(serve, tmp_path):

@@ -15,7 +15,7 @@ from maumau_protocol.requests import (
 )
 from maumau_server.tournament.seating import by_standing, split
 from tests.server.test_tournament import QUICK, finish, view
-from tests.support.party import Party
+from tests.support.party import Party, result_of
 from tests.support.rounds import stacked_deck
 
 
@@ -67,14 +67,6 @@ def test_a_place_gives_the_share_of_the_table_that_it_beat():
 def repeats(stages):
     met = Counter(pair for tables in stages for t in tables for pair in combinations(sorted(t), 2))
     return sum(count - 1 for count in met.values())
-
-
-def result_of(work):
-    try:
-        while True:
-            next(work)
-    except StopIteration as done:
-        return done.value
 
 
 @pytest.mark.parametrize(

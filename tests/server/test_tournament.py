@@ -6,8 +6,8 @@ from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
 from maumau_server.saved_format import ALL_TIME
 from maumau_server.tournament.seating import going_through, split
-from maumau_server.tournament.view import tournament_view
-from tests.support.party import Party
+from maumau_server.tournament.view import progress_of, tournament_view
+from tests.support.party import Party, result_of
 
 QUICK = Rules(hand_size=2)
 
@@ -23,7 +23,7 @@ def running(count, size=4, rounds=1, **options):
 
 
 def view(party):
-    return tournament_view(party.lobby.tournaments.tournament)
+    return result_of(tournament_view(progress_of(party.lobby.tournaments.tournament)))
 
 
 def finish(party):

@@ -4,12 +4,15 @@ import ctypes
 import secrets
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from tests.support.programs import run
 
 
 def why_no_namespaces():
+    if sys.platform != "linux":
+        return "network namespaces are Linux's"
     if not shutil.which("ip"):
         return "iproute2 is not installed"
     probe = f"mau{secrets.token_hex(4)}"

@@ -34,6 +34,15 @@ def some_move(model, rng=None, call=True):
     return requests.Play(decision, card, wish, call)
 
 
+def result_of(work):
+    """Does a long job's work at once."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        return done.value
+
+
 class Dealing(random.Random):
     """Seeded, and can be told the next deck."""
 

@@ -61,7 +61,7 @@ class Lobby:
         self.people = people = People(outbox)
         self.tables = tables = TableRegistry(clock, outbox, options, loaded.last_record, people.has)
         self.tournaments = tournaments = Tournaments(clock, outbox, options, tables, people, jobs)
-        self._updates = updates = LobbyUpdates(clock, outbox, tables, history)
+        self._updates = updates = LobbyUpdates(clock, outbox, tables, history, jobs)
         self._joining = joining = Joining(tables, options)
         self.party = party = Party(loaded.party, options.tournament_format, outbox, people)
         self._move_codes = codes = MoveCodes(party, clock, options.chance.deals)
@@ -235,6 +235,8 @@ class Lobby:
     def save_clocks(self, now: float) -> None:
         """For a hand-over, after which running turns go on where they were."""
         self._clock.set(now)
+        self.tournaments.finish_seating()
+        self._publish(review=True)
         for table in self.tables:
             self.outbox.save(snapshot_with_clock(table))
 

@@ -1,18 +1,19 @@
 """Keeps the lobby's list and the projectors up to date, a few times a second."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from maumau_protocol.cards import JOKER
 from maumau_protocol.codec import pack
-from maumau_protocol.framing import frame, frame_with_list
+from maumau_protocol.framing import frame_with_list
 from maumau_protocol.replies import Lobby, Wall
 from maumau_protocol.schema import Tagged
 from maumau_protocol.views import Score, TableInfo
 
 from ..clock import REFRESH_SECONDS, Clock
+from ..long_jobs import LongJobs, Work
 from ..outbox import Outbox
 from ..person import Person
 from ..tables.registry import TableRegistry
@@ -33,14 +34,22 @@ class _Entry(NamedTuple):
     is_released: bool
 
 
+def _by_age(people: Collection[Person]) -> Iterator[tuple[bool, list[Person]]]:
+    """True comes with the older clients, who would misread a table with newer rules."""
+    for older in (False, True):
+        if group := [p for p in people if ("card_table" not in p.understands) == older]:
+            yield older, group
+
+
 class LobbyUpdates:
     def __init__(
-        self, clock: Clock, outbox: Outbox, tables: TableRegistry, history: History
+        self, clock: Clock, outbox: Outbox, tables: TableRegistry, history: History, jobs: LongJobs
     ) -> None:
         self._clock = clock
         self._outbox = outbox
         self._tables = tables
         self._history = history
+        self._jobs = jobs
         # Ordered sets: everyone who is at no table, and the projectors among them.
         self._idle: dict[Person, None] = {}
         self._walls: dict[Person, None] = {}
@@ -53,7 +62,7 @@ class LobbyUpdates:
         if people:
             self._idle |= dict.fromkeys(people)
             self._list_is_stale = True
-            self._send(people, self._list)
+            self._send_list(people)
 
     def leave(self, person: Person) -> None:
         if person in self._idle:
@@ -64,7 +73,7 @@ class LobbyUpdates:
     def show_wall(self, person: Person) -> None:
         self._walls[person] = None
         self._list_is_stale = True
-        self._send([person], self._wall)
+        self._jobs.start(person.connection, self._send_wall([person]), "the wall")
 
     def tables_changed(self, tables: list[Table]) -> None:
         self._list_is_stale = True
@@ -90,17 +99,20 @@ class LobbyUpdates:
         if self._clock.real < self.deadline():
             return
         if self._list_is_stale:
-            self._send(self._readers(), self._list)
+            self._send_list(self._readers())
         if self._walls and self._wall_is_stale():
-            self._send(self._walls, self._wall)
+            self._jobs.start(self, self._send_wall(list(self._walls)), "the wall")
         self._list_is_stale, self._wall_shows = False, self._tables.updates_sent
         self._refreshed = self._clock.real
 
-    def _send(self, people: Collection[Person], build: Callable[[bool], bytes]) -> None:
-        """`build` is told whether to leave out what an older client would misread."""
-        for older in (False, True):
-            if group := [p for p in people if ("card_table" not in p.understands) == older]:
-                self._outbox.send_all(group, build(older))
+    def _send_list(self, people: Collection[Person]) -> None:
+        for older, group in _by_age(people):
+            self._outbox.send_all(group, self._list(older))
+
+    def _send_wall(self, people: Collection[Person]) -> Work[None]:
+        for older, group in _by_age(people):
+            wall = yield from self._wall(older)
+            self._outbox.send_all(filter(self._walls.__contains__, group), wall)
 
     def _shown(self, older: bool) -> list[Table]:
         return [table for table in self._tables if not older or self._entry(table).is_released]
@@ -119,12 +131,15 @@ class LobbyUpdates:
         entries = [self._entry(table).packed for table in self._shown(older)]
         return frame_with_list(Lobby((), names), "tables", entries)
 
-    def _wall(self, older: bool) -> bytes:
-        live = [t for t in self._shown(older) if any(seat.person for seat in t.state.seating.seats)]
-        live = sorted(live, key=lambda t: not t.attended)[:_TABLES_ON_THE_WALL]
+    def _wall(self, older: bool) -> Work[bytes]:
+        live = [t for t in self._shown(older) if t.state.seating.has_people()]
+        miniatures = []
+        for table in sorted(live, key=lambda t: not t.attended)[:_TABLES_ON_THE_WALL]:
+            if self._tables.is_open(table):
+                miniatures.append(pack(miniature(table, self._entry(table).info)))
+                yield 4 + len(table.state.players) // 4
         evening: tuple[Score, ...] = ()
         with suppress(Exception):  # Asking for the leaderboard reports the fault, and only once.
             evening = self._history.scores(self._history.evening(), _SCORES_ON_THE_WALL)
-        miniatures = tuple(miniature(table, self._entry(table).info) for table in live)
         moments = tuple(m for m in self._tables.highlights if not (older and m.card == JOKER))
-        return frame(Wall(miniatures, moments, evening))
+        return frame_with_list(Wall((), moments, evening), "tables", miniatures)

@@ -8,7 +8,7 @@ from ..person import Connection
 
 # Counted in bytes, of which a write costs as much as this many, however little it holds.
 _PER_WRITE = 10_000
-_PER_TURN = 210 * _PER_WRITE
+_PER_TURN = 128 * _PER_WRITE
 
 
 class Sender:

@@ -73,6 +73,10 @@ class Seating:
     def people(self) -> list[Person]:
         return [*self._by_person, *self.watchers]
 
+    def has_people(self) -> bool:
+        """In its seats, online or not."""
+        return bool(self._by_person)
+
     def audience(self) -> list[tuple[Person, int | None]]:
         """Everyone, with their seat number if they were dealt in."""
         seated = [(person, seat.number) for person, seat in self._by_person.items()]

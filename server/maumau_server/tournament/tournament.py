@@ -150,14 +150,13 @@ class Tournament:
         self.end()
 
     def end(self) -> None:
-        if self.seating:  # Only after a fault. They have yet to be shown the lobby.
-            self.seating = False
-            self._released += self.remaining.values()
+        if self.seating:  # Only after a fault.
+            self._end_seating()
         self.keep([])
         self._close_tables()
 
     def take_released(self) -> list[Person]:
-        """Those who were offline when the tournament stopped holding their name."""
+        """Those whom the tournament has let go, and who must be forgotten or shown the lobby."""
         released, self._released = self._released, []
         return released
 
@@ -307,11 +306,17 @@ class Tournament:
         )
         stage = SavedStage(tuple(heat for heat, _ in opened), self._format.through(state, groups))
         self.change(state="running", stages=(*state.stages, stage))
-        self.seating, self._since, self._moves_on = False, self._clock.now, math.inf
+        self._since, self._moves_on = self._clock.now, math.inf
+        self._end_seating()
         self._read_scores(
             [t for heat, t in opened if t.state.match.played or heats.gone_from(heat, t)]
         )
         self._outbox.log(f"Tournament stage {number} begins with {len(names)} players")
+
+    def _end_seating(self) -> None:
+        """Meanwhile nobody was shown the lobby, which would only have flashed by."""
+        self.seating = False
+        self._released += [person for person in self.remaining.values() if person.table is None]
 
     def _crown(self, champion: str | None) -> None:
         if champion is None:

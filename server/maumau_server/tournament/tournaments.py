@@ -1,17 +1,16 @@
-"""Runs one tournament after another, and tells everyone how it stands."""
+"""Runs one tournament after another."""
 
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from maumau_protocol.framing import frame
 from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS, OpenTournament
 
-from ..clock import REFRESH_SECONDS, Clock
+from ..clock import Clock
 from ..game.pack import can_deal
 from ..long_jobs import LongJobs
-from ..older_clients import can_play, check_can_play
+from ..older_clients import check_can_play
 from ..options import Options
 from ..outbox import Crash, Outbox
 from ..person import Person
@@ -20,10 +19,11 @@ from ..saved_format import SavedTournament
 from ..tables.host_powers import check_rules, rules_named
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
+from .announcer import Announcer
 from .calling import close_heats
 from .league import MAX_STAGES
 from .tournament import CHAMPION_SECONDS, Tournament
-from .view import tournament_view
+from .view import progress_of
 
 MAX_TABLE_SIZE = 12
 MAX_ROUNDS = 20
@@ -68,8 +68,7 @@ class Tournaments:
         self.tournament: Tournament | None = None
         self._released: list[Person] = []
         self._saved: SavedTournament | None = None
-        self._framed: tuple[object, bytes] = None, b""  # What the view was made from, and the view.
-        self._shown, self._shown_state, self._shown_at = b"", "", -math.inf
+        self._announcer = Announcer(clock, outbox, people, jobs)
         self._due = math.inf
         self._reopens = math.inf
 
@@ -125,10 +124,13 @@ class Tournaments:
     def is_seating(self, person: Person) -> bool:
         return self.tournament is not None and self.tournament.seating and self.holds(person)
 
-    def live(self) -> Tournament:
-        """For changing it, which must not happen halfway through seating a stage."""
+    def finish_seating(self) -> None:
         if self.tournament:
             self._jobs.finish(self.tournament)
+
+    def live(self) -> Tournament:
+        """For changing it, which must not happen halfway through seating a stage."""
+        self.finish_seating()
         if not (self.tournament and self.tournament.live):
             raise Refusal("no_tournament")
         return self.tournament
@@ -161,14 +163,13 @@ class Tournaments:
         self.live().enter(person)
 
     def greet(self, person: Person) -> None:
-        if self.tournament and person.connection and can_play(person, self.tournament.state.rules):
-            self._outbox.send(person.connection, self._frame(self.tournament))
+        self._announcer.greet(person)
 
     def deadline(self) -> float:
         return self._due
 
     def review(self, changed: list[Table]) -> list[Person]:
-        """Returns those who are offline and no longer held by a tournament."""
+        """Returns those whom the tournament has let go."""
         if self._reopens <= self._clock.now:
             self._open_standing()
         if not (tournament := self.tournament) or tournament.seating:
@@ -185,27 +186,7 @@ class Tournaments:
         if self._options.tournament_at and not tournament.live:
             self._reopens = min(self._reopens, self._clock.now + CHAMPION_SECONDS)
         self._due = min(tournament.deadline(), self._reopens)
-        self._announce(tournament)
+        if not tournament.seating:
+            self._due = min(self._due, self._announcer.announce(progress_of(tournament)))
         released, self._released = self._released + tournament.take_released(), []
         return released
-
-    def _frame(self, tournament: Tournament) -> bytes:
-        """Encoded once for a whole crowd that comes back."""
-        source = tournament.state, tournament.opener(), tournament.mid_round(), tournament.waiting
-        if source != self._framed[0]:
-            self._framed = source, frame(tournament_view(tournament))
-        return self._framed[1]
-
-    def _announce(self, tournament: Tournament) -> None:
-        now, state, data = self._clock.now, tournament.state.state, self._frame(tournament)
-        if data == self._shown:
-            return
-        # Scores may wait a moment. A new state may not, or the next one could overtake it.
-        soon = now < self._shown_at + REFRESH_SECONDS and not self._clock.paused
-        if soon and state == self._shown_state:
-            self._due = min(self._due, self._shown_at + REFRESH_SECONDS)
-            return
-        self._shown, self._shown_state, self._shown_at = data, state, now
-        for person in self._people:
-            if person.connection and can_play(person, tournament.state.rules):
-                self._outbox.send(person.connection, data)

@@ -1,15 +1,36 @@
 """A tournament as clients see it."""
 
+from typing import NamedTuple
+
 from maumau_protocol import replies
 from maumau_protocol.views import Heat, Stage, Standing
 
-from ..saved_format import SavedHeat
+from ..long_jobs import Work
+from ..saved_format import SavedHeat, SavedTournament
 from .league import standings
 from .tournament import Tournament
 
 
-def tournament_view(tournament: Tournament) -> replies.Tournament:
-    state = tournament.state
+class Progress(NamedTuple):
+    """All that a view is made from. It is quick to take and to compare."""
+
+    state: SavedTournament
+    opener: str | None
+    mid_round: tuple[str, ...]
+    waiting: bool
+
+
+def progress_of(tournament: Tournament) -> Progress:
+    return Progress(
+        tournament.state, tournament.opener(), tournament.mid_round(), tournament.waiting
+    )
+
+
+def tournament_view(progress: Progress) -> Work[replies.Tournament]:
+    state, stages = progress.state, []
+    for stage in state.stages:
+        yield len(state.entrants) * 3 // 2  # Before the work, so that a crowd's gets its own turn.
+        stages.append(Stage(tuple(map(_heat, stage.heats)), stage.through))
     return replies.Tournament(
         number=state.number,
         state=state.state,
@@ -17,13 +38,13 @@ def tournament_view(tournament: Tournament) -> replies.Tournament:
         table_size=state.table_size,
         rounds=state.rounds,
         entrants=state.entrants,
-        opener=tournament.opener(),
+        opener=progress.opener,
         starts_at=state.starts_at,
-        stages=tuple(Stage(tuple(map(_heat, s.heats)), s.through) for s in state.stages),
+        stages=tuple(stages),
         champion=state.champion,
         last_champion=state.last_champion,
-        mid_round=tournament.mid_round(),
-        waiting=tournament.waiting,
+        mid_round=progress.mid_round,
+        waiting=progress.waiting,
         format=state.format,
         stage_count=state.stage_count,
         bots=state.bots,
