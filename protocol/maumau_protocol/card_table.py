@@ -80,7 +80,8 @@ class CardRule:
 
     def values(self) -> dict[str, Any]:
         """The keys that it sets, as a rule file has them."""
-        held = {key: value for key in CARD_KEYS if (value := getattr(self, key)) is not None}
+        held = dict(vars(self))
+        del held["card"]
         return held | {key: list(held[key]) for key in LIST_KEYS if key in held}
 
 
@@ -113,13 +114,15 @@ CardTable = Mapping[Card, CardEffect]
 
 
 def cards_of(*selectors: str) -> frozenset[Card]:
-    return frozenset().union(*(SELECTORS.get(selector, ()) for selector in selectors))
+    return frozenset().union(*filter(None, map(SELECTORS.get, selectors)))
 
 
 def selectors_for(cards: Iterable[Card]) -> tuple[str, ...]:
     """The fewest selectors that name just these cards, low ranks first."""
     left, found = set(cards), []
     for selector, named in SELECTORS.items():
+        if not left:
+            break
         if named <= left:
             found.append(selector)
             left -= named
@@ -180,8 +183,9 @@ def in_words(choices: Sequence[RuleValue]) -> str:
 
 def check_cards(entries: Iterable[CardRule], table: CardTable) -> None:
     """Raises RulesError, whose `names` are a selector and a key, unless the table can be played."""
+    in_pack = {selector for selector, cards in SELECTORS.items() if not cards.isdisjoint(table)}
     for entry in entries:
-        _check_entry(entry, table)
+        _check_entry(entry, in_pack)
     _check_covering(table)
     if joker := table.get(JOKER):
         if joker.on == "match":
@@ -194,16 +198,13 @@ def check_cards(entries: Iterable[CardRule], table: CardTable) -> None:
         raise RulesError("no card wins, so nobody could go out", "no_winning_card")
 
 
-def _check_entry(entry: CardRule, table: CardTable) -> None:
-    def in_pack(selector: str) -> bool:
-        return not cards_of(selector).isdisjoint(table)
-
+def _check_entry(entry: CardRule, in_pack: set[str]) -> None:
     card = entry.card
-    if not in_pack(card):
+    if card not in in_pack:
         raise RulesError(f"{card}: {_not_in_pack(card)}", "card_not_in_pack", card, "card")
     for key, value in entry.values().items():
         if key in LIST_KEYS:
-            if missing := [selector for selector in value if not in_pack(selector)]:
+            if missing := [selector for selector in value if selector not in in_pack]:
                 sentence = f"{card}: {key} lists {missing[0]}, but {_not_in_pack(missing[0])}"
                 raise RulesError(sentence, "card_not_in_pack", missing[0], key)
         elif value not in CARD_CHOICES[key]:
@@ -226,7 +227,7 @@ def _check_covering(table: CardTable) -> None:
             sentence = f"{clash[0]}: a card with again cannot also have {key}"
             raise RulesError(sentence, "again_with_effect", clash[0], key)
     for effect in table.values():
-        if clash := selectors_for(covered & effect.stack) if effect.stack else ():
+        if clash := selectors_for(covered & effect.stack):
             owner = selectors_for(card for card in table if table[card].stack == effect.stack)[0]
             sentence = f"{clash[0]}: a card with again cannot be in a stack list, as in {owner}'s"
             raise RulesError(sentence, "again_in_stack", clash[0], "stack")

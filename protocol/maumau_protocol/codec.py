@@ -76,14 +76,12 @@ def pack(value: object) -> bytes:
 def unpack(body: bytes, limits: Limits = REPLY_LIMITS) -> dict[str, Any]:
     """One msgpack map, not yet checked against a schema."""
     # Without these caps a few nested array headers make msgpack allocate megabytes.
-    items = min(limits.items, len(body))
+    items = min(limits.items, len(body))  # msgpack holds strings to that length by itself.
     try:
         plain = msgpack.unpackb(
             body,
             max_array_len=items,
             max_map_len=items,
-            max_str_len=len(body),
-            max_bin_len=len(body),
             max_ext_len=0,
             ext_hook=_no_extensions,
         )
@@ -111,7 +109,7 @@ def reader_for(kind: Any) -> Reader:
     if origin is Annotated:
         return _one_of(args[1])
     if origin is tuple:
-        return _array_of(reader_for(args[0]))
+        return _read_texts if args[0] is str else _array_of(reader_for(args[0]))
     if origin in (Union, UnionType):
         return _union_of(args)
     if is_dataclass(kind):
@@ -170,6 +168,15 @@ def _array_of(read_item: Reader) -> Reader:
         return tuple([item for item in map(read_item, value) if item is not None])
 
     return read_array
+
+
+def _read_texts(value: object) -> object:
+    """A card table may hold thousands, so they are first looked at as one."""
+    if type(value) is list and set(map(type, value)) == {str}:
+        joined = "".join(value)
+        if joined.isascii() and joined.isprintable():
+            return tuple(value)
+    return _array_of(_read_str)(value)
 
 
 def _union_of(kinds: tuple[Any, ...]) -> Reader:

@@ -5,6 +5,7 @@ seat four people, and the others one person and three bots. 200 more people play
 """
 
 import asyncio
+import random
 import signal
 import sqlite3
 import statistics
@@ -14,7 +15,8 @@ from pathlib import Path
 
 import msgpack
 
-from maumau_protocol import requests
+from maumau_protocol import Rules, requests
+from maumau_protocol.card_table import LIST_KEYS, MAX_LIST, SELECTORS
 from maumau_protocol.framing import frame
 from maumau_protocol.support.organiser_file import read_organiser_file
 from maumau_protocol.support.organiser_words import parse
@@ -60,6 +62,16 @@ def _store_rounds(folder):
         )
         scores = ([party, n, n, n % 97] for party in (0, 1) for n in range(_SCORERS))
         db.executemany("INSERT INTO scores VALUES (?, ?, 0, ?, 400, ?, 9000, 0, 0)", scores)
+
+
+def _largest_rules():
+    """New each time, so that the server has never seen them."""
+    cards = {
+        selector: {key: random.sample(list(SELECTORS), MAX_LIST) for key in LIST_KEYS}
+        | {"again": "no", "points": 100}
+        for selector in SELECTORS
+    }
+    return Rules(pack=52, jokers=4, cards=cards)
 
 
 async def _longest_turn(server, player, *sent):
@@ -113,6 +125,9 @@ async def _measure(server, crowd, tables):
         ("wall", host, requests.WatchWall()),
         ("join", host, requests.Join("T1")),
         ("add_bot", guests[8], requests.AddBot()),
+        ("call_off", guests[8], requests.ManageTable("call_off")),
+        ("largest_rules", guests[8], requests.Adjust(_largest_rules())),
+        ("start", guests[8], requests.Start()),
         *(
             (line.split()[0], organiser, parse(line))
             for line in ("who", "kick Nobody", "hide Nobody", "announce Pizza", "pause", "resume")

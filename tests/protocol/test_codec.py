@@ -65,6 +65,8 @@ def test_what_a_later_release_adds_is_skipped():
 
 def test_text_arrives_without_controls():
     assert request({"type": "say", "text": "a\x1b[2J\u202eb\n<b>"}).text == "a\ufffd[2Jb <b>"
+    lobby = {"type": "lobby", "tables": [], "people": ["Ann", "a\x1bb"]}
+    assert reader_for(replies.Reply)(lobby).people == ("Ann", "a\ufffdb")
 
 
 @pytest.mark.parametrize(
