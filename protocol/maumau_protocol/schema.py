@@ -38,12 +38,17 @@ def _first_init(self: Any, /, *args: object, **kwargs: object) -> None:
         else:
             scope[f"default_{name}"] = field.default
             parameters.append(f"{name}=default_{name}")
-            differs = "is not" if field.default is None else "!="
-            optional.append(f"if {name} {differs} default_{name}: plain[{name!r}] = {name}")
+            optional.append(f"if {_differs(name, field.default)}: plain[{name!r}] = {name}")
     lines = [f"plain = {{{', '.join(required)}}}", *optional, "keep(self, plain)"]
     exec("\n    ".join([f"def {kind.__name__}({', '.join(parameters)}):", *lines]), scope)
     kind.__init__ = scope[kind.__name__]
     kind.__init__(self, *args, **kwargs)
+
+
+def _differs(name: str, default: object) -> str:
+    if default is None:
+        return f"{name} is not None"
+    return f"{name} != default_{name}" if default else name
 
 
 def _refuse(self: Any, name: str, value: object = None) -> NoReturn:

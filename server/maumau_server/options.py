@@ -1,12 +1,16 @@
 """What the command line decides about play, and where chance comes from."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from maumau_protocol.schema import schema
 from maumau_protocol.views import Settings
 
 from .saved_format import Setup
+
+T = TypeVar("T")
 
 
 @schema
@@ -20,9 +24,16 @@ class Pace:
         return 6 * self.bot_delay
 
 
+class _Unpredictable(random.SystemRandom):
+    def sample(self, population: Sequence[T], k: int, **_: object) -> list[T]:
+        """Asks the system once for a whole pack, not once for each card."""
+        lots = memoryview(self.randbytes(8 * len(population))).cast("Q")
+        return [population[n] for n in sorted(range(len(population)), key=lots.__getitem__)[:k]]
+
+
 @dataclass(frozen=True, slots=True)
 class Chance:
-    deals: random.Random = field(default_factory=random.SystemRandom)  # Not to be predicted.
+    deals: random.Random = field(default_factory=_Unpredictable)
     bots: random.Random = field(default_factory=random.Random)
 
 

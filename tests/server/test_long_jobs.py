@@ -206,7 +206,7 @@ class Transport(list):
 def test_word_for_a_crowd_takes_several_turns_and_nothing_overtakes_it():
     async def main():
         sender, sockets = Sender(), [Socket() for _ in range(1000)]
-        sender.send((socket, data) for data in (b"a", b"b") for socket in sockets)
+        sender.send([(socket, data) for data in (b"a", b"b") for socket in sockets])
         sockets[-1].write(b"c")
         told = [0]
         for _ in range(100):

@@ -1,6 +1,7 @@
 """Rounds at a table: seats, decisions, the host and the score."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -328,6 +329,14 @@ def test_real_deals_cannot_be_predicted():
 
     assert isinstance(Options().chance.deals, random.SystemRandom)
     assert first_deck() != first_deck()
+
+
+def test_the_servers_shuffle_favours_no_order():
+    deals = Options().chance.deals
+    deals.randbytes = random.Random(0).randbytes
+    orders = Counter("".join(deals.sample("abcd", 4)) for _ in range(24_000))
+    assert len(orders) == 24
+    assert 880 < min(orders.values()) <= max(orders.values()) < 1120
 
 
 def test_the_score_sheet_names_the_players_where_they_change():

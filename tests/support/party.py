@@ -212,7 +212,7 @@ class Party:
             self._flushing = False
 
     def _deliver(self):
-        out = self.lobby.outbox.collect()
+        out = self.lobby.collect()
         if out.crashes and not self.may_crash:
             raise out.crashes[0].error
         self.commit(out.changes)

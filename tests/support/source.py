@@ -19,7 +19,7 @@ def doc(name):
 
 
 def refusal_codes():
-    raised = re.findall(r"(?:Refusal|Refused|_refuse)\((.*)\)", source_of("server"))
+    raised = re.findall(r"(?:Refusal|Refused|\.refuse)\((.*)\)", source_of("server"))
     rules = (ROOT / "server/maumau_server/game/round.py").read_text("utf-8")
     rules = rules[rules.index("def _why_no_draw") : rules.index("def apply")]
     returned = re.findall(r"return (.*)", rules)

@@ -31,7 +31,7 @@ class _Situation(NamedTuple):
 def fits(round: Round) -> Fits:
     if round.debt:
         return _answers(round.ruleset.answers[round.debt.source])
-    return _fits(round.follow, round.ruleset.fitting(round.follow, round.discards[-1]))
+    return _fits(round.follow, round.fitting)
 
 
 @lru_cache(maxsize=256)

@@ -64,6 +64,7 @@ class Round:
         self.direction = 1
         self.phase = Phase.PLAY
         self.follow = self.ruleset.first_follow(self.top)
+        self.fitting = self.ruleset.fitting(self.follow, self.top)  # Where no debt waits.
         self.drawn: Card | None = None
         self.debt: Debt | None = None
         self.owes_call: set[int] = set()
@@ -117,9 +118,8 @@ class Round:
 
     def is_endless(self) -> bool:
         """Whether whoever runs the round should "stop" it: ruling 22."""
-        too_long = len(self.actions) >= self._most_actions
         stuck = self._empty_draws > 0 and self._empty_draws >= self.remaining()
-        return (too_long or stuck) and self.winner is None
+        return (stuck or len(self.actions) >= self._most_actions) and self.winner is None
 
     # What may be done
 
@@ -129,7 +129,7 @@ class Round:
             return (self.drawn,)
         if self.debt:  # Ruling 5
             return self.ruleset.answers[self.debt.source]
-        return self.ruleset.fitting(self.follow, self.discards[-1])
+        return self.fitting
 
     def legal(self) -> Legal:
         """Everything that the seat on turn may do."""
@@ -138,8 +138,7 @@ class Round:
         return Legal(cards, need_wish, self._why_no_draw(cards) is None, self._can_pass())
 
     def _playable_held(self) -> tuple[Card, ...]:
-        playable = self.playable()
-        return tuple({card: None for card in self.hands[self.turn] if card in playable})
+        return tuple(dict.fromkeys(filter(self.playable().__contains__, self.hands[self.turn])))
 
     def _needs_wish(self, card: Card) -> bool:
         """Ruling 9: every wish card but one that is sure to end the round."""
@@ -226,6 +225,7 @@ class Round:
         hand.remove(card)
         self.discards.append(card)
         self.follow = ruleset.follow_after(self.follow, card, wish)
+        self.fitting = ruleset.fitting(self.follow, card)
         self.drawn, self._empty_draws = None, 0
         self.history.append(_played(seat, card, wish, ruleset.cancels(self.debt, card)))
         needs_cover = effect.again != "no"

@@ -24,7 +24,7 @@ def round_view(
     top, follow, debt = round.discards[-1], round.follow, round.debt
     wish = follow if follow in SUITS else None
     source, owed = debt or (None, 0)
-    # In the order of the fields: by name, building it takes three times as long.
+    # In the order of the fields: by name, building it takes twice as long.
     return RoundView(
         decision,
         round.turn,

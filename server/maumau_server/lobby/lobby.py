@@ -1,7 +1,7 @@
 """The whole server without its sockets and its disk.
 
-Each public method takes one input and the time. What should happen next is then in the outbox,
-and `deadline` says when to call `tick`.
+Each public method takes one input and the time. `collect` then says what should happen next,
+and after that `deadline` says when to call `tick`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +16,7 @@ from ..game.actions import Action
 from ..long_jobs import LongJobs
 from ..older_clients import NEEDS_NEWER
 from ..options import Options
-from ..outbox import Crash, Outbox, Question
+from ..outbox import Batch, Crash, Outbox, Question
 from ..person import Connection, Person
 from ..refusal import Refusal
 from ..saved_format import Change, Loaded, SetAside
@@ -33,6 +33,7 @@ from .move_codes import MoveCodes
 from .party import Party
 from .people import People
 
+_MOVES = (requests.Play, requests.Draw, requests.Pass)
 # Clients send these by themselves, so they do not show that a person is at the keys.
 _AUTOMATIC = (requests.Ping, requests.Pong)
 _BEYOND_ONE_TABLE = (
@@ -126,6 +127,11 @@ class Lobby:
         if crash.record:
             self.outbox.report(crash)
 
+    def collect(self) -> Batch:
+        """What should happen next."""
+        self._publish()
+        return self.outbox.collect()
+
     def deadline(self) -> float:
         in_play = self._clock.in_real_time(min(self.tables.deadline(), self.tournaments.deadline()))
         return min(
@@ -178,8 +184,10 @@ class Lobby:
         return person
 
     def receive(self, person: Person, request: requests.Request, now: float) -> bool:
-        """False if the request was refused."""
+        """False if it was refused. A move is not told until the next request or `collect`."""
         self._clock.set(now)
+        if not (is_move := type(request) in _MOVES):
+            self._publish()
         accepted, table = True, self.tables.get(person.table)
         seat = table.state.seating.seat_of(person) if table else None
         try:
@@ -195,8 +203,13 @@ class Lobby:
             accepted = False
             if isinstance(error, Refusal) and error.code == "client_too_old":
                 self.outbox.tell(person, NEEDS_NEWER)
-        self._publish(review=type(request) in _BEYOND_ONE_TABLE)
+        if not is_move:
+            self._publish(review=type(request) in _BEYOND_ONE_TABLE)
         return accepted
+
+    def refuse(self, person: Person, code: str, request: str) -> None:
+        self._publish()  # The answer to their last move comes first.
+        self.outbox.tell(person, Refused(code, request))
 
     def dropped(self, person: Person, now: float) -> None:
         self._clock.set(now)
@@ -268,7 +281,7 @@ class Lobby:
     def _failed(self, person: Person, request: str, error: Exception) -> None:
         table = self.tables.get(person.table)
         if isinstance(error, Refusal):
-            self.outbox.tell(person, Refused(error.code, request))
+            self.refuse(person, error.code, request)
         elif table and request not in _APART_FROM_THE_TABLE:
             self.tables.crash(table, error)
         else:

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
+from maumau_protocol.requests import Request
+
 from ..bots.workers import BotWorkers
 from ..game.actions import Action
 from ..lobby.lobby import Lobby
@@ -35,6 +37,7 @@ class Dispatcher:
         self._loop = asyncio.get_running_loop()
         self._bot_workers = BotWorkers(self._thought)
         self._sender = Sender()
+        self._moves: list[tuple[Callable[[Request, float], None], Request]] = []
         self._flush_is_due = False
         self._busy_until = -math.inf
         self.held = False
@@ -50,6 +53,19 @@ class Dispatcher:
     def _thought(self, question: Question, action: Action) -> None:
         self.lobby.thought(question, action)
         self.flush_soon()  # The table may have been waiting for it.
+
+    def gather(self, make: Callable[[Request, float], None], move: Request) -> None:
+        """Keep a move for the next flush.
+
+        Reading all, making all and telling all is much cheaper than taking each move through
+        every step, because the processor's caches then hold the code of one step.
+        """
+        self._moves.append((make, move))
+
+    def make_moves(self) -> None:
+        moves, self._moves, now = self._moves, [], self.clock()
+        for make, move in moves:
+            make(move, now)
 
     def flush_soon(self) -> None:
         """All inputs of this turn of the loop then share one commit."""
@@ -74,9 +90,10 @@ class Dispatcher:
 
     def flush(self) -> None:
         self._flush_is_due = False
+        self.make_moves()
         if self.stopped or self.held:
             return
-        out, now = self.lobby.outbox.collect(), self.clock()
+        out, now = self.lobby.collect(), self.clock()
         if out.changes:
             self.saver.save(out.changes, now)
         self._sender.send(out.frames)
@@ -113,7 +130,7 @@ class Dispatcher:
     def release(self, discard: bool) -> None:
         """After discarding, the lobby is ahead of the store for good, so stop."""
         if discard:
-            self.lobby.outbox.collect()
+            self.lobby.collect()
         self.held = False
         self.flush_soon()
 

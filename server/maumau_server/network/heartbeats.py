@@ -6,7 +6,7 @@ from . import limits
 from .connection import Connection
 
 # Beats far outnumber moves, and waking up for each would cost more than the game does.
-_TOGETHER_SECONDS = 0.01
+_TOGETHER_SECONDS = 0.05
 
 
 class Heartbeats:

@@ -4,11 +4,10 @@ from typing import Any
 
 from maumau_protocol.codec import REQUEST_LIMITS, reader_for
 from maumau_protocol.framing import frame
-from maumau_protocol.replies import Bye, Refused
+from maumau_protocol.replies import Bye
 from maumau_protocol.requests import Ping, Pong, Request
 
 from ..person import Person
-from ..refusal import TurnedAway
 from . import limits
 from .dispatcher import Dispatcher
 from .frame_handler import TOO_FAST, FrameHandler
@@ -43,35 +42,44 @@ class RateLimiter(FrameHandler):
         dispatcher.flush_after_request()
 
     def receive(self, plain: dict[str, Any]) -> None:
-        person, allowance, dispatcher = self._person, self._allowance, self._dispatcher
+        self.connection.beats = 0
+        request, dispatcher = _read_request(plain), self._dispatcher
+        if isinstance(request, limits.PLAYING):
+            dispatcher.gather(self._play, request)
+        else:
+            dispatcher.make_moves()  # Theirs may be among them.
+            self._ask(request, dispatcher.clock())
+
+    def _play(self, request: Request, now: float) -> None:
+        person = self._person
         if person.connection is not self.connection:
             return  # Another connection speaks for them now.
-        self.connection.beats = 0
-        request, now = _read_request(plain), dispatcher.clock()
-        if isinstance(request, limits.PLAYING):
-            if dispatcher.lobby.receive(person, request, now):
-                return
-            allowance.spend(1, now)
-        else:
-            covered = allowance.spend(limits.COSTS.get(type(request), 1), now)
-            if not covered and not isinstance(request, Ping | Pong):
-                self._refuse("too_fast", request)
-            elif request is None:
-                self._refuse("unknown_request", request)
-            else:
-                dispatcher.lobby.receive(person, request, now)
-        if allowance.exhausted:
-            raise TurnedAway(TOO_FAST)
+        if not self._dispatcher.lobby.receive(person, request, now):
+            self._allowance.spend(1, now)
+            self._check_allowance()
 
-    def _refuse(self, code: str, request: Request | None) -> None:
-        # Through the outbox, so that it cannot overtake the answers to earlier requests.
-        refused = Refused(code, request.tag if request else "")
-        self._dispatcher.lobby.outbox.send(self.connection, frame(refused))
+    def _ask(self, request: Request | None, now: float) -> None:
+        person, lobby = self._person, self._dispatcher.lobby
+        if person.connection is not self.connection:
+            return
+        covered = self._allowance.spend(limits.COSTS.get(type(request), 1), now)
+        if not covered and not isinstance(request, Ping | Pong):
+            lobby.refuse(person, "too_fast", request.tag if request else "")
+        elif request is None:
+            lobby.refuse(person, "unknown_request", "")
+        else:
+            lobby.receive(person, request, now)
+        self._check_allowance()
+
+    def _check_allowance(self) -> None:
+        if self._allowance.exhausted:
+            self.turn_away(TOO_FAST)
 
     def turn_away(self, bye: Bye) -> None:
         self._dispatcher.flush()  # What it is owed comes first.
         super().turn_away(bye)
 
     def closed(self) -> None:
+        self._dispatcher.make_moves()
         if self._person.connection is self.connection:
             self._dispatcher.dropped(self._person)

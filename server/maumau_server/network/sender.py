@@ -2,13 +2,16 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable
+from operator import itemgetter
 
 from ..person import Connection
 
 # Counted in bytes, of which a write costs as much as this many, however little it holds.
 _PER_WRITE = 10_000
-_PER_TURN = 128 * _PER_WRITE
+_AT_ONCE = 220 * _PER_WRITE
+_PER_TURN = 64 * _PER_WRITE  # Less, since the tables need their share of such a turn too.
+
+_data = itemgetter(1)
 
 
 class Sender:
@@ -16,20 +19,19 @@ class Sender:
         self._loop = asyncio.get_running_loop()
         self._waiting: deque[Connection] = deque()
 
-    def send(self, frames: Iterable[tuple[Connection, bytes]]) -> None:
-        frames, room = iter(frames), _PER_TURN
+    def send(self, frames: list[tuple[Connection, bytes]]) -> None:
+        if len(frames) * _PER_WRITE + sum(map(len, map(_data, frames))) <= _AT_ONCE:
+            for connection, data in frames:
+                connection.write(data)
+            return
+        if not self._waiting:
+            self._loop.call_soon(self._go_on)
         for connection, data in frames:
-            connection.write(data)
-            if (room := room - _PER_WRITE - len(data)) < 0:
-                break
-        for connection, data in frames:
-            if not self._waiting:
-                self._loop.call_soon(self._go_on)
             connection.put_off(data)
             self._waiting.append(connection)
 
     def _go_on(self) -> None:
-        room = _PER_TURN // 2  # The tables need their share of this turn too.
+        room = _PER_TURN
         while self._waiting and room > 0:
             room -= _PER_WRITE + self._waiting.popleft().catch_up()
         if self._waiting:

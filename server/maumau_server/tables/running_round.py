@@ -21,7 +21,7 @@ from .owed_calls import Calls
 from .seating import Seat
 from .turn_clock import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Timing, TurnClock
 
-# Tables share equal actions, as they do events: each is built and encoded once.
+# Tables share equal actions, as they do events, which saves building them.
 _action = lru_cache(4096)(Action)
 
 
@@ -136,8 +136,7 @@ class RunningRound:
             self._table.ask_bot(self.decision, view, timing.time_to_think())
 
     def deadline(self) -> float:
-        turn_ends = self.turn_clock.ends
-        return min(turn_ends, self.calls.deadline()) if self.calls.owed else turn_ends
+        return min(self.turn_clock.ends, self.calls.deadline())
 
     def tick(self) -> None:
         if self._clock.now < self.turn_clock.ends:

@@ -26,9 +26,7 @@ def table_view(table: Table) -> TableView:
     return TableView(
         id=state.id,
         name=state.name,
-        settings=settings
-        if settings.rules is table.rules
-        else replace(settings, rules=table.rules),
+        settings=replace(settings, rules=table.rules),
         seats=_seat_views(table),
         host=table.host.name if table.host else None,
         watchers=len(state.seating.watchers),
