@@ -1,13 +1,14 @@
 """The last of everything that the server has said. Nothing here is worked out from the rules."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of, suit_of
 from maumau_protocol.rules import CLASSIC, Rules
-from maumau_protocol.views import CardNote, Hand, Legal, RoundView, SeatView, TableView
+from maumau_protocol.support.ranking import rank_key
+from maumau_protocol.views import CardNote, Hand, Legal, RoundView, SeatView, SheetLine, TableView
 
 _LOG_LENGTH = 2000
 _MOST_UNREAD = 99
@@ -35,9 +36,15 @@ def in_order(cards: tuple[Card, ...]) -> list[Card]:
 
 def by_score(seats: Iterable[SeatView], rules: Rules) -> list[SeatView]:
     """Only the order to list them in. The server says who has won."""
-    if rules.rank_by == "wins":
-        return sorted(seats, key=lambda seat: (-seat.wins, seat.points))
-    return sorted(seats, key=lambda seat: (seat.points, -seat.wins))
+    return sorted(seats, key=lambda seat: rank_key(rules, seat.wins, seat.points))
+
+
+def sheet_rounds(table: TableView) -> Iterator[tuple[SheetLine, dict[str, int]]]:
+    """Each line of the score sheet, with its points by name."""
+    players: tuple[str, ...] = ()
+    for line in table.sheet:
+        players = line.players or players  # They are named only when they change.
+        yield line, dict(zip(players, line.points, strict=False))
 
 
 def name_at(players: tuple[str, ...], seat: int) -> str:

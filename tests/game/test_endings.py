@@ -9,6 +9,7 @@ import pytest
 from maumau_protocol import events
 from maumau_protocol.cards import ranks_in
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
+from maumau_protocol.support.ranking import rank_key
 from maumau_server.bots import search
 from maumau_server.commands.simulate import play_round
 from maumau_server.game import scoring
@@ -91,7 +92,7 @@ def test_a_leaver_pays_for_their_hand_or_the_worst_that_stayed(hand, charged):
 def test_matches_rank_by_points_or_by_wins():
     tallies = [(1, 10), (2, 10), (3, 50), (3, 40)]
     for rules, order in ((CLASSIC, [1, 0, 3, 2]), (Rules(rank_by="wins"), [3, 2, 1, 0])):
-        ranked = sorted(tallies, key=lambda tally: scoring.rank_key(rules, *tally))
+        ranked = sorted(tallies, key=lambda tally: rank_key(rules, *tally))
         assert ranked == [tallies[index] for index in order]
 
 

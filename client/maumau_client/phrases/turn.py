@@ -228,6 +228,11 @@ def in_place(words: Words, place: int) -> str:
     return words("seat.place", place=words.place(place))
 
 
+def finish(words: Words, place: int, of: int) -> str:
+    """After a round that was played on for places."""
+    return words("seat.loser") if place == of else in_place(words, place)
+
+
 def _by_name(table: TableView, finished: tuple[int, ...]) -> dict[str, int]:
     return {name_at(table.players, seat): place for place, seat in enumerate(finished, 1)}
 

@@ -8,7 +8,7 @@ from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import Card
 from maumau_protocol.views import Settings, TableView
 
-from ..model import Entry, in_order, name_at
+from ..model import Entry, in_order, name_at, sheet_rounds
 from ..phrases import organiser, party, rules, turn
 from ..phrases.log import tell
 from ..profile import Profile
@@ -263,11 +263,8 @@ class Narrator:
         if not (table and table.sheet):
             yield words("nothing_yet" if table else "refused.not_at_table")
             return
-        players: tuple[str, ...] = ()
-        for line in table.sheet:
-            players = line.players or players  # They are named only when they change.
-            scored = zip(players, line.points, strict=False)
-            points = ", ".join(f"{name} {count}" for name, count in scored if name != line.winner)
+        for line, scored in sheet_rounds(table):
+            points = ", ".join(f"{name} {n}" for name, n in scored.items() if name != line.winner)
             yield words("plain.sheet_round", number=line.round, winner=line.winner, points=points)
         yield from self.players()
 

@@ -1,6 +1,5 @@
 """What a finished round costs each seat, and what follows from it."""
 
-from maumau_protocol.rules import Rules
 
 from .round import Round
 
@@ -42,8 +41,3 @@ def next_dealer(round: Round) -> int | None:
     if round.rules.next_dealer == "rotate":
         return None
     return round.winner if round.rules.next_dealer == "winner" else loser(round)
-
-
-def rank_key(rules: Rules, wins: int, points: int) -> tuple[int, int]:
-    """Sorts the players of a match, best first."""
-    return (-wins, points) if rules.rank_by == "wins" else (points, -wins)

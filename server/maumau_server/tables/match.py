@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from maumau_protocol.events import Drew
 from maumau_protocol.rules import Rules
+from maumau_protocol.support.ranking import rank_key
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Score, Settings, SheetLine
 
 from ..game.round import Round
-from ..game.scoring import rank_key
 from ..saved_format import Tally
 from .seating import Seat
 

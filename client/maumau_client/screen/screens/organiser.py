@@ -13,9 +13,10 @@ from maumau_protocol.views import Attendee
 from ...phrases import organiser, party
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas
-from ..widgets.dialogs import Choice, Confirm, Menu, Question
+from ..widgets.dialogs import Confirm, Menu, Question
 from ..widgets.list_view import Item, ListView
 from .computers import Message
+from .tournament import ask_whether_to_wait
 
 _REFRESH_SECONDS = 2
 _ANSWER_SECONDS = 8
@@ -72,8 +73,7 @@ class OrganiserScreen(Screen):
             ui.open(Confirm(ui, f"{lines[0]} {words('organiser.ban_anyway')}", again))
         elif answer.code == "mid_round":
             later, now = (self._item("tournament", f"start {w}", "start") for w in ("wait", "now"))
-            answers = [Key("w", later.action, "wait"), Key("s", now.action, "start_now")]
-            ui.open(Choice(ui, lines[0], answers))
+            ask_whether_to_wait(ui, lines[0], later.action, now.action)
         elif answer.secret:
             ui.open(Message(ui, answer.name, lines))
         else:

@@ -20,10 +20,11 @@ _ROOM_FOR_THE_ROUND = 40  # A narrower list has only the running score.
 
 def _finish(words: Words, table: TableView, name: str) -> Line:
     """The place in a round that was played on."""
-    if name == turn.loser(table):
-        return [("alert", f"{words('seat.loser')} ")]
-    place = turn.places(table).get(name)
-    return [("good", f"{turn.in_place(words, place)} ")] if place else []
+    places = turn.places(table)
+    if name not in places:
+        return []
+    style = "alert" if name == turn.loser(table) else "good"
+    return [(style, f"{turn.finish(words, places[name], len(places))} ")]
 
 
 class PlayerList(Screen):

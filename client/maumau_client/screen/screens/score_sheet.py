@@ -5,6 +5,7 @@ from functools import partial
 
 from maumau_protocol.views import SeatView, TableView
 
+from ...model import sheet_rounds
 from ...words import Words
 from ..base import Key, Screen, Ui
 from ..widgets.canvas import Canvas, Line, Span, span_width
@@ -33,10 +34,8 @@ def sheet_lines(
 ) -> list[Line]:
     """The names, a line for each round, and the totals."""
     lines = [_line(words("column.round"), [("strong", seat.name) for seat in seats], column)]
-    players: tuple[str, ...] = ()
-    for round in table.sheet:
-        players = round.players or players
-        cells = {name: ("", str(n)) for name, n in zip(players, round.points, strict=False)}
+    for round, points in sheet_rounds(table):
+        cells = {name: ("", str(count)) for name, count in points.items()}
         cells[round.winner] = "good", "✓"
         lines.append(_line(str(round.round), [cells.get(s.name, ("", "-")) for s in seats], column))
     totals = [("loud" if s.name in table.winners else "strong", str(s.points)) for s in seats]

@@ -1,5 +1,6 @@
 """The tournament: entering it, and how it stands."""
 
+from collections.abc import Callable
 from functools import partial
 
 from maumau_protocol import replies, requests
@@ -74,6 +75,13 @@ def standings_blocks(
     return blocks
 
 
+def ask_whether_to_wait(
+    ui: Ui, question: str, wait: Callable[[], object], start: Callable[[], object]
+) -> None:
+    """For entrants who are still in a round."""
+    ui.open(Choice(ui, question, [Key("w", wait, "wait"), Key("s", start, "start_now")]))
+
+
 class TournamentScreen(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
@@ -101,8 +109,7 @@ class TournamentScreen(Screen):
     def _start(self, tournament: replies.Tournament) -> None:
         now, later = (partial(self.ui.send, requests.StartTournament(w)) for w in (False, True))
         if tournament.mid_round:
-            answers = [Key("w", later, "wait"), Key("s", now, "start_now")]
-            self.ui.open(Choice(self.ui, party.mid_round(self.words, tournament), answers))
+            ask_whether_to_wait(self.ui, party.mid_round(self.words, tournament), later, now)
         else:
             now()
 

@@ -5,7 +5,7 @@ import math
 from maumau_protocol.views import Miniature
 
 from ...model import by_score, name_at
-from ...phrases.turn import in_place
+from ...phrases.turn import finish
 from ...words import Words
 from .canvas import Canvas
 from .cards import LARGE, NORMAL, TINY, Size, chip, draw_face
@@ -63,8 +63,7 @@ def _draw_waiting(canvas: Canvas, words: Words, miniature: Miniature) -> None:
     for seat in by_score(table.seats, table.rules):
         note = f" ({words('seat.offline')})" if seat.offline else ""
         if seat.name in places:
-            place = places.index(seat.name) + 1
-            note += f" · {words('seat.loser') if place == len(places) else in_place(words, place)}"
+            note += f" · {finish(words, places.index(seat.name) + 1, len(places))}"
         if table.rules.rank_by == "wins":
             score = words("wall.wins", count=seat.wins)
         else:

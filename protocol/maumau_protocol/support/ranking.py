@@ -1,0 +1,8 @@
+"""Who leads a match. The server names the winners by it, and clients list the players."""
+
+from ..rules import Rules
+
+
+def rank_key(rules: Rules, wins: int, points: int) -> tuple[int, int]:
+    """Sorts the players best first."""
+    return (-wins, points) if rules.rank_by == "wins" else (points, -wins)
