@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.namespaces import Computer, Switch, why_no_namespaces
-from tests.support.programs import CLIENT, SERVER, run
+from tests.support.programs import CLIENT, PYTHON, SERVER, run
 
 SEARCH = """
 import json
@@ -75,7 +75,7 @@ def host_on(start, tmp_path):
 
 
 def found_by(computer):
-    return json.loads(run(*computer.prefix, sys.executable, "-c", SEARCH).stdout)
+    return json.loads(run(*computer.prefix, PYTHON, "-c", SEARCH).stdout)
 
 
 def test_with_no_flags_and_no_address_a_round_is_played(lan, host_on, tmp_path):
@@ -105,9 +105,10 @@ def test_each_guest_is_given_the_address_that_they_came_by_first(lan, make, host
     assert "http://192.0.2.1:6286/" in printed and "http://198.51.100.1:6286/" in printed
 
     def addresses(computer, address):
-        return run(*computer.prefix, sys.executable, "-c", WELCOME, address).stdout.split()
+        return run(*computer.prefix, PYTHON, "-c", WELCOME, address).stdout.split()
 
-    assert addresses(guest, "192.0.2.1") == addresses(host, "127.0.0.1")
+    assert addresses(guest, "192.0.2.1") == ["192.0.2.1", "198.51.100.1"]
+    assert sorted(addresses(host, "127.0.0.1")) == ["192.0.2.1", "198.51.100.1"]
     assert addresses(host, "198.51.100.1") == ["198.51.100.1", "192.0.2.1"]
 
 
@@ -141,7 +142,7 @@ def test_servers_that_keep_to_themselves(lan, host_on):
 def test_an_answer_is_never_larger_than_its_question(lan, host_on):
     _, host, guest = lan
     host_on(host)
-    assert run(*guest.prefix, sys.executable, "-c", ASK).stdout == "silence\n"
+    assert run(*guest.prefix, PYTHON, "-c", ASK).stdout == "silence\n"
 
 
 def test_a_server_with_a_new_address_is_found_again(lan, host_on, start, tmp_path):

@@ -3,7 +3,6 @@
 import asyncio
 import random
 import signal
-import sys
 import threading
 from contextlib import ExitStack, closing, suppress
 
@@ -13,10 +12,8 @@ from maumau_protocol import Address
 from maumau_server.store.history import history_in
 from tests.bench.soak import SEATS, Player, check
 from tests.support.namespaces import Computer, Switch, why_no_namespaces
-from tests.support.programs import SERVER, wait_for
+from tests.support.programs import PYTHON, SERVER, wait_for
 from tests.support.standby import admin, follow_flags
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="network namespaces are Linux's")
 
 
 class Guests:
@@ -240,7 +237,7 @@ def test_a_standby_of_another_release_or_with_other_games_is_refused(party):
     guests, host, standby, other = party
     later = "from maumau_protocol.support import release; release.RELEASE = '9.0'\n"
     later += "from maumau_server.cli import main; raise SystemExit(main())"
-    assert standby.run(*host.invitation(), program=[sys.executable, "-c", later]).wait() == 1
+    assert standby.run(*host.invitation(), program=[PYTHON, "-c", later]).wait() == 1
     assert "must be the host's release" in standby.server.output
 
     other.run().expect("Ctrl-C stops")

@@ -21,7 +21,7 @@ SPOIL = {
 @pytest.fixture(params=["stopped", "killed"])
 def on_disk(request, tmp_path):
     if sys.platform != "linux" or run("unshare", "-m", "true").returncode:
-        pytest.skip("needs a Linux mount namespace")
+        pytest.skip("needs a Linux mount namespace; .ci/windows runs this from there")
     with closing(Store(tmp_path / "live")) as store:
         mid_round(store)
         if request.param == "killed":  # All that was saved is still in the -wal file.

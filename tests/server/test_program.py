@@ -5,6 +5,9 @@ import json
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +20,9 @@ from tests.support.programs import (
     CLIENT,
     PATIENCE,
     SERVER,
+    WINDOWS,
     children_of,
+    free_address,
     has_ended,
     run,
     start_server,
@@ -75,17 +80,35 @@ def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, 
     assert server.output.endswith("resumes all games.\n")
 
 
+def plays_a_round(tmp_path, begin):
+    address = free_address()
+    flags = f"--bind 127.0.0.1 --port {address.split(':')[1]} --no-save --no-discovery --bots 1"
+    server = begin(*flags.split(), "--bot-delay", "0")
+    client = [*CLIENT, address, "--autoplay", "--rounds", 1, "--data", tmp_path]
+    wait_for(lambda: run(*client).returncode == 0)
+    return server
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs sh and /dev/full")
 @pytest.mark.parametrize("output", [">&-", ">/dev/full", "<&- >&- 2>&-"])
 def test_it_serves_with_nowhere_to_print(start, tmp_path, output):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    flags = f"--bind 127.0.0.1 --port {port} --no-save --no-discovery --bots 1 --bot-delay 0"
-    server = start("sh", "-c", f'exec "$@" {output}', "sh", *SERVER, *flags.split())
-    client = [*CLIENT, f"127.0.0.1:{port}", "--autoplay", "--rounds", 1, "--data", tmp_path]
-    wait_for(lambda: run(*client).returncode == 0)
+    shell = "sh", "-c", f'exec "$@" {output}', "sh"
+    server = plays_a_round(tmp_path, partial(start, *shell, *SERVER))
     server.process.terminate()
     assert (server.wait(), server.output) == (0, "")
+
+
+@pytest.mark.skipif(not WINDOWS, reason="only Windows has programs without a console")
+def test_it_serves_without_a_console(tmp_path):
+    command = [Path(sys.executable).with_name("pythonw.exe"), *SERVER[1:]]
+    with ExitStack() as stack:
+
+        def begin(*flags):
+            stack.callback((server := subprocess.Popen([*command, *flags])).wait)
+            stack.callback(server.kill)
+            return server
+
+        assert plays_a_round(tmp_path, begin).poll() is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")

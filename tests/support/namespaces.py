@@ -12,7 +12,7 @@ from tests.support.programs import run
 
 def why_no_namespaces():
     if sys.platform != "linux":
-        return "network namespaces are Linux's"
+        return "only Linux has network namespaces; .ci/windows runs this from there"
     if not shutil.which("ip"):
         return "iproute2 is not installed"
     probe = f"mau{secrets.token_hex(4)}"

@@ -19,8 +19,9 @@ WINDOWS = sys.platform == "win32"
 if WINDOWS:
     from tests.support import windows
 
-SERVER = [sys.executable, "-m", "maumau_server"]
-CLIENT = [sys.executable, "-m", "maumau_client"]
+PYTHON = os.environ.get("TESTED_PYTHON", sys.executable)  # .ci/windows names another.
+SERVER = [PYTHON, "-m", "maumau_server"]
+CLIENT = [PYTHON, "-m", "maumau_client"]
 PATIENCE = 60  # Seconds. Only ever used up by a failing test.
 
 ENVIRONMENT = {

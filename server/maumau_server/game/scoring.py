@@ -1,6 +1,5 @@
 """What a finished round costs each seat, and what follows from it."""
 
-
 from .round import Round
 
 
