@@ -15,7 +15,7 @@ T = TypeVar("T")
 Work = Generator[int, None, T]
 TABLE_WORK = 35  # Changing a table of four, saving it and telling its people.
 SLICE = 250
-_MOST_WAITING = 64
+_MOST_OWNERS = 64
 
 
 class LongJobs:
@@ -27,7 +27,7 @@ class LongJobs:
 
     def check_room(self) -> None:
         """For a job that any guest can start."""
-        if sum(map(len, self._jobs.values())) >= _MOST_WAITING:
+        if len(self._jobs) >= _MOST_OWNERS:
             raise Refusal("too_fast")
 
     def start(
@@ -39,14 +39,8 @@ class LongJobs:
         """
         self._add(owner, self._guarded(job, name, fail))
 
-    def then(self, owner: object, do: Callable[[], None]) -> None:
-        """After all that the owner waits for."""
-
-        def job() -> Work[None]:
-            do()
-            yield 1
-
-        self._add(owner, job())
+    def is_busy(self, owner: object) -> bool:
+        return owner in self._jobs
 
     def finish(self, owner: object) -> None:
         while owner in self._jobs:
@@ -77,11 +71,12 @@ class LongJobs:
             self._run_slice(owner)
 
     def _run_slice(self, owner: object) -> None:
+        """If a job starts another for its own owner, that comes before the rest."""
         jobs, done = self._jobs.pop(owner), 0
-        while jobs and done < SLICE:
+        while jobs and done < SLICE and owner not in self._jobs:
             if (work := next(jobs[0], None)) is None:
                 jobs.popleft()
             else:
                 done += work
         if jobs:
-            self._jobs[owner] = jobs
+            self._jobs.setdefault(owner, deque()).extend(jobs)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from maumau_protocol import requests
+from maumau_protocol.events import Presence
 from maumau_protocol.framing import frame
 from maumau_protocol.replies import Bye, Refused, Update
 from maumau_protocol.schema import Tagged
@@ -16,7 +17,7 @@ from tests.support.party import some_move
 
 @pytest.fixture(autouse=True)
 def _always_crowded(monkeypatch):
-    monkeypatch.setattr(dispatcher, "_CROWDED_SECONDS", -1)
+    monkeypatch.setattr(dispatcher, "_SECONDS_PER_REQUEST", 1000)
     monkeypatch.setattr(dispatcher, "_GATHER_SECONDS", 0.5)
 
 
@@ -63,3 +64,22 @@ async def test_a_move_counts_although_its_link_closes_at_once():
         while server.lobby.people.is_online("Ann"):
             await asyncio.sleep(0.01)
         assert server.lobby.tables.named("Main").running.decision == move.decision + 1
+
+
+@in_fake_time
+async def test_a_move_that_was_read_before_its_turn_ran_out_counts():
+    async with on_turn() as (server, ann, move):
+        ends = server.lobby.tables.named("Main").running.turn_clock.ends
+        asyncio.get_running_loop().call_later(ends - server.clock() - 0.2, ann.send, move)
+        await ann.until(Update)
+        assert not [entry for entry in ann.model.log if entry.what == Presence("Ann", "timed_out")]
+
+
+@in_fake_time
+async def test_a_move_that_the_standby_never_got_is_not_confirmed():
+    async with on_turn() as (server, ann, move):
+        server.dispatcher.hold()
+        server.lobby.people.named("Ann").connection.receive(frame(move))
+        server.dispatcher.release(discard=True)
+        server.stop()
+        assert await answers(ann, 1) == [Bye]

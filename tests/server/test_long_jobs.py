@@ -13,9 +13,10 @@ from maumau_server.network.connection import Connection
 from maumau_server.network.sender import Sender
 from maumau_server.outbox import Outbox
 from maumau_server.refusal import Refusal
+from maumau_server.tables.policy import ABANDONED_SECONDS
 from maumau_server.tables.table import Table
 from tests.server.test_organiser import order
-from tests.server.test_tournament import QUICK, finish, view
+from tests.server.test_tournament import QUICK, finish, running, view
 from tests.support.party import Party, some_move
 
 
@@ -30,18 +31,32 @@ def test_owners_take_turns_and_each_ones_jobs_keep_their_order():
     jobs.start("Ann", job("a", 3), "a job")
     jobs.start("Ann", job("b", 1), "a job")
     jobs.start("Bo", job("c", 2), "a job")
-    jobs.then("Ann", lambda: done.append("Ann's pong"))
-    jobs.then("Cy", lambda: done.append("Cy's pong"))
     while jobs.tick():
         pass
-    assert done == ["a0", "c0", "Cy's pong", "a1", "c1", "a2", "b0", "Ann's pong"]
+    assert done == ["a0", "c0", "a1", "c1", "a2", "b0"]
     assert jobs.deadline() == math.inf
+
+
+def test_a_job_that_a_job_starts_comes_before_the_owners_next():
+    jobs, done = LongJobs(Outbox()), []
+
+    def job(name, inner=None):
+        yield SLICE
+        if inner:
+            jobs.start("Ann", inner, "a job")
+        yield 1
+        done.append(name)
+
+    jobs.start("Ann", job("outer", job("inner")), "a job")
+    jobs.start("Ann", job("next"), "a job")
+    jobs.finish("Ann")
+    assert done == ["inner", "outer", "next"]
 
 
 def test_a_job_that_fails_is_reported_and_the_next_one_runs():
     jobs, done = LongJobs(outbox := Outbox()), []
     jobs.start("Ann", (SLICE // n for n in (1, 0)), "a sum", lambda: done.append("failed"))
-    jobs.then("Ann", lambda: done.append("next"))
+    jobs.start("Ann", (done.append("next") or 1 for _ in range(1)), "the next")
     jobs.finish("Ann")
     assert done == ["failed", "next"]
     assert [crash.where for crash in outbox.collect().crashes] == ["a sum"]
@@ -97,6 +112,73 @@ def test_a_fault_in_an_organisers_word_is_answered(monkeypatch):
     assert (order(party, "pause").code, len(party.crashes)) == ("server_error", 1)
 
 
+def busy_organiser():
+    """Whatever she sends next waits behind a long list of people."""
+    party = Party(QUICK)
+    ann, *_ = (party.guest(f"P{n}", None) for n in range(300))
+    order(party, "organiser P0")
+    party.hurry_jobs = False
+    ann.send(parse("who"))
+    ann.heard.clear()
+    return party, ann
+
+
+def test_requests_keep_their_order_behind_a_long_job():
+    party, ann = busy_organiser()
+    for request in (parse("tournament open"), EnterTournament(), requests.Ping()):
+        ann.send(request)
+    assert ann.heard == []
+    party.wait(0)
+    assert (view(party).entrants, ann.last(requests.Pong)) == (("P0",), requests.Pong())
+
+
+def test_a_word_that_waited_is_judged_by_the_role_of_now():
+    party, ann = busy_organiser()
+    ann.send(parse("organiser P1"))
+    order(party, "demote P0")
+    party.wait(0)
+    assert (ann.last(replies.Refused).code, ann.model.party.organisers) == ("not_organiser", ())
+
+
+def test_no_answer_goes_to_a_later_connection():
+    party, ann = busy_organiser()
+    ann.send(parse("move P1"))
+    ann.private = False
+    ann.connect()
+    party.wait(0)
+    assert ann.last(replies.Organised) is None
+
+
+def test_walls_do_not_pile_up_while_others_wait_for_long_jobs():
+    party, guests = crowd(100)
+    party.guest("Wall", None).send(requests.WatchWall())
+    party.hurry_jobs = False
+    for owner in range(10):
+        party.lobby.jobs.start(owner, (SLICE for _ in range(8)), "a job")
+    for _ in range(40):
+        party.now += 1
+        guests[0].send(requests.Say("Hello"))
+        party.tick()
+    party.wait(1)
+    assert sum(isinstance(message, replies.Wall) for message in party.guests[-1].heard) < 10
+
+
+def test_a_restart_clears_all_abandoned_tables():
+    party, _ = crowd(20)
+    party.now += ABANDONED_SECONDS
+    party.restart()
+    assert (len(party.lobby.tables), len(party.lobby.people)) == (1, 0)
+
+
+def test_after_a_restart_a_crowd_hears_of_its_tournament_first():
+    party, (ann, *_) = running(200)
+    party.hurry_jobs = False
+    party.restart()
+    ann.heard.clear()
+    kinds = list(map(type, ann.connect().heard))
+    assert kinds.index(replies.Tournament) < kinds.index(replies.Update)
+
+
 def half_seated(format="knockout"):
     """40 entrants have been called from their rounds, and some have their new table."""
     party, guests = crowd(10, seats=4)
@@ -135,6 +217,22 @@ def test_other_tables_play_on_while_a_crowd_is_seated():
     ann.send(Start())
     assert ann.model.hand
     assert not any(guest.model.table.stage for guest in unseated)
+
+
+def test_a_pong_waits_until_all_are_seated_and_told():
+    party, _, (ann, *_) = half_seated()
+    ann.heard.clear()
+    ann.send(requests.Ping())
+    party.wait(0)
+    assert list(map(type, ann.heard)) == [replies.Update, replies.Tournament, requests.Pong]
+
+
+def test_a_late_entry_waits_for_its_refusal_and_does_not_hurry_the_seating():
+    party, _, unseated = half_seated()
+    (eve := party.guest("Eve", None)).send(EnterTournament())
+    assert not any(guest.model.table.stage for guest in unseated)
+    party.wait(0)
+    assert eve.last(replies.Refused).code == "tournament_running"
 
 
 def test_whoever_sits_down_elsewhere_meanwhile_is_called_again():
@@ -216,3 +314,16 @@ def test_word_for_a_crowd_takes_several_turns_and_nothing_overtakes_it():
         return [b"".join(socket._transport) for socket in sockets]
 
     assert asyncio.run(main()) == [b"ab"] * 999 + [b"abc"]
+
+
+def test_a_frame_waits_behind_each_connection_at_most_once():
+    async def main():
+        sender, sockets, last = Sender(), [Socket() for _ in range(256)], Socket()
+        for _ in range(50):
+            sender.send([(socket, b"a") for socket in sockets])
+        sender.send([(socket, b"b") for socket in [*sockets, last]])
+        for _ in range(6):
+            await asyncio.sleep(0)
+        return last._transport
+
+    assert asyncio.run(main()) == [b"b"]

@@ -112,12 +112,15 @@ class Admin:
     ) -> None:
         """`by` is None for the server's terminal and its `admin` command."""
         job, failed = self._obey(request, by, reply), answer(request, "server_error")
-        self.jobs.start(by and by.connection, job, "the lobby", lambda: reply(failed))
+        self.jobs.start(
+            by.connection if by else "the terminal", job, "the lobby", lambda: reply(failed)
+        )
 
     def _obey(
         self, request: Organise, by: Person | None, reply: Callable[[Organised], None]
     ) -> Work[None]:
         do = request.do
+        yield from self.tournaments.settled()
         try:
             _check_word(do, WORDS)
             # Also if there is one too many: "resume Ann" may mean something else.

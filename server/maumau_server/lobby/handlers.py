@@ -1,7 +1,6 @@
 """What each request does, and who may make it."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from maumau_protocol import requests
 from maumau_protocol.events import Reacted, Said
@@ -55,7 +54,7 @@ class Handlers:
             case requests.Pong() | requests.Back():
                 pass  # That they came is all that matters.
             case requests.Ping():
-                self._pong(person)
+                self.outbox.tell(person, requests.Pong())
             case requests.Call():
                 running, number = self._table_of(person).dealt_in(person)
                 running.apply(Action(number, "call"))
@@ -111,6 +110,7 @@ class Handlers:
             case requests.WatchWall():
                 if person.table is not None:
                     raise Refusal("already_at_table")
+                self.jobs.check_room()
                 self.updates.show_wall(person)
 
             case requests.OpenTournament():
@@ -138,11 +138,6 @@ class Handlers:
         table = self._table_of(person)
         host_powers.check_host(table, person)
         return table
-
-    def _pong(self, person: Person) -> None:
-        """It comes after the answers to all that they asked before."""
-        if asker := person.connection:
-            self.jobs.then(asker, partial(self.outbox.send, asker, frame(requests.Pong())))
 
     def _hint(self, person: Person) -> None:
         if not self.options.hints:
@@ -172,8 +167,8 @@ class Handlers:
             raise Refusal("not_organiser")
         if claims:
             self.party.add_key_holder(person)
-        else:
-            self.admin.obey(request, person, partial(self.outbox.tell, person))
+        elif asker := person.connection:  # A later connection of theirs may not be private.
+            self.admin.obey(request, person, lambda answer: self.outbox.send(asker, frame(answer)))
 
     def _say(self, person: Person, text: str) -> None:
         text = tidy_chat(text)

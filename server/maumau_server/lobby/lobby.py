@@ -13,7 +13,7 @@ from maumau_protocol.rules import Rules
 
 from ..clock import Clock
 from ..game.actions import Action
-from ..long_jobs import LongJobs
+from ..long_jobs import TABLE_WORK, LongJobs, Work
 from ..older_clients import NEEDS_NEWER
 from ..options import Options
 from ..outbox import Batch, Crash, Outbox, Question
@@ -43,6 +43,8 @@ _BEYOND_ONE_TABLE = (
     requests.Withdraw,
     requests.StartTournament,
 )
+# These wait while a stage is being seated. So does a ping, which is answered after all else.
+_AFTER_THE_TOURNAMENT = (*_BEYOND_ONE_TABLE, requests.Ping)
 _APART_FROM_THE_TABLE = (
     requests.AskScores.tag,
     requests.AskRounds.tag,
@@ -113,9 +115,12 @@ class Lobby:
                 for person in table.state.seating.people():
                     self.people.add(person)
         self.tournaments.restore(loaded.tournament)  # Before a new bot can take an entrant's name.
-        self.tables.tick()  # Clears the abandoned tables.
+        while self.tables.deadline() <= self._clock.now:
+            self.tables.tick()  # Clears the abandoned tables.
         self.tables.open_main_table()
         self._publish(review=True)
+        while self.jobs.tick():
+            self._publish(review=True)
         if waiting := len(self.people):
             self.outbox.log(f"Saved games resume. Players expected back: {waiting}")
 
@@ -184,8 +189,27 @@ class Lobby:
         return person
 
     def receive(self, person: Person, request: requests.Request, now: float) -> bool:
-        """False if it was refused. A move is not told until the next request or `collect`."""
+        """True if it is known to be accepted. It may have to wait behind their long job.
+
+        A move is not told until the next request or `collect`.
+        """
         self._clock.set(now)
+        if self.jobs.is_busy(person.connection) or type(request) in _AFTER_THE_TOURNAMENT:
+            job = self._handle_in_turn(person, person.connection, request)
+            self.jobs.start(person.connection, job, "the lobby")
+            return False
+        return self._handle(person, request)
+
+    def _handle_in_turn(
+        self, person: Person, connection: Connection | None, request: requests.Request
+    ) -> Work[None]:
+        if type(request) in _AFTER_THE_TOURNAMENT:
+            yield from self.tournaments.settled()
+        if person.connection is connection:
+            self._handle(person, request)
+            yield TABLE_WORK
+
+    def _handle(self, person: Person, request: requests.Request) -> bool:
         if not (is_move := type(request) in _MOVES):
             self._publish()
         accepted, table = True, self.tables.get(person.table)

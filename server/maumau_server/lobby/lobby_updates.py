@@ -55,7 +55,7 @@ class LobbyUpdates:
         self._walls: dict[Person, None] = {}
         self._entries: dict[Table, _Entry] = {}
         self._list_is_stale = False
-        self._wall_shows = 0  # The registry's count of updates, when the wall was last sent.
+        self._wall_shows: int | None = None  # The registry's count of updates, as last sent.
         self._refreshed = -math.inf
 
     def enter(self, people: Collection[Person]) -> None:
@@ -100,10 +100,13 @@ class LobbyUpdates:
             return
         if self._list_is_stale:
             self._send_list(self._readers())
-        if self._walls and self._wall_is_stale():
+        wall_is_due = self._walls and self._wall_is_stale()
+        self._list_is_stale, self._refreshed = False, self._clock.real
+        if wall_is_due and self._jobs.is_busy(self):
+            self._wall_shows = None  # The last one is still being built, so it stays due.
+        elif wall_is_due:
+            self._wall_shows = self._tables.updates_sent
             self._jobs.start(self, self._send_wall(list(self._walls)), "the wall")
-        self._list_is_stale, self._wall_shows = False, self._tables.updates_sent
-        self._refreshed = self._clock.real
 
     def _send_list(self, people: Collection[Person]) -> None:
         for older, group in _by_age(people):

@@ -159,7 +159,7 @@ class Connection(asyncio.BufferedProtocol):
     def catch_up(self) -> int:
         """Returns how many bytes had been put off."""
         if size := sum(map(len, self._put_off)):
-            self.write(b"")
+            self.write(b"")  # Which puts them first.
         return size
 
     def complain(self, why: str) -> None:

@@ -55,7 +55,7 @@ class Dispatcher:
         self.flush_soon()  # The table may have been waiting for it.
 
     def gather(self, make: Callable[[Request, float], None], move: Request) -> None:
-        """Keep a move for the next flush.
+        """Keep a move, a call or a deal for the next flush.
 
         Reading all, making all and telling all is much cheaper than taking each move through
         every step, because the processor's caches then hold the code of one step.
@@ -113,6 +113,7 @@ class Dispatcher:
 
     def _ring(self) -> None:
         self._alarm, self._alarm_at = None, math.inf
+        self.make_moves()  # They came in time.
         self.lobby.tick(self.clock())
         self.flush()
 
@@ -129,6 +130,7 @@ class Dispatcher:
 
     def release(self, discard: bool) -> None:
         """After discarding, the lobby is ahead of the store for good, so stop."""
+        self.make_moves()  # They came during the hold too.
         if discard:
             self.lobby.collect()
         self.held = False

@@ -1,7 +1,7 @@
 """Writes frames to their sockets. Word for a whole crowd goes out over several turns."""
 
 import asyncio
-from collections import deque
+from collections import OrderedDict
 from operator import itemgetter
 
 from ..person import Connection
@@ -17,7 +17,7 @@ _data = itemgetter(1)
 class Sender:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._waiting: deque[Connection] = deque()
+        self._waiting: OrderedDict[Connection, None] = OrderedDict()
 
     def send(self, frames: list[tuple[Connection, bytes]]) -> None:
         if len(frames) * _PER_WRITE + sum(map(len, map(_data, frames))) <= _AT_ONCE:
@@ -28,11 +28,12 @@ class Sender:
             self._loop.call_soon(self._go_on)
         for connection, data in frames:
             connection.put_off(data)
-            self._waiting.append(connection)
+            self._waiting[connection] = None
 
     def _go_on(self) -> None:
         room = _PER_TURN
         while self._waiting and room > 0:
-            room -= _PER_WRITE + self._waiting.popleft().catch_up()
+            connection, _ = self._waiting.popitem(last=False)
+            room -= _PER_WRITE + connection.catch_up()
         if self._waiting:
             self._loop.call_soon(self._go_on)

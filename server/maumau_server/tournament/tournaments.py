@@ -9,7 +9,7 @@ from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS, OpenTournam
 
 from ..clock import Clock
 from ..game.pack import can_deal
-from ..long_jobs import LongJobs
+from ..long_jobs import SLICE, LongJobs, Work
 from ..older_clients import check_can_play
 from ..options import Options
 from ..outbox import Crash, Outbox
@@ -128,9 +128,15 @@ class Tournaments:
         if self.tournament:
             self._jobs.finish(self.tournament)
 
+    def settled(self) -> Work[None]:
+        """Waits until a stage that is being seated has begun, and all have been told."""
+        yield from self._announcer.told()
+        while self.tournament and self.tournament.seating:
+            yield SLICE
+            yield from self._announcer.told()
+
     def live(self) -> Tournament:
-        """For changing it, which must not happen halfway through seating a stage."""
-        self.finish_seating()
+        """Change it only once it is `settled`."""
         if not (self.tournament and self.tournament.live):
             raise Refusal("no_tournament")
         return self.tournament
