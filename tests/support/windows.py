@@ -101,6 +101,8 @@ def send_ctrl_c(pid):
 def _open_console(name):
     read_and_write, shared, existing = wintypes.DWORD(0xC0000000), 0x3, 3
     handle = kernel32.CreateFileW(name, read_and_write, shared, None, existing, 0, None)
+    if handle == wintypes.HANDLE(-1).value:
+        raise ctypes.WinError(ctypes.get_last_error())
     os.set_handle_inheritable(handle, True)
     return wintypes.HANDLE(handle)
 
