@@ -5,7 +5,8 @@ import math
 
 import pytest
 
-from maumau_protocol import replies, requests
+from maumau_protocol import Rules, replies, requests
+from maumau_protocol.card_table import SELECTORS
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, Start, StartTournament
 from maumau_protocol.support.organiser_words import parse
 from maumau_server.long_jobs import SLICE, LongJobs
@@ -94,6 +95,29 @@ def test_a_pause_stops_every_table_at_once_and_tells_them_one_after_another():
     party.wait(0)
     assert all(guest.model.table.paused for guest in guests[:-4] + guests[-2:])
     assert [answer.code for answer in answers] == ["done"]
+
+
+def test_a_pause_holds_from_the_turn_that_tells_a_crowd_which_is_not_that_of_a_table():
+    party, guests = crowd(SLICE * 2)
+    party.hurry_jobs = False
+    party.lobby.organise(parse("pause"), lambda answer: None, party.now)
+    party.flush()
+    assert all(guest.model.party.paused and not guest.model.table.paused for guest in guests)
+    mover = next(guest for guest in guests if guest.model.legal)
+    assert mover.ask(some_move(mover.model)) == "paused"
+
+
+def test_a_huge_card_table_is_not_compiled_in_the_turn_that_decoded_it():
+    party = Party()
+    ann = party.guest("Ann")
+    party.hurry_jobs = False
+    rules = Rules(pack=52, jokers=1, cards={selector: {"points": 1} for selector in SELECTORS})
+    ann.send(requests.Adjust(rules))
+    ann.send(Start())
+    assert ann.model.table.settings.rules != rules
+    party.wait(0)
+    assert ann.model.table.settings.rules == rules
+    assert ann.last(replies.Refused).request == "start"
 
 
 def test_a_long_list_of_people_is_whole_and_the_nearest_name_is_found_among_all():

@@ -56,6 +56,7 @@ class Standby(Protocol):
 
 
 def _nearest(given: str, known: Sequence[str]) -> Work[str]:
+    yield len(known) // 8  # For listing them.
     best: list[str] = []
     for start in range(0, len(known), _COMPARED_AT_ONCE):
         some = known[start : start + _COMPARED_AT_ONCE]
@@ -222,9 +223,11 @@ class Admin:
         if not (paused or changed):
             raise Refusal("not_paused")
         self.party.change(paused=paused, reason=reason)
+        self.clock.paused = paused
+        yield len(self.people) // 4
         self.party.explain_pause(self.people)
         if changed:
-            self.clock.paused = paused
+            yield len(self.people) // 4
             for table in list(self.tables):
                 if self.tables.is_open(table):
                     table.follow_pause()
@@ -258,15 +261,24 @@ class Admin:
     def _hide(self, given: str, hide: bool) -> str:
         hidden = self.party.state.hidden
         if hide:
-            known = [person.name for person in self.people]
-            known += [score.name for score in self.history.scores(ALL_TIME, SCORES_LISTED)]
-            name = self.history.scorer(given) or _listed(given, known)
+            name = self._scorer(given)
             self.party.change(hidden=_with(hidden, name))
         else:
             name = _listed(given, hidden)
             self.party.change(hidden=tuple(other for other in hidden if other != name))
         self.updates.scores_changed()
         return name
+
+    def _scorer(self, given: str) -> str:
+        """Someone on the leaderboard, or here and so perhaps about to be."""
+        if name := self.history.scorer(given):
+            return name
+        if person := self.people.named(given):
+            return person.name
+        scores = self.history.scores(ALL_TIME, SCORES_LISTED)
+        raise Unknown(
+            "no_such_name", given, [p.name for p in self.people] + [s.name for s in scores]
+        )
 
     def _tournament(self, word: str, detail: str | None = None) -> None:
         _check_word(word, _TOURNAMENT_WORDS)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from maumau_protocol import requests
 from maumau_protocol.replies import Bye, Notice, Organised, Refused, Welcome
 from maumau_protocol.rules import Rules
+from maumau_protocol.views import Settings
 
 from ..clock import Clock
 from ..game.actions import Action
@@ -45,12 +46,22 @@ _BEYOND_ONE_TABLE = (
 )
 # These wait while a stage is being seated. So does a ping, which is answered after all else.
 _AFTER_THE_TOURNAMENT = (*_BEYOND_ONE_TABLE, requests.Ping)
+_IN_STEPS = (*_AFTER_THE_TOURNAMENT, requests.Join, requests.Configure, requests.Adjust)
 _APART_FROM_THE_TABLE = (
     requests.AskScores.tag,
     requests.AskRounds.tag,
     requests.AskReplay.tag,
     requests.Organise.tag,
 )
+
+
+def _card_entries(request: requests.Request) -> int:
+    match request:
+        case requests.Join(settings=Settings(rules)) | requests.Configure(Settings(rules)):
+            return len(rules.cards)
+        case requests.Adjust(Rules() as rules) | requests.OpenTournament(rules):
+            return len(rules.cards)
+    return 0
 
 
 class Lobby:
@@ -194,7 +205,7 @@ class Lobby:
         A move is not told until the next request or `collect`.
         """
         self._clock.set(now)
-        if self.jobs.is_busy(person.connection) or type(request) in _AFTER_THE_TOURNAMENT:
+        if self.jobs.is_busy(person.connection) or type(request) in _IN_STEPS:
             job = self._handle_in_turn(person, person.connection, request)
             self.jobs.start(person.connection, job, "the lobby")
             return False
@@ -203,6 +214,7 @@ class Lobby:
     def _handle_in_turn(
         self, person: Person, connection: Connection | None, request: requests.Request
     ) -> Work[None]:
+        yield 4 * _card_entries(request)  # For decoding them. Compiling takes as long again.
         if type(request) in _AFTER_THE_TOURNAMENT:
             yield from self.tournaments.settled()
         if person.connection is connection:
