@@ -163,9 +163,10 @@ def compile_cards(pack: Iterable[Card], entries: Iterable[CardRule]) -> CardTabl
     table = {card: _defaults(card) for card in pack}
     for entry in entries:
         values = entry.values()
-        values |= {key: cards_of(*values[key]) for key in LIST_KEYS if key in values}
         for card in cards_of(entry.card) & table.keys():
             table[card] |= values
+    for values in table.values():
+        values |= {key: cards_of(*values[key]) for key in LIST_KEYS if key in values}
     return {card: _shared_effect(**values) for card, values in table.items()}
 
 

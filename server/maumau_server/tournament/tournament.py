@@ -58,6 +58,7 @@ class Tournament:
         self.seating = False  # Players are on their way to the next stage's tables.
         self._released: list[Person] = []
         self._attended = False
+        self._tables_closed = False
         self._since = clock.now  # When the stage began, or attendance changed.
         self._last_entry = clock.now
         self._moves_on = math.inf
@@ -194,6 +195,8 @@ class Tournament:
 
     def review(self, changed: list[Table], attended: bool) -> None:
         """Take in whatever has happened to these tables, the people and the time."""
+        if self._tables_closed:
+            return
         now = self._clock.now
         if self.live and attended != self._attended:
             self._attended, self._since = attended, now
@@ -280,7 +283,7 @@ class Tournament:
         return filter(None, map(self._table_of, self._heats()))
 
     def _close_tables(self) -> None:
-        self._moves_on = math.inf
+        self._moves_on, self._tables_closed = math.inf, True
         close_heats(self._tables)
 
     def _next_stage(self, names: list[str]) -> None:
