@@ -6,7 +6,8 @@ from . import limits
 from .connection import Connection
 
 # Beats far outnumber moves, and waking up for each would cost more than the game does.
-_TOGETHER_SECONDS = 0.05
+# Yet a move may have to wait for a whole batch of them.
+_TOGETHER_SECONDS = 0.0125
 
 
 class Heartbeats:

@@ -293,6 +293,7 @@ class Tournament:
         """The stage is saved last. A restart before that clears its tables away and seats anew."""
         self.seating = True
         self.keep([self.remaining[name] for name in names])
+        yield len(names)
         state, number = self.state, len(self.state.stages) + 1
         groups = yield from self._format.seat(state, names, self._options.chance.deals)
         for table in list(self.heat_tables()):
