@@ -13,7 +13,7 @@ T = TypeVar("T")
 # A job yields how much work it has just done. That is counted and not timed, which keeps tests
 # repeatable. One unit is about the work of one action in a round.
 Work = Generator[int, None, T]
-TABLE_WORK = 35  # Changing a table of four, saving it and telling its people.
+TABLE_WORK = 50  # Changing a table of four, saving it and telling its people.
 SLICE = 150
 _MOST_OWNERS = 64
 

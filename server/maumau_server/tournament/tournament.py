@@ -153,6 +153,7 @@ class Tournament:
     def end(self) -> None:
         if self.seating:  # Only after a fault.
             self._end_seating()
+            close_heats(self._tables)
         self.keep([])
         self._close_tables()
 
@@ -284,7 +285,8 @@ class Tournament:
 
     def _close_tables(self) -> None:
         self._moves_on, self._tables_closed = math.inf, True
-        close_heats(self._tables)
+        for table in list(self.heat_tables()):
+            self._tables.close(table)
 
     def _next_stage(self, names: list[str]) -> None:
         self._jobs.start(self, self._seat(names), "the tournament", self.cancel)
