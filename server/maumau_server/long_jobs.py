@@ -14,7 +14,7 @@ T = TypeVar("T")
 # repeatable. One unit is about the work of one action in a round.
 Work = Generator[int, None, T]
 TABLE_WORK = 50  # Changing a table of four, saving it and telling its people.
-SLICE = 150
+SLICE = 100
 _MOST_OWNERS = 64
 
 
