@@ -13,6 +13,7 @@ from maumau_protocol.requests import (
     StartTournament,
     Withdraw,
 )
+from maumau_server.game.round import Round
 from maumau_server.tournament.seating import by_standing, split
 from tests.server.test_tournament import QUICK, finish, view
 from tests.support.party import Party, result_of
@@ -163,3 +164,12 @@ def test_the_servers_format_is_the_default():
         assert ann.ask(plan) == "bad_settings"
     ann.send(OpenTournament())
     assert view(party).format == "league"
+
+
+def test_a_heat_that_crashes_before_its_first_round_is_a_tie(monkeypatch):
+    party, _ = league(40, stages=1)
+    party.may_crash = True
+    monkeypatch.setattr(Round, "__init__", lambda *_, **__: 1 / 0)
+    over = finish(party)
+    assert len(party.crashes) == 10
+    assert Counter(row.score for row in over.standings) == {50: 40}

@@ -11,6 +11,8 @@ from ..tables.policy import InTournament
 from ..tables.registry import TableRegistry
 from ..tables.table import Table
 
+_ALL_TIED = 50  # Everyone's score until a round has been played.
+
 
 def call_to_heats(
     groups: Sequence[Sequence[Person]],
@@ -40,7 +42,9 @@ def call_to_heats(
         seats = table.state.seating.seats
         while state.bots and len(seats) < state.table_size:
             tables.add_bot(table, state.bots)
-        standings = tuple(SavedStanding(seat.name, bot=seat.bot is not None) for seat in seats)
+        standings = tuple(
+            SavedStanding(seat.name, bot=seat.bot is not None, score=_ALL_TIED) for seat in seats
+        )
         opened.append((SavedHeat(name, standings), table))
         yield len(seats) * TABLE_WORK // 2
     return opened
