@@ -12,7 +12,7 @@ from maumau_protocol.text import MAX_CHAT, name_key, tidy, tidy_chat
 from maumau_protocol.views import Attendee
 
 from ..clock import Clock
-from ..long_jobs import TABLE_WORK, LongJobs, Work
+from ..long_jobs import SLICE, LongJobs, Work
 from ..outbox import Outbox
 from ..person import Person
 from ..refusal import Refusal
@@ -231,7 +231,7 @@ class Admin:
             for table in list(self.tables):
                 if self.tables.is_open(table):
                     table.follow_pause()
-                    yield TABLE_WORK
+                    yield SLICE  # A turn for each, which leaves room for the lobby list.
 
     def _ban(self, person: Person, confirmed: bool) -> None:
         address = None if person.is_local else person.address
