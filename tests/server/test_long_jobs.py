@@ -86,7 +86,7 @@ def test_a_pause_stops_every_table_at_once_and_tells_them_one_after_another():
     party, guests = crowd(30)
     party.hurry_jobs, answers = False, []
     party.lobby.organise(parse("pause"), answers.append, party.now)
-    party.flush()
+    party.tick()
     assert 0 < sum(guest.model.table.paused for guest in guests) < len(guests) / 2
     untold = next(guest for guest in reversed(guests) if guest.model.legal)
     assert untold.ask(some_move(untold.model)) == "paused"
