@@ -172,6 +172,16 @@ def test_the_score_sheet_has_each_round_also_for_who_comes_later(sit):
     assert "Round Ann Bo Cleo 1 ✓ 27 - 2 ✓ 17 - Total 0 44 0 Wins 2 0 0" in shown
 
 
+def test_the_score_sheet_keeps_the_rounds_of_a_winner_who_has_left(sit):
+    party = Party(Rules(hand_size=2))
+    ann, bo = sit(party), sit(party, "Bo")
+    party.deal("AH 10H", "7C JS")
+    ann.press("2", "1")
+    ann.send(requests.Leave())
+    shown = " ".join(bo.press("c").replace("─", "").split())
+    assert "Round Bo Ann 1 27 ✓ Total 27 - Wins 0 -" in shown
+
+
 def test_the_log_scrolls_back_and_stays_put(four):
     _, ann, bo, *_ = four()
     for number in range(30):

@@ -1,9 +1,9 @@
 """The match's points, round by round."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from maumau_protocol.views import SeatView, TableView
+from maumau_protocol.views import TableView
 
 from ...model import sheet_rounds
 from ...words import Words
@@ -17,8 +17,14 @@ _COLUMN = 8
 _WIDEST_COLUMN = 14
 
 
+def _players(table: TableView) -> list[str]:
+    """Those who are seated, then those who have played and left."""
+    played = [name for line in table.sheet for name in line.players]
+    return list(dict.fromkeys([seat.name for seat in table.seats] + played))
+
+
 def sheet_width(table: TableView) -> int:
-    return _FIRST_COLUMN + _COLUMN * len(table.seats)
+    return _FIRST_COLUMN + _COLUMN * len(_players(table))
 
 
 def _line(title: str, cells: Sequence[Span], column: int) -> Line:
@@ -29,21 +35,27 @@ def _line(title: str, cells: Sequence[Span], column: int) -> Line:
     return line
 
 
-def sheet_lines(
-    words: Words, table: TableView, seats: Sequence[SeatView], column: int
-) -> list[Line]:
-    """The names, a line for each round, and the totals."""
-    lines = [_line(words("column.round"), [("strong", seat.name) for seat in seats], column)]
+def _sheet_lines(words: Words, table: TableView, players: list[str], column: int) -> list[Line]:
+    """The names, a line for each round, the totals and the wins."""
+
+    def line(title: str, cells: Mapping[str, Span]) -> Line:
+        return _line(title, [cells.get(name, ("", "-")) for name in players], column)
+
+    lines = [line(words("column.round"), {name: ("strong", name) for name in players})]
     for round, points in sheet_rounds(table):
         cells = {name: ("", str(count)) for name, count in points.items()}
         cells[round.winner] = "good", "✓"
-        lines.append(_line(str(round.round), [cells.get(s.name, ("", "-")) for s in seats], column))
-    totals = [("loud" if s.name in table.winners else "strong", str(s.points)) for s in seats]
-    return [*lines, _line(words("column.total"), totals, column)]
+        lines.append(line(str(round.round), cells))
+    totals = {
+        seat.name: ("loud" if seat.name in table.winners else "strong", str(seat.points))
+        for seat in table.seats
+    }
+    wins = {seat.name: ("", str(seat.wins)) for seat in table.seats}
+    return [*lines, line(words("column.total"), totals), line(words("column.wins"), wins)]
 
 
 def draw_latest_rounds(canvas: Canvas, words: Words, table: TableView) -> None:
-    names, *rest = sheet_lines(words, table, table.seats, _COLUMN)
+    names, *rest, _ = _sheet_lines(words, table, _players(table), _COLUMN)
     for y, line in enumerate([names, *rest[max(0, len(rest) - canvas.height + 1) :]]):
         canvas.spans(0, y, line)
 
@@ -75,22 +87,19 @@ class ScoreSheet(Screen):
             canvas.put(0, 0, self.words("nothing_yet"))
             return
         across = max(1, (canvas.width - _FIRST_COLUMN - 2) // _COLUMN)
-        self._all_in_sight = across >= len(table.seats)
-        first = self._first_seat = max(0, min(self._first_seat, len(table.seats) - across))
-        seats = table.seats[first : first + across]
-        column = min(_WIDEST_COLUMN, (canvas.width - _FIRST_COLUMN - 2) // max(1, len(seats)))
-        names, *rounds, totals = sheet_lines(self.words, table, seats, column)
+        players = _players(table)
+        self._all_in_sight = across >= len(players)
+        first = self._first_seat = max(0, min(self._first_seat, len(players) - across))
+        shown = players[first : first + across]
+        column = min(_WIDEST_COLUMN, (canvas.width - _FIRST_COLUMN - 2) // max(1, len(shown)))
+        names, *rounds, totals, wins = _sheet_lines(self.words, table, shown, column)
         rule = [("faint", "─" * span_width(names))]
         canvas = canvas.area((canvas.width - span_width(names) - 2) // 2, 0)
-        if first + across < len(table.seats):
+        if first + across < len(players):
             names.append(("strong", " ›"))
         head, foot = [names], [totals]
         if canvas.height >= 8:
-            wins = [("", str(seat.wins)) for seat in seats]
-            head, foot = (
-                [names, rule],
-                [rule, totals, _line(self.words("column.wins"), wins, column)],
-            )
+            head, foot = [names, rule], [rule, totals, wins]
         room = min(len(rounds), canvas.height - len(head) - len(foot))
         body = canvas.area(0, len(head), height=room)
         for y, index in self._list.scrolled(body, len(rounds)):
