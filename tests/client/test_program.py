@@ -218,13 +218,13 @@ def test_the_version(capsys):
     assert re.fullmatch(r"maumau-client \d+\.\d+\.\d+\n", capsys.readouterr().out)
 
 
-@pytest.mark.posix("dumb terminals")
 def test_a_password_is_not_shown_on_a_dumb_terminal(serve, terminal, tmp_path):
     client = [*CLIENT, serve("--password", "sesame").address, "--plain", "--name", "Ann"]
-    screen = terminal("env", "TERM=dumb", *client, "--data", tmp_path)
+    past_tmux = [] if WINDOWS else ["env", "TERM=dumb"]
+    screen = terminal(*past_tmux, *client, "--data", tmp_path, TERM="dumb")
     screen.expect("(?i)password")
-    tty = screen.state("pane_tty")
-    wait_for(lambda: "-echo " in run("stty", "-a", "-F", tty).stdout)
+    wait_for(lambda: not screen.echoes())
     screen.press("sesame", "Enter")
     screen.expect("Connected as Ann")
     assert "sesame" not in screen.screen()
+    assert screen.echoes()

@@ -169,6 +169,9 @@ class Tmux(_Terminal):
     def state(self, name):
         return self.tmux("display", "-p", f"#{{{name}}}").strip()
 
+    def echoes(self):
+        return "-echo " not in run("stty", "-a", "-F", self.state("pane_tty")).stdout
+
     def client_pid(self):
         return wait_for(lambda: children_of(int(self.state("pane_pid"))))[0]
 
@@ -196,6 +199,9 @@ class WindowsConsole(_Terminal):
 
     def press(self, *keys):
         self._call("press", *keys)
+
+    def echoes(self):
+        return self._call("echoes")
 
     def client_pid(self):
         return self._call("client_pid")

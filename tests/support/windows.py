@@ -20,7 +20,7 @@ for returns_handle in (
 ):
     returns_handle.restype = wintypes.HANDLE
 
-_ALL_PROCESSES, _SYNCHRONIZE, _KEY_EVENT = 0x2, 0x100000, 1
+_ALL_PROCESSES, _SYNCHRONIZE, _KEY_EVENT, _ECHO_INPUT = 0x2, 0x100000, 1, 0x4
 
 # Ctrl-C goes to every process on a console, so the sender joins that of its target.
 _SEND_CTRL_C = """
@@ -159,6 +159,11 @@ class _Console:
         ]
         array, written = (_KeyEvent * len(events))(*events), wintypes.DWORD()
         kernel32.WriteConsoleInputW(self._keyboard, array, len(array), byref(written))
+
+    def echoes(self):
+        mode = wintypes.DWORD()
+        kernel32.GetConsoleMode(self._keyboard, byref(mode))
+        return bool(mode.value & _ECHO_INPUT)
 
     def client_pid(self):
         return self._program.pid

@@ -24,6 +24,7 @@ from ..screen.widgets.text import wrap
 _LONGEST = 4096  # Bytes of a line that are read into memory.
 _PASTE_GAP_SECONDS = 0.05  # The rest of a paste comes sooner than this, and a person's Enter later.
 _NOT_TEXT = (Keys.Enter, Keys.ControlJ, Keys.CPRResponse)
+_ENABLE_ECHO_INPUT = 0x4
 
 
 class Console(Protocol):
@@ -100,8 +101,18 @@ class Prompt:
 
 @contextmanager
 def _no_echo() -> Iterator[None]:
-    if sys.platform == "win32":  # The console's read has begun already, with its echo.
-        yield
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel32, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        keyboard = ctypes.c_void_p(msvcrt.get_osfhandle(0))
+        kernel32.GetConsoleMode(keyboard, ctypes.byref(mode))
+        kernel32.SetConsoleMode(keyboard, mode.value & ~_ENABLE_ECHO_INPUT)
+        try:
+            yield
+        finally:
+            kernel32.SetConsoleMode(keyboard, mode)
     else:
         import termios
 
@@ -116,18 +127,20 @@ def _no_echo() -> Iterator[None]:
 class _Stream:
     def __init__(self) -> None:
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
-        self._lines: asyncio.Queue[str | None] = asyncio.Queue(100)
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        # A line is read only when it is wanted: Windows settles its echo when the read begins.
+        self._wanted = threading.Semaphore(0)
         loop = asyncio.get_running_loop()
         threading.Thread(target=self._pump, args=(loop,), daemon=True).start()
 
     def _pump(self, loop: asyncio.AbstractEventLoop) -> None:
         def hand_over(line: str | None) -> None:
-            asyncio.run_coroutine_threadsafe(self._lines.put(line), loop).result()
+            loop.call_soon_threadsafe(self._lines.put_nowait, line)
 
         # Not sys.stdin, whose lock a waiting thread would hold when the program exits.
         with suppress(Exception):  # The loop has closed.
             with suppress(OSError), os.fdopen(0, "rb", buffering=0, closefd=False) as stream:
-                while line := stream.readline(_LONGEST):
+                while self._wanted.acquire() and (line := stream.readline(_LONGEST)):
                     rest = line
                     while len(rest) == _LONGEST and not rest.endswith(b"\n"):
                         rest = stream.readline(_LONGEST)  # The tail is no line of its own.
@@ -138,6 +151,7 @@ class _Stream:
         self, completions: Callable[[], list[str]] = list, secret: bool = False
     ) -> str | None:
         with _no_echo() if secret and self.interactive else nullcontext():
+            self._wanted.release()
             line = await self._lines.get()
         if line is None:
             self._lines.put_nowait(None)
