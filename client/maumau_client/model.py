@@ -54,6 +54,10 @@ def name_at(players: tuple[str, ...], seat: int) -> str:
 
 class Model:
     def __init__(self) -> None:
+        self.forget_server()
+
+    def forget_server(self) -> None:
+        """Another one's tables and tournaments may have the same numbers."""
         self.welcome = replies.Welcome("")
         self.online = False
         self.offline_code = ""  # What ended the last connection, such as "shutdown".

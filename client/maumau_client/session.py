@@ -22,6 +22,7 @@ _MID_TURN = ("again", "drawn")
 
 class Sender(Protocol):
     address: Address
+    server_id: str | None
     fingerprint: str | None
 
     @property
@@ -50,6 +51,8 @@ class Session:
         self.armed = False  # The call will go with this turn's card.
         self.last_card: Card | None = None  # The one that a refusal would be about.
         self.turn_came = False  # With the last message.
+        self.server_is_new = False  # As of the last welcome.
+        self._server_id: str | None = None
         self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.
         self._games = games
@@ -58,6 +61,11 @@ class Session:
 
     def take(self, message: replies.Reply | Offline) -> list[Entry]:
         model = self.model
+        if isinstance(message, replies.Welcome):
+            self.server_is_new = self.link.server_id != self._server_id
+            self._server_id = self.link.server_id
+            if self.server_is_new:
+                model.forget_server()
         before = model.round if model.legal else None
         entries = model.apply(message, self.clock())
         round = model.round

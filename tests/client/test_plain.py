@@ -238,3 +238,16 @@ def test_a_pipe_gets_a_long_replay_whole_and_a_long_line_as_one(serve, tmp_path)
     said = run(*CLIENT, serve().address, "--plain", "--watch", "--data", tmp_path, input=lines)
     assert "this list" not in said.stdout
     assert "the round!" in said.stdout.split("That line is too long.")[1]
+
+
+@pytest.mark.parametrize("join", [None, requests.Join("Main")])
+def test_another_server_is_told_of_afresh(join, tmp_path):
+    ann = Listener(Party(), tmp_path, join=join)
+    first, logged = ann.text, len(ann.model.log)
+    ann.drop()
+    ann.party, ann.link.server_id = Party(), "another"
+    ann.party.guests.append(ann)
+    ann.resume.other_server()
+    ann.said.clear()
+    ann.connect()
+    assert (ann.text, len(ann.model.log)) == (first, logged)

@@ -38,7 +38,7 @@ def test_a_changed_key_stops_the_client_until_the_player_decides(serve, terminal
 
 
 @pytest.mark.parametrize(
-    ("answer", "then"), [("yes", "Connected again"), ("no", "different server")]
+    ("answer", "then"), [("yes", "Connected as Ann"), ("no", "different server")]
 )
 def test_another_server_at_the_old_address(answer, then, serve, start, tmp_path):
     server = serve("--password", "sesame")

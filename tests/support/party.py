@@ -71,6 +71,7 @@ class GuestLink:
     """What a client's Session needs of a link."""
 
     address = Address("192.0.2.7")
+    server_id = "server"
     fingerprint = "3F9A 11C0 7B2E D845"
 
     def __init__(self, guest):

@@ -25,7 +25,10 @@ class Narrator:
         self._model = session.model
         self._profile = profile
         self._words = words
-        # What was last said, so that it is not repeated while nothing changes.
+        self._begin()
+
+    def _begin(self) -> None:
+        """What was last said is kept, so that it is not repeated while nothing changes."""
         self._table_id: int | None = -1
         self._settings: Settings | None = None
         self._prompt: object = None
@@ -35,7 +38,6 @@ class Narrator:
         self._in_tournament = self._may_enter = self._organises = False
         self._pace: float | None = None
         self._party_title = ""
-        self._greeted = False
 
     def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
         words, model = self._words, self._model
@@ -44,8 +46,10 @@ class Narrator:
             case Offline():
                 yield words.form("plain.offline", message.code)
             case replies.Welcome():
-                yield words("plain.online" if self._greeted else "plain.welcome", name=model.name)
-                self._greeted, self._prompt = True, None
+                if is_new := self._session.server_is_new:
+                    self._begin()
+                yield words("plain.welcome" if is_new else "plain.online", name=model.name)
+                self._prompt = None
                 if not (self._session.fingerprint or self._session.options.solo):
                     yield party.encryption(words, None)
                 if not message.saving:
