@@ -173,7 +173,7 @@ class Soak:
         return not moving and all(p.model.online and not p.model.round for p in self.players)
 
 
-def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=8):
+def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=30):
     """Kills reset the memory, so `calm` more stretches with cuts alone follow on one process."""
     with tempfile.TemporaryDirectory() as folder:
         run = Soak(Path(folder), tables, seed)
