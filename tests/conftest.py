@@ -7,7 +7,18 @@ import pytest
 from tests.support.programs import WINDOWS, Program, Terminal, start_server
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: runs only with --slow")
     config.addinivalue_line("markers", "posix(subject): tests something that Windows lacks")
 
 

@@ -9,9 +9,9 @@ import pytest
 from maumau_client.cli import make_parser
 from maumau_client.words import Words
 from maumau_protocol import requests
-from maumau_protocol.card_table import CARD_KEYS, CardEffect
 from maumau_protocol.framing import frame
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS
+from maumau_protocol.rules.card_table import CARD_KEYS, CardEffect
 from tests.support.programs import CLIENT, run
 from tests.support.signatures import signatures, signatures_in
 from tests.support.source import ROOT, doc, refusal_codes, source_of

@@ -14,7 +14,7 @@ from tests.support.programs import CLIENT, PYTHON, SERVER, run
 
 SEARCH = """
 import json
-from maumau_protocol.discovery import search
+from maumau_protocol.link.discovery import search
 print(json.dumps([str(found.address) for found in search()]))
 """
 
@@ -31,7 +31,7 @@ asyncio.run(main())
 ASK = """
 import socket
 from maumau_protocol.codec import pack
-from maumau_protocol.discovery import QUESTION
+from maumau_protocol.link.discovery import QUESTION
 from maumau_protocol.requests import Probe
 small, full = (socket.socket(type=socket.SOCK_DGRAM) for _ in range(2))
 for datagram in (b"", b"\\xc1" * 300, pack(Probe(1))):

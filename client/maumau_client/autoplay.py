@@ -4,7 +4,7 @@ import asyncio
 import random
 
 from maumau_protocol import SUITS, Link, events, replies, requests, suit_of
-from maumau_protocol.discovery import Found
+from maumau_protocol.link.discovery import Found
 
 from .model import Model
 from .phrases import party, turn

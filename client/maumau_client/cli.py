@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import combinations
 
-from maumau_protocol.support import event_loop
-from maumau_protocol.support.command_line import (
+from maumau_protocol.system import event_loop
+from maumau_protocol.system.command_line import (
     DONE,
     FAILED,
     WRONG_USAGE,
@@ -19,7 +19,7 @@ from maumau_protocol.support.command_line import (
     number,
     run_command,
 )
-from maumau_protocol.support.computer import data_folder
+from maumau_protocol.system.computer import data_folder
 from maumau_protocol.text import is_name, tidy, visible
 
 from .connect import Connector, Quit, move_code_in, parse_address

@@ -11,8 +11,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from maumau_protocol import Address, Doubt, KnownServers, Link, LinkError, requests
-from maumau_protocol.discovery import Found, search
+from maumau_protocol import Address, Doubt, KnownServers, Link, LinkError
+from maumau_protocol.link.discovery import Found, search
 from maumau_protocol.text import MAX_NAME, is_name, scrub, tidy, visible
 from maumau_protocol.views import Settings
 
@@ -150,7 +150,6 @@ class Connector:
             password=options.password,
             token=None if fleeting else partial(self._profile.token, name=self._name),
             patience=_AUTOPLAY_PATIENCE if options.autoplay else math.inf,
-            understands=requests.FEATURES,
             move_code=options.move_code,
             known=None if options.own_server else KnownServers(self._profile.folder),
             confirm=None if options.autoplay else partial(self._confirm, options),

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from maumau_protocol import Address, Link, Offline, replies, requests
-from maumau_protocol.address import is_loopback
-from maumau_protocol.support.organiser_file import read_organiser_file
+from maumau_protocol.link.address import is_loopback
+from maumau_protocol.organiser import read_organiser_file
 
 from .own_server import NotStarted, OwnServer, server_for
 from .start_options import Failure, StartOptions

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of, suit_of
 from maumau_protocol.rules import CLASSIC, Rules
-from maumau_protocol.support.ranking import rank_key
+from maumau_protocol.rules.ranking import rank_key
 from maumau_protocol.views import CardNote, Hand, Legal, RoundView, SeatView, SheetLine, TableView
 
 _LOG_LENGTH = 2000
@@ -135,7 +135,7 @@ class Model:
         return tournament.state == "open" or (tournament.state == "running" and stage_to_come)
 
     def server_has(self, feature: str) -> bool:
-        return feature in self.welcome.features
+        return True
 
     def note_on(self, card: Card) -> CardNote | None:
         """What the server says of a card in the hand: only on turn, and not if it is old."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from maumau_protocol import Address
-from maumau_protocol.support import child_process
+from maumau_protocol.system import child_process
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Settings
 

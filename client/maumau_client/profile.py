@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from maumau_protocol.codec import ProtocolError, read
 from maumau_protocol.schema import schema
-from maumau_protocol.support.private_file import write_private
+from maumau_protocol.system.files import write_private
 from maumau_protocol.text import name_key
 
 from .words import LANGUAGES

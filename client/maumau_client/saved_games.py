@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maumau_protocol.rules import PRESETS, RulesError, is_allowed
-from maumau_protocol.support.private_file import write_private
-from maumau_protocol.support.spelling import nearest, plain_name
+from maumau_protocol.rules.spelling import nearest, plain_name
+from maumau_protocol.system.files import write_private
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
@@ -32,7 +32,7 @@ def read_file(
     words: Words, path: Path | str, base: Settings, preset: str | None = None
 ) -> Settings:
     """Raises Failure."""
-    from maumau_protocol.support import rule_files  # Here, as most starts read no rule file.
+    from maumau_protocol.rules import rule_files
 
     try:
         return rule_files.settings_from(preset, path, base=base)
@@ -136,7 +136,7 @@ class Games:
             self._write(self._last, settings)
 
     def _write(self, path: Path, settings: Settings) -> None:
-        from maumau_protocol.support.rule_files import rule_file_text
+        from maumau_protocol.rules.rule_files import rule_file_text
 
         self._last.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)

@@ -5,13 +5,13 @@ modules among them. Every other module serves our own two programs and may chang
 """
 
 from . import events, replies, requests, rules, views
-from .address import Address
 from .cards import SUITS, rank_of, suit_of
-from .channel import LinkError
 from .link import Link, Offline
+from .link.address import Address
+from .link.channel import LinkError
+from .link.trust import Doubt, KnownServers
 from .requests import VERSION
 from .rules import Rules
-from .trust import Doubt, KnownServers
 
 __all__ = [
     "PRESETS",

@@ -43,7 +43,6 @@ class Welcome(Tagged):
     download: bool = False
     hints: bool = False
     saving: bool = True
-    features: tuple[str, ...] = ()
     generation: int = 0
 
 

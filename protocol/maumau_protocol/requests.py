@@ -9,8 +9,6 @@ VERSION = 1
 
 BOT_LEVELS = ("random", "casual", "normal", "hard")
 REACTIONS = ("nice", "ouch", "haha", "hurry", "good_game")
-# What has been added since the first release. A client names in its hello what it understands.
-FEATURES = ("card_table", "organiser", "league")
 TOURNAMENT_FORMATS = ("knockout", "league")
 
 
@@ -37,7 +35,6 @@ class Hello(Tagged):
     join: Join | None = None
     table: int | None = None
     seen: int = 0
-    understands: tuple[str, ...] = ()
     move_code: str | None = None
 
 

@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from maumau_protocol.address import DEFAULT_PORT, Address
+from maumau_protocol.link.address import DEFAULT_PORT, Address
 from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS
 from maumau_protocol.rules import PRESETS
-from maumau_protocol.support.command_line import (
+from maumau_protocol.rules.rule_files import MAX_TURN_SECONDS
+from maumau_protocol.system.command_line import (
     FAILED,
     WRONG_USAGE,
     Parser,
@@ -15,8 +16,7 @@ from maumau_protocol.support.command_line import (
     number,
     run_command,
 )
-from maumau_protocol.support.computer import data_folder
-from maumau_protocol.support.rule_files import MAX_TURN_SECONDS
+from maumau_protocol.system.computer import data_folder
 from maumau_protocol.views import Settings
 
 from .commands import admin, export, replay, rules, scores, serve, simulate

@@ -33,5 +33,5 @@ class Person:
     connection: Connection | None = None
     address: str | None = None  # Where they last came from.
     is_local: bool = False
-    understands: frozenset[str] = frozenset()  # The features that their client named.
+    understands: frozenset[str] = frozenset({"card_table", "organiser"})
     table: int | None = None  # The id of the table where they sit or watch.

@@ -9,7 +9,7 @@ import msgpack
 from maumau_protocol import requests
 from maumau_protocol.codec import REPLY_LIMITS
 from maumau_protocol.framing import Splitter, frame
-from maumau_protocol.tls import Tls, client_context
+from maumau_protocol.link.tls import Tls, client_context
 
 _PONG = frame(requests.Pong())
 
@@ -92,9 +92,7 @@ class Table:
             )
             await player.ready.wait()
             join = requests.Join(name, create=True)
-            hello = requests.Hello(
-                1, f"{name} P{number}", "t" * 32, join=join, understands=requests.FEATURES
-            )
+            hello = requests.Hello(1, f"{name} P{number}", "t" * 32, join=join)
             player.write(frame(hello))
             await player.seated.wait()
             self.players.append(player)

@@ -21,7 +21,7 @@ from maumau_protocol.codec import (
     unpack,
 )
 from maumau_protocol.framing import Splitter, frame
-from maumau_protocol.tls import Tls, client_context
+from maumau_protocol.link.tls import Tls, client_context
 from tests.support.mutations import example, spoil
 from tests.support.network import Raw, in_fake_time, next_of, serving
 from tests.support.party import Party, some_move

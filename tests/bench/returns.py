@@ -31,7 +31,7 @@ class Returner:
         self.in_round.clear()
 
     async def _listen(self):
-        options = {"token": lambda server: "t" * 32, "understands": requests.FEATURES}
+        options = {"token": lambda server: "t" * 32}
         async with Link(self._address, self._name, join=self._join, **options) as self.link:
             async for message in self.link:
                 if isinstance(message, replies.Welcome):

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from maumau_protocol.support import child_process
+from maumau_protocol.system import child_process
 from maumau_server.bots.workers import THINK_SECONDS, BotWorkers
 from maumau_server.game.views import bot_view
 from maumau_server.outbox import Question

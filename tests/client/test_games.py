@@ -12,7 +12,7 @@ from maumau_client.saved_games import MAX_SAVED, Games
 from maumau_client.start_options import Failure, StartOptions
 from maumau_client.words import LANGUAGES, Words
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
-from maumau_protocol.support.rule_files import settings_from
+from maumau_protocol.rules.rule_files import settings_from
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener
 from tests.support.party import Party

@@ -11,7 +11,7 @@ from maumau_client.screen.screens.computers import Decision
 from maumau_client.words import Words
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
-from maumau_protocol.support.spelling import selector_of
+from maumau_protocol.rules.spelling import selector_of
 from tests.server.test_organiser import order
 from tests.support.lines import Listener
 from tests.support.party import Party

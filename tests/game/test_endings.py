@@ -9,7 +9,7 @@ import pytest
 from maumau_protocol import events
 from maumau_protocol.cards import ranks_in
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
-from maumau_protocol.support.ranking import rank_key
+from maumau_protocol.rules.ranking import rank_key
 from maumau_server.bots import search
 from maumau_server.commands.simulate import play_round
 from maumau_server.game import scoring

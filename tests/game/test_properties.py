@@ -8,9 +8,9 @@ from dataclasses import astuple
 import pytest
 
 from maumau_protocol import events
-from maumau_protocol.card_table import cards_of
 from maumau_protocol.cards import ALL_CARDS, CARDS
 from maumau_protocol.codec import pack
+from maumau_protocol.rules.card_table import cards_of
 from maumau_protocol.views import CardNote
 from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json

@@ -9,8 +9,8 @@ import pytest
 
 import maumau_protocol
 from maumau_protocol.rules import CLASSIC, PRESETS
-from maumau_protocol.support.rule_files import RuleFileError, rule_file_text
-from maumau_protocol.support.spelling import selector_of
+from maumau_protocol.rules.rule_files import RuleFileError, rule_file_text
+from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.views import Settings
 from maumau_server.commands.rules import settings_from
 from tests.support.mutations import spoil_bytes

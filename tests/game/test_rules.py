@@ -10,7 +10,10 @@ import pytest
 
 import maumau_protocol
 from maumau_protocol import requests
-from maumau_protocol.card_table import (
+from maumau_protocol.cards import ALL_CARDS, RANKS
+from maumau_protocol.codec import REQUEST_LIMITS, pack, read, unpack
+from maumau_protocol.rules import CLASSIC, PRESETS, Rules
+from maumau_protocol.rules.card_table import (
     CARD_CHOICES,
     LIST_KEYS,
     MAX_LIST,
@@ -18,10 +21,7 @@ from maumau_protocol.card_table import (
     cards_of,
     selectors_for,
 )
-from maumau_protocol.cards import ALL_CARDS, RANKS
-from maumau_protocol.codec import REQUEST_LIMITS, pack, read, unpack
-from maumau_protocol.rules import CLASSIC, PRESETS, Rules
-from maumau_protocol.support.rule_editing import card_choices, card_groups, with_card, with_rule
+from maumau_protocol.rules.rule_editing import card_choices, card_groups, with_card, with_rule
 from maumau_protocol.views import Settings
 from tests.support.rounds import random_game
 

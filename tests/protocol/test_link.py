@@ -84,8 +84,8 @@ async def test_its_own_server_comes_before_another_at_the_old_address(moved, mon
             await asyncio.sleep(0.3)
             return own.address if moved and identity == own.info().id else None
 
-        monkeypatch.setattr("maumau_protocol.redial.look_for", look_for)
-        monkeypatch.setattr("maumau_protocol.redial.is_loopback", lambda ip: False)
+        monkeypatch.setattr("maumau_protocol.link.redial.look_for", look_for)
+        monkeypatch.setattr("maumau_protocol.link.redial.is_loopback", lambda ip: False)
         async with Link(proxy.address, "Ann") as link:
             await Player(link).until(replies.Lobby)
             proxy.target = stranger.address

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from maumau_protocol.link.resume import ResumeState
 from maumau_protocol.replies import Lobby, Update, Welcome
 from maumau_protocol.requests import Call, Draw, Join, Leave
-from maumau_protocol.resume import ResumeState
 from maumau_protocol.views import Hand, RoundView, SeatView, Settings, TableView
 
 TABLE = TableView(7, "Main", Settings(), (SeatView("Ann"), SeatView("Bo")))

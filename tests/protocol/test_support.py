@@ -8,9 +8,10 @@ import tomllib
 
 import pytest
 
-from maumau_protocol import Link, discovery
-from maumau_protocol.support import command_line, computer, event_loop
-from maumau_protocol.support.release import RELEASE
+from maumau_protocol import Link
+from maumau_protocol.link import discovery
+from maumau_protocol.system import command_line, computer, event_loop
+from maumau_protocol.system.release import RELEASE
 from tests.support.network import in_fake_time, serving
 from tests.support.source import ROOT
 

@@ -3,7 +3,7 @@
 import pytest
 
 from maumau_protocol import events, replies
-from maumau_protocol.requests import FEATURES, Back, Join, Leave, Remove, Say, Start
+from maumau_protocol.requests import Back, Join, Leave, Remove, Say, Start
 from maumau_protocol.rules import Rules
 from maumau_server.network.waking_clock import WakingClock
 from tests.support.party import Party, some_move
@@ -159,10 +159,9 @@ def test_a_restart_with_another_bot_level_keeps_the_round():
     assert (ann.model.round.counts, ann.model.seat_of("Robo").bot) == ((5, 5), "normal")
 
 
-@pytest.mark.parametrize(("understands", "told"), [((), replies.Bye), (FEATURES, replies.Notice)])
-def test_someone_removed_while_offline_learns_of_it(understands, told):
+def test_someone_removed_while_offline_learns_of_it(told=replies.Notice):
     party = Party()
-    ann, bo = party.guest("Ann"), party.guest("Bo", understands=understands)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
     bo.drop()
     ann.send(Remove("Bo"))
     party.restart()

@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
+from maumau_protocol.link.tls import client_context
 from maumau_protocol.replies import Bye
-from maumau_protocol.tls import client_context
 from maumau_server.network.zipapp import build_zipapp
 from tests.support.network import Raw, in_fake_time, now, serving
 from tests.support.programs import run

@@ -10,8 +10,8 @@ import pytest
 
 from maumau_protocol import Link, requests
 from maumau_protocol.framing import frame
+from maumau_protocol.link.tls import Tls, client_context
 from maumau_protocol.replies import Bye, ServerInfo, Update, Welcome
-from maumau_protocol.tls import Tls, client_context
 from maumau_server.network import limits
 from maumau_server.network.certificate import KEY_FILE, Certificate
 from tests.bench.fuzz import fuzz_tls
@@ -112,7 +112,7 @@ async def test_one_address_cannot_shake_hands_without_end(monkeypatch):
 
 
 def test_records_without_content_do_not_go_on_for_ever(monkeypatch):
-    monkeypatch.setattr("maumau_protocol.tls._MOST_WITHOUT_CONTENT", 2000)
+    monkeypatch.setattr("maumau_protocol.link.tls._MOST_WITHOUT_CONTENT", 2000)
     client, server = Tls(client_context()), Tls(Certificate.kept_in(None).context)
     for receiver, sender in ((server, client), (client, server), (server, client)):
         receiver.decrypt(sender.outgoing())

@@ -6,9 +6,9 @@ import math
 import pytest
 
 from maumau_protocol import Rules, replies, requests
-from maumau_protocol.card_table import SELECTORS
+from maumau_protocol.organiser import parse
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, Start, StartTournament
-from maumau_protocol.support.organiser_words import parse
+from maumau_protocol.rules.card_table import SELECTORS
 from maumau_server.long_jobs import SLICE, LongJobs
 from maumau_server.network.connection import Connection
 from maumau_server.network.sender import Sender

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from maumau_protocol import events, replies, requests
+from maumau_protocol.organiser import WORDS, parse
 from maumau_protocol.requests import Join, Organise, Say, Start
 from maumau_protocol.rules import Rules
-from maumau_protocol.support.organiser_words import WORDS, parse
 from maumau_server.lobby import admin
 from maumau_server.older_clients import as_chat
 from maumau_server.serve.organiser_lines import describe

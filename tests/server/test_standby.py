@@ -11,7 +11,7 @@ import pytest
 
 from maumau_client.model import Model
 from maumau_protocol import Address, Link, LinkError, replies, requests
-from maumau_protocol.channel import Channel
+from maumau_protocol.link.channel import Channel
 from maumau_server.saved_format import Closed, PartyBegan
 from maumau_server.standby.follow_code import new_code, parse_code, proof
 from maumau_server.standby.messages import THIS_RELEASE, Follow

@@ -10,7 +10,7 @@ from maumau_client.model import Model
 from maumau_protocol import Address, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
-from maumau_protocol.support.computer import send_at_once
+from maumau_protocol.system.computer import send_at_once
 from maumau_protocol.views import Settings
 from maumau_server.network.admission import Access
 from maumau_server.network.certificate import Certificate

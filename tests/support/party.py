@@ -11,7 +11,7 @@ from maumau_client.model import Model
 from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
-from maumau_protocol.resume import ResumeState
+from maumau_protocol.link.resume import ResumeState
 from maumau_protocol.rules import CLASSIC
 from maumau_protocol.views import Settings
 from maumau_server.lobby.lobby import Lobby
@@ -84,7 +84,7 @@ class GuestLink:
 
 class Guest:
     def __init__(self, party, name, join=SIT, token=None, ip=None, **hello):
-        self.hello = {"understands": requests.FEATURES} | hello
+        self.hello = hello
         self.ip, self.private = ip or "127.0.0.1", True
         self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
         self.resume, self.model = ResumeState(name, join), Model()

@@ -5,10 +5,10 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from maumau_protocol.card_table import CARD_CHOICES, LIST_KEYS, SELECTORS
 from maumau_protocol.cards import RANKS, SUITS, cards_in, ranks_in
 from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules, RulesError
-from maumau_protocol.support.rule_files import settings_from
+from maumau_protocol.rules.card_table import CARD_CHOICES, LIST_KEYS, SELECTORS
+from maumau_protocol.rules.rule_files import settings_from
 from maumau_server.game.actions import Action
 from maumau_server.game.pack import can_deal, full_deck, shuffler
 from maumau_server.game.round import Round

@@ -7,8 +7,8 @@ import types
 import typing
 
 from maumau_protocol import Rules, events, replies, requests, views
-from maumau_protocol.card_table import CardRule
 from maumau_protocol.cards import ALL_CARDS
+from maumau_protocol.rules.card_table import CardRule
 
 
 def _type(kind):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from maumau_protocol import Address, Doubt, replies
-from maumau_protocol.support.organiser_words import usage
+from maumau_protocol.organiser import usage
 from maumau_protocol.views import Attendee
 
 from ..words import Words

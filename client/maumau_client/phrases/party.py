@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from maumau_protocol import replies
 from maumau_protocol.cards import rank_of
-from maumau_protocol.discovery import Found
+from maumau_protocol.link.discovery import Found
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Heat, Moment, PartyInfo, Score, SeatView, Stage, TableInfo
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from maumau_protocol.card_table import (
+from maumau_protocol.cards import JOKER, RANKS, Card
+from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RulesError, RuleValue
+from maumau_protocol.rules.card_table import (
     SELECTORS,
     CardEffect,
     cards_of,
     default_effect,
     selectors_for,
 )
-from maumau_protocol.cards import JOKER, RANKS, Card
-from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RulesError, RuleValue
-from maumau_protocol.support.rule_editing import card_groups
+from maumau_protocol.rules.rule_editing import card_groups
 from maumau_protocol.views import Settings
 
 from ..words import Words

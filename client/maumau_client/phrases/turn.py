@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from maumau_protocol import replies
-from maumau_protocol.card_table import cards_of
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
+from maumau_protocol.rules.card_table import cards_of
 from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, TableView
 
 from ..model import Model, in_order, name_at

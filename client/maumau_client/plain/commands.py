@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import SUITS, Card
-from maumau_protocol.support.spelling import YES, nearest
+from maumau_protocol.rules.spelling import YES, nearest
 from maumau_protocol.text import name_key, tidy_chat
 
 from ..phrases import party, rules

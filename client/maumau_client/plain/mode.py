@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import replace
 
 from maumau_protocol import Link, replies
-from maumau_protocol.discovery import Found, search
-from maumau_protocol.support.spelling import NO
+from maumau_protocol.link.discovery import Found, search
+from maumau_protocol.rules.spelling import NO
 
 from ..connect import Quit, parse_address
 from ..phrases import party

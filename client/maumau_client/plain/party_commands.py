@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from maumau_protocol import organiser as organiser_words
 from maumau_protocol import requests
 from maumau_protocol.rules import PRESETS, Rules
-from maumau_protocol.support import organiser_words
 from maumau_protocol.views import Settings
 
 from ..saved_games import Games

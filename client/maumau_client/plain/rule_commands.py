@@ -5,10 +5,10 @@ from dataclasses import fields, replace
 from typing import Any
 
 from maumau_protocol import requests
-from maumau_protocol.card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, cards_of
 from maumau_protocol.rules import ABOUT, CHOICES, TEXT_RULES, Rules, RuleValue, is_allowed
-from maumau_protocol.support.rule_editing import with_card, with_rule
-from maumau_protocol.support.spelling import (
+from maumau_protocol.rules.card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, cards_of
+from maumau_protocol.rules.rule_editing import with_card, with_rule
+from maumau_protocol.rules.spelling import (
     NO,
     choice_of,
     nearest_selector,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from maumau_protocol.cards import JOKER, RANKS, Card, Suit
-from maumau_protocol.support.spelling import RANK_WORDS, SUIT_WORDS
+from maumau_protocol.rules.spelling import RANK_WORDS, SUIT_WORDS
 
 _SHORT_SUITS = {"C": "kr ei e", "D": "ka", "H": "he ro r", "S": "pi gr g l"}
 _SUITS = SUIT_WORDS | {word: suit for suit, words in _SHORT_SUITS.items() for word in words.split()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from maumau_protocol.requests import BOT_LEVELS
-from maumau_protocol.support.spelling import nearest, plain_name
+from maumau_protocol.rules.spelling import nearest, plain_name
 
 from ..start_options import Failure
 from ..words import LANGUAGES, Words, spellings

@@ -11,7 +11,7 @@ from typing import Any
 from prompt_toolkit.output import create_output
 
 from maumau_protocol import Link
-from maumau_protocol.discovery import Found, search
+from maumau_protocol.link.discovery import Found, search
 
 from ..connect import Frontend, Quit
 from ..keyboard import terminal_input

@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from maumau_protocol.support import child_process
+from maumau_protocol.system import child_process
 
 from ..game.actions import Action
 from ..outbox import Question

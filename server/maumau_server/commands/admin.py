@@ -5,16 +5,17 @@ import json
 import sys
 from dataclasses import asdict, replace
 
-from maumau_protocol import Address, LinkError, tls
-from maumau_protocol.channel import Channel
-from maumau_protocol.replies import Organised
-from maumau_protocol.requests import Organise
-from maumau_protocol.support import event_loop
-from maumau_protocol.support.command_line import DONE, FAILED, WRONG_USAGE
-from maumau_protocol.support.organiser_file import (
+from maumau_protocol import Address, LinkError
+from maumau_protocol.link import tls
+from maumau_protocol.link.channel import Channel
+from maumau_protocol.organiser import (
     OrganiserFile,
     read_organiser_file,
 )
+from maumau_protocol.replies import Organised
+from maumau_protocol.requests import Organise
+from maumau_protocol.system import event_loop
+from maumau_protocol.system.command_line import DONE, FAILED, WRONG_USAGE
 
 from ..serve.organiser_lines import HELP, USAGE, describe, request_from
 

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from maumau_protocol.support.text_files import decode, line_of
+from maumau_protocol.system.files import decode, line_of
 
 
 class InputError(Exception):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from maumau_protocol import Rules, events, rank_of, suit_of
 from maumau_protocol.cards import JOKER
-from maumau_protocol.support.rule_files import toml_value
+from maumau_protocol.rules.rule_files import toml_value
 
 from ..game import scoring
 from ..game.record import Record, RecordError, from_json

@@ -5,7 +5,7 @@ import json
 import sys
 from dataclasses import replace
 
-from maumau_protocol.support import rule_files
+from maumau_protocol.rules import rule_files
 from maumau_protocol.views import Settings
 
 from .files import InputError

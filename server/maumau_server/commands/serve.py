@@ -5,10 +5,10 @@ import asyncio
 import os
 from contextlib import closing
 
-from maumau_protocol.address import DEFAULT_PORT
+from maumau_protocol.link.address import DEFAULT_PORT
 from maumau_protocol.requests import OpenTournament
-from maumau_protocol.support import event_loop
-from maumau_protocol.support.command_line import DONE
+from maumau_protocol.system import event_loop
+from maumau_protocol.system.command_line import DONE
 
 from ..game.pack import can_deal
 from ..network.admission import Access

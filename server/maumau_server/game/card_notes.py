@@ -7,8 +7,8 @@ test plays every noted card and compares the note with what happens.
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from maumau_protocol.card_table import selectors_for
 from maumau_protocol.cards import SUITS, Card, rank_of, suit_of
+from maumau_protocol.rules.card_table import selectors_for
 from maumau_protocol.views import CardNote, Fits
 
 from .round import Round

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from maumau_protocol.card_table import CARD_KEYS, LIST_KEYS, CardRule
 from maumau_protocol.cards import Card
 from maumau_protocol.codec import ProtocolError, read, to_plain
 from maumau_protocol.rules import CLASSIC, Rules, RulesError, is_allowed
+from maumau_protocol.rules.card_table import CARD_KEYS, LIST_KEYS, CardRule
+from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.schema import schema
-from maumau_protocol.support.spelling import selector_of
 from maumau_protocol.text import scrub
 
 from .actions import Action

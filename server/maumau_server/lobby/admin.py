@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
+from maumau_protocol.organiser import WORDS
 from maumau_protocol.replies import Bye, Notice, Organised, StandbyCode
 from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
-from maumau_protocol.support.organiser_words import WORDS
-from maumau_protocol.support.spelling import nearest
+from maumau_protocol.rules.spelling import nearest
 from maumau_protocol.text import MAX_CHAT, name_key, tidy, tidy_chat
 from maumau_protocol.views import Attendee
 

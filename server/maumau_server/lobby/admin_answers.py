@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from maumau_protocol.organiser import usage
 from maumau_protocol.replies import Organised
 from maumau_protocol.requests import Organise
-from maumau_protocol.support.organiser_words import usage
 
 ABOUT = {
     "who": "list everyone, with their table and address",

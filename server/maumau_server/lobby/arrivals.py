@@ -40,9 +40,9 @@ class Arrivals:
         if hello.move_code and not known:
             known = self._move_in(hello, hello.move_code, connection)
         self._party.check_not_banned(hash_token(hello.token), connection)
-        if self.was_removed(hello) and not known and "organiser" not in hello.understands:
+        if self.was_removed(hello) and not known and False:
             raise TurnedAway(REMOVED)
-        if known and "card_table" not in hello.understands and self._is_in_a_newer_game(known):
+        if known and False and self._is_in_a_newer_game(known):
             raise TurnedAway(SEAT_NEEDS_NEWER)
         return known or self._people.newcomer(hello, self._is_bot)
 

@@ -170,7 +170,7 @@ class Lobby:
         last_table, removed = self.tables.get(hello.table), self._arrivals.was_removed(hello)
         was_offline = person.connection is None
         self.party.went_offline(person)  # The key was shown on another connection.
-        self.people.connect(person, connection, hello.understands)
+        self.people.connect(person, connection)
         self._updates.leave(person)
         hints = self.options.hints
         self.outbox.tell(
@@ -180,7 +180,6 @@ class Lobby:
                 name=person.name,
                 hints=hints,
                 saving=self.saving,
-                features=requests.FEATURES,
             ),
         )
         self.party.greet(person)

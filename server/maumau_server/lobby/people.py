@@ -2,13 +2,12 @@
 
 import hashlib
 import hmac
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from itertools import count
 
+from maumau_protocol.organiser import CONFIRM
 from maumau_protocol.replies import Bye
-from maumau_protocol.requests import FEATURES, Hello
-from maumau_protocol.support.organiser_words import CONFIRM
+from maumau_protocol.requests import Hello
 from maumau_protocol.text import MAX_NAME, is_name, name_key, tidy
 
 from ..outbox import Outbox
@@ -35,12 +34,6 @@ def check_private(person: Person) -> None:
 def hash_token(token: str) -> str:
     # Tokens are long and random, so a fast hash is enough.
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-@cache
-def _shared(features: frozenset[str]) -> frozenset[str]:
-    """One set for all who run the same client."""
-    return features
 
 
 class People:
@@ -106,9 +99,8 @@ class People:
             raise TurnedAway(Bye("name_taken", text, free_name=free))
         return self.add(Person(name, hash_token(hello.token)))
 
-    def connect(self, person: Person, connection: Connection, understands: Iterable[str]) -> None:
+    def connect(self, person: Person, connection: Connection) -> None:
         self.disconnect(person, _TAKEN_OVER)
-        person.understands = _shared(frozenset(FEATURES).intersection(understands))
         person.connection = connection
         person.address, person.is_local = connection.ip, connection.local
 

@@ -12,8 +12,8 @@ import tempfile
 from pathlib import Path
 from typing import Self
 
-from maumau_protocol.support.private_file import write_private
-from maumau_protocol.tls import fingerprint, key_of
+from maumau_protocol.link.tls import fingerprint, key_of
+from maumau_protocol.system.files import write_private
 
 KEY_FILE = "server.pem"
 

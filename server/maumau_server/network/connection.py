@@ -4,10 +4,10 @@ import asyncio
 import ssl
 from typing import Protocol, cast
 
-from maumau_protocol.address import is_loopback
+from maumau_protocol.link.address import is_loopback
+from maumau_protocol.link.tls import Tls
 from maumau_protocol.replies import Bye
-from maumau_protocol.support.computer import send_at_once
-from maumau_protocol.tls import Tls
+from maumau_protocol.system.computer import send_at_once
 
 from . import limits
 

@@ -6,11 +6,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from maumau_protocol.address import is_loopback
 from maumau_protocol.codec import pack
-from maumau_protocol.discovery import DISCOVERY_PORT, MAX_DATAGRAM, is_question
+from maumau_protocol.link.address import is_loopback
+from maumau_protocol.link.discovery import DISCOVERY_PORT, MAX_DATAGRAM, is_question
 from maumau_protocol.replies import ServerInfo
-from maumau_protocol.support.computer import address_towards
+from maumau_protocol.system.computer import address_towards
 
 from .listener import Listener
 

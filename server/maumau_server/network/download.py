@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from maumau_protocol.address import Address, is_link_local, is_loopback
+from maumau_protocol.link.address import Address, is_link_local, is_loopback
 from maumau_protocol.replies import Bye
 
 from . import limits

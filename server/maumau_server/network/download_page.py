@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from maumau_protocol.address import Address, is_link_local
+from maumau_protocol.link.address import Address, is_link_local
 
 _WORDS = {
     "en": {

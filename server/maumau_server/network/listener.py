@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from maumau_protocol.address import Address, is_link_local, is_loopback
-from maumau_protocol.support.computer import lan_addresses
+from maumau_protocol.link.address import Address, is_link_local, is_loopback
+from maumau_protocol.system.computer import lan_addresses
 
 _ADDRESSES_KEPT_SECONDS = 5
 

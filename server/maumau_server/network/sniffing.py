@@ -4,8 +4,8 @@ import ssl
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from maumau_protocol.link.tls import FIRST_BYTE
 from maumau_protocol.replies import Bye
-from maumau_protocol.tls import FIRST_BYTE
 
 from . import limits
 from .connection import Connection, Handler

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib import metadata, util
 from pathlib import Path
 
-from maumau_protocol.support.computer import zipapp
+from maumau_protocol.system.computer import zipapp
 
 # The server goes in too, so that a guest can play solo or host the next party.
 _OURS = ("maumau_protocol", "maumau_client", "maumau_server")

@@ -5,8 +5,8 @@ import logging
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from maumau_protocol.address import is_loopback
-from maumau_protocol.support.organiser_file import OrganiserFile, write_organiser_file
+from maumau_protocol.link.address import is_loopback
+from maumau_protocol.organiser import OrganiserFile, write_organiser_file
 
 from ..network.certificate import Certificate
 from ..network.discovery import answering_searches

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import logging
 
-from maumau_protocol.address import Address, is_loopback
+from maumau_protocol.link.address import Address, is_loopback
 
 from ..network.server import Server
 from .terminal import Terminal

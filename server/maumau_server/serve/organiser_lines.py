@@ -1,9 +1,9 @@
 """The organiser's words as lines of a terminal, and the answers to them."""
 
+from maumau_protocol import organiser as organiser_words
+from maumau_protocol.organiser import usage
 from maumau_protocol.replies import Organised
 from maumau_protocol.requests import Organise
-from maumau_protocol.support import organiser_words
-from maumau_protocol.support.organiser_words import usage
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Attendee
 

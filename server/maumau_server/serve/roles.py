@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from maumau_protocol.address import Address, is_loopback
+from maumau_protocol.link.address import Address, is_loopback
 
 from ..network.listener import Listener
 from ..standby.follow_code import follow_command

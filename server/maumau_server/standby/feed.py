@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from maumau_protocol.address import Address
 from maumau_protocol.codec import GREETING_LIMITS
 from maumau_protocol.framing import frame
+from maumau_protocol.link.address import Address
 from maumau_protocol.schema import Tagged
 
 from ..network import limits

@@ -4,7 +4,7 @@ import hmac
 import secrets
 import unicodedata
 
-from maumau_protocol.address import Address
+from maumau_protocol.link.address import Address
 
 # Crockford's base 32, made for copying by hand. A code has 80 bits, which is too many to work
 # out from a proof.

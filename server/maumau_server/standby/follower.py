@@ -9,13 +9,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from maumau_protocol.address import Address
-from maumau_protocol.channel import Channel, LinkError
 from maumau_protocol.codec import ProtocolError
 from maumau_protocol.framing import frame
-from maumau_protocol.redial import look_for
+from maumau_protocol.link.address import Address
+from maumau_protocol.link.channel import Channel, LinkError
+from maumau_protocol.link.redial import look_for
 from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Bye
-from maumau_protocol.support.private_file import write_private
+from maumau_protocol.system.files import write_private
 
 from ..network import limits
 from ..network.admission import computer_name

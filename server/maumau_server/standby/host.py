@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from maumau_protocol.address import Address
-from maumau_protocol.channel import LinkError
 from maumau_protocol.codec import ProtocolError, read
 from maumau_protocol.framing import frame
+from maumau_protocol.link.address import Address
+from maumau_protocol.link.channel import LinkError
 from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Standby
 from maumau_protocol.text import tidy
 

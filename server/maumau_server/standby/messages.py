@@ -8,7 +8,7 @@ from typing import Any
 
 from maumau_protocol.codec import ProtocolError, read
 from maumau_protocol.schema import Tagged, schema
-from maumau_protocol.support.release import RELEASE
+from maumau_protocol.system.release import RELEASE
 
 from ..store.migrations import MIGRATIONS
 from ..store.saving import Statement

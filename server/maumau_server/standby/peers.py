@@ -5,9 +5,9 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from maumau_protocol.address import Address
-from maumau_protocol.channel import Channel, LinkError
-from maumau_protocol.discovery import search
+from maumau_protocol.link.address import Address
+from maumau_protocol.link.channel import Channel, LinkError
+from maumau_protocol.link.discovery import search
 
 from .role import Role
 

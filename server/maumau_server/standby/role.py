@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from maumau_protocol.address import Address
 from maumau_protocol.codec import ProtocolError, pack, read, unpack
+from maumau_protocol.link.address import Address
 from maumau_protocol.schema import schema
-from maumau_protocol.support.private_file import write_private
+from maumau_protocol.system.files import write_private
 
 from ..store.errors import StoreError
 from .settings import PartySettings

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from maumau_protocol.address import Address
-from maumau_protocol.channel import LinkError
+from maumau_protocol.link.address import Address
+from maumau_protocol.link.channel import LinkError
 from maumau_protocol.replies import Standby
 
 from ..network.connection import Connection

@@ -6,8 +6,8 @@ from itertools import count
 
 from maumau_protocol.requests import BOT_LEVELS, Adjust, ManageTable
 from maumau_protocol.rules import PRESETS, Rules, RulesError
-from maumau_protocol.support.rule_files import MAX_TURN_SECONDS
-from maumau_protocol.support.spelling import plain_name
+from maumau_protocol.rules.rule_files import MAX_TURN_SECONDS
+from maumau_protocol.rules.spelling import plain_name
 from maumau_protocol.views import Settings
 
 from ..older_clients import check_can_play

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from maumau_protocol.events import Drew
 from maumau_protocol.rules import Rules
-from maumau_protocol.support.ranking import rank_key
+from maumau_protocol.rules.ranking import rank_key
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Score, Settings, SheetLine
 

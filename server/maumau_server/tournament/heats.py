@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from maumau_protocol.support.ranking import rank_key
+from maumau_protocol.rules.ranking import rank_key
 
 from ..saved_format import SavedHeat, SavedStanding
 from ..tables.table import Table

@@ -5,7 +5,9 @@ from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any
 
-from maumau_protocol.card_table import (
+from maumau_protocol.cards import Card
+from maumau_protocol.rules import Rules
+from maumau_protocol.rules.card_table import (
     CARD_KEYS,
     LIST_KEYS,
     SELECTORS,
@@ -13,9 +15,7 @@ from maumau_protocol.card_table import (
     cards_of,
     selectors_for,
 )
-from maumau_protocol.cards import Card
-from maumau_protocol.rules import Rules
-from maumau_protocol.support.rule_editing import card_choices, with_card
+from maumau_protocol.rules.rule_editing import card_choices, with_card
 
 from ...phrases import rules as phrases
 from ..base import Key, Screen, Ui

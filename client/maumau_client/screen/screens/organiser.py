@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from maumau_protocol import organiser as organiser_words
 from maumau_protocol import replies
 from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
-from maumau_protocol.support import organiser_words
 from maumau_protocol.text import MAX_CHAT
 from maumau_protocol.views import Attendee
 

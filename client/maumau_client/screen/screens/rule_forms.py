@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from maumau_protocol import requests
 from maumau_protocol.rules import CHOICES, CLASSIC, Rules, RuleValue, is_allowed
-from maumau_protocol.support.rule_editing import is_playable, with_rule
+from maumau_protocol.rules.rule_editing import is_playable, with_rule
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from maumau_protocol.discovery import Found
+from maumau_protocol.link.discovery import Found
 
 from ...connect import parse_address
 from ...phrases import party

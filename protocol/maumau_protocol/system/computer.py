@@ -7,7 +7,7 @@ import zipimport
 from contextlib import suppress
 from pathlib import Path
 
-from ..address import DEFAULT_PORT, is_loopback
+from ..link.address import DEFAULT_PORT, is_loopback
 
 _ELSEWHERE = "203.0.113.254"  # Reserved for examples, so only a default route leads there.
 

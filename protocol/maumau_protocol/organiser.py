@@ -1,6 +1,10 @@
-"""What an organiser types, wherever they type it. docs/organising.md explains each word."""
+"""Organiser commands as typed, and the file that makes its reader the organiser."""
 
-from ..requests import Organise
+from pathlib import Path
+
+from .requests import Organise
+from .schema import schema
+from .system.files import load_json, save_json
 
 # Each word, and what follows it. Brackets mark what may be left out.
 WORDS = {
@@ -38,3 +42,26 @@ def parse(line: str) -> Organise:
     word = _SPELLINGS.get(word.lower(), word.lower())
     confirm = word == "ban" and rest.endswith(CONFIRM)
     return Organise(word, (rest.removesuffix(CONFIRM) if confirm else rest).strip(), confirm)
+
+
+_FILE, _FORMAT = "organiser.json", 1
+
+
+@schema
+class OrganiserFile:
+    """In a running server's data folder."""
+
+    server: str  # Its id.
+    host: str
+    port: int
+    key: str
+    fingerprint: str = ""  # Of its certificate. The key is sent to no other.
+
+
+def write_organiser_file(folder: Path, content: OrganiserFile) -> None:
+    save_json(folder / _FILE, content, _FORMAT)
+
+
+def read_organiser_file(folder: Path) -> OrganiserFile | None:
+    """Raises UnreadableFile."""
+    return load_json(folder / _FILE, OrganiserFile, _FORMAT)

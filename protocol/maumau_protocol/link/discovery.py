@@ -6,11 +6,11 @@ import time
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
+from ..codec import GREETING_LIMITS, ProtocolError, pack, read, unpack
+from ..replies import ServerInfo
+from ..requests import VERSION, Probe
+from ..system.computer import lan_addresses
 from .address import DEFAULT_PORT, Address, is_loopback
-from .codec import GREETING_LIMITS, ProtocolError, pack, read, unpack
-from .replies import ServerInfo
-from .requests import VERSION, Probe
-from .support.computer import lan_addresses
 
 DISCOVERY_PORT = DEFAULT_PORT
 MAX_DATAGRAM = 1024

@@ -9,8 +9,8 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
-from .cards import JOKER, RANKS, SUITS, Card, rank_of
-from .schema import schema
+from ..cards import JOKER, RANKS, SUITS, Card, rank_of
+from ..schema import schema
 
 RuleValue = bool | int | str
 

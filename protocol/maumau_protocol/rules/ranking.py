@@ -1,6 +1,6 @@
 """Who leads a match. The server names the winners by it, and clients list the players."""
 
-from ..rules import Rules
+from . import Rules
 
 
 def rank_key(rules: Rules, wins: int, points: int) -> tuple[int, int]:

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from ..card_table import SELECTORS, RuleValue
 from ..text import visible
+from .card_table import SELECTORS, RuleValue
 
 YES = ("true", "yes", "on", "y", "1", "ja", "an")
 NO = ("false", "no", "off", "n", "0", "nein", "aus")

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from ..card_table import (
+from ..cards import Card, cards_in
+from . import Rules, RulesError
+from .card_table import (
     CARD_CHOICES,
     LIST_KEYS,
     SELECTORS,
@@ -12,8 +14,6 @@ from ..card_table import (
     default_effect,
     selectors_for,
 )
-from ..cards import Card, cards_in
-from ..rules import Rules, RulesError
 
 _Entries = dict[str, dict[str, Any]]
 

@@ -4,7 +4,7 @@ import ipaddress
 import re
 from typing import NamedTuple, Self
 
-from .text import visible
+from ..text import visible
 
 DEFAULT_PORT = 6286
 

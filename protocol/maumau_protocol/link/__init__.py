@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from ..replies import MAX_STANDBY_ADDRESSES, Reply, Standby, Welcome
+from ..requests import Join, Move, Ping, Pong, Request
 from .address import Address, is_loopback
 from .channel import SILENCE_SECONDS, Channel, LinkError
 from .redial import Redial
-from .replies import MAX_STANDBY_ADDRESSES, Reply, Standby, Welcome
-from .requests import Join, Move, Ping, Pong, Request
 from .resume import ResumeState
 from .tls import fingerprint
 from .trust import Doubt, KnownServers
@@ -35,9 +35,8 @@ class Link:
 
     `token` maps a server's identity to this player's secret for it; the default lasts as long
     as the link. `join` is where to go unless a seat is waiting. After `patience` seconds
-    without a server the link gives up. `understands` names the `requests.FEATURES` that the
-    program can deal with, and `move_code` takes the name over from another computer. Entering
-    and iterating raise LinkError.
+    without a server the link gives up. `move_code` takes the name over from another computer.
+    Entering and iterating raise LinkError.
 
     The link encrypts if the server can, and checks its key against `known`, which by default
     lasts as long as the link. `confirm` decides about a server that is in doubt. Without it, the
@@ -53,7 +52,6 @@ class Link:
         password: str | None = None,
         token: Callable[[str], str] | None = None,
         patience: float = math.inf,
-        understands: Iterable[str] = (),
         move_code: str | None = None,
         known: KnownServers | None = None,
         confirm: Callable[[Doubt], Awaitable[bool]] | None = None,
@@ -68,7 +66,7 @@ class Link:
         self._patience = patience
         self._known = known or KnownServers()
         self._confirm = confirm
-        self._resume = ResumeState(name, join, tuple(understands))
+        self._resume = ResumeState(name, join)
         self._standby: list[Address] = []
         self._former_host: list[Address] = []
         self._channel: Channel | None = None  # Set while requests may be sent.

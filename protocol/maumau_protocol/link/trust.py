@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..codec import ProtocolError, read, to_plain
+from ..schema import schema
+from ..system.files import write_private
 from .address import Address
 from .channel import Channel
-from .codec import ProtocolError, read, to_plain
-from .schema import schema
-from .support.private_file import write_private
 from .tls import fingerprint
 
 FORMAT = 1

@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import Any
 
+from ..cards import RANKS, Card, cards_in, ranks_in
 from .card_table import (
     CardRule,
     CardTable,
@@ -16,7 +17,6 @@ from .card_table import (
 )
 from .card_table import RulesError as RulesError
 from .card_table import RuleValue as RuleValue
-from .cards import RANKS, Card, cards_in, ranks_in
 
 EFFECTS = ("draw", "skip", "wish", "reverse", "again")
 MAX_DECKS = 250

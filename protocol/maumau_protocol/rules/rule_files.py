@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, CardRule, in_words
-from ..rules import ABOUT, CHOICES, CLASSIC, PRESETS, Rules, RulesError, allowed, is_allowed
+from ..system.files import decode
 from ..text import scrub, tidy_chat
 from ..views import Settings
-from . import loose_toml
+from . import ABOUT, CHOICES, CLASSIC, PRESETS, Rules, RulesError, allowed, is_allowed, loose_toml
+from .card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, CardRule, in_words
 from .spelling import choice_of, nearest, nearest_selector, plain_name, selector_of
-from .text_files import decode
 
 FORMAT = 2
 MAX_BYTES = 2**20

@@ -1,7 +1,7 @@
 """Where a client was when its link broke, and what it must say again."""
 
-from .replies import Lobby, Refused, Reply, Update, Welcome
-from .requests import VERSION, Call, Hello, Join, Leave, Move, Request
+from ..replies import Lobby, Refused, Reply, Update, Welcome
+from ..requests import VERSION, Call, Hello, Join, Leave, Move, Request
 
 
 class ResumeState:
@@ -11,10 +11,9 @@ class ResumeState:
     waits for the decision that it answers.
     """
 
-    def __init__(self, name: str, join: Join | None, understands: tuple[str, ...] = ()) -> None:
+    def __init__(self, name: str, join: Join | None) -> None:
         self._name = name
         self._join = join
-        self._understands = understands
         self._table: int | None = None
         self._seen = 0
         self._decision: int | None = None
@@ -25,7 +24,7 @@ class ResumeState:
 
     def hello(self, token: str, password: str | None) -> Hello:
         where = (self._join, self._table, self._seen)
-        return Hello(VERSION, self._name, token, password, *where, self._understands)
+        return Hello(VERSION, self._name, token, password, *where)
 
     def other_server(self) -> None:
         """Its tables and decisions may have the same numbers, but are not the same."""

@@ -5,13 +5,13 @@ import socket
 from contextlib import suppress
 from typing import Any, Self
 
+from ..codec import REPLY_LIMITS, ProtocolError, read, reader_for, unpack
+from ..framing import Splitter, frame
+from ..replies import Bye, Reply, ServerInfo
+from ..requests import VERSION, Ping, Pong, Probe
+from ..schema import Tagged
+from ..system.computer import send_at_once
 from .address import Address
-from .codec import REPLY_LIMITS, ProtocolError, read, reader_for, unpack
-from .framing import Splitter, frame
-from .replies import Bye, Reply, ServerInfo
-from .requests import VERSION, Ping, Pong, Probe
-from .schema import Tagged
-from .support.computer import send_at_once
 from .tls import FIRST_BYTE, Tls, client_context
 
 # The server pings every 1.4 s, so this is three pings missed.

@@ -1,0 +1,63 @@
+"""Reading text files, and keeping small private ones that carry a format number."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from ..codec import ProtocolError, read, to_plain
+
+T = TypeVar("T")
+
+
+class UnreadableFile(Exception):
+    """The text names the file and the cause."""
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, -16 or -32, to text with plain line ends."""
+    text = data.decode(json.detect_encoding(data), errors)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    # Files that were joined together have a byte order mark in the middle.
+    return text.replace("\ufeff", "")
+
+
+def line_of(error: UnicodeDecodeError) -> int:
+    """The line, from 1, in which `decode` met a bad byte."""
+    return decode(error.object[: error.start], "replace").count("\n") + 1
+
+
+def write_private(path: Path, text: str) -> None:
+    """The file holds either all of the text or what it held before. Raises OSError."""
+    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def save_json(path: Path, value: object, version: int) -> None:
+    """Store a schema value with its format number. Raises OSError."""
+    write_private(path, json.dumps({"format": version} | to_plain(value), default=to_plain) + "\n")
+
+
+def load_json(path: Path, kind: type[T], version: int) -> T | None:
+    """Read a file of this format or an earlier one. None if there is no file."""
+    try:
+        plain = json.loads(path.read_bytes())
+        if type(plain) is not dict or plain.get("format") not in range(1, version + 1):
+            raise UnreadableFile(f"{path} is in a format that this release does not know")
+        return read(kind, plain)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise UnreadableFile(f"{path} cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError, ProtocolError):
+        raise UnreadableFile(f"{path} is damaged") from None
