@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from maumau_client.cli import make_parser
-from maumau_client.words import Words
+from maumau_client.text.words import Words
 from maumau_protocol import requests
 from maumau_protocol.framing import frame
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS

@@ -7,10 +7,10 @@ from maumau_protocol import SUITS, Link, events, replies, requests, suit_of
 from maumau_protocol.link.discovery import Found
 
 from .model import Model
-from .phrases import party, turn
 from .session import Session
 from .start_options import Failure, StartOptions
-from .words import Words
+from .text import party, turn
+from .text.words import Words
 
 # What these refuse will not work on a second try either.
 _HOPELESS = ("too_few_cards", "tournament_full")

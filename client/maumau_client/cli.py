@@ -26,7 +26,7 @@ from .connect import Connector, Quit, move_code_in, parse_address
 from .profile import FACES, Profile
 from .saved_games import Games, read_file
 from .start_options import SOLO_BOTS, Failure, StartOptions
-from .words import LANGUAGES, Words, system_language
+from .text.words import LANGUAGES, Words, system_language
 
 # No two flags of one group go together.
 _CLASHES = [
@@ -152,13 +152,13 @@ async def _connect_and_play(
 
         await connector.run(Autoplay(words))
     elif plain:
-        from .plain.console import console
-        from .plain.mode import LineMode
+        from .line_mode.console import console
+        from .line_mode.mode import LineMode
 
         await connector.run(LineMode(console(), profile, words))
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with _no_collecting():
-            from .screen.frontend import full_screen
+            from .fullscreen.frontend import full_screen
 
         await full_screen(profile, words, connector.run)
     else:

@@ -17,12 +17,12 @@ from maumau_protocol.text import MAX_NAME, is_name, scrub, tidy, visible
 from maumau_protocol.views import Settings
 
 from .host_or_standby import Hosting, Player
-from .phrases import organiser
 from .profile import Profile
 from .saved_games import Games
 from .session import Session
 from .start_options import Failure, StartOptions
-from .words import Words
+from .text import organiser
+from .text.words import Words
 
 _AUTOPLAY_PATIENCE = 120
 

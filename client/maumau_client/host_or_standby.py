@@ -13,7 +13,7 @@ from maumau_protocol.organiser import read_organiser_file
 
 from .own_server import NotStarted, OwnServer, server_for
 from .start_options import Failure, StartOptions
-from .words import Words
+from .text.words import Words
 
 _RESTART_SECONDS = 0.5
 _RETURN_SECONDS = 5  # After a hand-over, for our own link to reach the new host.

@@ -13,7 +13,7 @@ from maumau_protocol.schema import schema
 from maumau_protocol.system.files import write_private
 from maumau_protocol.text import name_key
 
-from .words import LANGUAGES
+from .text.words import LANGUAGES
 
 FORMAT = 1
 FACES = ("french", "german", "swiss")

@@ -13,9 +13,9 @@ from maumau_protocol.system.files import write_private
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
-from .phrases import rules as phrases
 from .start_options import Failure
-from .words import Words
+from .text import rules as phrases
+from .text.words import Words
 
 MAX_SAVED = 200
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")

@@ -1,7 +1,7 @@
 import pytest
 
-from maumau_client.screen.widgets.canvas import Canvas
-from maumau_client.screen.widgets.text import clip, width_of, wrap
+from maumau_client.tui.canvas import Canvas
+from maumau_client.tui.cells import clip, width_of, wrap
 
 
 @pytest.mark.parametrize(

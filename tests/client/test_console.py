@@ -7,7 +7,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from maumau_client.plain.console import Prompt
+from maumau_client.line_mode.console import Prompt
 
 
 def first_line(*bursts, gap):

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from maumau_client.own_server import server_for
-from maumau_client.phrases import rules as phrases
 from maumau_client.saved_games import MAX_SAVED, Games
 from maumau_client.start_options import Failure, StartOptions
-from maumau_client.words import LANGUAGES, Words
+from maumau_client.text import rules as phrases
+from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
 from maumau_protocol.rules.rule_files import settings_from
 from maumau_protocol.views import Settings

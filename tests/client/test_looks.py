@@ -6,10 +6,10 @@ import re
 import pytest
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from maumau_client.screen.painter import Painter
-from maumau_client.screen.widgets.canvas import Canvas
-from maumau_client.screen.widgets.celebration import CHAMPION_SECONDS
-from maumau_client.screen.widgets.large_print import large_print
+from maumau_client.fullscreen.drawing.celebration import CHAMPION_SECONDS
+from maumau_client.tui.canvas import Canvas
+from maumau_client.tui.large_print import large_print
+from maumau_client.tui.painter import Painter
 from maumau_protocol import events, replies, requests
 from maumau_protocol.cards import CARDS
 from maumau_protocol.rules import Rules

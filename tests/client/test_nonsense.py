@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from maumau_client.plain.commands import Commands
-from maumau_client.plain.narrator import Narrator
+from maumau_client.line_mode.commands import Commands
+from maumau_client.line_mode.narrator import Narrator
 from maumau_client.profile import Profile
-from maumau_client.screen.widgets.text import width_of
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
-from maumau_client.words import Words
+from maumau_client.text.words import Words
+from maumau_client.tui.cells import width_of
 from maumau_protocol import replies, requests
 from maumau_protocol.codec import ProtocolError, pack, reader_for, unpack
 from tests.support.mutations import example, spoil

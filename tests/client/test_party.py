@@ -2,7 +2,7 @@
 
 import re
 
-from maumau_client.screen.screens.wall import PAGE_SECONDS
+from maumau_client.fullscreen.wall import PAGE_SECONDS
 from maumau_protocol import events, requests
 from maumau_protocol.rules import PRESETS, Rules
 from maumau_protocol.views import Settings

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from maumau_client.plain.typed_cards import parse_card, parse_suit
-from maumau_client.words import Words
+from maumau_client.line_mode.typed_cards import CardReader
+from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.cards import ALL_CARDS, SUITS
 from maumau_protocol.rules import PRESETS, Rules
@@ -13,6 +13,8 @@ from maumau_server.store.saving import Store
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.programs import CLIENT, run
+
+CARDS = CardReader(Words("en"))
 
 
 @pytest.mark.parametrize(
@@ -26,6 +28,7 @@ from tests.support.programs import CLIENT, run
         ("JC h MAU", ("JC", "H", True)),
         ("qd mau-mau!", ("QD", None, True)),
         ("Kreuz Bube Herz", ("JC", "H", False)),
+        ("herz acht", ("8H", None, False)),
         ("joker hearts", ("XX", "H", False)),
         ("Eichel Unter Schellen", ("JC", "D", False)),
         ("7x", None),
@@ -34,15 +37,15 @@ from tests.support.programs import CLIENT, run
     ],
 )
 def test_cards_as_people_type_them(typed, meant):
-    assert parse_card(typed) == meant
+    assert CARDS.card(typed) == meant
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("faces", ["french", "german", "swiss"])
 def test_every_card_and_suit_can_be_typed_as_it_is_said(language, faces):
     words = Words(language, spoken=True).at(Rules(faces=faces))
-    assert tuple(parse_card(words.card(card)).card for card in ALL_CARDS) == ALL_CARDS
-    assert tuple(parse_suit(words.suit(suit))[0] for suit in SUITS) == SUITS
+    assert tuple(CARDS.card(words.card(card)).card for card in ALL_CARDS) == ALL_CARDS
+    assert tuple(CARDS.suit(words.suit(suit))[0] for suit in SUITS) == SUITS
 
 
 def test_a_game_with_its_own_faces_and_calls_is_played_to_the_loser(tmp_path):

@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from maumau_client.plain.mode import LineMode
-from maumau_client.plain.typed_cards import parse_card
+from maumau_client.fullscreen.computers import Decision
+from maumau_client.line_mode.mode import LineMode
+from maumau_client.line_mode.typed_cards import CardReader
 from maumau_client.profile import Profile
-from maumau_client.screen.screens.computers import Decision
-from maumau_client.words import Words
+from maumau_client.text.words import Words
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
 from maumau_protocol.rules.spelling import selector_of
@@ -98,7 +98,7 @@ def test_line_mode_puts_two_questions_one_after_the_other(tmp_path):
 
 @pytest.mark.parametrize("typed", ["eichel daus", "laub 7", "schelle 7"])
 def test_a_card_that_can_be_played_by_its_name_can_be_edited_by_it(typed):
-    assert selector_of(typed) == parse_card(typed, ()).card
+    assert selector_of(typed) == CardReader(Words("en")).card(typed).card
 
 
 def test_line_mode_lists_earlier_rounds(tmp_path):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from maumau_client.screen.widgets.text import width_of
+from maumau_client.tui.cells import width_of
 from maumau_protocol import events, requests
 from maumau_protocol.rules import CLASSIC, Rules
 from tests.support.party import Party

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from maumau_client.words import LANGUAGES, Words
+from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import ALL_CARDS, SUITS
 from maumau_protocol.rules import CHOICES, PRESETS, Rules

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from maumau_client.phrases.organiser import doubt
-from maumau_client.words import Words
+from maumau_client.text.organiser import doubt
+from maumau_client.text.words import Words
 from maumau_protocol import Address, Doubt
 from tests.support.programs import CLIENT, free_address, run
 

@@ -6,9 +6,9 @@ import pytest
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.keys import Keys
 
-from maumau_client.keyboard import Keyboard
-from maumau_client.screen.inputs import Inputs
-from maumau_client.screen.widgets.text_field import TextField
+from maumau_client.tui.inputs import Inputs
+from maumau_client.tui.keyboard import Keyboard
+from maumau_client.tui.text_field import TextField
 from maumau_protocol import events
 from maumau_protocol.rules import Rules
 from tests.support.party import Party

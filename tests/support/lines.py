@@ -1,12 +1,12 @@
 """Line mode without a terminal, as a guest at a party."""
 
-from maumau_client.plain.commands import Commands
-from maumau_client.plain.narrator import Narrator
+from maumau_client.line_mode.commands import Commands
+from maumau_client.line_mode.narrator import Narrator
 from maumau_client.profile import Profile
 from maumau_client.saved_games import Games
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
-from maumau_client.words import Words
+from maumau_client.text.words import Words
 from tests.support.party import Guest
 
 

@@ -1,11 +1,11 @@
 """The full-screen client without a terminal, as a guest at a party."""
 
+from maumau_client.fullscreen.controller import Controller
 from maumau_client.profile import Profile
 from maumau_client.saved_games import Games
-from maumau_client.screen.controller import Controller
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
-from maumau_client.words import Words
+from maumau_client.text.words import Words
 from tests.support.party import Guest
 
 

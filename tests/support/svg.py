@@ -3,8 +3,8 @@
 from collections import defaultdict
 from xml.sax.saxutils import escape
 
-from maumau_client.screen.style import attributes
-from maumau_client.screen.widgets.text import cells_of
+from maumau_client.fullscreen.style import attributes
+from maumau_client.tui.cells import cells_of
 
 WIDTH, HEIGHT, MARGIN = 10, 20, 12
 DARK = {

@@ -1,0 +1,58 @@
+"""Shares a window between the players, the piles and the log."""
+
+from typing import NamedTuple
+
+from ...tui.canvas import Canvas
+from .cards import Size, chip, draw_backs, draw_face, with_suits
+from .player_line import draw_player_line
+from .round_table import draw_round_table
+from .scene import Scene
+
+
+class Areas(NamedTuple):
+    pile: Canvas
+    log: Canvas  # Left empty.
+
+
+def log_width(width: int) -> int:
+    return max(26, min(46, width // 4))
+
+
+def draw_round(canvas: Canvas, scene: Scene, size: Size | None, seated: bool = False) -> Areas:
+    """With no `size`, cards are words. `seated` says that the player's hand is drawn below."""
+    if size is None:
+        y = draw_player_line(canvas.area(0, 0, height=max(1, min(3, canvas.height - 3))), scene)
+        return Areas(
+            _draw_piles_as_words(canvas.area(0, y, height=1), scene), canvas.area(0, y + 1)
+        )
+    split = canvas.width - log_width(canvas.width) - 1
+    if pile := draw_round_table(canvas.area(0, 0, split), scene, seated):
+        return Areas(pile, canvas.area(split + 1, 0))
+
+    room = max(1, min(canvas.height - size.height - 1, canvas.height // 3))
+    y = draw_player_line(canvas.area(0, 0, height=room), scene)
+    middle = canvas.area(0, y + 1 if canvas.height - y > size.height else y)
+    split = max(2 * size.width + 20, middle.width * 2 // 5)
+    cloth = middle.area(0, 0, split + 1).cover("cloth")
+    return Areas(_draw_piles(cloth, scene, size), middle.area(split + 2, 0))
+
+
+def _draw_piles(canvas: Canvas, scene: Scene, size: Size) -> Canvas:
+    y = max(0, (canvas.height - size.height) // 2)
+    pile = canvas.area(2, y, *size)
+    draw_backs(pile, size, label=str(scene.round.pile))
+    draw_face(canvas.area(size.width + 4, y), scene.words, scene.round.top, size)
+    beside = canvas.area(2 * size.width + 6, y + 1)
+    y = 0
+    for style, text in scene.demands():
+        y = beside.paragraph(y, text, style)
+    return pile
+
+
+def _draw_piles_as_words(canvas: Canvas, scene: Scene) -> Canvas:
+    style, top = chip(scene.words, scene.round.top)
+    pile_width = canvas.put(0, 0, f"[░{scene.round.pile}]", "faint")
+    x = canvas.put(pile_width + 1, 0, f"[{top}]", f"{style} strong")
+    for style, text in scene.demands():
+        x = canvas.spans(x + 1, 0, with_suits(text, style))
+    return canvas.area(0, 0, pile_width)

@@ -1,0 +1,73 @@
+"""The public part of a round, as the table, a replay and the wall all show it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from maumau_protocol.cards import Card
+from maumau_protocol.views import RoundView, SeatView
+
+from ...model import name_at
+from ...text.turn import absence, in_place
+from ...text.words import Words
+from ...tui.canvas import Line
+from ...tui.cells import clip
+from .motion import Flight
+
+
+class Scene(NamedTuple):
+    words: Words
+    round: RoundView
+    players: tuple[str, ...]
+    seats: Mapping[str, SeatView]
+    me: str = ""
+    flights: Sequence[Flight] = ()
+    open_hands: Sequence[Sequence[Card]] = ()  # In a replay.
+
+    @property
+    def my_seat(self) -> int | None:
+        return self.players.index(self.me) if self.me in self.players else None
+
+    def name(self, seat: int, width: int) -> str:
+        """With "(bot)" where that fits."""
+        name = name_at(self.players, seat)
+        if name == self.me:
+            return self.words("you")
+        view, marked = self.seats.get(name), f"{name} ({self.words('seat.bot')})"
+        return marked if view and view.bot and clip(marked, width) == marked else clip(name, width)
+
+    def notes(self, seat: int) -> Line:
+        """What is special about a seat, the most urgent first."""
+        words, round, name = self.words, self.round, name_at(self.players, seat)
+        notes = []
+        if seat in round.out:
+            notes.append(("good", in_place(words, round.out.index(seat) + 1)))
+        elif not round.counts[seat] and seat != round.turn:
+            notes.append(("faint", words("seat.left")))
+        elif seat in round.called:
+            notes.append(("loud", f"{words.call().upper()}!"))
+        elif seat in round.catchable and name != self.me:  # No nagging.
+            notes.append(("alert", words("seat.no_call")))
+        if (view := self.seats.get(name)) and (view.offline or view.stand_in):
+            notes.append(("alert", f"({absence(words, view)})"))
+        return notes
+
+    def label(self, seat: int) -> Line:
+        """A seat in one line."""
+        text = f"{self.name(seat, 20)} {self.round.counts[seat] or ''}".rstrip()
+        line = [("turn", f"▶ {text} ") if seat == self.round.turn else ("", text)]
+        return line + [(style, f" {note}") for style, note in self.notes(seat)]
+
+    def demands(self) -> Line:
+        """What the top card does not say by itself, the most urgent first."""
+        words, round, demands = self.words, self.round, []
+        if round.owed:
+            demands.append(("alert", words("pile.owed", count=round.owed)))
+        elif round.phase == "answer_skip":
+            demands.append(("alert", words("pile.skip")))
+        if round.wish:
+            demands.append(("strong", f"{words('pile.wished')} {words.suit(round.wish)}"))
+        elif round.free:
+            demands.append(("strong", words("pile.free")))
+        elif round.follow:
+            demands.append(("strong", words("pile.follow", card=words.card(round.follow))))
+        return demands

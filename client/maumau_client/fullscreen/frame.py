@@ -1,0 +1,119 @@
+"""The frame around every screen: the header, a banner, and the keys at the foot."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from maumau_protocol import replies
+
+from ..session import Session
+from ..text import turn
+from ..text.log import tell
+from ..text.words import Words
+from ..tui.canvas import Action, Canvas
+from ..tui.cells import width_of, wrap
+from ..tui.large_print import large_lines
+from .base import Key, Ui
+
+# In ASCII, single arrows would look like the keys < and >.
+_ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
+_ANNOUNCEMENT_SECONDS = 45
+# Where room is short, the least needed keys leave the foot first, from the right.
+_NEED = {"left": 1, "q": 2, "escape": 3, "?": 3, "m": 4, "d": 5, "enter": 6, "tab": 7}
+
+
+class Listed(NamedTuple):
+    cap: str
+    label: str
+    action: Action
+
+    @property
+    def width(self) -> int:
+        return width_of(f"{self.cap} {self.label}")
+
+
+def draw_header(
+    canvas: Canvas, words: Words, title: Sequence[str], session: Session | None
+) -> None:
+    end = _draw_status(canvas, words, session) if session else canvas.width
+    rest = "".join(f" · {part}" for part in title)
+    canvas.area(0, 0, end).spans(0, 0, [("strong", "Mau-Mau"), ("", rest)])
+
+
+def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
+    """Returns the room that is left for the title."""
+    model = session.model
+    if not model.online:
+        return canvas.right(canvas.width, 0, f" ○ {words('link.offline')} ", "alert banner") - 1
+    if not model.saving:
+        text, style = f"● {words('link.not_saving')}", "alert"
+    elif session.fingerprint is None:
+        text, style = f"● {words('link.unencrypted')}" if canvas.width >= 58 else "●!", "alert"
+    else:
+        text, style = f"● {words('link.online')}" if canvas.width >= 58 else "●", "good"
+    end = canvas.right(canvas.width, 0, text, style) - 2
+    if model.choices:
+        end = canvas.right(end, 0, f" {words('turn.yours')} ", "banner") - 1
+    if model.unread and canvas.height < 12:  # The log has little room to show them.
+        end = canvas.right(end, 0, f"↑{len(model.unread)}", "chat") - 1
+    return end
+
+
+def draw_banner(canvas: Canvas, ui: Ui) -> int:
+    """What concerns everyone: a stopped server, a pause, an announcement. Returns the rows used."""
+    words, session, model = ui.words, ui.session, ui.session.model
+    texts = [reason] if (reason := turn.hold_up(words, model)) else []
+    large = (model.party.reason or words("state.paused")) if model.party.paused else ""
+    if (entry := model.announcement) and isinstance(entry.what, replies.Announcement):
+        left = entry.at + _ANNOUNCEMENT_SECONDS - session.clock()
+        if left > 0 and (told := tell(words, entry, model.name)):
+            ui.redraw_in(left)
+            texts.append(told.text)
+            large = entry.what.text
+    lines = [line for text in texts for line in wrap(text, canvas.width - 2)]
+    if texts and session.options.wall:
+        parts = wrap(large.upper(), canvas.width // 5)
+        height = min(9 * len(parts), canvas.height - len(lines) - 2)
+        lines = ["", *large_lines(parts, canvas.width, height, words.ascii), *lines, ""]
+    lines = lines[: canvas.height]
+    for y, line in enumerate(lines):
+        canvas.put(0, y, " " * canvas.width, "announcement")
+        canvas.centre(y, line, "announcement")
+    return len(lines)
+
+
+def key_cap(words: Words, cap: str) -> str:
+    return _ASCII_CAPS.get(cap, cap) if words.ascii else cap
+
+
+def cap_of(words: Words, key: Key) -> str:
+    return key_cap(words, key.cap or key.name.capitalize())
+
+
+def key_rows(words: Words, keys: Sequence[Key], width: int, most: int) -> list[list[Listed]]:
+    """The listed keys, in `most` rows at most. The menu has those that are left out."""
+    shown = [key for key in keys if key.name and key.label and key.listed]
+    while len(rows := _in_rows(words, shown, width)) > most and len(shown) > 1:
+        shown.remove(min(reversed(shown), key=lambda key: _NEED.get(key.name, 0)))
+    return rows
+
+
+def _in_rows(words: Words, keys: Sequence[Key], width: int) -> list[list[Listed]]:
+    rows: list[list[Listed]] = []
+    used = 0
+    for key in keys:
+        listed = Listed(cap_of(words, key), words(f"key.{key.label}"), key.action)
+        if not rows or used + listed.width > width:
+            rows.append([])
+            used = 0
+        rows[-1].append(listed)
+        used += listed.width + 2
+    return rows
+
+
+def draw_keys(canvas: Canvas, rows: list[list[Listed]]) -> None:
+    for y, row in enumerate(rows):
+        x, gap = 0, 3 if sum(key.width + 3 for key in row) - 3 <= canvas.width else 2
+        for key in row:
+            end = canvas.spans(x, y, [("key", key.cap), ("", f" {key.label}")])
+            canvas.on_click(x, y, key.width, 1, key.action)
+            x = end + gap

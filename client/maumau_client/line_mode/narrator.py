@@ -1,0 +1,333 @@
+"""What line mode says: each message, and each thing that can be asked about, as sentences."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from maumau_protocol import Offline, events, replies
+from maumau_protocol.cards import Card
+from maumau_protocol.views import Settings, TableView
+
+from ..model import Entry, in_order, name_at, sheet_rounds
+from ..profile import Profile
+from ..session import Session
+from ..text import organiser, party, rules, turn
+from ..text.log import tell
+from ..text.words import Words
+
+_PLAYERS_NAMED = 6
+_LINES_LISTED = 20
+
+
+class Narrator:
+    def __init__(self, session: Session, profile: Profile, words: Words) -> None:
+        self._session = session
+        self._model = session.model
+        self._profile = profile
+        self._words = words
+        self._begin()
+
+    def _begin(self) -> None:
+        """What was last said is kept, so that it is not repeated while nothing changes."""
+        self._table_id: int | None = -1
+        self._settings: Settings | None = None
+        self._prompt: object = None
+        self._tournament: tuple[int, str] | None = None
+        self._mid_round: tuple[str, ...] = ()
+        self._catchable: str | None = None
+        self._in_tournament = self._may_enter = self._organises = False
+        self._pace: float | None = None
+        self._party_title = ""
+
+    def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
+        words, model = self._words, self._model
+        words.follow(model.rules, self._profile.preferences.faces)
+        match message:
+            case Offline():
+                yield words.form("plain.offline", message.code)
+            case replies.Welcome():
+                if is_new := self._session.server_is_new:
+                    self._begin()
+                yield words("plain.welcome" if is_new else "plain.online", name=model.name)
+                self._prompt = None
+                if not (self._session.fingerprint or self._session.options.solo):
+                    yield party.encryption(words, None)
+                if not message.saving:
+                    yield words("notice.saving_stopped")
+            case replies.Update():
+                yield from self._update(entries)
+                return
+            case replies.Lobby() if self._table_id is not None and not self._session.arriving:
+                self._table_id = self._prompt = None
+                yield from self.look()
+            case replies.Refused() if self._session.worth_showing(message):
+                yield turn.refusal(words, model, message, self._session.last_card)
+            case replies.Hint():
+                yield turn.hint(words, message)
+            case replies.Scores():
+                yield from self._scores(message)
+            case replies.Rounds():
+                for info in message.rounds[:_LINES_LISTED]:
+                    yield words(
+                        "plain.round", number=info.record, table=info.table, winner=info.winner
+                    )
+                if not message.rounds:
+                    yield words("nothing_yet")
+            case replies.Replay():
+                yield from self._replay(message)
+            case replies.Tournament():
+                yield from self._tournament_news(message)
+            case replies.Party():
+                yield from self._party_news(message)
+            case replies.Standby():
+                yield party.standby(words, message.name)
+            case replies.Organised() if message.do != "claim":
+                yield from organiser.outcome(words, message, self._session.address_for_friends)
+                if message.code == "shared_address":
+                    yield words("plain.ban_anyway")
+                elif message.code == "mid_round":
+                    yield words("plain.now_or_wait")
+            case replies.MoveCode():
+                address = self._session.address_for_friends
+                yield from organiser.move_code(words, model.name, message.code, address)
+        yield from self._log(entries)
+
+    def _party_news(self, now: replies.Party) -> Iterator[str]:
+        words, me = self._words, self._model.name
+        if now.title and now.title != self._party_title:
+            self._party_title = now.title
+            yield words("server.party", title=now.title)
+        if me in now.organisers and not self._organises:  # Once, and not after each break.
+            self._organises = True
+            yield words("plain.organiser")
+
+    def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
+        words, model = self._words, self._model
+        state = party.tournament_state(words, tournament, model.name)
+        starts_it = tournament.opener == model.name or model.is_organiser
+        # Only whoever waits to start it needs to hear of each entry.
+        counted = tournament if starts_it else replace(tournament, entrants=())
+        news = tournament.number, party.tournament_state(words, counted)
+        is_new = self._tournament is None or self._tournament[0] != tournament.number
+        if news != self._tournament:
+            self._tournament = news
+            if state != self._prompt:  # The final's table names the champion too.
+                yield state
+            if tournament.champion and model.table and model.table.stage:
+                self._prompt = state
+            own = party.league_lines(words, tournament).get(model.name)
+            if own and (tournament.champion or len(tournament.stages) > 1):
+                yield words("plain.standing", standing=own)
+        could_enter, self._may_enter = self._may_enter, model.may_enter
+        if model.may_enter and not could_enter:
+            yield words("plain.may_enter")
+        if is_new and tournament.state == "open" and tournament.opener == model.name:
+            yield words("plain.may_start")
+        if starts_it and tournament.mid_round != self._mid_round:
+            self._mid_round = tournament.mid_round
+            if tournament.mid_round and not tournament.waiting:
+                yield f"{party.mid_round(words, tournament)} {words('plain.start_or_wait')}"
+        # A table finishes before the tournament says who is through, and may be closed by then.
+        was_in, self._in_tournament = self._in_tournament, model.in_tournament
+        if model.in_tournament and not was_in:
+            yield words("tournament.entered")
+        if was_in and not model.in_tournament and tournament.state == "running":
+            self._prompt = words("waiting.out")
+            yield words("waiting.out")
+        elif (
+            model.table and model.table.stage and not model.round and tournament.state == "running"
+        ):
+            prompt = self._waiting_for()
+            if prompt and prompt != self._prompt:
+                self._prompt = prompt
+                yield prompt
+
+    def _log(self, entries: list[Entry]) -> Iterator[str]:
+        for entry in entries:
+            if told := tell(self._words, entry, self._model.name):
+                yield told.text
+
+    def _update(self, entries: list[Entry]) -> Iterator[str]:
+        words, model = self._words, self._model
+        if not (table := model.table):
+            return
+        if table.id != self._table_id:
+            self._table_id, self._settings, entries = table.id, None, entries[-_LINES_LISTED:]
+            yield words("plain.table", name=table.name)
+        yield from self._log(entries)
+        if table.settings != self._settings:
+            self._settings = table.settings
+            yield rules.summary(words, table.settings)
+        pace, self._pace = self._pace, table.bot_delay
+        if table.bot_delay not in (pace, None):
+            yield words("plain.pace", seconds=table.bot_delay)
+        kinds = {type(entry.what) for entry in entries}
+        if events.RoundEnded in kinds:
+            yield from self._result(table)
+        if events.RoundBegan in kinds and not model.legal:
+            yield from self.hand()
+        catchable, self._catchable = self._catchable, turn.catchable(model)
+        if self._catchable and self._catchable != catchable:
+            yield words("catchable", name=self._catchable)
+
+        stood_in = model.seat is not None and model.seat.stand_in
+        prompt: object = self._waiting_for()
+        if model.round:
+            prompt = stood_in or (model.round.decision if model.choices else None)
+        if prompt != self._prompt and prompt is not None:
+            yield from [words("plain.stand_in")] if stood_in and model.round else self.look()
+        self._prompt = prompt
+
+    def _result(self, table: TableView) -> Iterator[str]:
+        words, result = self._words, table.result
+        if result is None:
+            return
+        for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
+            if hand:
+                yield words("plain.left_with", name=name, cards=_cards(words, hand), points=points)
+        if names := [name_at(table.players, seat) for seat in result.places]:
+            order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
+            yield words("plain.places", places=order, loser=names[-1])
+        yield from self.players()
+
+    def _waiting_for(self) -> str | None:
+        model, table = self._model, self._model.table
+        if table is None or (self._session.options.solo and not table.finished):
+            return None  # The first solo round deals itself.
+        if model.is_host and not (table.paused_by or turn.hold_up(self._words, model)):
+            return self._words("plain.start")
+        return turn.between_rounds(self._words, model, table)
+
+    def look(self) -> Iterator[str]:
+        words, model = self._words, self._model
+        table, round = model.table, model.round
+        if table is None:
+            yield words("plain.lobby")
+            for info in model.lobby.tables if model.lobby else ():
+                state = party.table_state(words, info, model.tournament)
+                preset, players = rules.preset(words, info.rules), party.table_players(words, info)
+                yield words(
+                    "plain.listed", name=info.name, state=state, preset=preset, players=players
+                )
+        elif round is None:
+            yield self._waiting_for() or ""
+        else:
+            wish = f" {words('plain.wish', suit=words.suit(round.wish))}" if round.wish else ""
+            yield words("plain.top", card=words.card(round.top)) + wish
+            if round.follow and not round.wish:
+                yield words("plain.follow", card=words.card(round.follow))
+            step, count = -1 if round.reversed else 1, len(round.counts)
+            seats = [(round.turn + step * n) % count for n in range(1, count)]
+            holds = [
+                words("plain.holds", name=name_at(table.players, seat), cards=words.cards(held))
+                for seat in seats
+                if (held := round.counts[seat])
+            ]
+            yield words("plain.order", players=", ".join(holds[:_PLAYERS_NAMED]))
+            yield from self.hand()
+            if model.choices and model.choices.cards:
+                yield words("plain.fits", cards=_cards(words, model.choices.cards))
+                if turn.last_call_is_next(model):
+                    yield turn.card_does(words, model, model.choices.cards[0], self._session.armed)
+            prompt = turn.prompt(words, model, table, round)
+            if model.turn_ends is not None and model.online:
+                seconds = max(0, math.ceil(model.turn_ends - self._session.clock()))
+                prompt += f" {words('plain.seconds', count=seconds)}"
+            yield prompt
+
+    def hand(self) -> Iterator[str]:
+        words, model = self._words, self._model
+        if model.hand:
+            yield words("plain.hand", cards=_cards(words, model.hand.cards))
+        elif model.table and model.round and model.name in self._gone_out():
+            yield words("plain.gone_out")
+        elif model.round:
+            yield words("dealt_in_next" if model.seat else "watching")
+        else:
+            yield words("refused.round_over")
+
+    def _gone_out(self) -> list[str]:
+        table, round = self._model.table, self._model.round
+        return [name_at(table.players, seat) for seat in round.out] if table and round else []
+
+    def players(self) -> Iterator[str]:
+        words, model = self._words, self._model
+        if model.table is None:
+            yield words("lobby.here", names=", ".join(model.lobby.people if model.lobby else ()))
+            return
+        for seat in model.table.seats:
+            notes = turn.seat_notes(words, model, seat)
+            if held := turn.cards_held(model, seat.name):
+                notes.append(words.cards(held))
+            name = f"{seat.name} ({', '.join(notes)})" if notes else seat.name
+            yield words("plain.seat", name=name, wins=seat.wins, points=seat.points)
+
+    def sheet(self) -> Iterator[str]:
+        words, table = self._words, self._model.table
+        if not (table and table.sheet):
+            yield words("nothing_yet" if table else "refused.not_at_table")
+            return
+        for line, scored in sheet_rounds(table):
+            points = ", ".join(f"{name} {n}" for name, n in scored.items() if name != line.winner)
+            yield words("plain.sheet_round", number=line.round, winner=line.winner, points=points)
+        yield from self.players()
+
+    def tournament(self) -> Iterator[str]:
+        words, tournament = self._words, self._model.tournament
+        yield party.tournament_state(words, tournament, self._model.name)
+        if tournament is None:
+            return
+        yield party.tournament_plan(words, tournament)
+        yield party.tournament_ranking(words, tournament)
+        if tournament.mid_round:
+            yield party.mid_round(words, tournament)
+        yield from party.league_lines(words, tournament).values()
+        if not tournament.stages:
+            yield ", ".join(tournament.entrants)
+            return
+        stage = tournament.stages[-1]
+        yield party.stage_title(words, len(tournament.stages), stage, tournament)
+        for heat in stage.heats:
+            seats = [
+                words("plain.seat", name=s.name, wins=s.wins, points=s.points)
+                for s in heat.standings
+            ]
+            yield f"{party.heat_title(words, heat, tournament.rounds)}. {' '.join(seats)}"
+
+    def _scores(self, scores: replies.Scores) -> Iterator[str]:
+        words = self._words
+        info, evening = scores.party, words("scores.evening")
+        if info and (info.title or any(other.number > info.number for other in scores.parties)):
+            evening = party.title(info)
+        for title, board in (
+            (evening, scores.evening),
+            (words("scores.all_time"), scores.all_time),
+        ):
+            yield f"{title}:" if board else f"{title}: {words('nothing_yet')}"
+            for rank, s in enumerate(board, 1):
+                if rank > _LINES_LISTED and s.name != self._model.name:
+                    continue
+                figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
+                name = party.scorer(words, s)
+                line = words("plain.score", rank=rank, name=name, missed=s.missed_calls, **figures)
+                matches = words("plain.match_wins", count=s.match_wins) if s.match_wins else ""
+                yield f"{line} {matches}".strip()
+        if len(scores.parties) > 1 or any(info.champions for info in scores.parties):
+            for info in scores.parties[:_LINES_LISTED]:
+                line = words("plain.party", number=info.number, title=party.title(info))
+                champions = words("plain.champions", names=", ".join(info.champions))
+                yield f"{line} {champions}" if info.champions else line
+
+    def _replay(self, replay: replies.Replay) -> Iterator[str]:
+        words = self._words.at(replay.rules)
+        for number, step in enumerate(replay.steps, replay.start):
+            for event in step.events:
+                if told := tell(words, Entry(event, replay.players), self._model.name):
+                    yield told.text
+            if number in (0, replay.length - 1):
+                for name, hand in zip(replay.players, step.hands, strict=False):
+                    yield words("plain.open_hand", name=name, cards=_cards(words, hand))
+
+
+def _cards(words: Words, cards: tuple[Card, ...]) -> str:
+    return ", ".join(map(words.card, in_order(cards))) or words.cards(0)

@@ -1,0 +1,96 @@
+"""The log: one sentence for each event."""
+
+from typing import NamedTuple
+
+from maumau_protocol import events, replies
+
+from ..model import Entry, name_at
+from .words import Words
+
+_CHANGES = (
+    *("joined", "left", "removed", "given_up", "dropped"),
+    *("returned", "back", "timed_out", "stand_in", "host"),
+    *("called_away", "too_old"),
+)
+_HOST_ACTIONS = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass_host", "let_in")
+_MOST_CARDS_NAMED = 6
+
+
+class Told(NamedTuple):
+    text: str
+    tone: str  # "play", "loud", "chat" or "aside"
+
+
+def about(words: Words, key: str, name: str, me: str, **values: object) -> str:
+    return words.form(key, "you" if name == me else "", name=name, **values)
+
+
+def match_winners(words: Words, winners: tuple[str, ...], me: str) -> str:
+    if len(winners) == 1:
+        return about(words, "match_won", winners[0], me)
+    return words("match_shared", names=", ".join(winners))
+
+
+def pause(words: Words, party: replies.Party) -> str:
+    return words.form("party_paused", "for" if party.reason else "", reason=party.reason)
+
+
+def tell(words: Words, entry: Entry, me: str) -> Told | None:
+    event = entry.what
+
+    def of(seat: int, key: str, tone: str = "play", **values: object) -> Told:
+        return Told(about(words, key, name_at(entry.players, seat), me, **values), tone)
+
+    match event:
+        case events.Dealt():
+            return of(event.dealer, "dealt", card=words.card(event.top))
+        case events.Played(seat, card, wish):
+            if wish:
+                return of(seat, "wished", card=words.card(card), suit=words.suit(wish))
+            return of(seat, "cancelled" if event.cancels else "played", card=words.card(card))
+        case events.Drew(seat, count, why):
+            named = 0 < len(entry.drawn) <= _MOST_CARDS_NAMED
+            cards = ", ".join(map(words.card, entry.drawn)) if named else words.cards(count)
+            key = f"drew_{why}" if why in ("last_card", "missed_call") else "drew"
+            tone = "loud" if why == "missed_call" else "play"
+            return of(seat, key, tone, cards=cards, call=words.call(event.last))
+        case events.Passed() | events.Skipped() | events.Forfeited():
+            return of(event.seat, event.tag)
+        case events.Called():
+            return of(event.seat, "called", "loud", call=words.call(event.last))
+        case events.Won():
+            return of(event.seat, "won", "loud")
+        case events.WentOut():
+            return of(event.seat, "went_out", "loud", place=words.place(event.place))
+        case events.Reversed() | events.Refilled() | events.Stopped():
+            return Told(words(event.tag), "play")
+        case events.RoundBegan():
+            return Told(words("round_began", number=event.number), "aside")
+        case events.MatchEnded() if event.winners:
+            return Told(match_winners(words, event.winners, me), "loud")
+        case events.Presence() if event.change in _CHANGES:
+            return Told(about(words, event.change, event.name, me), "aside")
+        case events.Caught():
+            key = "caught_by_you" if event.by == me else "caught"
+            return Told(about(words, key, event.name, me, by=event.by), "loud")
+        case events.Configured():
+            return Told(about(words, "configured", event.name, me), "aside")
+        case events.Managed(do="call_off", name=""):
+            return Told(words("called_off"), "loud")
+        case events.Managed():
+            key = f"managed.{event.do}" if event.do in _HOST_ACTIONS else "managed"
+            return Told(about(words, key, event.name, me, other=event.other), "loud")
+        case events.JoinedLate():
+            return Told(about(words, "joined_late", event.name, me, points=event.points), "aside")
+        case events.Said():
+            return Told(f"{event.name}: {event.text}", "chat")
+        case events.Reacted():
+            return Told(f"{event.name}: {words.form('reaction', event.reaction)}", "chat")
+        case replies.Notice():
+            return Told(words.form("notice", event.code, code=event.code), "loud")
+        case replies.Announcement():
+            by = "by" if event.name else ""
+            return Told(words.form("announcement", by, name=event.name, text=event.text), "loud")
+        case replies.Party():
+            return Told(pause(words, event) if event.paused else words("party_resumed"), "loud")
+    return None

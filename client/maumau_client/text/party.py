@@ -1,0 +1,192 @@
+"""The room beyond one table: the list of tables, the leaderboard, the tournament."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from maumau_protocol import replies
+from maumau_protocol.cards import rank_of
+from maumau_protocol.link.discovery import Found
+from maumau_protocol.rules import Rules
+from maumau_protocol.views import Heat, Moment, PartyInfo, Score, SeatView, Stage, TableInfo
+
+from ..session import Session
+from ..start_options import StartOptions
+from . import rules
+from .log import about
+from .words import Words
+
+_MOST_NAMED = 8
+
+
+def ways_to_play(
+    words: Words, options: StartOptions, found: list[Found]
+) -> list[tuple[str, StartOptions]]:
+    """The menu for someone who gave no address."""
+    ways = []
+    for server in found:
+        info, address = server.info, server.address
+        label = words(
+            "find.server", name=info.name, address=address, people=info.people, tables=info.tables
+        )
+        ways.append((label, replace(options, address=address)))
+    if not (options.wall or options.watch or options.tournament):
+        ways.append((words("find.solo"), replace(options, solo=True, table=None)))
+    return [*ways, (words("find.serve"), replace(options, serve=True))]
+
+
+def no_single_server(words: Words, found: list[Found]) -> str:
+    addresses = ", ".join(str(server.address) for server in found)
+    if found:
+        return words("several_found", addresses=addresses)
+    return f"{words('none_found')} {words('find.help')}"
+
+
+def named(words: Words, name: str, bot: object) -> str:
+    return f"{name} ({words('seat.bot')})" if bot else name
+
+
+def scorer(words: Words, score: Score) -> str:
+    return named(words, score.name, score.bot)
+
+
+def title(info: PartyInfo) -> str:
+    """An evening without a name goes by its date."""
+    return info.title or time.strftime("%Y-%m-%d", time.localtime(info.began % 2**32))
+
+
+def table_state(words: Words, table: TableInfo, tournament: replies.Tournament | None) -> str:
+    heats = tournament.stages[-1].heats if tournament and tournament.stages else ()
+    if table.stage and any(heat.done and heat.table == table.name for heat in heats):
+        return words("tournament.done")
+    if table.locked and table.state == "waiting":
+        return words("state.locked")
+    return words.form("state", table.state, state=table.state, round=table.round)
+
+
+def table_players(words: Words, table: TableInfo) -> str:
+    return ", ".join(_seated(words, seat) for seat in table.seats) or words("nobody")
+
+
+def _seated(words: Words, seat: SeatView) -> str:
+    if seat.offline:
+        return f"{seat.name} ({words('seat.offline')})"
+    return named(words, seat.name, seat.bot)
+
+
+def is_final(stage: Stage, tournament: replies.Tournament | None = None) -> bool:
+    return len(stage.heats) == 1 and not (tournament and tournament.format == "league")
+
+
+def tournament_state(words: Words, tournament: replies.Tournament | None, me: str = "") -> str:
+    if tournament is None:
+        return words("tournament.none")
+    if tournament.champion:
+        return about(words, "tournament.champion", tournament.champion, me)
+    if tournament.state == "open" and tournament.waiting:
+        return words("tournament.waiting", count=len(tournament.entrants))
+    if tournament.state == "open":
+        key = "tournament.open_at" if tournament.starts_at else "tournament.open"
+        return words(key, at=tournament.starts_at, count=len(tournament.entrants))
+    if tournament.state != "running" or not tournament.stages:
+        return words("tournament.cancelled")
+    if tournament.format == "league":
+        stage, stages = len(tournament.stages), tournament.stage_count
+        return words("tournament.league_running", stage=stage, stages=stages)
+    final = is_final(tournament.stages[-1])
+    return words(
+        "tournament.final" if final else "tournament.running", stage=len(tournament.stages)
+    )
+
+
+def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
+    plan = words(
+        "tournament.plan",
+        size=tournament.table_size,
+        rounds=rules.match_length(words, tournament.rounds, 0),
+        preset=rules.preset(words, tournament.rules),
+    )
+    if tournament.format != "league":
+        return plan
+    league = words.form("tournament.league", tournament.stage_count, count=tournament.stage_count)
+    bots = words("tournament.bots_fill") if tournament.bots else ""
+    return f"{league} {plan} {bots}".strip()
+
+
+def ranking(words: Words, format: str | None, game: Rules) -> str:
+    if format == "league":
+        return words("tournament.ranking.league")
+    return words.form("tournament.ranking", game.rank_by)
+
+
+def tournament_ranking(words: Words, tournament: replies.Tournament) -> str:
+    return ranking(words, tournament.format, tournament.rules)
+
+
+def league_lines(words: Words, tournament: replies.Tournament) -> dict[str, str]:
+    """The standings, by name."""
+    lines = {}
+    for rank, s in enumerate(tournament.standings, 1):
+        name = f"{s.name} ({words('tournament.withdrawn')})" if s.withdrawn else s.name
+        figures = {"score": s.score, "wins": s.wins, "points": s.points}
+        lines[s.name] = words("tournament.standing", rank=rank, name=name, **figures)
+    return lines
+
+
+def some_names(words: Words, names: Sequence[str]) -> str:
+    shown, more = ", ".join(names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return f"{shown} {words('more', count=more)}" if more > 0 else shown
+
+
+def mid_round(words: Words, tournament: replies.Tournament) -> str:
+    names = some_names(words, tournament.mid_round)
+    return words("tournament.mid_round", names=names) if names else ""
+
+
+def stage_title(
+    words: Words, number: int, stage: Stage, tournament: replies.Tournament | None = None
+) -> str:
+    if tournament and tournament.format == "league":
+        return words("waiting.stage", stage=number)
+    if is_final(stage):
+        return words("tournament.final_stage")
+    return words("tournament.stage", stage=number, through=stage.through)
+
+
+def heat_title(words: Words, heat: Heat, rounds: int) -> str:
+    return f"{heat.table} ({words('tournament.done') if heat.done else f'{heat.played}/{rounds}'})"
+
+
+def encryption(words: Words, fingerprint: str | None) -> str:
+    return words("server.encrypted" if fingerprint else "server.clear", fingerprint=fingerprint)
+
+
+def standby(words: Words, name: str | None) -> str:
+    return words("standby.held_by", name=name) if name else words("standby.none")
+
+
+def standby_offers(words: Words, party: replies.Party) -> list[str]:
+    names = ", ".join(party.standby_offers)
+    return [words("standby.offers", names=names)] if names else []
+
+
+def server_lines(words: Words, session: Session) -> list[str]:
+    model, lines = session.model, [encryption(words, session.fingerprint)]
+    if model.party.title:
+        lines.append(words("server.party", title=model.party.title))
+    if model.party.organisers:
+        lines.append(words("server.organisers", names=", ".join(model.party.organisers)))
+    return [*lines, standby(words, model.standby)] if model.standby else lines
+
+
+def moment(words: Words, moment: Moment) -> str:
+    rank = rank_of(moment.card or "")
+    return words.form(
+        "moment",
+        moment.kind,
+        name=moment.name,
+        table=moment.table,
+        count=moment.count,
+        card=words.card(moment.card) if moment.card else "",
+        ranks=words.many(rank),
+    )

@@ -1,0 +1,240 @@
+"""A game's rules in players' words."""
+
+from collections.abc import Iterable, Iterator
+
+from maumau_protocol.cards import JOKER, RANKS, Card
+from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RulesError, RuleValue
+from maumau_protocol.rules.card_table import (
+    SELECTORS,
+    CardEffect,
+    cards_of,
+    default_effect,
+    selectors_for,
+)
+from maumau_protocol.rules.rule_editing import card_groups
+from maumau_protocol.views import Settings
+
+from .words import Words
+
+# These say what cards do, so the cards' own lines cover them.
+RANK_RULES = (
+    *("draw_rank", "draw_count", "stack_draws", "skip_rank", "stack_skips"),
+    *("wish_rank", "wish_on_wish", "finish_on_wish", "reverse_rank", "again_rank"),
+)
+# All the others, with what families change most often first.
+TABLE_RULES = (
+    *("hand_size", "play_on", "faces", "pack", "jokers"),
+    *("call", "call_penalty", "call_word", "last_call", "last_call_word"),
+    *("must_play", "draw_until_fits", "play_drawn_card", "play_after_penalty"),
+    *("plain_first_card", "first_card_acts", "two_player_reverse_skips"),
+    *("decks", "next_dealer", "rank_by"),
+)
+
+
+def preset(words: Words, rules: Rules) -> str:
+    """The game's name."""
+    return rules.name or words.form("preset", rules.preset())
+
+
+# Cards
+
+
+def selector(words: Words, chosen: str) -> str:
+    """Such as "Jack", "red 9" or "K♠"."""
+    if chosen == "joker":
+        return words("selector.joker")
+    if chosen in RANKS:
+        return words.rank(chosen)
+    colour, _, rank = chosen.rpartition(" ")
+    if not colour:
+        return words.card(chosen)
+    if words.faces != "french":  # Only those suits come in two colours.
+        return "/".join(map(words.card, sorted(cards_of(chosen))))
+    return words(f"selector.{colour}", rank=words.rank(rank))
+
+
+def selectors(words: Words, chosen: Iterable[str]) -> str:
+    return ", ".join(selector(words, each) for each in chosen if each in SELECTORS)
+
+
+def _any_of(words: Words, cards: Iterable[Card]) -> str:
+    return words.either([selector(words, each) for each in selectors_for(cards)])
+
+
+def has_debt(effect: CardEffect) -> bool:
+    """Whether it leaves the next player something that a card could answer."""
+    return effect.skip or (effect.draw > 0 and effect.target == "next")
+
+
+def _actions(words: Words, effect: CardEffect) -> Iterator[str]:
+    if effect.on != "match":
+        yield words.form("effect.on", effect.on)
+    if effect.draw:
+        yield words.form("effect.draw", effect.target, cards=words.cards(effect.draw))
+    for key in ("skip", "reverse", "wish"):
+        if getattr(effect, key):
+            yield words(f"effect.{key}")
+    if effect.again != "no":
+        yield words.form("effect.again", effect.again)
+    if effect.next != "match" and not effect.wish:
+        yield words.form("effect.next", effect.next)
+    for key in ("stack", "cancel") if has_debt(effect) else ():
+        if answers := getattr(effect, key):
+            yield words(f"effect.{key}", cards=_any_of(words, answers))
+    if not effect.wins:
+        yield words("effect.cannot_win")
+    elif effect.doubles:
+        yield words("effect.doubles")
+
+
+def _has_own_points(effect: CardEffect, cards: Iterable[Card]) -> bool:
+    return any(card == JOKER or default_effect(card).points != effect.points for card in cards)
+
+
+def does(words: Words, effect: CardEffect, cards: Iterable[Card]) -> str:
+    """What these cards do, which all have this effect."""
+    clauses = list(_actions(words, effect))
+    if _has_own_points(effect, cards):
+        clauses.append(words.form("effect.points", effect.points, count=effect.points))
+    return "; ".join(clauses) or words("effect.none")
+
+
+def card_line(words: Words, rules: Rules, card: Card) -> str:
+    effect = rules.card_table().get(card) or default_effect(card)
+    return f"{words.card(card)}: {does(words, effect, [card])}"
+
+
+# The whole game
+
+
+def _in_brief(words: Words, effect: CardEffect) -> str:
+    marks = [f"+{effect.draw}"] if effect.draw else []
+    held = {
+        "skip": effect.skip,
+        "reverse": effect.reverse,
+        "wish": effect.wish,
+        "again": effect.again != "no",
+        "any": effect.on != "match" and not effect.wish,
+        "follow": effect.next != "match" and effect.on == "match",
+        "stack": has_debt(effect) and effect.stack,
+    }
+    marks += [words(f"brief.{key}") for key, has in held.items() if has]
+    if has_debt(effect) and effect.cancel:
+        marks.append(words("brief.cancel", cards=_any_of(words, effect.cancel)))
+    return " ".join(marks)
+
+
+def special_cards(words: Words, rules: Rules) -> list[str]:
+    """Such as "7 +2 stacks"."""
+    return [
+        f"{'/'.join(selector(words, each) for each in chosen)} {_in_brief(words, effect)}"
+        for chosen, effect in card_groups(rules)
+        if effect.is_special
+    ]
+
+
+def about(words: Words, rules: Rules) -> str:
+    """The game in one line."""
+    if name := rules.preset():
+        return words(f"about.{name}")
+    traits = [
+        words.form(f"says.{name}", held, value=held)
+        for name, held in rules.changes().items()
+        if name in TABLE_RULES and name in CHOICES
+    ]
+    return ", ".join(special_cards(words, rules) + traits) or words("about.blank")
+
+
+def match_length(words: Words, rounds: int, points: int) -> str:
+    limits = [words.form("match.rounds", rounds, count=rounds)] if rounds else []
+    if points:
+        limits.append(words("match.points", count=points))
+    return ", ".join(limits) or words("match.open")
+
+
+def turn_time(words: Words, seconds: float) -> str:
+    return words.form("rules.turn", f"{seconds:g}", seconds=seconds)
+
+
+def summary(words: Words, settings: Settings) -> str:
+    title = words("rules.summary", preset=preset(words, settings.rules))
+    if settings.rules.preset() != "classic":
+        title += f" ({about(words, settings.rules)})"
+    length = match_length(words, settings.match_rounds, settings.match_points)
+    return f"{title}; {turn_time(words, settings.turn_seconds)}; {length}."
+
+
+def explain(words: Words, rules: Rules) -> list[str]:
+    """All that a newcomer needs to know, with one line for each special card."""
+    lines, points = [words("rules.basics")], []
+    for chosen, effect in card_groups(rules):
+        if any(_actions(words, effect)):
+            lines.append(f"{selectors(words, chosen)}: {does(words, effect, cards_of(*chosen))}.")
+        elif _has_own_points(effect, cards_of(*chosen)):
+            points.append(f"{selectors(words, chosen)}: {effect.points}")
+    parts = (_calls(words, rules), _course(words, rules), _scoring(words, rules, points))
+    return lines + [text for part in parts if (text := " ".join(part))]
+
+
+def _calls(words: Words, rules: Rules) -> Iterator[str]:
+    if rules.call != "off":
+        cards = words.cards(rules.call_penalty)
+        yield words.form("rules.call", rules.call, word=rules.call_word, cards=cards)
+        if rules.last_call:
+            yield words("rules.last_call", word=rules.last_call_word, cards=cards)
+
+
+def _course(words: Words, rules: Rules) -> Iterator[str]:
+    effects = rules.card_table().values()
+    yield words.form(
+        "rules.deal", rules.jokers, count=rules.hand_size, pack=rules.pack, jokers=rules.jokers
+    )
+    for name in ("plain_first_card", "first_card_acts", "must_play", "draw_until_fits"):
+        if getattr(rules, name):
+            yield words(f"rules.{name}")
+    yield words.form("rules.play_drawn_card", rules.play_drawn_card)
+    if any(effect.draw and effect.target == "next" for effect in effects):
+        yield words.form("rules.play_after_penalty", rules.play_after_penalty)
+    if rules.two_player_reverse_skips and any(effect.reverse for effect in effects):
+        yield words("rules.two_player_reverse_skips")
+
+
+def _scoring(words: Words, rules: Rules, points: list[str]) -> Iterator[str]:
+    if rules.play_on:
+        yield words("rules.play_on")
+    yield words("rules.own_points", points="; ".join(points)) if points else words("rules.points")
+    if rules.rank_by == "wins":
+        yield words("rules.rank_by_wins")
+    if rules.next_dealer in ("loser", "winner"):
+        yield words(f"rules.{rules.next_dealer}_deals")
+
+
+# Single values
+
+
+def value(words: Words, name: str, held: RuleValue) -> str:
+    """Of a rule, or of a card's key."""
+    if name.endswith("_rank"):
+        return words.rank(str(held))
+    if name in ("target", "again", "on", "next"):
+        return words(f"value.{name}.{held}")
+    return str(held) if name in TEXT_RULES else words.form("value", held, value=held)
+
+
+def why_unplayable(words: Words, error: RulesError) -> str:
+    if not error.names:
+        labels = [""]
+    elif error.code in ("bad_value", "rank_not_in_pack", "rank_shared"):
+        labels = [words(f"rule.{name}") for name in error.names]
+    else:
+        chosen, key = error.names
+        labels = [selectors(words, [chosen]), words.form("card_key", key)]
+    return words.form("impossible", error.code, first=labels[0], second=labels[-1])
+
+
+def impossible(words: Words, rules: Rules) -> str | None:
+    try:
+        rules.check()
+    except RulesError as error:
+        return why_unplayable(words, error)
+    return None

@@ -1,0 +1,257 @@
+"""What the player can do now. The server says what is legal and what it does; this words it."""
+
+from collections.abc import Iterator
+
+from maumau_protocol import replies
+from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
+from maumau_protocol.rules.card_table import cards_of
+from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, TableView
+
+from ..model import Model, in_order, name_at
+from . import party, rules
+from .log import about, pause
+from .words import Words
+
+
+def hold_up(words: Words, model: Model) -> str | None:
+    """Why nothing can be played anywhere."""
+    if not model.online:
+        return words.form("offline", model.offline_code)
+    return pause(words, model.party) if model.party.paused else None
+
+
+def _held_up_here(words: Words, model: Model, table: TableView) -> str | None:
+    paused_by = table.paused_by and about(words, "turn.paused_by", table.paused_by, model.name)
+    return hold_up(words, model) or paused_by
+
+
+def _fits(words: Words, model: Model, legal: Legal, bare: bool = False) -> str:
+    """Such as "hearts, a 9 or a Jack". A `bare` rank has no article."""
+    fits = model.hand.fits if model.hand else None
+    named: list[str] = []
+    if fits and fits.anything:
+        return words("turn.anything")
+    if fits:
+        named = [words.suit(fits.suit)] if fits.suit else []
+        for selector in [fits.rank, *fits.also] if fits.rank else fits.also:
+            if selector in RANKS or selector == "joker":
+                rank = rank_of(JOKER) if selector == "joker" else selector
+                named.append(words.rank(rank) if bare else words.one(rank))
+            else:
+                named += map(words.card, sorted(cards_of(selector)))
+    # An older server only says which of the held cards fit.
+    named = named or [words.card(card) for card in in_order(legal.cards)]
+    return words.either(dict.fromkeys(named)) if named else ""
+
+
+def prompt(words: Words, model: Model, table: TableView, round: RoundView) -> str:
+    seat = model.seat
+    if reason := _held_up_here(words, model, table):
+        return reason
+    if table.paused:
+        return words("turn.paused")
+    if table.hurried:
+        return words("turn.hurried")
+    if seat and seat.stand_in and model.hand:
+        return words("turn.stand_in")
+    if model.legal:
+        return _own_turn(words, model, round, model.legal)
+    name = name_at(table.players, round.turn)
+    other = model.seat_of(name)
+    waiting = other is not None and other.offline and not other.stand_in
+    return words("turn.offline" if waiting else "turn.other", name=name)
+
+
+def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str:
+    if round.phase in ("answer_draw", "answer_skip"):
+        return words(
+            f"turn.{round.phase if legal.cards else round.phase.replace('answer', 'take')}",
+            rank=_fits(words, model, legal),
+            bare=_fits(words, model, legal, bare=True),
+            cards=words.cards(round.owed),
+        )
+    if not legal.cards and not legal.can_draw:
+        return words("turn.nothing_left")
+    if not legal.cards:
+        key = "turn.nothing_follows" if round.phase == "again" else "turn.nothing_fits"
+        return words(key, card=words.card(round.top))
+    if round.phase == "drawn":
+        key = "turn.drawn" if legal.can_pass else "turn.drawn_must"
+        return words(key, card=words.card(legal.cards[0]))
+    return words(
+        "turn.again" if round.phase == "again" else "turn.play",
+        fits=_fits(words, model, legal),
+        draw=words("turn.or_draw") if legal.can_draw else "",
+    )
+
+
+def card_does(words: Words, model: Model, card: Card, calling: bool = False) -> str:
+    """On turn, what playing it now would do, or why it cannot be played. Otherwise its rule."""
+    table, round, legal, note = model.table, model.round, model.choices, model.note_on(card)
+    if legal and card not in legal.cards:
+        does = words.form("does.not_fit", note.why_not if note else "")
+    elif legal and note and table and round:
+        parts = [*_ending(words, note, calling), *_effects(words, table.players, round, note)]
+        does = ", ".join(parts) or words("does.nothing", next=name_at(table.players, round.next))
+    else:
+        return rules.card_line(words, model.rules, card)
+    return f"{words.card(card)}: {does}"
+
+
+def _ending(words: Words, note: CardNote, calling: bool) -> Iterator[str]:
+    if note.last in ("wins", "goes_out", "cannot_win", "call_owed"):
+        what = words(f"does.{note.last}", place=words.place(note.place))
+        yield words("does.needs_call", what=what) if note.needs_call and not calling else what
+    if note.doubles:
+        yield words("does.doubles")
+
+
+def _effects(
+    words: Words, players: tuple[str, ...], round: RoundView, note: CardNote
+) -> Iterator[str]:
+    """In the order in which they happen."""
+    if note.cancels:
+        yield words("does.cancels.draw" if round.owed else "does.cancels")
+    if note.reverse:
+        yield words("does.reverse")
+    if note.previous is not None:
+        cards = words.cards(note.previous_draws)
+        yield words("does.draw", next=name_at(players, note.previous), cards=cards)
+    if note.victim is not None:
+        key = "skip" if not note.draws else "draw_and_skip" if note.loses_turn else "draw"
+        what = words(
+            f"does.{key}", next=name_at(players, note.victim), cards=words.cards(note.draws)
+        )
+        yield words("does.or_answers", what=what) if note.may_answer else what
+    if note.wish:
+        yield words("does.wish")
+    if note.cover:
+        yield words.form("does.again", note.cover)
+    if note.follow:
+        yield words.form("does.follow", note.follow)
+    if note.another_turn:
+        yield words("does.another_turn")
+
+
+def last_call_is_next(model: Model) -> bool:
+    """Whether the player's next call is the one that goes with the last card."""
+    hand = model.hand
+    return (
+        model.rules.last_call and hand is not None and len(hand.cards) == 1 and not hand.owes_call
+    )
+
+
+def watching(words: Words, model: Model, table: TableView, round: RoundView) -> str:
+    """For someone who holds no cards."""
+    if place := _by_name(table, round.out).get(model.name):
+        return words("watching.out", place=words.place(place))
+    return words("dealt_in_next" if model.seat else "watching")
+
+
+def catchable(model: Model) -> str | None:
+    """Someone else whose missed call this player could catch now."""
+    if model.table and model.round and model.hand:
+        for seat in model.round.catchable:
+            if seat != model.hand.seat:
+                return name_at(model.table.players, seat)
+    return None
+
+
+def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | None = None) -> str:
+    """`card` is the one that the player tried, if that is known."""
+    note, round, legal = model.note_on(card) if card else None, model.round, model.legal
+    if refused.code == "does_not_fit" and note and note.why_not == "not_on_wish" and round:
+        return words("not_on_wish", card=words.card(note.card), top=words.card(round.top))
+    key = {"does_not_fit": "does_not_fit", "only_same_rank": "no_answer"}.get(refused.code)
+    if key and legal and (fits := _fits(words, model, legal)):
+        return words(key, fits=fits)
+    return words.form("refused", refused.code, code=refused.code)
+
+
+def hint(words: Words, hint: replies.Hint) -> str:
+    if hint.card and hint.wish:
+        return words("hint.wish", card=words.card(hint.card), suit=words.suit(hint.wish))
+    if hint.card:
+        return words("hint.play", card=words.card(hint.card))
+    return words("hint.pass" if hint.do == "pass" else "hint.draw")
+
+
+def _after_heat(words: Words, model: Model, table: TableView) -> str:
+    tournament = model.tournament
+    if tournament and tournament.champion:
+        return party.tournament_state(words, tournament, model.name)
+    if not (tournament and tournament.stages and model.seat):
+        return words("waiting.done")
+    if tournament.format == "league":
+        goes_on = model.in_tournament and len(tournament.stages) < tournament.stage_count
+        return words("waiting.next_stage" if goes_on else "waiting.done")
+    # The table's last update comes before the tournament's, which says who is through.
+    stage = tournament.stages[-1]
+    undecided = any(heat.table == table.name and not heat.done for heat in stage.heats)
+    if len(tournament.stages) == table.stage and (undecided or len(stage.heats) == 1):
+        return words("waiting.done")
+    return words("waiting.through" if model.in_tournament else "waiting.out")
+
+
+def between_rounds(words: Words, model: Model, table: TableView) -> str:
+    if reason := _held_up_here(words, model, table):
+        return reason
+    if table.stage:
+        return _after_heat(words, model, table) if table.winners else words("waiting.automatic")
+    if not table.host:
+        return words("waiting.no_host")
+    if not model.is_host:
+        return words("waiting.host_rematch" if table.winners else "waiting.host", name=table.host)
+    if len(table.seats) < 2:
+        return words("waiting.alone")
+    return words("waiting.rematch" if table.winners else "waiting.start")
+
+
+def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
+    """Such as "you" and "host"."""
+    table, round, notes = model.table, model.round, []
+    if seat.bot:
+        notes.append(words("seat.level", level=words.form("level", seat.bot, level=seat.bot)))
+    elif seat.name == model.name:
+        notes.append(words("seat.you"))
+    if table and table.host == seat.name:
+        notes.append(words("seat.host"))
+    if seat.offline or seat.stand_in:
+        notes.append(absence(words, seat))
+    if table and round and not cards_held(model, seat.name):
+        place = _by_name(table, round.out).get(seat.name)
+        notes.append(in_place(words, place) if place else words("seat.waiting"))
+    return notes
+
+
+def in_place(words: Words, place: int) -> str:
+    return words("seat.place", place=words.place(place))
+
+
+def finish(words: Words, place: int, of: int) -> str:
+    """After a round that was played on for places."""
+    return words("seat.loser") if place == of else in_place(words, place)
+
+
+def _by_name(table: TableView, finished: tuple[int, ...]) -> dict[str, int]:
+    return {name_at(table.players, seat): place for place, seat in enumerate(finished, 1)}
+
+
+def places(table: TableView) -> dict[str, int]:
+    """Of the last round, if it was played on for them."""
+    return _by_name(table, table.result.places if table.result else ())
+
+
+def loser(table: TableView) -> str | None:
+    return next(reversed(places(table)), None)
+
+
+def absence(words: Words, seat: SeatView) -> str:
+    return words("seat.offline" if seat.offline else "seat.stand_in")
+
+
+def cards_held(model: Model, name: str) -> int:
+    """In the running round: 0 for someone who is not in it."""
+    if not (model.table and model.round):
+        return 0
+    return dict(zip(model.table.players, model.round.counts, strict=False)).get(name, 0)

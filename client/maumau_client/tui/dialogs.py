@@ -1,0 +1,157 @@
+"""Small boxes over a screen: a menu, a choice of answers, a question to type the answer to."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ..fullscreen.base import Key, Screen, Ui
+from .canvas import Action, Canvas
+from .cells import width_of, wrap
+from .lists import Item, ListView
+from .text_field import TextField
+
+_QUESTION_WIDTH = 56
+
+
+class Dialog(Screen):
+    covers = False
+
+    def box(self, canvas: Canvas, title: str, width: int, height: int) -> Canvas:
+        """Near the top, so that the hand stays in sight. Returns its inside."""
+        width, height = min(width + 4, canvas.width), min(height + 2, canvas.height)
+        x, y = (canvas.width - width) // 2, max(0, (canvas.height - height) // 5)
+        return canvas.area(x, y, width, height).box(title)
+
+    def closing(self, action: Action) -> Action:
+        """The same action, after this dialog has closed."""
+
+        def close_and_act() -> None:
+            self.close()
+            action()
+
+        return close_and_act
+
+
+class Menu(Dialog):
+    """Pick one of `items`. Those may change while it is open, if a subclass says so."""
+
+    def __init__(self, ui: Ui, heading: str, items: Sequence[Item] = (), chosen: int = 0) -> None:
+        super().__init__(ui)
+        self._heading = heading
+        self._items = items
+        self.list = ListView()
+        self.list.go(chosen)
+
+    def items(self) -> Sequence[Item]:
+        return self._items
+
+    def keys(self) -> list[Key]:
+        items = self._all_items()
+        index = self.list.fit(len(items))
+        return [
+            Key("up", partial(self.list.go, (index - 1) % len(items)), "choose", "↑↓"),
+            Key("down", partial(self.list.go, (index + 1) % len(items))),
+            *self.list.keys(""),
+            Key("enter", items[index].action, "ok"),
+            *self.back_keys("tab", "left"),
+        ]
+
+    def _all_items(self) -> list[Item]:
+        items = [item._replace(action=self.closing(item.action)) for item in self.items()]
+        return items or [Item(self.words("key.back"), self.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        items = self._all_items()
+        widest = max(width_of(item.text) + width_of(item.note) + 7 for item in items)
+        width = max(widest, width_of(self._heading) + 2)
+        self.list.draw(self.box(canvas, self._heading, width, len(items)), items)
+
+
+class Choice(Dialog):
+    """A question with a few answers, each a key. Esc gives none.
+
+    At first Enter does nothing, so that a key meant for a card confirms nothing.
+    """
+
+    def __init__(self, ui: Ui, question: str, answers: Sequence[Key]) -> None:
+        super().__init__(ui)
+        self._question = question
+        self._answers = [key._replace(action=self.closing(key.action)) for key in answers]
+        self._shown = [key for key in self._answers if key.label]
+        self._chosen: int | None = None
+
+    def keys(self) -> list[Key]:
+        return [
+            *self._answers,
+            Key("left", partial(self._step, -1), "choose", "←→"),
+            Key("up", partial(self._step, -1)),
+            *(Key(name, partial(self._step, 1)) for name in ("right", "down", "tab")),
+            Key("enter", self._answer),
+            Key("escape", self.close),
+        ]
+
+    def _step(self, step: int) -> None:
+        self._chosen = 0 if self._chosen is None else (self._chosen + step) % len(self._shown)
+
+    def _answer(self) -> None:
+        if self._chosen is not None:
+            self._shown[self._chosen].action()
+
+    def draw(self, canvas: Canvas) -> None:
+        lines = wrap(self._question, min(64, canvas.width - 4))
+        texts = [f"{key.name.upper()} {self.words(f'key.{key.label}')}" for key in self._shown]
+        in_a_row = sum(width_of(text) + 3 for text in texts) - 1
+        stacked = in_a_row > canvas.width - 4
+        rows = len(texts) if stacked else 1
+        box = self.box(canvas, "", max(*map(width_of, lines), in_a_row), len(lines) + 1 + rows)
+        x, y = 0, max(0, box.height - rows)
+        for row, line in enumerate(lines[:y]):
+            box.put(0, row, line, "strong")
+        for index, text in enumerate(texts):
+            chosen = index == self._chosen
+            end = box.put(x, y, f"[{text}]" if chosen else f" {text} ", "banner" if chosen else "")
+            box.on_click(x, y, end - x, 1, self._shown[index].action)
+            x, y = (0, y + 1) if stacked else (end + 1, y)
+
+
+class Confirm(Choice):
+    def __init__(self, ui: Ui, question: str, yes: Action, others: Sequence[Key] = ()) -> None:
+        letter = ui.words("letter.yes").lower()
+        answers = [Key(letter, yes, "yes"), Key("y", yes), Key("n", lambda: None, "no")]
+        super().__init__(ui, question, [*answers, *others])
+
+
+class Question(Dialog):
+    """`answered` gets None if the player backs out."""
+
+    field: TextField
+
+    def __init__(
+        self,
+        ui: Ui,
+        question: str,
+        answered: Callable[[str | None], None],
+        problem: str = "",
+        suggestion: str = "",
+        secret: bool = False,
+        limit: int = 200,
+    ) -> None:
+        super().__init__(ui)
+        self._question = question
+        self._answered = answered
+        self._problem = problem
+        self.field = TextField(limit, suggestion, secret)
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("enter", self.closing(lambda: self._answered(self.field.text)), "ok"),
+            Key("escape", self.closing(lambda: self._answered(None)), "back", "Esc"),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        width = min(_QUESTION_WIDTH, canvas.width - 4)
+        problem = wrap(self._problem, width) if self._problem else []
+        box = self.box(canvas, self._question, width, 3 + len(problem))
+        y = 1 if box.height > 2 else 0
+        self.field.draw(box.area(box.put(0, y, "> "), y))
+        for row, line in enumerate(problem, y + 2):
+            box.put(0, row, line, "alert")

@@ -1,1 +1,0 @@
-"""German. It has the same keys as English."""

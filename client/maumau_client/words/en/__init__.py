@@ -1,1 +1,0 @@
-"""English. `Words.form` explains keys such as "played.you"."""
