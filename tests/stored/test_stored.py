@@ -1,0 +1,228 @@
+"""What the released programs stored, today's open whole. README.md describes the files."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from maumau_client.profile import Profile
+from tests.stored.wire import WirePlayer, lost
+from tests.support.programs import CLIENT, PYTHON, SERVER, run, start_server, wait_for
+
+HERE = Path(__file__).parent
+RELEASES = ["1.0", "1.1"]
+PARTIES = ["1.0/knockout", "1.1/knockout", "1.1/league"]
+AS_IF_AT = """import runpy, time
+now = time.time
+offset = {} - now()
+time.time = lambda: now() + offset
+runpy.run_module("maumau_server", run_name="__main__")"""
+
+
+def load(name):
+    return json.loads((HERE / f"{name}.json").read_bytes())
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+class Folder:
+    """A copy of a server's folder. Its programs run a minute after it was written, because a
+    party ends and deserted tables are cleared as time passes."""
+
+    def __init__(self, name, tmp_path, start):
+        self.path = shutil.copytree(HERE / name, tmp_path / name)
+        self.facts = load(name.replace("standby", "league"))
+        self._program = [PYTHON, "-c", AS_IF_AT.format(self.facts["time"] + 60)]
+        self._start = start
+
+    def start(self, *words):
+        return self._start(*self._program, *words)
+
+    def serve(self, *flags):
+        def start(*command):
+            return self.start(*command[len(SERVER) :])
+
+        return start_server(self.path, *self.facts["flags"], *flags, start=start)
+
+    def printed(self, words):
+        done = run(*self._program, *words.split(), "--data", self.path)
+        assert done.returncode == 0, done.stderr
+        return json_lines(done.stdout)
+
+    def assert_history_is_whole(self):
+        for words, before in self.facts["printed"].items():
+            assert lost(before, self.printed(words)) == []
+
+    def players(self, port):
+        tokens = self.facts["tokens"]
+        return {name: WirePlayer(port, name, tokens[name]) for name in self.facts["views"]}
+
+
+def assert_sees(player, before):
+    player.ask("back")
+    wait_for(lambda: not lost(before, player.views()), lambda: lost(before, player.views()))
+
+
+@pytest.fixture
+def folder(tmp_path, start):
+    return lambda name: Folder(name, tmp_path, start)
+
+
+@pytest.mark.parametrize("name", PARTIES)
+def test_everyone_sees_what_they_saw(name, folder):
+    party = folder(name)
+    for _ in range(2):  # The second start reads what today's server made of the database.
+        server = party.serve()
+        for player in party.players(server.port).values():
+            assert_sees(player, party.facts["views"][player.name])
+        server.kill()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PARTIES)
+def test_rounds_and_scores_read_the_same_before_and_after_the_first_start(name, folder):
+    party = folder(name)
+    party.assert_history_is_whole()
+    assert (party.path / "server.db").read_bytes() == (HERE / name / "server.db").read_bytes()
+    party.serve().kill()
+    party.assert_history_is_whole()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", RELEASES)
+def test_clients_finish_the_match_and_the_knockout(release, folder, start, tmp_path):
+    server = folder(f"{release}/knockout").serve()
+    data = shutil.copytree(HERE / release / "client", tmp_path / "client")
+
+    def client(name, *flags):
+        autoplay = [*CLIENT, server.address, "--autoplay", "--lang", "en", "--data", data]
+        return start(*autoplay, "--name", name, *flags)
+
+    match = [client(name, "--table", "Attic", "--rounds", 2) for name in ("Ann", "Jürgen")]
+    entrants = [client(name, "--tournament") for name in ("Cleo", "Dan", "Eve")]
+    client("Finn", "--rounds", 1).expect(r"Main, round \d+: .* wins")
+    for player in match:
+        player.expect("Attic, round 3: (Ann|Jürgen) wins")
+    for player in entrants:
+        player.expect("Final, round 2")
+        player.expect("(Cleo|Dan|Eve) is the champion")
+
+
+def test_what_the_organiser_set_still_holds(folder):
+    party = folder("1.1/league")
+    server = party.serve()
+    players = party.players(server.port)
+    troll = WirePlayer(server.port, "Sweet", party.facts["tokens"]["Troll"])
+    assert troll.seen["bye"]["code"] == "banned"
+    assert players["Mia"].ask("say", text="hello") == "muted"
+    assert players["Bo"].ask("say", text="hello") is None
+    assert lost([party.facts["who"]], party.printed("admin who --json")) == []
+
+
+@pytest.mark.slow
+def test_the_league_is_played_out_and_adds_to_the_old_scores(folder, start, tmp_path):
+    party = folder("1.1/league")
+    server = party.serve("--password", party.facts["password"])
+    party.printed("admin resume --json")
+    data = shutil.copytree(HERE / "1.1" / "client", tmp_path / "client")
+    client = [*CLIENT, server.address, "--autoplay", "--tournament", "--lang", "en", "--data", data]
+    entrants = [start(*client, "--password", "kiwi", "--name", name) for name in ("Bo", "Cy", "Di")]
+    for entrant in entrants:
+        entrant.expect("(Bo|Cy|Di) is the champion")
+    [scores] = party.printed("scores --json")
+    rounds = sorted(
+        (line["name"], line["rounds"]) for line in scores["all_time"] if not line["bot"]
+    )
+    assert rounds == [("Ann", 3), ("Bo", 3), ("Cy", 2), ("Di", 2), ("Mia", 1)]  # Hugo is hidden.
+
+
+def test_a_standbys_folder_has_the_hosts_history(folder):
+    folder("1.1/standby").assert_history_is_whole()
+
+
+def follow(standby, address):
+    local = ["--bind", "127.0.0.1", "--port", 0, "--no-discovery", "--data", standby.path]
+    return standby.start(*local, "--follow", address, "--code", standby.facts["code"])
+
+
+def assert_hosts_the_party(program, standby, tmp_path):
+    """With the password, and as a server that the clients of that party trust."""
+    port = program.expect(r"open on port (\d+)")[1]
+    data = shutil.copytree(HERE / "1.1" / "client", tmp_path / "client")
+    client = [*CLIENT, f"127.0.0.1:{port}", "--plain", "--lang", "en", "--data", data]
+    assert "password is wrong" in run(*client, "--password", "lime").stderr
+    assert "Oma Lene" in run(*client, "--password", "kiwi", input="rules\n").stdout
+    standby.assert_history_is_whole()
+
+
+@pytest.mark.slow
+def test_a_standby_follows_its_host_again_and_is_handed_the_party(folder, tmp_path):
+    host, standby = folder("1.1/league"), folder("1.1/standby")
+    server = host.serve("--password", "kiwi")
+    program = follow(standby, server.address)
+    server.expect("has a live copy")
+    host.printed("admin hand-over --json")
+    assert_hosts_the_party(program, standby, tmp_path)
+
+
+@pytest.mark.slow
+def test_a_standby_takes_over_from_a_host_that_is_gone(folder, tmp_path):
+    standby = folder("1.1/standby")
+    program = follow(standby, "127.0.0.1:16286")
+    program.expect("take over the party")
+    program.type("y")
+    assert_hosts_the_party(program, standby, tmp_path)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_clients_settings_are_still_in_force(release, tmp_path):
+    kept = Profile(shutil.copytree(HERE / release / "client", tmp_path / "client")).preferences
+    assert (kept.name, kept.language, kept.bell, kept.four_colours) == ("Ann", "de", False, True)
+    assert (kept.faces, kept.motion) == (("swiss", False) if release == "1.1" else (None, True))
+
+
+@pytest.mark.slow
+def test_a_client_still_knows_a_servers_key(folder, tmp_path):
+    party = folder("1.1/knockout")
+    (party.path / "server.pem").unlink()
+    data = shutil.copytree(HERE / "1.1" / "client", tmp_path / "client")
+    done = run(*CLIENT, party.serve().address, "--plain", "--lang", "en", "--data", data)
+    assert done.returncode == 1
+    assert "key" in done.stderr
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_rule_files_give_the_same_rules(release, command):
+    for path, before in load(f"{release}/rules").items():
+        code, output, _ = command("rules", "--json", "--rules", HERE / release / path)
+        assert (path, code, lost(before, json.loads(output))) == (path, 0, [])
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_records_replay_the_same(release, command):
+    code, output, _ = command("replay", "--json", HERE / release / "records.jsonl")
+    assert (code, lost(load(f"{release}/commands")["replay"], json_lines(output))) == (0, [])
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_no_flag_is_gone(release, command):
+    for name, before in load(f"{release}/commands")["flags"].items():
+        usage = run(*CLIENT, "--help").stdout if name == "client" else command(name, "--help")[1]
+        assert set(before) - set(re.findall(r"--\w[\w-]+", usage)) == set()
+
+
+def types_in(value):
+    if isinstance(value, dict):
+        return {key: types_in(inner) for key, inner in value.items()}
+    return list(map(types_in, value)) if isinstance(value, list) else type(value)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_simulation_reports_the_same_fields(release, command):
+    output = command("simulate", "--json", "--seed=1", "--rounds=20", "--bots=casual,random")[1]
+    before = load(f"{release}/commands")["simulate"]
+    assert lost(types_in(before), types_in(json.loads(output))) == []
