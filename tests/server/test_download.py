@@ -1,19 +1,24 @@
 import asyncio
 import hashlib
 import io
+import shutil
 import socket
 import sys
 import tracemalloc
 import urllib.request
 import zipfile
+from pathlib import Path
 
 import pytest
+import wcwidth
 
 from maumau_protocol.link.tls import client_context
 from maumau_protocol.replies import Bye
-from maumau_server.network.zipapp import build_zipapp
+from maumau_server.network import download
+from maumau_server.network.download import build_zipapp
 from tests.support.network import Raw, in_fake_time, now, serving
 from tests.support.programs import run
+from tests.support.source import ROOT
 
 
 async def fetch(server, request, ssl=None):
@@ -30,9 +35,10 @@ async def test_the_page_has_the_commands_for_each_system(accept):
         request = b"GET / HTTP/1.1\r\nHost: evil.example\r\nAccept: %s\r\n\r\n" % accept
         status, page = await fetch(server, request)
     assert status == 200
-    assert f"curl -O http://{server.address}/maumau.pyz" in page
+    assert f"curl -fO http://{server.address}/maumau.pyz" in page
     assert f"python3 maumau.pyz {server.address}" in page
     assert f"py -3 maumau.pyz {server.address}" in page
+    assert f"python maumau.pyz {server.address}" in page
     assert "evil" not in page
     assert ("<a href" in page) == (accept == b"text/html")
 
@@ -58,6 +64,8 @@ async def test_nothing_else_is_served(start, status):
     ("headers", "first"),
     [
         (b"User-Agent: Mozilla/5.0 (Windows NT 10.0)", "Press the Windows key"),
+        (b"User-Agent: (iPhone; CPU iPhone OS 17_0 like Mac OS X)", "needs a computer"),
+        (b"User-Agent: (Linux; Android 14) Mobile", "<pre>http://127.0.0.1:"),
         (b"user-agent: Mozilla/5.0 (Macintosh; Intel)", "Press ⌘ Space"),
         (b"User-Agent: (X11; Linux)\r\nAccept-Language: de-AT,de;q=0.9,en;q=0.8", "Öffne ein"),
         (b"User-Agent: (X11; Linux)\r\nAccept-Language: fr, en-GB;q=0.9, de;q=0.8", "Open a"),
@@ -70,7 +78,7 @@ async def test_the_page_starts_with_the_guests_system_in_their_language(headers,
             server, b"GET / HTTP/1.1\r\nAccept: text/html\r\n%s\r\n\r\n" % headers
         )
     assert first in page.partition("<details>")[0]
-    assert page.count("<section>") == 3
+    assert page.count("<section>") == 4
     assert server.certificate.fingerprint in page
 
 
@@ -117,6 +125,7 @@ async def test_the_limits_on_connections_apply():
         assert now() < 10
 
 
+@pytest.mark.slow
 def test_the_zipapp_plays_on_bare_python(serve, tmp_path):
     server = serve("--bots", 1, "--bot-delay", 0)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -136,3 +145,41 @@ def test_the_zipapp_plays_on_bare_python(serve, tmp_path):
     assert (played.returncode, played.stderr) == (0, "")
     assert "wins" in played.stdout
     assert "Your hand" in run(*bare, "--solo", "--plain", input="hand\n").stdout
+
+
+def test_the_zipapp_holds_every_file_of_ours():
+    packed = set(zipfile.ZipFile(io.BytesIO(build_zipapp())).namelist())
+    ours = [path for path in ROOT.glob("*/maumau_*/**/*.*") if "__pycache__" not in path.parts]
+    names = {"/".join(path.relative_to(ROOT).parts[1:]) for path in ours}
+    assert names - packed == {"maumau_protocol/py.typed"}
+
+
+@pytest.mark.parametrize("licensed", [True, False])
+@in_fake_time
+async def test_a_library_that_was_installed_without_a_record(tmp_path, monkeypatch, licensed):
+    site = Path(wcwidth.__file__).parent.parent
+    for folder in site.glob("wcwidth*"):
+        missing = shutil.ignore_patterns("RECORD", "__pycache__", *[] if licensed else ["LICENSE*"])
+        shutil.copytree(folder, tmp_path / folder.name, ignore=missing)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "wcwidth")
+    if licensed:
+        names = [Path(name).name for name, _ in download._files_of("wcwidth")]
+        assert {"METADATA", "LICENSE"} <= set(names)
+        return
+    async with serving() as server:
+        await asyncio.wait([server.handout.zipapp()])
+        status, text = await fetch(server, b"GET /maumau.pyz HTTP/1.1\r\n\r\n")
+    assert (status, "wcwidth is installed without its licence" in text) == (404, True)
+
+
+@pytest.mark.posix("python3.N commands")
+@pytest.mark.parametrize("has_newer", [True, False])
+def test_an_old_python_looks_for_a_newer_one(tmp_path, has_newer):
+    if has_newer:
+        (tmp_path / "python3.12").write_text('#!/bin/sh\necho newer "$2"')
+        (tmp_path / "python3.12").chmod(0o700)
+    as_old = f"import os, shutil, sys; sys.version_info = (3, 10)\n{download._MAIN}"
+    done = run(sys.executable, "-c", as_old, "kitchen", PATH=str(tmp_path))
+    assert done.stdout == ("newer kitchen\n" if has_newer else "")
+    assert ("apt install python3.11" in done.stderr) != has_newer

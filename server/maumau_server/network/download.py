@@ -1,26 +1,190 @@
-"""Just enough HTTP, on the game's own port, to hand out the client."""
+"""Handing out the client: maumau.pyz, a page on how to start it, and just enough HTTP."""
 
 import asyncio
-import logging
+import io
+import re
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from html import escape
+from importlib import resources, util
+from pathlib import Path
+from string import Template
 
 from maumau_protocol.link.address import Address, is_link_local, is_loopback
 from maumau_protocol.replies import Bye
+from maumau_protocol.system.computer import zipapp
 
 from . import limits
 from .connection import Connection, Handler
-from .download_page import Page
 from .listener import Listener
-from .zipapp import build_zipapp
+
+# maumau.pyz
+
+# The server goes in too, so that a guest can play solo or host the next party.
+_OURS = ("maumau_protocol", "maumau_client", "maumau_server")
+_LIBRARIES = ("msgpack", "prompt_toolkit", "wcwidth")
+# These describe the host's installation, and may hold its paths.
+_PRIVATE = ("RECORD", "INSTALLER", "REQUESTED", "direct_url.json", "installed-files.txt")
+# An old Python must be able to run this far. It looks for a newer one beside itself.
+_MAIN = """\
+import os, shutil, sys
+
+if sys.version_info < (3, 11):
+    for minor in range(30, 10, -1):
+        newer = shutil.which("python3.%d" % minor)
+        if newer and os.name == "posix":
+            os.execv(newer, [newer] + sys.argv)
+    sys.exit(
+        "Mau-Mau needs Python 3.11 or later, and this is %d.%d. Get it from python.org/downloads "
+        "(on Ubuntu 22.04: sudo apt install python3.11), and run the same command again."
+        % sys.version_info[:2]
+    )
+try:
+    from maumau_client.cli import main
+except KeyboardInterrupt:
+    sys.exit(1)
+sys.exit(main())
+"""
+
+
+def build_zipapp() -> bytes:
+    """The same installation always gives the same bytes, so that a checksum stays true."""
+    if running_from := zipapp():
+        return running_from.read_bytes()
+    packed = io.BytesIO()
+    packed.write(b"#!/usr/bin/env python3\n")
+    with zipfile.ZipFile(packed, "w") as archive:
+        files = [file for package in (*_OURS, *_LIBRARIES) for file in _files_of(package)]
+        for name, content in [("__main__.py", _MAIN.encode()), *files]:
+            entry = zipfile.ZipInfo(name)  # With no time of its own.
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _files_of(package: str) -> Iterator[tuple[str, bytes]]:
+    """Source and data only: compiled files suit one system, and msgpack works without its own."""
+    spec = util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise LookupError(f"{package} is not installed")
+    folder = Path(spec.origin).parent
+    paths = [path for path in folder.rglob("*") if path.suffix in (".py", ".toml", ".html")]
+    if package in _LIBRARIES:
+        # Its metadata holds the licence, and prompt_toolkit reads its own version there.
+        about = [path for path in folder.parent.glob(f"{package}[-.]*-info/**/*") if path.is_file()]
+        if not any(re.match("LICEN[CS]E|COPYING", path.name) for path in about):
+            raise LookupError(f"{package} is installed without its licence: install it with pip")
+        paths += [path for path in about if path.name not in _PRIVATE]
+    for path in sorted(paths):
+        yield path.relative_to(folder.parent).as_posix(), path.read_bytes()
+
+
+# The page
+
+_SYSTEMS = {  # And how a browser on each calls itself. The first that fits counts.
+    "phone": "Android|iPhone|iPad|Mobile",
+    "macOS": "Macintosh",
+    "Linux": "X11",
+    "Windows": "",
+}
+
+
+def _resource(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text("utf-8")
+
+
+class _Page:
+    """In the guest's language, with their system first: HTML for a browser, text for curl."""
+
+    def __init__(self, address: Address, fingerprint: str, headers: dict[str, str]) -> None:
+        self._address = address
+        self._fingerprint = fingerprint
+        texts = tomllib.loads(_resource("download.toml"))
+        wanted = re.findall(r"(?:^|,)\s*([a-z]+)", headers.get("accept-language", "").lower())
+        self._language = next((language for language in wanted if language in texts), "en")
+        self._texts = texts[self._language]
+        agent = headers.get("user-agent", "")
+        self._own = next(system for system, sign in _SYSTEMS.items() if re.search(sign, agent))
+
+    def text(self) -> str:
+        texts = self._texts
+        lines = [f"Mau-Mau: {texts['title']}", "", texts["lead"], ""]
+        for system in ("Windows", "macOS", "Linux"):
+            lines += [f"{system}:", "", *(f"    {line}" for line in self._to_paste(system)), ""]
+            lines += [*(f"  {problem} {way}" for problem, way in self._help(system, False)), ""]
+        return "\n".join([*lines, f"{texts['fingerprint']} {self._fingerprint}", ""])
+
+    def html(self) -> str:
+        return Template(_resource("download.html")).substitute(
+            self._texts,
+            language=self._language,
+            key=self._fingerprint,
+            own_section=self._section(self._own),
+            other_sections="".join(self._section(s) for s in reversed(_SYSTEMS) if s != self._own),
+        )
+
+    def _section(self, system: str) -> str:
+        texts = self._texts[system]
+        pasted = escape("\n".join(self._to_paste(system)), quote=False)
+        notes = "".join(f"<p><b>{problem}</b> {way}</p>" for problem, way in self._help(system))
+        return (
+            f"<section><h2>{texts.get('name', system)}</h2><p>{texts['open']}</p>"
+            f'<div class="paste"><pre>{pasted}</pre><button>{self._texts["copy"]}</button></div>'
+            f"{notes}</section>\n"
+        )
+
+    def _to_paste(self, system: str) -> list[str]:
+        address = self._address
+        if system == "phone":
+            return [_url(address)]
+        if system == "Windows":
+            # PowerShell has another "curl", and a bare "py" can start the Store's stub.
+            return [f"curl.exe {_fetch(address)}", f"py -3 maumau.pyz {address.for_shell}"]
+        fetch = f"curl {_fetch(address)}"
+        if is_link_local(address.host):
+            # The zone is one of the guest's interfaces, and only trying shows which.
+            address = address._replace(host=f"{address.host}%$zone")
+            zones = 'python3 -c "import socket; print(*dict(socket.if_nameindex()))"'
+            attempt = f"curl -s --connect-timeout 2 {_fetch(address)}"
+            fetch = f"for zone in $({zones}); do {attempt} && break; done"
+        return [fetch, f"python3 maumau.pyz {address.for_shell}"]
+
+    def _help(self, system: str, html: bool = True) -> Iterator[tuple[str, str]]:
+        """What may go wrong on this system, and the way out."""
+        if system == "phone":
+            return
+        texts, own = self._texts, self._texts[system]
+        link = ('<a href="{0}">{1}</a>' if html else "{0}").format
+        code = ("<code>{}</code>" if html else "{}").format
+        if system == "Windows":
+            command = code(f"python maumau.pyz {self._address.for_shell}")
+            yield own["no_py"], own["instead"].format(command=command)
+        python_org = link("https://www.python.org/downloads/", "python.org/downloads")
+        apt = code("sudo apt install python3.11")
+        yield texts["no_python"], own["python"].format(python_org=python_org, apt=apt)
+        file = link(f"{'/' if html else _url(self._address)}maumau.pyz", "maumau.pyz")
+        yield texts["no_curl"], texts["save"].format(file=file)
+
+
+def _url(address: Address) -> str:
+    return f"http://{address.with_port.replace('%', '%25')}/"
+
+
+def _fetch(address: Address) -> str:
+    """curl's flags. Without -f it would save an error page as the program."""
+    url = f"{_url(address)}maumau.pyz"
+    return f'-fgO "{url}"' if ":" in address.host else f"-fO {url}"
+
+
+# HTTP
 
 _MAX_REQUEST = 8192
 _PIECE = 2**14
-_TEXT = "text/plain; charset=utf-8"
-
-log = logging.getLogger(__name__)
 
 
 class Handout:
-    """The page, and one copy of the zipapp for all who download it."""
+    """The page, and one copy of maumau.pyz for all who download it."""
 
     def __init__(self, listener: Listener, fingerprint: str) -> None:
         self._listener = listener
@@ -33,14 +197,19 @@ class Handout:
             self._building = asyncio.get_running_loop().run_in_executor(None, build_zipapp)
         return self._building
 
-    def page(self, own_ip: str, headers: dict[str, str]) -> Page:
+    @property
+    def failure(self) -> BaseException | None:
+        """Why maumau.pyz could not be built, once that has been tried."""
+        return self._building.exception() if self._building and self._building.done() else None
+
+    def page(self, own_ip: str, headers: dict[str, str]) -> _Page:
         # The address that this guest reached, and not the Host header, which anyone can write.
         address = Address(own_ip.partition("%")[0], self._listener.port)
         if is_link_local(address.host):
             simpler = Address.parse(self._listener.addresses()[0])
             if ":" not in simpler.host and not is_loopback(simpler.host):
                 address = simpler
-        return Page(address, self._fingerprint, headers)
+        return _Page(address, self._fingerprint, headers)
 
 
 class Download(Handler):
@@ -73,35 +242,29 @@ class Download(Handler):
 
     def _route(self) -> None:
         method, path, *_ = [*self._request.split(None, 2), b""]
-        path = path.partition(b"?")[0]
-        if self._handout is None:
-            self._respond("404 Not Found", b"This Mau-Mau server does not hand out the client.\n")
+        path, handout = path.partition(b"?")[0], self._handout
+        if handout is None or handout.failure:
+            why = f": {handout.failure}" if handout else ""
+            text = f"This Mau-Mau server does not hand out the client{why}.\n"
+            self._respond("404 Not Found", text.encode(errors="replace"))
         elif method not in (b"GET", b"HEAD"):
             self._respond("501 Not Implemented", b"Only GET and HEAD work here.\n")
         elif path == b"/":
-            self._send_page(self._handout)
-        elif path == b"/maumau.pyz":
-            self._handout.zipapp().add_done_callback(self._send_zipapp)
-        else:
+            lines = (line.partition(":") for line in self._request.decode("latin-1").splitlines())
+            headers = {name.lower(): value for name, _, value in lines}
+            page = handout.page(self._connection.own_ip, headers)
+            if "text/html" in headers.get("accept", ""):
+                self._respond("200 OK", page.html().encode(), "text/html; charset=utf-8")
+            else:
+                self._respond("200 OK", page.text().encode())
+        elif path != b"/maumau.pyz":
             self._respond("404 Not Found", b"Only / and /maumau.pyz are here.\n")
-
-    def _send_page(self, handout: Handout) -> None:
-        lines = (line.partition(":") for line in self._request.decode("latin-1").splitlines())
-        headers = {name.lower(): value for name, _, value in lines}
-        page = handout.page(self._connection.own_ip, headers)
-        if "text/html" in headers.get("accept", ""):
-            self._respond("200 OK", page.html().encode(), "text/html; charset=utf-8")
+        elif handout.zipapp().done():
+            self._respond("200 OK", handout.zipapp().result(), "application/zip")
         else:
-            self._respond("200 OK", page.text().encode())
+            handout.zipapp().add_done_callback(lambda _: self._route())
 
-    def _send_zipapp(self, built: asyncio.Future[bytes]) -> None:
-        if error := built.exception():
-            log.error("The client download could not be built: %s", error)
-            self._respond("500 Internal Server Error", b"The client could not be packed.\n")
-        else:
-            self._respond("200 OK", built.result(), "application/zip")
-
-    def _respond(self, status: str, body: bytes, kind: str = _TEXT) -> None:
+    def _respond(self, status: str, body: bytes, kind: str = "text/plain; charset=utf-8") -> None:
         head = (
             f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n"
             "Cache-Control: no-cache\r\nConnection: close\r\n\r\n"
