@@ -1,7 +1,9 @@
 """The real link and the real server, with a proxy between them."""
 
 import asyncio
+import errno
 import random
+import socket
 from contextlib import asynccontextmanager
 from itertools import pairwise
 
@@ -173,14 +175,14 @@ async def test_the_newest_link_takes_the_seat_and_the_old_one_stops():
 
 
 @in_fake_time
-async def test_being_removed_ends_the_link():
+async def test_being_removed_leads_to_the_lobby():
     async with serving() as server:
         host = await Raw.open(server.address, "Host")
         await host.until(replies.Update)
         async with Link(server.address, "Bo", join=SIT) as link:
             host.send(requests.Remove("Bo"))
-            with pytest.raises(LinkError, match="removed you"):
-                await Player(link).until(Offline)
+            assert (await Player(link).until(replies.Notice)).code == "removed"
+            await Player(link).until(replies.Lobby)
 
 
 @pytest.mark.parametrize(
@@ -211,7 +213,8 @@ async def test_patience_runs_out():
         (b"\0\0\0\1\xc1", "not_maumau"),
         (frame(replies.Notice("hi")), "not_maumau"),
         (b"", "no_answer"),
-        (frame(replies.Bye("wrong_version", "Too old.")), "wrong_version"),
+        (frame(replies.Bye("too_large", "Talk to me in the clear.")), "not_encrypted"),
+        (frame(replies.Bye("server_full", "Later.", retry=True)), "server_full"),
     ],
 )
 @in_fake_time
@@ -225,6 +228,34 @@ async def test_something_else_on_the_port(answer, code):
     listening = await asyncio.start_server(impostor, "127.0.0.1", 0)
     with pytest.raises(LinkError) as caught:
         await Link(Address(*listening.sockets[0].getsockname()), "Ann").__aenter__()
-    assert caught.value.code == code
+    assert (caught.value.code, len(writers)) == (code, 1)
     listening.close()
     writers[0].close()
+
+
+@pytest.mark.parametrize(
+    ("second", "outcome"),
+    [(None, "Ann"), (errno.ECONNREFUSED, "refused"), (errno.EHOSTUNREACH, "unreachable")],
+)
+@in_fake_time
+async def test_a_slowly_found_name_whose_first_address_is_of_no_use(monkeypatch, second, outcome):
+    loop, connect = asyncio.get_running_loop(), asyncio.get_running_loop().sock_connect
+
+    async def look_up(host, port, **_):
+        await asyncio.sleep(5)
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (ip, port)) for ip in (bad, good)]
+
+    async def sock_connect(sock, address):
+        if second:
+            raise OSError(second if address[0] == good else errno.ENETUNREACH, str(address))
+        await (connect(sock, address) if address[0] == good else asyncio.Event().wait())
+
+    bad, good = "127.0.0.2", "127.0.0.1"
+    async with serving() as server:
+        monkeypatch.setattr(loop, "getaddrinfo", look_up)
+        monkeypatch.setattr(loop, "sock_connect", sock_connect)
+        try:
+            async with Link(f"kitchen.local:{server.address.port}", "Ann") as link:
+                assert (await anext(link)).name == outcome
+        except LinkError as error:
+            assert error.code == outcome

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 import pytest
 
 from maumau_protocol import KnownServers, Link, LinkError, Offline, replies, requests
-from maumau_server.network import sniffing
 from maumau_server.network.greeting import Greeting
 from maumau_server.store.saving import Store
 from tests.support.network import Proxy, certificate, in_fake_time, next_of, serving
@@ -27,12 +26,6 @@ def hellos(monkeypatch):
 
     monkeypatch.setattr(Greeting, "receive", listen)
     return heard
-
-
-@pytest.fixture
-def forget_tls(monkeypatch):
-    """From then on servers take a handshake for a frame, as those of the first release do."""
-    return lambda: monkeypatch.setattr(sniffing, "FIRST_BYTE", None)
 
 
 def answering(answer):
@@ -74,14 +67,6 @@ async def test_nothing_can_be_read_on_the_way():
 
 
 @in_fake_time
-async def test_a_server_without_tls_is_used_in_the_clear(forget_tls):
-    forget_tls()
-    async with serving() as server, Link(server.address, "Ann") as link:
-        await next_of(link, replies.Lobby)
-        assert link.fingerprint is None
-
-
-@in_fake_time
 async def test_a_full_server_is_not_taken_for_one_without_tls():
     async with serving(max_connections=1) as server, Link(server.address, "Ann"):
         with pytest.raises(LinkError) as caught:
@@ -89,10 +74,9 @@ async def test_a_full_server_is_not_taken_for_one_without_tls():
         assert (caught.value.code, caught.value.fatal) == ("server_full", False)
 
 
-@pytest.mark.parametrize("code", ["key_changed", "not_encrypted"])
 @pytest.mark.parametrize("answer", [None, False, True])
 @in_fake_time
-async def test_the_next_client_checks_the_key_first(tmp_path, hellos, forget_tls, code, answer):
+async def test_the_next_client_checks_the_key_first(tmp_path, hellos, answer):
     confirm = None if answer is None else answering(answer)
 
     async def visit():
@@ -103,20 +87,18 @@ async def test_the_next_client_checks_the_key_first(tmp_path, hellos, forget_tls
     async with twins(tmp_path, key="another") as (one, two, proxy):
         await visit()
         proxy.target = two.address
-        if code == "not_encrypted":
-            forget_tls()
         if answer:
             await visit()
             await visit()  # It is asked only once.
         else:
-            with pytest.raises(LinkError, match=code) as caught:
+            with pytest.raises(LinkError, match="key_changed") as caught:
                 await visit()
             assert caught.value.fatal
     assert len(hellos) == (3 if answer else 1)
     if confirm:
         (doubt,) = confirm.doubts
-        assert (doubt.code, doubt.expected) == (code, one.certificate.fingerprint)
-        assert doubt.fingerprint == (two.certificate.fingerprint if code == "key_changed" else None)
+        assert (doubt.code, doubt.expected) == ("key_changed", one.certificate.fingerprint)
+        assert doubt.fingerprint == two.certificate.fingerprint
 
 
 @in_fake_time

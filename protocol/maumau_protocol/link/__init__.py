@@ -3,14 +3,14 @@
 import asyncio
 import math
 import secrets
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ..replies import MAX_STANDBY_ADDRESSES, Reply, Standby, Welcome
 from ..requests import Join, Move, Ping, Pong, Request
-from .address import Address, is_loopback
+from .address import Address
 from .channel import SILENCE_SECONDS, Channel, LinkError
 from .redial import Redial
 from .resume import ResumeState
@@ -38,7 +38,7 @@ class Link:
     without a server the link gives up. `move_code` takes the name over from another computer.
     Entering and iterating raise LinkError.
 
-    The link encrypts if the server can, and checks its key against `known`, which by default
+    The link always encrypts, and checks the server's key against `known`, which by default
     lasts as long as the link. `confirm` decides about a server that is in doubt. Without it, the
     link goes on to another server only if that asks for no password, and never to another key.
     """
@@ -58,7 +58,7 @@ class Link:
     ) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
         self.server_id: str | None = None
-        self.fingerprint: str | None = None  # Of the server's key. None: not encrypted.
+        self.fingerprint: str | None = None  # Of the server's key, once connected.
         self._token = token or (lambda server: secrets.token_hex(16))
         self._tokens: dict[str, str] = {}
         self._password = password
@@ -143,7 +143,7 @@ class Link:
         elif channel.address != self.address:
             self._former_host = [self.address]  # It carries on if the move is undone.
         self.address, self.server_id = channel.address, channel.info.id
-        self.fingerprint = channel.key and fingerprint(channel.key)
+        self.fingerprint = fingerprint(channel.key)
         self._known.remember(channel, channel.info.generation)
 
     def _token_for(self, server: str) -> str:
@@ -159,8 +159,6 @@ class Link:
             raise LinkError("password_needed")
         password = self._password if channel.info.password else None
         hello = self._resume.hello(self._token_for(channel.info.id), password)
-        if self._move_code and not channel.key and not is_loopback(channel.peer_ip):
-            raise LinkError("not_encrypted")
         channel.send(replace(hello, move_code=self._move_code))
         welcome = await channel.answer()
         if not isinstance(welcome, Welcome):

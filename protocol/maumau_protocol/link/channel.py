@@ -1,6 +1,7 @@
-"""One TCP connection to a server, from the client's side."""
+"""One encrypted connection to a server, from the client's side."""
 
 import asyncio
+import errno
 import socket
 from contextlib import suppress
 from typing import Any, Self
@@ -17,14 +18,15 @@ from .tls import FIRST_BYTE, Tls, client_context
 # The server pings every 1.4 s, so this is three pings missed.
 SILENCE_SECONDS = 4.5
 _MAX_UNSENT = 2**20
-_PASSING = ("unknown_host", "refused", "unreachable", "no_answer", "not_maumau")
+_WORTH_RETRYING = ("unknown_host", "refused", "unreachable", "no_answer", "not_maumau")
+_REFUSED = (f"[Errno {errno.ECONNREFUSED}]", "[WinError 1225]")
 
 
 class LinkError(Exception):
     """The server cannot be reached, will not have us, or is not trusted.
 
     `code` is that of the server's `bye` or of a `Doubt`, or one of: unknown_host, refused,
-    unreachable, no_answer, not_maumau, password_needed, gave_up.
+    unreachable, no_answer, not_maumau, not_encrypted, password_needed, gave_up.
     """
 
     def __init__(self, code: str, bye: Bye | None = None) -> None:
@@ -35,45 +37,33 @@ class LinkError(Exception):
     @property
     def fatal(self) -> bool:
         """Whether trying again cannot help."""
-        return not self.bye.retry if self.bye else self.code not in _PASSING
+        return not self.bye.retry if self.bye else self.code not in _WORTH_RETRYING
 
 
 class Channel:
     info: ServerInfo
+    key: str  # The server's.
 
     def __init__(
         self, address: Address, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         self.address = address
         self.peer_ip: str = (writer.get_extra_info("peername") or ["127.0.0.1"])[0]
-        self.key: str | None = None  # The server's. None: the connection is not encrypted.
         self.heard_at = 0.0  # The loop's time of the last data, or of the connection's end.
         self._reader = reader
         self._transport = writer.transport
         self._writer = writer  # Dropping the writer would close the connection.
-        self._tls: Tls | None = None
+        self._tls = Tls(client_context())
         self._splitter = Splitter(REPLY_LIMITS)
         send_at_once(writer.get_extra_info("socket"))
 
     @classmethod
     async def open(cls, address: Address) -> Self:
         """Connect and learn who answers. This claims no seat, so attempts may overlap."""
-        try:
-            return await cls._open(address, encrypted=True)
-        except LinkError as error:
-            # That is how a server without TLS answers the handshake. A mere break is no reason
-            # to go on in the clear.
-            if error.code != "too_large":
-                raise
-        return await cls._open(address, encrypted=False)
-
-    @classmethod
-    async def _open(cls, address: Address, encrypted: bool) -> Self:
         channel = cls(address, *await _connect(address))
         try:
-            async with asyncio.timeout(2 * SILENCE_SECONDS):  # A trickle must not hold us.
-                if encrypted:
-                    await channel._shake_hands()
+            async with asyncio.timeout(2 * SILENCE_SECONDS):  # However slowly bytes keep coming.
+                await channel._shake_hands()
                 channel.send(Probe(VERSION))
                 info = await channel.receive()
             if not isinstance(info, ServerInfo):
@@ -87,28 +77,25 @@ class Channel:
         return channel
 
     async def _shake_hands(self) -> None:
-        tls = Tls(client_context())
+        tls = self._tls
         self._transport.write(tls.outgoing())
         data = await self._read()
         if data[0] != FIRST_BYTE:
-            self._splitter.feed(data)
-            await self.receive()  # Raises with the bye, if that is what it is.
-            raise LinkError("not_maumau")
+            raise _refusal_in(data)
         while True:
             tls.decrypt(data)
             self._transport.write(tls.outgoing())
             if tls.ready:
                 break
             data = await self._read()
-        self._tls, self.key = tls, tls.peer_key()
+        self.key = tls.peer_key()
 
     def send(self, message: Tagged) -> None:
         if self._transport.get_write_buffer_size() > _MAX_UNSENT:
             self.close()
         if not self._transport.is_closing():
-            data = frame(message)
             try:
-                self._transport.write(self._tls.encrypt(data) if self._tls else data)
+                self._transport.write(self._tls.encrypt(frame(message)))
             except OSError:
                 self.close()
 
@@ -135,8 +122,7 @@ class Channel:
         try:
             while True:
                 while (body := next(self._splitter.feed(b""), None)) is None:
-                    data = await self._read()
-                    self._splitter.feed(self._tls.decrypt(data) if self._tls else data)
+                    self._splitter.feed(self._tls.decrypt(await self._read()))
                 plain = unpack(body)
                 if plain.get("type") == Bye.tag:
                     bye = read(Bye, plain)
@@ -163,15 +149,21 @@ class Channel:
         self._transport.abort()
 
 
+def _refusal_in(clear: bytes) -> LinkError:
+    """A busy server says so in place of the handshake. Anyone could, so it only means "later"."""
+    with suppress(ProtocolError, StopIteration):
+        bye = read(Bye, unpack(next(Splitter(REPLY_LIMITS).feed(clear))))
+        return LinkError(bye.code, bye) if bye.retry else LinkError("not_encrypted")
+    return LinkError("not_maumau")
+
+
 async def _connect(address: Address) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
     try:
-        async with asyncio.timeout(SILENCE_SECONDS):
-            return await asyncio.open_connection(*address)
+        async with asyncio.timeout(2 * SILENCE_SECONDS):  # Looking up a .local name can take 5 s.
+            return await asyncio.open_connection(*address, happy_eyeballs_delay=0.25)
     except (socket.gaierror, UnicodeError):
         raise LinkError("unknown_host") from None
-    except TimeoutError:
-        raise LinkError("unreachable") from None
     except OSError as error:
-        # For a name with several addresses, asyncio joins the errors into one without a number.
-        refused = isinstance(error, ConnectionRefusedError) or error.errno is None
+        # For a name with several addresses, asyncio joins the errors into one text.
+        refused = any(sign in str(error) for sign in _REFUSED)
         raise LinkError("refused" if refused else "unreachable") from None

@@ -57,7 +57,7 @@ class KnownServers:
         info = channel.info
         if known := self._get(f"id {info.id}"):
             if known.key and known.key != channel.key:
-                return _doubt("key_changed" if channel.key else "not_encrypted", channel, known)
+                return _doubt("key_changed", channel, known)
             if known.generation > info.generation:
                 return _doubt("older_copy", channel, known)
         expected = None

@@ -54,8 +54,9 @@ def send_at_once(connection: socket.socket) -> None:
 if sys.platform == "win32":
 
     def _interface_addresses() -> list[str]:
+        # To Windows, no name means this computer. Its own name may be one that IDNA cannot spell.
         with suppress(OSError):
-            return socket.gethostbyname_ex(socket.gethostname())[2]
+            return [str(found[4][0]) for found in socket.getaddrinfo("", None, socket.AF_INET)]
         return []
 
 else:
