@@ -7,11 +7,13 @@ from .rules import Rules
 from .schema import Tagged, schema
 from .views import (
     Attendee,
+    Award,
     Hand,
     LeagueStanding,
     Miniature,
     Moment,
     PartyInfo,
+    Placing,
     ReplayStep,
     RoundInfo,
     RoundView,
@@ -94,6 +96,16 @@ class Scores(Tagged):
     all_time: tuple[Score, ...] = ()
     party: PartyInfo | None = None
     parties: tuple[PartyInfo, ...] = ()
+
+
+@schema
+class Results(Tagged):
+    party: PartyInfo
+    standings: tuple[Placing, ...] = ()
+    awards: tuple[Award, ...] = ()
+    steps: tuple[int, ...] = ()
+    you: int | None = None
+    finale: bool = False
 
 
 @schema
@@ -199,6 +211,7 @@ Reply = (
     | Reacted
     | Hint
     | Scores
+    | Results
     | Rounds
     | Replay
     | Wall

@@ -197,6 +197,23 @@ class PartyInfo:
 
 
 @schema
+class Placing:
+    """One person in a party's results."""
+
+    place: int
+    score: Score
+    progress: tuple[int, ...] = ()
+
+
+@schema
+class Award:
+    kind: str
+    line: int
+    count: int
+    rank: int = 1
+
+
+@schema
 class Attendee:
     name: str
     table: str | None = None
