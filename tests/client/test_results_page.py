@@ -1,0 +1,87 @@
+import random
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+
+from maumau_client import results_page
+from maumau_client.text.words import Words
+from maumau_protocol.replies import Results
+from maumau_protocol.views import Award, PartyInfo, Placing, Score
+from maumau_server.awards import Feats
+from tests.support.mutations import example
+
+MARKUP = "<script>\"'&amp;</p>"
+RESULTS = Results(
+    PartyInfo(3, "Winter LAN", 1_800_000_000, ("Bo",)),
+    (
+        Placing(1, Score("Ann", False, 3, 2, 10, 0), (1, 1, 2)),
+        Placing(2, Score("Bo", False, 3, 1, 30, 0), (0, 1, 1)),
+        Placing(3, Score(MARKUP, False, 3, 0, 90, 2), (0, 0, 0)),
+    ),
+    (Award("comeback", 0, 9), Award("drawn", 2, 14, rank=2), Award("newer", 0, 1)),
+    (1, 2, 3),
+    you=1,
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, results, words=None):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.source = results_page.page(words or Words("en"), results)
+        self.feed(self.source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.texts.append(text)
+
+    @property
+    def text(self):
+        return "|".join(self.texts)
+
+
+def test_it_has_the_podium_the_awards_the_chart_and_the_standings():
+    page = Page(RESULTS)
+    assert "Ann|1|2 wins|Bo|2|1 win|" in page.text
+    assert "You came 2nd of 3: 1 win, 3 rounds." in page.texts
+    assert "Comeback|Ann|won a round after holding 9 cards, a party record|" in page.text
+    assert f"Card collector|{MARKUP}|drew 14 cards|" in page.text
+    assert ("polyline", {"points": "0,2 1,2 2,1 3,1", "class": "line2 you"}) in page.tags
+    assert f"3|{MARKUP}|3|0|90|2" in page.text
+
+
+def test_names_stay_text_and_nothing_is_fetched():
+    page = Page(replace(RESULTS, party=PartyInfo(1, MARKUP, 0, (MARKUP,))))
+    assert page.text.count(MARKUP) == 7
+    assert not {"script", "link", "img", "iframe"} & {tag for tag, _ in page.tags}
+    assert not re.search(r"src=|href=|url\(|@import", page.source)
+
+
+def test_it_is_in_the_players_language_even_from_an_ascii_terminal():
+    page = Page(RESULTS, Words("de", ascii=True))
+    assert ("html", {"lang": "de"}) in page.tags
+    assert "Es zählen die meisten Siege" in page.text
+
+
+@pytest.mark.parametrize("kind", [kind for kind in Feats.__annotations__ if kind != "won"])
+def test_every_award_of_the_server_has_words(kind):
+    assert " 5 " in Page(replace(RESULTS, awards=(Award(kind, 0, 5),))).text.split("|Awards|")[1]
+
+
+def test_any_results_that_the_wire_allows_make_a_page():
+    rng = random.Random(0)
+    assert "Nobody finished a round." in Page(Results(PartyInfo(1))).texts
+    for _ in range(200):
+        assert Page(example(Results, rng)).source.endswith("</html>\n")
+
+
+def test_each_party_and_player_has_one_file_inside_the_results_folder(tmp_path):
+    later = replace(RESULTS, party=PartyInfo(4, "../" + "𠀀" * 200, 1_800_000_060))
+    for results in (RESULTS, RESULTS, replace(RESULTS, you=2), later):
+        path = results_page.save(tmp_path / "data", Words("en"), results)
+        assert path.read_text("utf-8") == Page(results).source
+    assert len(list((tmp_path / "data" / "results").iterdir())) == 3
