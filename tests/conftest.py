@@ -6,12 +6,18 @@ import pytest
 
 from tests.support.programs import WINDOWS, Program, Terminal, start_server
 
+NEED_NAMESPACES = ("test_lan.py", "test_standby_on_lan.py", "test_disks.py")
+
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="run the slow tests too")
 
 
+@pytest.hookimpl(tryfirst=True)  # Before `-m slow` chooses.
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "terminal" in item.fixturenames or item.path.name in NEED_NAMESPACES:
+            item.add_marker(pytest.mark.slow)
     if not config.getoption("--slow"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]

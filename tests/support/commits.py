@@ -1,7 +1,4 @@
-"""The programs of another commit, taken from the git history.
-
-`python -m tests.support.commits` unpacks the released commit ahead of a run that has no git.
-"""
+"""The programs of another commit, taken from the git history."""
 
 import compileall
 import io
@@ -11,8 +8,6 @@ import tempfile
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-
-RELEASED = "9cff609"
 
 _ROOT = Path(__file__).parents[2]
 _CACHE = _ROOT / ".commit_cache"
@@ -54,7 +49,3 @@ def environment_of(commit):
     """With these variables, Python imports that commit's packages in place of today's."""
     folder = unpacked(commit)
     return {"PYTHONPATH": os.pathsep.join(str(folder / part) for part in _PACKAGE_FOLDERS)}
-
-
-if __name__ == "__main__":
-    unpacked(RELEASED)
