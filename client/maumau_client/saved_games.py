@@ -38,7 +38,8 @@ def read_file(
         return rule_files.settings_from(preset, path, base=base)
     except rule_files.RuleFileError as error:
         where = words("file.where", path=error.path, line=error.line) if error.line else ""
-        raise Failure(where + _mistake(words, error.code, dict(error.values))) from None
+        guess = f" {words('file.nearest', nearest=error.nearest)}" if error.nearest else ""
+        raise Failure(where + _mistake(words, error.code, dict(error.values)) + guess) from None
 
 
 def _mistake(words: Words, code: str, values: dict[str, object]) -> str:

@@ -11,6 +11,7 @@ ALL_CARDS = (*CARDS, JOKER)
 # The codec accepts only the listed values.
 Card: TypeAlias = Annotated[str, ALL_CARDS]
 Suit: TypeAlias = Annotated[str, SUITS]
+Rank: TypeAlias = Annotated[str, RANKS]
 
 
 def rank_of(card: Card) -> str:

@@ -1,6 +1,6 @@
 """What happened at a table. Every event is public: none names a hidden card."""
 
-from .cards import Card, Suit
+from .cards import Card, Rank, Suit
 from .schema import Tagged, schema
 
 
@@ -17,6 +17,8 @@ class Played(Tagged):
     card: Card
     wish: Suit | None = None
     cancels: bool = False
+    more: tuple[Card, ...] = ()
+    demand: Rank | None = None
 
 
 @schema
@@ -35,6 +37,18 @@ class Passed(Tagged):
 @schema
 class Skipped(Tagged):
     seat: int
+    waits: int = 0
+
+
+@schema
+class Swapped(Tagged):
+    seat: int
+    other: int
+
+
+@schema
+class Rotated(Tagged):
+    reversed: bool = False
 
 
 @schema
@@ -66,7 +80,7 @@ class WentOut(Tagged):
 
 @schema
 class Stopped(Tagged):
-    pass
+    empty_pile: bool = False
 
 
 @schema
@@ -80,6 +94,8 @@ GameEvent = (
     | Drew
     | Passed
     | Skipped
+    | Swapped
+    | Rotated
     | Reversed
     | Called
     | Refilled

@@ -1,6 +1,5 @@
 """Messages from the server to a client. docs/protocol.md explains each."""
 
-from .cards import Card, Suit
 from .events import Event, Reacted, Said
 from .requests import Ping, Pong
 from .rules import Rules
@@ -8,6 +7,7 @@ from .schema import Tagged, schema
 from .views import (
     Attendee,
     Award,
+    CardNote,
     Hand,
     LeagueStanding,
     Miniature,
@@ -22,6 +22,7 @@ from .views import (
     TableInfo,
     TableView,
 )
+from .views import Hint as Hint
 
 MAX_STANDBY_ADDRESSES = 4
 
@@ -83,11 +84,9 @@ class Lobby(Tagged):
 
 
 @schema
-class Hint(Tagged):
+class Note(Tagged):
     decision: int
-    do: str
-    card: Card | None = None
-    wish: Suit | None = None
+    note: CardNote
 
 
 @schema
@@ -210,6 +209,7 @@ Reply = (
     | Said
     | Reacted
     | Hint
+    | Note
     | Scores
     | Results
     | Rounds

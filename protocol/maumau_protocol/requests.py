@@ -1,6 +1,6 @@
 """Messages from a client to the server. docs/protocol.md explains each."""
 
-from .cards import Card, Suit
+from .cards import Card, Rank, Suit
 from .rules import CLASSIC, Rules
 from .schema import Tagged, schema
 from .views import Settings
@@ -59,6 +59,9 @@ class Play(Tagged):
     card: Card
     wish: Suit | None = None
     call: bool = False
+    more: tuple[Card, ...] = ()
+    demand: Rank | None = None
+    swap_with: int | None = None
 
 
 @schema
@@ -120,6 +123,7 @@ class Adjust(Tagged):
     match_rounds: int | None = None
     match_points: int | None = None
     bot_delay: float | None = None
+    call_seconds: float | None = None
 
 
 @schema
@@ -159,6 +163,12 @@ class React(Tagged):
 @schema
 class AskHint(Tagged):
     pass
+
+
+@schema
+class AskNote(Tagged):
+    decision: int
+    cards: tuple[Card, ...]
 
 
 @schema
@@ -234,6 +244,7 @@ Request = (
     | Say
     | React
     | AskHint
+    | AskNote
     | AskScores
     | AskRounds
     | AskReplay

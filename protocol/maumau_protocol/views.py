@@ -1,9 +1,11 @@
 """What a player or a spectator may see. docs/protocol.md explains each field."""
 
-from .cards import Card, Suit
+from dataclasses import replace
+
+from .cards import Card, Rank, Suit
 from .events import GameEvent
-from .rules import CLASSIC, Rules
-from .schema import schema
+from .rules import CLASSIC, TABLE_SETTINGS, Rules, RulesError, needs, read_preset
+from .schema import Tagged, schema
 
 
 @schema
@@ -12,6 +14,11 @@ class Legal:
     need_wish: tuple[Card, ...] = ()
     can_draw: bool = False
     can_pass: bool = False
+    sets: tuple[tuple[Card, ...], ...] = ()
+    set_wish: tuple[Card, ...] = ()
+    may_swap: tuple[Card, ...] = ()
+    may_demand: tuple[Card, ...] = ()
+    ranks: tuple[Rank, ...] = ()
 
 
 @schema
@@ -47,6 +54,28 @@ class CardNote:
     may_answer: bool = False
     previous: int | None = None
     previous_draws: int = 0
+    more: tuple[Card, ...] = ()
+    other: int | None = None
+    other_draws: int = 0
+    skips: int = 0
+    demand: bool = False
+    hands: str | None = None  # or "swap", "rotate"
+    bonus: int = 0
+    empties_pile: bool = False
+
+
+@schema
+class Hint(Tagged):
+    """What the `normal` bot would do, and why."""
+
+    decision: int
+    do: str
+    card: Card | None = None
+    wish: Suit | None = None
+    more: tuple[Card, ...] = ()
+    demand: Rank | None = None
+    swap_with: int | None = None
+    why: str = ""
 
 
 @schema
@@ -83,6 +112,9 @@ class RoundView:
     free: bool = False
     source: Card | None = None
     out: tuple[int, ...] = ()
+    demand: Rank | None = None
+    waiting: tuple[int, ...] = ()
+    skips: int = 0
 
 
 @schema
@@ -91,6 +123,21 @@ class Settings:
     turn_seconds: float = 45
     match_rounds: int = 0
     match_points: int = 0
+    call_seconds: float = 3
+
+    def with_preset(self, name: str) -> "Settings":
+        """The preset's rules, and its match length if it has one. Raises KeyError."""
+        rules, settings = read_preset(name)
+        return replace(self, rules=rules, **settings)
+
+    def check(self) -> None:
+        """Raises RulesError unless a table can play by these."""
+        self.rules.check()
+        for name, (most, _) in TABLE_SETTINGS.items():
+            if getattr(self, name) > most:
+                raise RulesError(f"{name} must be 0 to {most}", "bad_value", name)
+        if self.rules.limit_rule() and not self.match_points:
+            raise needs(self.rules.limit_rule(), "match_points", "set")
 
 
 @schema
@@ -113,6 +160,7 @@ class Result:
     doubled: bool = False
     places: tuple[int, ...] = ()
     stopped: bool = False
+    bonus: int = 0
 
 
 @schema
@@ -240,6 +288,7 @@ class ReplayStep:
     round: RoundView
     hands: tuple[tuple[Card, ...], ...]
     result: Result | None = None
+    hint: Hint | None = None
 
 
 @schema

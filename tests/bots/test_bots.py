@@ -1,19 +1,22 @@
 import copy
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import chain
 
 import pytest
 
 from maumau_protocol.cards import SUITS, suit_of
-from maumau_protocol.rules import CLASSIC
+from maumau_protocol.rules import CLASSIC, PRESETS
 from maumau_server.bots import BOTS, search
 from maumau_server.bots.memory import Memory
+from maumau_server.bots.normal import hint
 from maumau_server.bots.playout import MAX_MOVES, Deal, Players, Playout
 from maumau_server.commands.simulate import interval, play_round
 from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
 from maumau_server.game.views import bot_view, round_view
+from tests.support.cases import action_of, after
 from tests.support.rounds import deal, random_action, random_game, stacked_deck
 
 
@@ -77,9 +80,48 @@ def test_casual_keeps_its_jack_for_need(hand, expected):
     assert set(choices("casual", dealt(hand, "7C 8C 9C 10C QC"))) == expected
 
 
-def test_normal_beats_casual():
-    winners = Counter(play_round(CLASSIC, ["normal", "casual"], 5, n)[0] for n in range(1500))
-    assert interval(winners[0], 1500)[0] > 0.52
+@pytest.mark.parametrize(
+    ("preset", "rounds"), [("classic", 1500), ("party", 100), ("makao", 100), ("faraon", 200)]
+)
+def test_normal_beats_casual(preset, rounds):
+    bots = ["normal", "casual"]
+    winners = Counter(play_round(PRESETS[preset], bots, 5, n)[0] for n in range(rounds))
+    assert interval(winners[0], rounds)[0] > 0.52
+
+
+@pytest.mark.parametrize(
+    ("preset", "hands", "moves", "move", "why"),
+    [
+        ("classic", "KS 8S 10C | 7D 8D 9D", "", "Ann draw", "nothing_fits"),
+        ("classic", "KH 8S 10C | 7D 8D 9D", "", "Ann KH!", "only_card"),
+        ("classic", "KH JS 10C | 7D 8D 9D", "", "Ann KH!", "saves_wild"),
+        ("classic", "7H KH | 7D 8D", "", "Ann 7H!", "stops_next"),
+        ("stacking", "7H KH 9S | 7D 8D 9D", "Ann 7H", "Bo 7D!", "answers"),
+        ("party", "KH KS 3C | 7D 8D 9D", "", "Ann KH+KS!", "set"),
+        ("party", "KH KS KC | 7D 8D 9D", "", "Ann KH+KC+KS!", "goes_out"),
+        (
+            "party",
+            "3H 3S 3C 4C 5C | 7C KD QD 6D 5D",
+            "Ann 3H+3S+3C",
+            "Bo 7C swaps Ann!",
+            "smaller_hand",
+        ),
+        ("makao", "JH 5S 5C 8D | 7D 5D 9D 10D", "", "Ann JH demands 5!", "only_card"),
+    ],
+)
+def test_a_hint_is_normals_move_and_says_why(preset, hands, moves, move, why):
+    told, meant = (
+        hint(
+            bot_view(
+                after(hands, moves, "6H" if preset in ("party", "makao") else "9H", preset=preset)
+            ),
+            7,
+        ),
+        action_of(move),
+    )
+    names = ("do", "card", "wish", "more", "demand", "swap_with")
+    assert [getattr(told, name) for name in names] == [getattr(meant, name) for name in names]
+    assert (told.decision, told.why) == (7, why)
 
 
 def test_the_interval_is_wilsons():
@@ -128,12 +170,18 @@ def test_hard_falls_back_on_the_rule_of_thumb_when_time_is_up():
     assert search.choose_hard(seen, random.Random(0), until=0) == BOTS["normal"](seen, None)
 
 
+def as_the_playout_knows(rules):
+    cards = [replace(entry, demand=None, hands=None) for entry in rules.cards]
+    names = ("together", "skips_add", "answer_must_match", "after_draw", "refill")
+    return replace(rules, cards=cards, **{name: getattr(CLASSIC, name) for name in names})
+
+
 @pytest.mark.parametrize("seed", range(300))
-def test_the_playout_follows_the_real_rules(seed):
+def test_the_playout_follows_the_rules_that_it_knows(seed):
     """Both play on from the same position by the same choices, and must offer the same ones."""
     rng = random.Random(seed)
     players = rng.choice([2, 2, 3, 4, 7])
-    round = deal(rng, players, random_game(rng, players))
+    round = deal(rng, players, as_the_playout_knows(random_game(rng, players)))
     for move in range(rng.randrange(12)):
         if round.winner is None:
             leaves = move == 5 and players > 2

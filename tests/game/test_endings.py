@@ -1,6 +1,5 @@
 """How a round ends, and what follows from it."""
 
-import json
 import random
 from dataclasses import replace
 
@@ -9,7 +8,6 @@ import pytest
 from maumau_protocol import events
 from maumau_protocol.cards import ranks_in
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
-from maumau_protocol.rules.ranking import rank_key
 from maumau_server.bots import search
 from maumau_server.commands.simulate import play_round
 from maumau_server.game import scoring
@@ -46,7 +44,7 @@ def test_a_round_is_endless_once_nobody_can_play_or_draw():
         assert round.is_endless() == is_endless
 
 
-def test_a_stopped_round_goes_to_the_fewest_cards_then_points_and_needs_format_2():
+def test_a_stopped_round_goes_to_the_fewest_cards_then_points():
     round = played(
         {"hands": "KH KC | 9S AS | 9C 8C", "top": "9H", "moves": "Ann draw"} | {"pile": "7D"}
     )
@@ -54,7 +52,7 @@ def test_a_stopped_round_goes_to_the_fewest_cards_then_points_and_needs_format_2
     assert (round.places, scoring.points(round)) == ((2, 1, 0), [27, 20, 0])
     assert result_view(round, 1).stopped
     line = to_json(record_of(round, "ABC"))
-    assert (json.loads(line)["format"], from_json(line).actions[-1].do) == (2, "stop")
+    assert from_json(line).actions[-1].do == "stop"
 
 
 def test_only_a_game_with_places_shows_them():
@@ -91,8 +89,12 @@ def test_a_leaver_pays_for_their_hand_or_the_worst_that_stayed(hand, charged):
 
 def test_matches_rank_by_points_or_by_wins():
     tallies = [(1, 10), (2, 10), (3, 50), (3, 40)]
-    for rules, order in ((CLASSIC, [1, 0, 3, 2]), (Rules(rank_by="wins"), [3, 2, 1, 0])):
-        ranked = sorted(tallies, key=lambda tally: rank_key(rules, *tally))
+    for rules, order in (
+        (CLASSIC, [1, 0, 3, 2]),
+        (Rules(rank_by="wins"), [3, 2, 1, 0]),
+        (Rules(score="collect"), [2, 3, 1, 0]),
+    ):
+        ranked = sorted(tallies, key=lambda tally: rules.rank_key(*tally))
         assert ranked == [tallies[index] for index in order]
 
 
@@ -116,3 +118,22 @@ def test_a_card_between_two_empty_draws_keeps_the_round_going():
     for move in ("Ann draw", "Bo JC wishes D!", "Ann draw"):
         round.apply(action_of(move))
     assert not round.is_endless()
+
+
+def test_without_refill_a_deal_that_leaves_no_pile_is_over_at_once():
+    round = deal(random.Random(1), 5, Rules(pack=36, hand_size=7, decks=1, refill=False))
+    assert round.history[1:] == [events.Stopped(empty_pile=True), events.Won(round.winner)]
+
+
+def test_two_players_get_their_own_hand_size():
+    rules = Rules(hand_size_for_two=12)
+    sizes = [len(deal(random.Random(1), players, rules).hands[0]) for players in (2, 3)]
+    assert sizes == [12, 5]
+
+
+def test_a_round_is_not_stuck_while_a_demand_binds():
+    round = after("KH 7S 8S | 7C 8C 7D", "Ann KH demands 9", cards={"K": {"demand": True}})
+    round.pile, round.discards = [], ["KH"]
+    for is_endless in (False, False, False, True):
+        round.apply(Action(round.turn, "draw"))
+        assert round.is_endless() == is_endless

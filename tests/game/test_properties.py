@@ -3,7 +3,7 @@
 import copy
 import random
 from collections import Counter
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import pytest
 
@@ -11,12 +11,12 @@ from maumau_protocol import events
 from maumau_protocol.cards import ALL_CARDS, CARDS
 from maumau_protocol.codec import pack
 from maumau_protocol.rules.card_table import cards_of
-from maumau_protocol.views import CardNote
+from maumau_protocol.views import CardNote, Legal
 from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
-from maumau_server.game.views import hand_view, round_view
+from maumau_server.game.views import hand_view, round_view, set_note
 from maumau_server.refusal import Refusal
-from tests.support.rounds import advertised, deal, random_action, random_game
+from tests.support.rounds import advertised, deal, random_action, random_game, with_choices
 
 SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 10 + [17, 33, 64, 100]
 
@@ -107,9 +107,14 @@ def test_views_stay_the_same_when_the_hidden_cards_change_places(seed):
 def test_events_name_only_cards_that_were_face_up(seed):
     *_, round = steps(seed)
     named = [value for event in round.history for value in astuple(event) if value in ALL_CARDS]
-    covered, dealt = round.history[0].covered, len(round.hands) * round.rules.hand_size
+    covered, dealt = (
+        round.history[0].covered,
+        len(round.hands) * round.rules.cards_dealt(len(round.hands)),
+    )
     assert (*covered, named[0]) == round.deck[dealt:][: len(covered) + 1]
     assert named[1:] == [action.card for action in round.actions if action.card]
+    more = [event.more for event in round.history if isinstance(event, events.Played)]
+    assert more == [action.more for action in round.actions if action.card]
 
 
 @every_seed
@@ -135,56 +140,51 @@ def test_what_fits_is_what_may_be_played(seed):
                 assert (matches or note.card in cards_of(*fits.also)) == (not note.why_not)
 
 
-def what_happens(before, card):
-    """Plays the card on a copy, and writes its note from the events."""
-    round, seat = copied(before), before.turn
-    round.shuffle = list
-    wish = "H" if card in before.legal().need_wish else None
-    told = round.apply(Action(seat, "play", card, wish, call=True))
-
-    def of(kind):
-        return [event for event in told if isinstance(event, kind)]
-
-    own = {event.why for event in of(events.Drew) if event.seat == seat and event.count}
-    note = {}
-    if len(before.hands[seat]) == 1 and own:
-        note["last"] = "call_owed" if "missed_call" in own else "cannot_win"
-    elif len(before.hands[seat]) == 1:
-        note["last"] = "wins" if round.winner == seat else "goes_out"
-        note["place"] = round.out.index(seat) + 1
-        note["needs_call"] = events.Called(seat, last=True) in told
-    if round.winner is not None:
-        return CardNote(card, doubles=round.doubled, **note)
-
-    effect, cancels = round.effects[card], of(events.Played)[0].cancels
-    penalties = [event for event in of(events.Drew) if event.why == "penalty"]
-    if effect.draw and effect.target == "previous" and (first := penalties.pop(0)).count:
-        note |= {"previous": first.seat, "previous_draws": first.count}
-    note["another_turn"] = round.turn == seat and round.phase == "play"
-    if may_answer := round.debt is not None:
-        round.owes_call.clear()
-        told = round.apply(Action(round.turn, "draw" if round.debt.cards else "pass"))
-        penalties = of(events.Drew)
-    if hit := penalties or (of(events.Skipped) if may_answer or effect.skip else []):
-        note["victim"], note["may_answer"] = hit[0].seat, may_answer
-        note["draws"] = sum(event.count for event in penalties)
-        note["loses_turn"] = round.turn != hit[0].seat
-    return CardNote(
-        card,
-        cancels=cancels,
-        passes_on=before.debt is not None and not cancels,
-        wish=wish is not None,
-        reverse=round.direction != before.direction,
-        cover=effect.again if round.phase == "again" else None,
-        follow=None if wish or effect.next == "match" else effect.next,
-        **note,
-    )
+@every_seed
+def test_a_note_foretells_the_move_and_changes_nothing(seed):
+    rng = random.Random(seed)
+    for round in sampled(seed):
+        if not (plays := [move for move in advertised(round) if move.card]):
+            continue
+        play, before = replace(with_choices(round, rng.choice(plays), rng), call=True), state(round)
+        note = set_note(round, play.seat, play.cards)
+        assert state(round) == before
+        after = copied(round)
+        after.shuffle = list
+        told = after.apply(play)
+        assert (note.last in ("wins", "goes_out")) == (play.seat in after.out)
+        if after.winner is None:
+            assert note.reverse == (after.direction != round.direction)
+            assert note.another_turn == (after.turn == play.seat and after.phase == "play")
+            assert note.may_answer == (after.debt is not None)
+            drawn = sum(e.count for e in told if isinstance(e, events.Drew) and e.why == "penalty")
+            at_once = 0 if note.may_answer else note.draws
+            assert drawn == at_once + note.previous_draws + note.other_draws
 
 
 @every_seed
-def test_a_note_says_just_what_playing_the_card_does(seed):
+def test_a_shared_note_is_the_one_that_a_trial_gives(seed):
     for round in steps(seed):
-        is_worth_trying = len(round.actions) < 80 or len(round.hands[round.turn]) == 1
-        if round.winner is None and is_worth_trying:
+        if round.winner is None and len(round.actions) < 150:
             for note in hand_view(round, round.turn, explain=True).notes:
-                assert note.why_not or note == what_happens(round, note.card)
+                assert note.why_not or note == set_note(round, round.turn, [note.card])
+
+
+@every_seed
+def test_hiding_misfits_changes_no_record_and_a_saved_round_resumes(seed):
+    *_, plain = steps(seed)
+    record = record_of(plain, [f"P{n}" for n in range(SIZES[seed])])
+    hiding, resumed, saved = record.deal(), record.deal(), []
+    hiding.hides_misfits = resumed.hides_misfits = True
+    for action in record.actions:
+        saved.append(action)
+        hiding.apply(action)
+        if hiding.must_pass():
+            assert hiding.legal() == Legal(can_pass=True) and not hiding.is_endless()
+            saved += [Action(hiding.turn, "pass")] if seed % 2 else []
+            hiding.apply(Action(hiding.turn, "pass"))
+    for action in saved:
+        resumed.resume(action)
+    for round in hiding, resumed:
+        assert record_of(round, record.players) == record
+        assert (round.hands, round.places) == (plain.hands, plain.places)

@@ -11,10 +11,11 @@ from maumau_server.game.record import RecordError, from_json, to_json
 from tests.support import cases
 from tests.support.mutations import spoil_bytes, spoil_value
 
-STORED = Path(__file__).with_name("stored")
+SAMPLES = Path(__file__).with_name("samples")
 CASES = {name: cases.record_of_case(case) for name, case in cases.CASES.items()}
 LINES = list(map(json.dumps, CASES.values()))
 WON = CASES["going out on a Jack doubles and needs no wish"]
+PLAY = {"seat": 0, "do": "play", "card": "AH"}
 REFILLED = CASES["the discards refill the pile in the middle of a penalty"]
 
 
@@ -42,28 +43,19 @@ def test_packs(rules, players, packs):
     assert packs_for(rules, players) == packs
 
 
-def test_the_stored_record_of_each_format_replays(command):
-    first, second = (
-        json.loads(command("replay", STORED / f"record-{n}.jsonl", "--json")[1]) for n in (1, 2)
-    )
-    assert (first["winner"], first["points"]) == (1, [38, 0, 46])
-    assert (second["places"], second["points"]) == ([1, 0, 2], [0, 0, 36])
+def test_an_older_record_is_written_again_in_the_newest_format():
+    line = (SAMPLES / "record-2.jsonl").read_text("utf-8").strip()
+    assert json.loads(to_json(from_json(line))) == json.loads(line) | {"format": 3}
 
 
-@pytest.mark.parametrize("number", [1, 2])
-def test_a_record_is_written_as_its_format_always_was(number):
-    line = (STORED / f"record-{number}.jsonl").read_text("utf-8").strip()
-    assert to_json(from_json(line)) == line
-
-
-def test_a_name_alone_keeps_format_1():
+def test_the_games_name_stands_beside_the_rules():
     named = from_json(json.dumps(WON | {"game": "Oma"}))
     assert named.rules.name == "Oma"
     assert json.loads(to_json(named)) == WON | {"game": "Oma"}
 
 
 def test_a_round_is_told_in_the_familys_words(command):
-    told = command("replay", STORED / "record-2.jsonl")[1].splitlines()
+    told = command("replay", SAMPLES / "record-2.jsonl")[1].splitlines()
     for sentence in ("Cy plays a joker.", "Bo calls Mau!", "Places: Bo, Ann, Cy."):
         assert sentence in told
     out = told.index("Bo plays the Unter of hearts.")
@@ -107,12 +99,13 @@ def test_a_refusal_is_told(replayed):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        (WON | {"format": 3}, "format 3 is unknown"),
+        (WON | {"format": 4}, "format 4 is unknown"),
         (WON | {"format": "1"}, "format: expected a whole number"),
-        ({}, '"format": 1 is missing'),
+        ({}, '"format": 3 is missing'),
         (WON | {"rules": {"trumps": True}}, 'unknown rule "trumps"'),
-        (WON | {"rules": {"play_on": True}}, 'need "format": 2'),
-        (WON | {"actions": [{"seat": 0, "do": "stop"}]}, 'need "format": 2'),
+        (WON | {"actions": [PLAY | {"swap_with": 2}]}, "action 1: there is no seat 2"),
+        (WON | {"actions": [PLAY | {"demand": "1"}]}, "action 1: demand: expected"),
+        (WON | {"actions": [{"seat": 0, "do": "draw", "more": ["AH"]}]}, "only a play has"),
         (WON | {"rules": {"cards": []}}, "cards: expected an object"),
         (WON | {"rules": {"cards": {"KX": {}}}}, 'unknown card "KX"'),
         (WON | {"rules": {"cards": {"KS": 5}}}, "KS: expected an object"),

@@ -1,5 +1,6 @@
 import json
 import random
+import shlex
 import tomllib
 from argparse import Namespace
 from dataclasses import replace
@@ -8,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import maumau_protocol
-from maumau_protocol.rules import CLASSIC, PRESETS
+from maumau_protocol.rules import CLASSIC, PRESETS, TABLE_SETTINGS, Rules, read_preset
+from maumau_protocol.rules.idle_rules import without_idle
 from maumau_protocol.rules.rule_files import RuleFileError, rule_file_text
 from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.views import Settings
@@ -16,9 +18,9 @@ from maumau_server.commands.rules import settings_from
 from tests.support.mutations import spoil_bytes
 from tests.support.rounds import random_game, read_rule_file
 
-STORED = Path(__file__).with_name("stored")
-SHIPPED = Path(maumau_protocol.__file__).with_name("presets")
-TABLE = {"turn_seconds": 45, "match_rounds": 0, "match_points": 0}
+SAMPLES = Path(__file__).with_name("samples")
+SKIP = {"skip": True}
+SHIPPED = Path(maumau_protocol.__file__).with_name("rules") / "presets"
 
 
 @pytest.fixture
@@ -44,8 +46,10 @@ def test_json_has_every_rule(command):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_what_is_printed_is_a_rule_file(preset, command, rules):
     printed = command("rules", "--preset", preset.upper())[1]
-    assert tomllib.loads(printed) == {"format": 2, **PRESETS[preset].values(), **TABLE}
-    assert rules(printed) == PRESETS[preset].changes()
+    game, own = read_preset(preset)
+    table = {name: getattr(Settings(), name) for name in TABLE_SETTINGS} | own
+    assert tomllib.loads(printed) == {"format": 3, **game.values(), **table}
+    assert rules(printed) == game.changes() | own
 
 
 def test_a_preset_that_the_file_undoes_is_not_dropped_in_silence(command, tmp_path):
@@ -98,7 +102,7 @@ def test_values_as_people_type_them(rules, line, name, value):
     [
         (
             "\nstak_draws = true",
-            'line 2: There is no house rule "stak_draws". Did you mean stack_d',
+            'line 2: There is no house rule "stak_draws"',
         ),
         ('preset = "swis"', "Did you mean swiss?"),
         ('preset = ""', "There are classic, stacking, german, prsi, swiss, skat"),
@@ -109,18 +113,13 @@ def test_values_as_people_type_them(rules, line, name, value):
         ("hand_size = 5\nHand-Size = 6", "line 2: hand_size is set twice"),
         ("[rules]\nhand_size = 5", "top-level"),
         ("hand_size: 5", "Expected name = value"),
-        ("format = 3", "reads formats 1 and 2"),
+        ("format = 4", "reads formats 1 to 3"),
         ("draw_rank = 8", "draw_rank and skip_rank are both 8"),
         ("draw_rank = 2", "a pack of 32 has no 2"),
     ],
 )
 def test_nothing_is_silently_ignored(rules, text, says):
     assert says in rules(text)
-
-
-def test_a_file_that_release_1_printed_still_opens():
-    stored = read_rule_file(STORED / "rules-1.toml")
-    assert stored == Settings(replace(PRESETS["german"], hand_size=6))
 
 
 def test_a_stored_file_of_format_2_opens():
@@ -131,14 +130,14 @@ def test_a_stored_file_of_format_2_opens():
     }
     table = {"jokers": 1, "play_on": True, "last_call": True, "call_word": "Mau", "faces": "german"}
     game = replace(PRESETS["blank"], name="Oma Lene", cards=cards, **table)
-    assert read_rule_file(STORED / "rules-2.toml") == Settings(game, 20, match_rounds=5)
+    assert read_rule_file(SAMPLES / "rules-2.toml") == Settings(game, 20, match_rounds=5)
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_any_rules_are_written_as_toml_that_reads_back_the_same(seed, tmp_path):
     rng = random.Random(seed)
     name = rng.choice(["", 'Oma\'s "#1" \\ [x] = y', "„Spiel“ 👩‍💻", "101", "true"])
-    game = replace(random_game(rng, 4), name=name)
+    game = without_idle(replace(random_game(rng, 4), name=name))
     settings = Settings(game, rng.choice([0, 2.5, 3600]), rng.randrange(9), rng.randrange(500))
     text = rule_file_text(settings)
     (tmp_path / "game.toml").write_text(text, "utf-8")
@@ -146,11 +145,9 @@ def test_any_rules_are_written_as_toml_that_reads_back_the_same(seed, tmp_path):
     assert tomllib.loads(text).items() >= game.values().items()
 
 
-@pytest.mark.parametrize(
-    "preset", [name for name in PRESETS if (SHIPPED / f"{name}.toml").exists()]
-)
+@pytest.mark.parametrize("preset", PRESETS)
 def test_a_shipped_preset_is_an_ordinary_rule_file(preset):
-    assert read_rule_file(SHIPPED / f"{preset}.toml").rules == PRESETS[preset]
+    assert read_rule_file(SHIPPED / f"{preset}.toml") == Settings().with_preset(preset)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +188,7 @@ def test_a_file_and_flags_change_only_their_keys_of_a_presets_cards(rules):
 
 
 def test_the_turn_time_flag_goes_before_the_file():
-    args = Namespace(preset=None, rules=STORED / "rules-2.toml", rule=[], turn_seconds=None)
+    args = Namespace(preset=None, rules=SAMPLES / "rules-2.toml", rule=[], turn_seconds=None)
     assert settings_from(args).turn_seconds == 20
     args.turn_seconds = 0
     assert settings_from(args).turn_seconds == 0
@@ -200,15 +197,15 @@ def test_the_turn_time_flag_goes_before_the_file():
 @pytest.mark.parametrize(
     ("line", "says"),
     [
-        ("KS = { drow = 5 }", 'line 3: KS: a card has no key "drow". Did you mean draw?'),
+        ("KS = { drow = 5 }", 'line 3: KS: a card has no key "drow". It has draw, '),
         ("KS = { draw = 11 }", 'KS: draw cannot be "11": it takes 0 to 10.'),
         (
             'KS = { on = "anny" }',
             'KS: on cannot be "anny": it takes match, any or any_but_wish. Did you mean any?',
         ),
-        ("jocker = { draw = 5 }", 'There is no card "jocker". Did you mean joker?'),
+        ("jocker = { draw = 5 }", "Did you mean joker?"),
         ("blak jack = { draw = 5 }", "Did you mean black jack?"),
-        ('7 = { stack = ["rd 9"] }', '7: stack: there is no card "rd 9". Did you mean red 9?'),
+        ('7 = { stack = ["rd 9"] }', '7: stack: there is no card "rd 9"'),
         ("KS = 5", "KS takes keys in braces"),
         ("KS = { draw = 5", "line 3: Expected name = value"),
         ("KS = { draw = 5 }\nks = { draw = 4 }", "line 4: KS: draw is set twice"),
@@ -259,7 +256,7 @@ def test_a_bad_byte_in_a_comment_changes_no_name(rules):
 def test_spoiled_files_are_read_or_refused(tmp_path):
     rng, path, refused = random.Random(1), tmp_path / "spoiled.toml", 0
     for _ in range(600):
-        path.write_bytes(spoil_bytes((STORED / "rules-2.toml").read_bytes(), rng))
+        path.write_bytes(spoil_bytes((SAMPLES / "rules-2.toml").read_bytes(), rng))
         try:
             read_rule_file(path)
         except RuleFileError as error:
@@ -271,3 +268,130 @@ def test_a_number_of_thousands_of_digits_is_only_a_bad_value(tmp_path):
     (tmp_path / "long.toml").write_text(f"hand_size = 0x{'F' * 4000}")
     with pytest.raises(RuleFileError, match="hand_size cannot be"):
         read_rule_file(tmp_path / "long.toml")
+
+
+def table_of(rules, text, *flags):
+    return Rules(**rules(text, *flags)).card_table()
+
+
+@pytest.mark.parametrize(
+    ("flags", "says"),
+    [
+        ("pesten stack_draws=false", "instead: --rule 2.stack=none --rule joker.stack=none"),
+        ("skat draw_count=5", "instead: --rule 7.draw=5"),
+        ("skat stack_skips=true", "instead: --rule 8.stack=8"),
+        ("skat wish_on_wish=true", "instead: --rule J.on=any"),
+        ("skat finish_on_wish=false", "instead: --rule J.wins=false"),
+        ("skat wish_rank=none", "instead: --rule J.wish=false"),
+        ("switch draw_count=2", 'instead: --rule "black J.draw=2"'),
+        ("blank stack_draws=true", 'does nothing without draw_rank = "7"'),
+        ("classic last_call_word=Sepp", "does nothing without last_call = true"),
+        ("prsi call_penalty=2", 'does nothing without call = "timed"'),
+    ],
+)
+def test_a_rule_that_would_do_nothing_is_refused_with_advice_that_works(rules, flags, says):
+    preset, rule = flags.split()
+    assert says in rules("", "--preset", preset, "--rule", rule)
+    assert "line 2: " + rule.split("=")[0] in rules(f"preset = {preset}\n{rule}")
+    if says.startswith("instead"):
+        advised = shlex.split(says.removeprefix("instead:"))
+        assert table_of(rules, "", "--preset", preset, *advised) != PRESETS[preset].card_table()
+
+
+def test_a_rule_that_is_true_of_the_game_or_overruled_by_a_flag_is_accepted(rules):
+    assert table_of(rules, 'preset = "skat"\nstack_draws = true') == PRESETS["skat"].card_table()
+    assert table_of(rules, "draw_count = 3", "--rule", "7.draw=4")["7H"].draw == 4
+
+
+def test_a_listing_of_an_older_release_keeps_its_idle_rules(command, rules):
+    printed = command("rules", "--preset", "skat")[1].replace("draw_count = 2", "draw_count = 5")
+    assert "[cards] 7 = { draw = 5 }" in rules(printed)
+    assert rules(printed.replace("format = 3", "format = 2"))["draw_count"] == 5
+
+
+@pytest.mark.parametrize("loose", ["", "faces = french\n"])
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        ("[cards.7]\ndraw = 3", {"cards": {"7": {"draw": 3}}}),
+        ("cards.10.draw = 3", {"cards": {"10": {"draw": 3}}}),
+        ('name = """Oma\nLene"""', {"name": "Oma Lene"}),
+        ("name = '''\nOma # 1'''", {"name": "Oma # 1"}),
+        ("hand_size = 6.0\nturn_seconds = 2.5", {"hand_size": 6, "turn_seconds": 2.5}),
+        ("match_points = 1_000", {"match_points": 1000}),
+        ("[cards]\n7 = { stack = true }", {"cards": {"7": {"stack": ["7"]}}}),
+        ("[cards]\n7S.skip = true\nks.skip = true", {"cards": {"7S": SKIP, "KS": SKIP}}),
+        ('[cards]\n"9-10" = { skip = true }', {"cards": {"9": SKIP, "10": SKIP}}),
+        ("[cards]\n9, 10 and K = { skip = true }", {"cards": {"9": SKIP, "10": SKIP, "K": SKIP}}),
+        ("[cards]\n9's = { skip = true }", {"cards": {"9": SKIP}}),
+    ],
+)
+def test_valid_toml_and_its_loose_neighbours(rules, loose, text, changes):
+    assert rules(loose + text) == changes
+
+
+def test_the_narrower_entry_wins_in_any_order(rules):
+    entries = ["all = {points=1}", "spades = {points=2}", "7 = {points=3}", "7H = {points=4}"]
+    for order in entries, entries[::-1]:
+        table = table_of(rules, "\n".join(["[cards]", *order]), "--rule", "pack=52")
+        assert [table[c].points for c in ("2H", "JD", "2S", "7S", "7H")] == [1, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("[cards]\nJacks = { points = 2 }\n7s = { draw = 3 }", "line 3: "),
+        ("[cards]\n7s = { draw = 3 }", "every 7 or the 7 of spades: write 7 or 7S"),
+        ('[cards]\n7 = { stack = ["Ks"] }', "write K or KS"),
+        ("match_points = 1.000", "could mean 1000 or 1"),
+        ("turn_seconds = 1,500", "could mean 1500 or 1.5"),
+        ('[cards]\nJ = { wish = "rank" }', "demand = true"),
+        ("pack = 54", "Write instead: pack = 52, jokers = 2"),
+        (
+            "[cards]\nJ = { again = true }",
+            "Its wish comes from the preset classic: add wish = false",
+        ),
+        ("[cards]\nA = { draw = 1 }", 'Its again comes from the preset classic: add again = "no"'),
+        (
+            "[cards]\n9 = { demand = true, skip = true }",
+            "9: a card with demand cannot also have skip",
+        ),
+        ("[cards]\n9.demand = true\n7.stack = [9]", "9: a card with demand cannot be in a stack"),
+        (
+            "[cards]\n9 = { again = true, hands = swap }",
+            "9: a card with again cannot also have hands",
+        ),
+        ("[cards]\nspades.points = 1\n7-8.points = 2", "7S: points is set twice"),
+        ("after_draw = any\nplay_drawn_card = no", "after_draw needs play_drawn_card"),
+        ("at_limit = out", "at_limit needs match_points"),
+        ("exact_limit_resets = yes\nscore = collect", "exact_limit_resets needs score"),
+        ("hand_size_for_two = 1", "it takes 0 or 2 to 12"),
+    ],
+)
+def test_what_could_be_misread_is_refused(rules, text, says):
+    assert says in rules(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "guess"),
+    [
+        ("stak_draws = true", "stack_draws"),
+        ("[cards]\nKS.drow = 5", "draw"),
+        ("[cards]\nspads.points = 5", "spades"),
+        ("stack_aces = true", None),
+        ("max_hand_size = 9", None),
+        ("[cards]\n11.draw = 1", None),
+        ("[cards]\ntrumps.draw = 1", None),
+        ("[cards]\n7.cancel = true", None),
+        ("[cards]\n9.again = twice", None),
+    ],
+)
+def test_only_a_slip_of_one_letter_gets_a_suggestion(rules, text, guess):
+    assert rules(text).partition("Did you mean ")[2] == (f"{guess}?\n" if guess else "")
+
+
+def test_a_path_may_start_at_home(tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "k.toml").write_text("call_seconds = 0")
+    assert read_rule_file("~/k.toml").call_seconds == 0

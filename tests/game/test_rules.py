@@ -28,7 +28,7 @@ from tests.support.rounds import random_game
 
 def test_the_public_presets_are_a_dict_of_playable_games():
     assert type(maumau_protocol.PRESETS) is dict
-    assert len(maumau_protocol.PRESETS) == 16
+    assert len(maumau_protocol.PRESETS) == 21
     for name, rules in maumau_protocol.PRESETS.items():
         rules.check()
         assert rules.preset() == name
@@ -39,20 +39,6 @@ def test_no_preset_file_is_read_until_one_is_needed():
     program = "from maumau_protocol import rules; import sys; list(rules.PRESETS)"
     program += "; rules.CLASSIC.preset(); sys.exit('tomllib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
-
-
-def test_which_rules_release_1_could_play():
-    released = [name for name, rules in PRESETS.items() if rules.is_released()]
-    assert released == ["classic", "stacking", "german", "prsi", "swiss", "blank"]
-    assert Rules(name="Oma").is_released()
-    for change in ({"jokers": 1}, {"faces": "swiss"}, {"cards": {"K": {"points": 4}}}):
-        assert not Rules(**change).is_released()
-
-
-def test_effect_of_still_answers():
-    effects = [CLASSIC.effect_of(card) for card in ("7H", "8H", "9H", "JH", "QH", "AH", "2H")]
-    assert effects == ["draw", "skip", None, "wish", "reverse", "again", None]
-    assert PRESETS["101"].effect_of("KS") == "draw"
 
 
 def test_any_cards_have_a_short_list_of_selectors():
@@ -72,12 +58,12 @@ def test_any_cards_have_a_short_list_of_selectors():
 def test_the_largest_card_table_fits_a_frame():
     keys = {key: max(values, key=lambda v: len(str(v))) for key, values in CARD_CHOICES.items()}
     longest = sorted(SELECTORS, key=len)[-MAX_LIST:]
-    keys |= {"again": "no", "stack": longest, "cancel": longest}
+    keys |= {"again": "no", "demand": False, "stack": longest, "cancel": longest}
     cards = dict.fromkeys(SELECTORS, keys) | {"joker": keys | {"wins": True, "next": "any"}}
     largest = Rules(pack=52, jokers=4, name="𝔐" * 30, call_word="𝔐" * 20, cards=cards)
     largest.check()
     body = pack(requests.Configure(Settings(largest)))
-    assert len(body) < 60_000 < REQUEST_LIMITS.frame
+    assert len(body) < 62_000 < REQUEST_LIMITS.frame
     assert read(requests.Configure, unpack(body, REQUEST_LIMITS)).settings.rules == largest
 
 

@@ -5,6 +5,7 @@
     top, pile  The turned-up card, and as much of the draw pile as matters.
     shuffle    The cards that a shuffle brings to the top.
     moves      "Ann 7H", "Bo JC wishes D", "Cy draw". A "!" is a call sent with the card.
+               "Ann 7H+7S" is a set, and a play may end in "demands 9" or "swaps Cy".
 
 All that `replay --json` prints is checked. What a case leaves out must be as usual:
 
@@ -15,6 +16,8 @@ All that `replay --json` prints is checked. What a case leaves out must be as us
     then.reversed, .owed      Usually false and 0.
     then.owes_call            Usually nobody.
     then.winner, .points      In place of the five above, once the round is over.
+    then.demand, .bonus       Usually none.
+    then.waiting              With `skips_add`: each seat's turns to wait (usually 0).
     then.places               With `play_on`.
 """
 
@@ -40,7 +43,10 @@ def action_of(move):
     name, what, *rest = move.replace("!", "").split()
     if what in ACTIONS:
         return Action(NAMES.index(name), what)
-    return Action(NAMES.index(name), "play", what, rest[-1] if rest else None, "!" in move)
+    (card, *more), choices = what.split("+"), dict(zip(rest[::2], rest[1::2], strict=True))
+    wish, demand = choices.get("wishes"), choices.get("demands")
+    other = NAMES.index(choices["swaps"]) if "swaps" in choices else None
+    return Action(NAMES.index(name), "play", card, wish, "!" in move, tuple(more), demand, other)
 
 
 def moves_of(case):
@@ -96,8 +102,7 @@ def expected(case):
         "top": then.pop("top"),
         "draw_pile": then.pop("pile"),
     }
-    if "refused" in then:
-        printed["refused"] = then.pop("refused")
+    printed |= {key: then.pop(key) for key in ("refused", "demand", "bonus") if key in then}
     if "places" in then:
         printed["places"] = seats(then.pop("places"))
     if "winner" in then:
@@ -105,6 +110,8 @@ def expected(case):
     else:
         name, *may = then.pop("turn").replace(":", "").split()
         suit = then.pop("suit", printed["top"][-1])
+        if dealt(case).rules.skips_add:
+            printed["waiting"] = then.pop("waiting", [0] * len(printed["hands"]))
         printed |= {
             "winner": None,
             "suit": None if suit == "any" else suit,

@@ -22,6 +22,7 @@ def random_cards(rng, pack):
     cards = {}
     for selector in chosen:
         keys = rng.sample([*CARD_CHOICES, "draw", "skip"], rng.randint(1, 4))
+        keys = ["demand"] if rng.random() < 0.1 else keys
         cards[selector] = {key: rng.choice(CARD_CHOICES[key]) for key in keys}
         for key in LIST_KEYS:
             if rng.random() < 0.4:
@@ -31,19 +32,21 @@ def random_cards(rng, pack):
 
 def random_game(rng, players):
     """Any playable rules, three times in four with a card table."""
-    return random_rules(rng, players, released=rng.random() < 0.25)
+    return random_rules(rng, players, plain=rng.random() < 0.25)
 
 
-def random_rules(rng, players, released=True):
-    """Playable rules, by default such as release 1.0 knew."""
+def random_rules(rng, players, plain=True):
+    """Playable rules, by default only rank rules and the oldest switches."""
     names = list(CHOICES)
-    names = names[: names.index("jokers")] if released else names
+    names = names[: names.index("jokers")] if plain else names
     while True:
         values = {name: rng.choice(CHOICES[name]) for name in names}
         values["decks"] = rng.choice(["auto", "auto", rng.randint(1, 1 + players // 3)])
         ranks = rng.sample([*ranks_in(values["pack"]), "none", "none"], len(EFFECTS))
         values.update(zip([f"{effect}_rank" for effect in EFFECTS], ranks, strict=True))
-        if not released:
+        if not plain:
+            values |= {"score": "penalty", "exact_limit_resets": False, "at_limit": "end"}
+            values["refill"] |= rng.random() < 0.6
             values["cards"] = random_cards(rng, cards_in(values["pack"], values["jokers"]))
             values["call_word"] = rng.choice(["Mau-Mau", "Mau", "Poslední „karta“"])
         rules = Rules(**values)
@@ -53,8 +56,26 @@ def random_rules(rng, players, released=True):
                 return rules
 
 
+def with_choices(round, play, rng):
+    """The play with any more cards, demand and swap that `legal` offers."""
+    legal, cards = round.legal(), [play.card]
+    for group in legal.sets:
+        if play.card in group:
+            others = list((Counter(group) - Counter(cards)).elements())
+            cards += rng.sample(others, rng.randint(0, len(others)))
+    if cards[1:]:
+        wish = rng.choice(SUITS) if cards[-1] in legal.set_wish else None
+        play = replace(play, more=tuple(cards[1:]), wish=wish)
+    if cards[-1] in legal.may_demand:
+        play = replace(play, demand=rng.choice([None, *legal.ranks]))
+    if cards[-1] in legal.may_swap:
+        others = [seat for seat, hand in enumerate(round.hands) if hand and seat != play.seat]
+        play = replace(play, swap_with=rng.choice([None, *others]))
+    return play
+
+
 def advertised(round):
-    """Every action that `legal` offers the seat on turn, without calls."""
+    """Every draw, pass and single card that `legal` offers the seat on turn, without calls."""
     legal, seat = round.legal(), round.turn
     moves = [Action(seat, "draw")] if legal.can_draw else []
     moves += [Action(seat, "pass")] if legal.can_pass else []
@@ -76,7 +97,9 @@ def random_action(round, rng):
     moves = advertised(round)
     plays = [move for move in moves if move.do == "play"]
     move = rng.choice(plays if plays and rng.random() < 0.95 else moves)
-    return replace(move, call=move.do == "play" and rng.random() < 0.8)
+    if move.do != "play":
+        return move
+    return replace(with_choices(round, move, rng), call=rng.random() < 0.8)
 
 
 def deal(rng, players, rules=CLASSIC):

@@ -7,14 +7,14 @@ import types
 import typing
 
 from maumau_protocol import Rules, events, replies, requests, views
-from maumau_protocol.cards import ALL_CARDS
+from maumau_protocol.cards import ALL_CARDS, RANKS, SUITS
 from maumau_protocol.rules.card_table import CardRule
 
 
 def _type(kind):
     origin, args = typing.get_origin(kind), typing.get_args(kind)
     if origin is typing.Annotated:
-        return "card" if args[1] == ALL_CARDS else "suit"
+        return {ALL_CARDS: "card", SUITS: "suit", RANKS: "rank"}[args[1]]
     if origin is tuple:
         return f"[{_type(args[0])}]"
     if origin in (typing.Union, types.UnionType):

@@ -224,7 +224,7 @@ def value(words: Words, name: str, held: RuleValue) -> str:
 def why_unplayable(words: Words, error: RulesError) -> str:
     if not error.names:
         labels = [""]
-    elif error.code in ("bad_value", "rank_not_in_pack", "rank_shared"):
+    elif error.code in ("bad_value", "rank_not_in_pack", "rank_shared", "rule_needs"):
         labels = [words(f"rule.{name}") for name in error.names]
     else:
         chosen, key = error.names

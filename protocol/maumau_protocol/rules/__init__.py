@@ -1,12 +1,12 @@
 """The house rules: their names, values and presets. Playing by them is the server's business."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import Any
 
-from ..cards import RANKS, Card, cards_in, ranks_in
+from ..cards import RANKS, cards_in, ranks_in
 from .card_table import (
     CardRule,
     CardTable,
@@ -20,6 +20,13 @@ from .card_table import RuleValue as RuleValue
 
 EFFECTS = ("draw", "skip", "wish", "reverse", "again")
 MAX_DECKS = 250
+# What a table has besides its rules: the highest value of each setting, and what it is.
+TABLE_SETTINGS = {
+    "turn_seconds": (3600, "Time to move, 0 for no limit"),
+    "call_seconds": (60, "Time to make a call after the card"),
+    "match_rounds": (1_000_000, "Rounds in a match, 0 for no limit"),
+    "match_points": (1_000_000, "Points that end a match, 0 for no limit"),
+}
 
 _RANK = (*RANKS, "none")
 _SWITCH = (False, True)
@@ -74,6 +81,15 @@ class Rules:
     last_call_word: str = _text("Mau-Mau", range(1, 21), "What is called with the last card")
     name: str = _text("", range(31), "What this game is called")
     cards: tuple[CardRule, ...] = ()
+    together: bool = _rule(False, _SWITCH, "Cards of one rank may go down in one move")
+    skips_add: bool = _rule(False, _SWITCH, "Several skips cost several turns")
+    answer_must_match: bool = _rule(False, _SWITCH, "An answer must also fit the top card")
+    after_draw: str = _rule("may", ("may", "must", "any"), "What is played after a draw")
+    refill: bool = _rule(True, _SWITCH, "The discards refill the pile, which else ends the round")
+    hand_size_for_two: int = _rule(0, (0, *range(2, 13)), "Cards for two players, 0 for as usual")
+    score: str = _rule("penalty", ("penalty", "collect"), "Losers pay, or the winner collects")
+    exact_limit_resets: bool = _rule(False, _SWITCH, "Exactly match_points goes back to 0")
+    at_limit: str = _rule("end", ("end", "out"), "What reaching match_points does")
 
     def __post_init__(self) -> None:
         if self.cards != ():
@@ -81,7 +97,7 @@ class Rules:
 
     @cached_property
     def _plain(self) -> dict[str, Any]:
-        """What travels, as for a schema."""
+        """The fields that differ from classic. The codec sends these, as for a schema."""
         held = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in held if value != field.default}
 
@@ -89,13 +105,14 @@ class Rules:
         """What each card of the pack does."""
         return _compiled(self)
 
-    def effect_of(self, card: Card) -> str | None:
-        """The first of EFFECTS that the card has, if any. `card_table` tells the whole of it."""
-        does = self.card_table().get(card)
-        if does is None:
-            return None
-        held = (does.draw > 0, does.skip, does.wish, does.reverse, does.again != "no")
-        return EFFECTS[held.index(True)] if any(held) else None
+    def cards_dealt(self, players: int) -> int:
+        """To each of so many players."""
+        return (players == 2 and self.hand_size_for_two) or self.hand_size
+
+    def rank_key(self, wins: int, points: int) -> tuple[int, int]:
+        """Sorts the players of a match, best first."""
+        cost = -points if self.score == "collect" else points
+        return (-wins, cost) if self.rank_by == "wins" else (cost, -wins)
 
     def values(self) -> dict[str, Any]:
         """Every rule, in plain values that suit JSON and `Rules(**values)`."""
@@ -107,7 +124,8 @@ class Rules:
         return {name: held for name, held in self.values().items() if held != _CLASSIC[name]}
 
     def preset(self) -> str | None:
-        # Most tables play classic, and must not cost the reading of the presets' files.
+        if self == CLASSIC:  # The usual game, for which no file has to be read.
+            return "classic"
         return next((name for name in PRESETS if PRESETS[name] == self), None)
 
     def is_released(self) -> bool:
@@ -121,6 +139,16 @@ class Rules:
                 raise RulesError(f"{name} must be {allowed(name)}", "bad_value", name)
         self._check_ranks()
         check_cards(self.cards, self.card_table())
+        if self.after_draw != "may" and not self.play_drawn_card:
+            raise needs("after_draw", "play_drawn_card", "true")
+        if self.limit_rule() and self.score != "penalty":
+            raise needs(self.limit_rule(), "score", '"penalty"')
+
+    def limit_rule(self) -> str:
+        """The name of a rule in force that needs `match_points`, or ""."""
+        if self.at_limit == "out":
+            return "at_limit"
+        return "exact_limit_resets" if self.exact_limit_resets else ""
 
     def _check_ranks(self) -> None:
         taken: dict[str, str] = {}
@@ -137,6 +165,10 @@ class Rules:
             taken[rank] = name
 
 
+def needs(name: str, other: str, value: str) -> RulesError:
+    return RulesError(f"{name} needs {other} to be {value}", "rule_needs", name, other)
+
+
 def _described(key: str) -> dict[str, Any]:
     return {rule.name: rule.metadata[key] for rule in fields(Rules) if key in rule.metadata}
 
@@ -147,7 +179,7 @@ TEXT_RULES: dict[str, Sequence[int]] = _described("lengths")
 CLASSIC = Rules()
 
 _CLASSIC = CLASSIC.values()
-_NAMES = list(_CLASSIC)  # New rules go at the end, and "jokers" is the first after release 1.0.
+_NAMES = list(_CLASSIC)
 _added_rules = attrgetter(*(name for name in _NAMES[_NAMES.index("jokers") :] if name != "name"))
 
 
@@ -186,63 +218,40 @@ def _compiled(rules: Rules) -> CardTable:
     return compile_cards(pack, [*_rank_entries(rules), *rules.cards])
 
 
-_RANK_PRESETS = {
-    "classic": CLASSIC,
-    "stacking": Rules(stack_draws=True, stack_skips=True),
-    "german": Rules(
-        stack_draws=True,
-        first_card_acts=True,
-        play_after_penalty=False,
-        wish_on_wish=False,
-        reverse_rank="none",
-        again_rank="none",
-        call_penalty=2,
-    ),
-    "prsi": Rules(
-        hand_size=4,
-        skip_rank="A",
-        wish_rank="Q",
-        reverse_rank="none",
-        again_rank="none",
-        stack_draws=True,
-        stack_skips=True,
-        play_after_penalty=False,
-        play_drawn_card=False,
-        call="off",
-    ),
-    "swiss": Rules(
-        pack=36, reverse_rank="10", two_player_reverse_skips=True, stack_draws=True, call_penalty=2
-    ),
-}
-_FILE_PRESETS = (
-    *("skat", "neunerln", "prsi_places", "tschau_sepp", "pesten", "switch"),
-    *("crazy_eights", "americain", "brazil", "101", "blank"),
+_PRESET_NAMES = (
+    *("classic", "stacking", "german", "prsi", "swiss", "skat", "neunerln", "prsi_places"),
+    *("tschau_sepp", "pesten", "switch", "crazy_eights", "americain", "brazil", "101", "blank"),
+    *("party", "makao", "faraon", "101_points", "crazy_eights_points"),
 )
 
 
 @cache
-def _read_preset(name: str) -> Rules:
-    import pkgutil  # Here, so that a client that needs no preset file starts sooner.
+def read_preset(name: str) -> tuple[Rules, dict[str, Any]]:
+    """The rules in a preset's file, and the table settings that it sets."""
+    import pkgutil  # Imported late, so that a client that needs no preset starts sooner.
     import tomllib
 
-    text = pkgutil.get_data(__package__, f"presets/{name}.toml") or b""
-    values = tomllib.loads(text.decode())
+    if name not in _PRESET_NAMES:
+        raise KeyError(name)
+    values = tomllib.loads((pkgutil.get_data(__package__, f"presets/{name}.toml") or b"").decode())
     del values["format"]
-    base = PRESETS[values.pop("preset", "classic")]
-    return Rules(**base.values() | values)
+    base = PRESETS[values.pop("preset")] if "preset" in values else CLASSIC
+    settings = {key: values.pop(key) for key in TABLE_SETTINGS if key in values}
+    cards = (*base.cards, *card_rules(values.pop("cards", {})))
+    return replace(base, cards=cards, **values), settings
 
 
 class _Presets(Mapping[str, Rules]):
     """Reads a preset's file when it is first asked for."""
 
     def __getitem__(self, name: str) -> Rules:
-        return _read_preset(name) if name in _FILE_PRESETS else _RANK_PRESETS[name]
+        return read_preset(name)[0]
 
     def __iter__(self) -> Iterator[str]:
-        return iter((*_RANK_PRESETS, *_FILE_PRESETS))
+        return iter(_PRESET_NAMES)
 
     def __len__(self) -> int:
-        return len(_RANK_PRESETS) + len(_FILE_PRESETS)
+        return len(_PRESET_NAMES)
 
 
 PRESETS = _Presets()

@@ -14,28 +14,29 @@ from ..schema import schema
 
 RuleValue = bool | int | str
 
-_COLOURS = {"red": "DH", "black": "CS"}
+COLOURS = {"red": "DH", "black": "CS"}
 
 
 def _selectors() -> Iterator[tuple[str, frozenset[Card]]]:
     for rank in RANKS:
         yield rank, frozenset(rank + suit for suit in SUITS)
-        for colour, suits in _COLOURS.items():
+        for colour, suits in COLOURS.items():
             yield f"{colour} {rank}", frozenset(rank + suit for suit in suits)
         for suit in SUITS:
             yield rank + suit, frozenset([rank + suit])
     yield "joker", frozenset([JOKER])
 
 
-# Within a rank the wider selector comes first, so entries in this order override rightly.
+# Within a rank the wider selector comes first, so that the narrower entry overrides it.
 SELECTORS = dict(_selectors())
 _ORDER = {selector: index for index, selector in enumerate(SELECTORS)}
 # Two selectors for each rank and one for the joker can name any set of cards.
 MAX_LIST = 2 * len(RANKS) + 1
+MAX_DRAW = 10
 
 _SWITCH = (False, True)
 CARD_CHOICES: dict[str, tuple[RuleValue, ...]] = {
-    "draw": tuple(range(11)),
+    "draw": tuple(range(MAX_DRAW + 1)),
     "target": ("next", "previous"),
     "skip": _SWITCH,
     "reverse": _SWITCH,
@@ -46,8 +47,16 @@ CARD_CHOICES: dict[str, tuple[RuleValue, ...]] = {
     "wins": _SWITCH,
     "points": tuple(range(101)),
     "doubles": _SWITCH,
+    "demand": _SWITCH,
+    "hands": ("stay", "swap", "rotate"),
+    "bonus": tuple(range(101)),
 }
 LIST_KEYS = ("stack", "cancel")
+# A card that has the first key cannot have any of the others, nor be in a `stack` list.
+_CLASHES = {
+    "again": ("draw", "skip", "reverse", "wish", "hands"),
+    "demand": ("draw", "skip", "reverse", "wish", "again", "hands"),
+}
 
 
 class RulesError(ValueError):
@@ -77,6 +86,9 @@ class CardRule:
     wins: bool | None = None
     points: int | None = None
     doubles: bool | None = None
+    demand: bool | None = None
+    hands: str | None = None
+    bonus: int | None = None
 
     def values(self) -> dict[str, Any]:
         """The keys that it sets, as a rule file has them."""
@@ -102,13 +114,20 @@ class CardEffect:
     wins: bool = True
     points: int = 0
     doubles: bool = False
+    demand: bool = False
+    hands: str = "stay"
+    bonus: int = 0
+
+    def has(self, key: str) -> bool:
+        """Whether the key differs from its default."""
+        return key in vars(self)
 
     @property
     def is_special(self) -> bool:
-        acts = self.draw > 0 or self.skip or self.reverse or self.wish or self.again != "no"
-        return acts or self.on != "match" or self.next != "match"
+        return not _SPECIAL_KEYS.isdisjoint(vars(self))
 
 
+_SPECIAL_KEYS = {"draw", "skip", "reverse", "wish", "again", "on", "next", "demand", "hands"}
 CARD_KEYS = tuple(key.name for key in fields(CardEffect))
 CardTable = Mapping[Card, CardEffect]
 
@@ -175,10 +194,12 @@ _shared_effect = lru_cache(maxsize=1024)(CardEffect)
 
 def in_words(choices: Sequence[RuleValue]) -> str:
     """Such as "auto or 1 to 250"."""
-    numbers = [choice for choice in choices if type(choice) is int]
     words = [str(choice).lower() if type(choice) is bool else str(choice) for choice in choices]
-    if len(numbers) > 3:
-        words = [*words[: -len(numbers)], f"{numbers[0]} to {numbers[-1]}"]
+    last = choices[-1]
+    if type(last) is int:
+        run = sum(choice == last - steps for steps, choice in enumerate(reversed(choices)))
+        if run > 3:
+            words[-run:] = [f"{words[-run]} to {last}"]
     return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
@@ -187,7 +208,7 @@ def check_cards(entries: Iterable[CardRule], table: CardTable) -> None:
     in_pack = {selector for selector, cards in SELECTORS.items() if not cards.isdisjoint(table)}
     for entry in entries:
         _check_entry(entry, in_pack)
-    _check_covering(table)
+    _check_clashes(table)
     if joker := table.get(JOKER):
         if joker.on == "match":
             sentence = 'joker: on cannot be "match", as a joker has no suit or rank'
@@ -221,14 +242,17 @@ def _not_in_pack(selector: str) -> str:
     return "there is no such card"
 
 
-def _check_covering(table: CardTable) -> None:
-    covered = {card for card, effect in table.items() if effect.again != "no"}
-    for key in ("draw", "skip", "reverse", "wish"):
-        if clash := selectors_for(card for card in covered if getattr(table[card], key)):
-            sentence = f"{clash[0]}: a card with again cannot also have {key}"
-            raise RulesError(sentence, "again_with_effect", clash[0], key)
-    for effect in table.values():
-        if clash := selectors_for(covered & effect.stack):
-            owner = selectors_for(card for card in table if table[card].stack == effect.stack)[0]
-            sentence = f"{clash[0]}: a card with again cannot be in a stack list, as in {owner}'s"
-            raise RulesError(sentence, "again_in_stack", clash[0], "stack")
+def _check_clashes(table: CardTable) -> None:
+    for first, others in _CLASHES.items():
+        cards = {card for card, effect in table.items() if effect.has(first)}
+        for key in others:
+            if clash := selectors_for(card for card in cards if table[card].has(key)):
+                sentence = f"{clash[0]}: a card with {first} cannot also have {key}"
+                raise RulesError(sentence, f"{first}_with_effect", clash[0], key)
+        for effect in table.values():
+            if clash := selectors_for(cards & effect.stack):
+                owner = selectors_for(c for c in table if table[c].stack == effect.stack)[0]
+                sentence = f"{clash[0]}: a card with {first} cannot be in a stack list"
+                raise RulesError(
+                    f"{sentence}, as in {owner}'s", f"{first}_in_stack", clash[0], "stack"
+                )

@@ -5,4 +5,4 @@ from . import Rules
 
 def rank_key(rules: Rules, wins: int, points: int) -> tuple[int, int]:
     """Sorts the players best first."""
-    return (-wins, points) if rules.rank_by == "wins" else (points, -wins)
+    return rules.rank_key(wins, points)

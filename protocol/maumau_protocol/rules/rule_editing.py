@@ -24,7 +24,7 @@ def _with_entries(rules: Rules, entries: _Entries, **values: Any) -> Rules:
 
 
 def with_card(rules: Rules, selector: str, key: str, value: Any) -> Rules:
-    """All the selector's cards get this value. That of `stack` or `cancel` is selectors."""
+    """All the selector's cards get this value. For `stack` and `cancel` it is selectors."""
     cards = cards_of(selector)
     entries: _Entries = rules.values()["cards"]
     for other, keys in entries.items():
@@ -55,9 +55,10 @@ def card_choices(rules: Rules, selector: str, key: str) -> list[Any]:
     """The values that leave the rules playable. For a list, the selectors that it may hold."""
     table = rules.card_table()
     if key in LIST_KEYS:
-        may = {card for card in table if key == "cancel" or table[card].again == "no"}
+        stackable = {c for c in table if not (table[c].has("again") or table[c].demand)}
+        may = stackable if key == "stack" else set(table)
         return [other for other, cards in SELECTORS.items() if cards <= may]
-    if key == "points":  # They clash with nothing, and are too many to try.
+    if key in ("points", "bonus"):  # They clash with nothing, and are too many to try.
         return list(CARD_CHOICES[key])
     return [v for v in CARD_CHOICES[key] if is_playable(with_card(rules, selector, key, v))]
 

@@ -5,8 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from ..cards import ALL_CARDS, CARDS, RANKS, Card, suit_of
 from ..text import visible
-from .card_table import SELECTORS, RuleValue
+from .card_table import COLOURS, SELECTORS, RuleValue, cards_of
 
 YES = ("true", "yes", "on", "y", "1", "ja", "an")
 NO = ("false", "no", "off", "n", "0", "nein", "aus")
@@ -28,7 +29,7 @@ RANK_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)} | _m
 _RANK_SPELLINGS = (
     {rank.lower(): rank for rank in RANK_WORDS.values()}
     | {f"{word}s": rank for word, rank in RANK_WORDS.items()}
-    | {"sixes": "6", "banner": "10"}
+    | {"sixes": "6", "banner": "10", "buben": "J", "damen": "Q", "könige": "K", "asse": "A"}
     | RANK_WORDS
 )
 SUIT_WORDS = _meanings(
@@ -42,6 +43,11 @@ SUIT_WORDS = _meanings(
 _COLOUR_SPELLINGS = _meanings(
     {"red": "red rot rote roter rotes", "black": "black schwarz schwarze schwarzer schwarzes"}
 )
+_GROUPS = {
+    **dict.fromkeys(("all", "any", "*", "all_cards", "alle"), frozenset(ALL_CARDS)),
+    **dict.fromkeys(("pictures", "face_cards", "court_cards", "bilder"), cards_of("J", "Q", "K")),
+    **dict.fromkeys(("numbers", "number_cards", "zahlen"), cards_of(*RANKS[: RANKS.index("J")])),
+}
 _PICTURES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _WITHOUT_ACCENTS = str.maketrans("šíé", "sie")
@@ -61,13 +67,24 @@ def nearest(given: object, known: Iterable[str]) -> str:
     return by_name[difflib.get_close_matches(plain_name(given)[:40], by_name, n=1, cutoff=0)[0]]
 
 
+def meant(given: object, known: Iterable[str]) -> str | None:
+    """The known word of which this is a slip of one letter. Anything further could mean another."""
+    found = nearest(given, known)
+    word, near = plain_name(given)[:40], plain_name(found)
+    shared = sum(
+        block.size for block in difflib.SequenceMatcher(None, word, near).get_matching_blocks()
+    )
+    same_digits = re.findall(r"\d", word) == re.findall(r"\d", near)
+    return found if len(word) + len(near) - 2 * shared <= 2 < shared and same_digits else None
+
+
 def choice_of(choices: Sequence[RuleValue], given: object) -> RuleValue | None:
-    word = _bare(int(given) if isinstance(given, float) and given.is_integer() else given)
+    word = re.sub(r"^\+?(\d+)(\.00?)?$", r"\1", _bare(given))
     if isinstance(choices[0], bool):
         return word in YES if word in YES + NO else None
     meanings = [plain_name(word), RANK_WORDS.get(word, "").lower()]
     if word in (*NO, "none"):
-        meanings += ["none", "off", "no", "0"]
+        meanings += ["none", "off", "no", "0", "stay"]
     elif word in YES:
         meanings += ["once"]
     by_word = {str(choice).lower(): choice for choice in choices}
@@ -81,6 +98,7 @@ def selector_of(given: object) -> str | None:
         return text.upper()
     if text in ("joker", "jokers", "xx"):
         return "joker"
+    text = re.sub(r"['’]s$", "", text)
     words = [word for word in re.findall(r"\d+|[^\W\d_]+|[^\s_-]", text) if word != "of"]
     ranks = [_RANK_SPELLINGS[word] for word in words if word in _RANK_SPELLINGS]
     others = [word for word in words if word not in _RANK_SPELLINGS]
@@ -92,6 +110,37 @@ def selector_of(given: object) -> str | None:
         case [rank], [colour] if colour in _COLOUR_SPELLINGS:
             return f"{_COLOUR_SPELLINGS[colour]} {rank}"
     return None
+
+
+def group_of(given: object) -> frozenset[Card] | None:
+    """Reads such as "all", "spades", "red" and "2-10". None if it is no such group."""
+    name = plain_name(given)
+    if name in _GROUPS:
+        return _GROUPS[name]
+    name = name.removeprefix("all_").removesuffix("_cards")
+    if suits := SUIT_WORDS.get(name) or COLOURS.get(_COLOUR_SPELLINGS.get(name, "")):
+        return frozenset(card for card in CARDS if suit_of(card) in suits)
+    ends = [selector_of(end) for end in re.split(r"[-–]|\.\.+| to | bis ", _bare(given))]
+    if len(ends) == 2 and ends[0] in RANKS and ends[1] in RANKS:
+        return cards_of(*RANKS[RANKS.index(ends[0]) : RANKS.index(ends[1]) + 1]) or None
+    return None
+
+
+def parts_of(given: object) -> list[str]:
+    """The items of such as "3, 4 and 5"."""
+    return [
+        part.strip() for part in re.split(r"[,;/&]|\b(?:and|und)\b", str(given)) if part.strip()
+    ]
+
+
+def plural_rank(given: str) -> str | None:
+    """The rank in such as "7s" and "Ks", which could be all of that rank or its spade."""
+    found = re.fullmatch(r"([2-9JQKA]|10)s", given.strip())
+    return found[1] if found else None
+
+
+def meant_selector(given: object) -> str | None:
+    return meant(given, [nearest_selector(given), *_GROUPS, *_SUIT_NAMES.values()])
 
 
 def nearest_selector(given: object) -> str:

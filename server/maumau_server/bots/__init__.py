@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..game.actions import Action
 from ..game.views import BotView
 from .baselines import choose_casual, choose_random
-from .heuristic import choose_normal
+from .normal import choose_normal
 from .search import choose_hard
 
 BOTS: dict[str, Callable[[BotView, random.Random], Action]] = {

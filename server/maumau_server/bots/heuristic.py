@@ -1,20 +1,13 @@
-"""Rules of thumb: the `normal` bot, and the way `hard` expects itself to play on."""
+"""Rules of thumb that score one card. `normal` plays by them, and `hard` expects itself to."""
 
-import random
 from collections.abc import Sequence
 from functools import lru_cache
 
-from maumau_protocol import events
 from maumau_protocol.cards import JOKER, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
-from ..game.actions import Action
 from ..game.ruleset import ruleset_for
-from ..game.views import BotView
-from .baselines import decline, legal_of, play
 from .weights import DUEL, TABLE
-
-_RECENT_EVENTS = 60
 
 
 class Heuristic:
@@ -51,8 +44,8 @@ class Heuristic:
         may_decline = may_decline and len(hand) > 2 and self.worth_keeping.issuperset(cards)
         if len(cards) == 1 and not may_decline:
             return cards[0]
-        scores = [self._playing(card, hand, rival, lack) for card in cards]
-        if may_decline and self._declining(hand, rival) > max(scores):
+        scores = [self.playing(card, hand, rival, lack) for card in cards]
+        if may_decline and self.declining(hand, rival) > max(scores):
             return None
         return cards[scores.index(max(scores))]
 
@@ -60,7 +53,7 @@ class Heuristic:
         held = [self._suit[card] for card in hand if card not in self._wild]
         return max(held or SUITS, key=lambda suit: (held.count(suit), suit == lack))
 
-    def _declining(self, hand: Sequence[Card], rival: int) -> float:
+    def declining(self, hand: Sequence[Card], rival: int) -> float:
         w = self._weights
         keeping = self._holding(hand, *self._suits_and_ranks(hand))
         return keeping + w.decline + w.decline_by_hand / len(hand) + w.decline_by_rival / rival
@@ -93,7 +86,7 @@ class Heuristic:
             score += w.none_can_win if len(stuck) == len(hand) else 0
         return score
 
-    def _playing(self, card: Card, hand: Sequence[Card], rival: int, lack: str) -> float:
+    def playing(self, card: Card, hand: Sequence[Card], rival: int, lack: str) -> float:
         w, effect = self._weights, self._table[card]
         rest = list(hand)
         rest.remove(card)
@@ -150,36 +143,3 @@ class Heuristic:
 
 
 heuristic_for = lru_cache(maxsize=32)(Heuristic)
-
-
-def is_duel(view: BotView) -> bool:
-    return len(view.round.counts) - view.round.counts.count(0) == 2
-
-
-def suits_lacked(view: BotView) -> dict[int, str]:
-    """For each seat whose latest cards were a draw on its turn, the suit that it drew on."""
-    lacked, suit = {}, ""
-    for event in view.history[-_RECENT_EVENTS:]:
-        if isinstance(event, events.Played):
-            suit = event.wish or suit_of(event.card)
-        elif isinstance(event, events.Drew):
-            lacked[event.seat] = suit if event.why == "turn" else ""
-        elif isinstance(event, events.Dealt):
-            suit = suit_of(event.top)
-    return lacked
-
-
-def choose_normal(view: BotView, rng: random.Random) -> Action:
-    legal, hand, round = legal_of(view), view.hand.cards, view.round
-    if not legal.cards:
-        return decline(view)
-    heuristic = heuristic_for(view.rules, is_duel(view))
-    # A debt is always answered.
-    may_decline = (legal.can_draw or legal.can_pass) and not round.source
-    lack = suits_lacked(view).get(round.next, "")
-    card = heuristic.best(legal.cards, hand, may_decline, round.counts[round.next], lack)
-    if card is None:
-        return decline(view)
-    rest = list(hand)
-    rest.remove(card)
-    return play(view, card, heuristic.wish(rest, lack))

@@ -2,16 +2,16 @@
 
 import random
 from bisect import bisect
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
 from itertools import accumulate
 
 from maumau_protocol import events
 from maumau_protocol.cards import Card
 
-from ..game.ruleset import ANYTHING, MATCHING, Debt
+from ..game.ruleset import MATCHING
 from ..game.views import BotView
-from .heuristic import suits_lacked
+from .normal import suits_lacked
 from .playout import Deal, Playout
 
 # One face-down card in a hand, as the odds of each card that it might be. Those left out have 1.
@@ -29,23 +29,25 @@ def quick_shuffle(cards: list[int], rng: random.Random) -> None:
 
 
 class Memory:
-    """Takes others to play a card when they can. When one proves otherwise, it forgets."""
+    """Assumes that others play a card when they can, and forgets a hand that proves otherwise.
+
+    It knows no rules: the view says which cards would have fitted at each move.
+    """
 
     def __init__(self, view: BotView, playout: Playout) -> None:
         self._view = view
         self._playout = playout
         self._ruleset = playout.ruleset
+        seats = len(view.round.counts)
         self._slots: list[list[Slot]] = [
-            [{} for _ in range(view.rules.hand_size)] for _ in view.round.counts
+            [{} for _ in range(view.rules.cards_dealt(seats))] for _ in range(seats)
         ]
         self._discards: list[Card] = []
-        self._follow = ANYTHING
-        self._debt: Debt | None = None
-        self._hits_previous = False  # The next penalty is the previous player's, not the debt.
-        self._fitted: int | None = None  # Who is playing or keeping a card just drawn.
+        self._plays_drawn = False  # The next card played is the one just drawn.
         history = view.history
-        for event, following in zip(history, [*history[1:], None], strict=True):
-            self._notice(event, following)
+        for index, event in enumerate(history):
+            following = history[index + 1] if index + 1 < len(history) else None
+            self._notice(event, view.fitted.get(index, frozenset()), following)
 
         unseen = list((playout.deck - Counter([*self._discards, *view.hand.cards])).elements())
         self._unseen = [playout.unit[card] for card in unseen]
@@ -59,23 +61,21 @@ class Memory:
             for slot in slots
             if seat != view.hand.seat
         ]
-        # The choosiest first, while there is still a card that suits them.
+        # Fill first the slots that most cards are ruled out for, while one that fits is left.
         self._to_fill = sorted(odds, key=lambda entry: len(set(entry[1])))
 
-    def _notice(self, event: events.GameEvent, following: events.GameEvent | None) -> None:
+    def _notice(
+        self, event: events.GameEvent, fitted: frozenset[Card], following: events.GameEvent | None
+    ) -> None:
         match event:
             case events.Dealt():
                 self._discards = [*event.covered, event.top]
-                self._follow = self._ruleset.first_follow(event.top)
-                if self._view.rules.first_card_acts:
-                    self._acts(event.top)
             case events.Played():
-                self._played(event)
+                self._played(event, fitted)
             case events.Drew():
-                self._drew(event, following)
-            case events.Passed() | events.Skipped():
-                self._declined_to_answer(event.seat)
-                self._fitted = None
+                self._drew(event, fitted, following)
+            case events.Skipped():
+                self._weigh(event.seat, fitted, 0)
             case events.Refilled():
                 # A card held since before the shuffle is none of those that lay face up.
                 face_up, deck = Counter(self._discards[:-1]), self._playout.deck
@@ -84,6 +84,14 @@ class Memory:
                 del self._discards[:-1]
             case events.Forfeited():
                 self._slots[event.seat] = []
+            case events.Swapped(seat, other):
+                self._slots[seat], self._slots[other] = self._slots[other], self._slots[seat]
+            case events.Rotated(anticlockwise):
+                seats = [seat for seat, slots in enumerate(self._slots) if slots]
+                hands = deque(self._slots[seat] for seat in seats)
+                hands.rotate(-1 if anticlockwise else 1)
+                for seat, slots in zip(seats, hands, strict=True):
+                    self._slots[seat] = slots
 
     def _weigh(self, seat: int, cards: Iterable[Card], odds: float) -> None:
         if seat != self._view.hand.seat:
@@ -91,60 +99,37 @@ class Memory:
                 for slot in self._slots[seat]:
                     slot[card] = slot.get(card, 1.0) * odds
 
-    def _playable(self) -> frozenset[Card]:
-        if self._debt:
-            return self._ruleset.answers[self._debt.source]
-        return self._ruleset.fitting(self._follow, self._discards[-1])
-
-    def _declined_to_answer(self, seat: int) -> None:
-        if self._debt:
-            self._weigh(seat, self._playable(), 0)
-        self._debt = None
-
-    def _drew(self, event: events.Drew, following: events.GameEvent | None) -> None:
+    def _drew(
+        self, event: events.Drew, fitted: frozenset[Card], following: events.GameEvent | None
+    ) -> None:
+        self._weigh(event.seat, fitted, 0)
         new: list[Slot] = [{} for _ in range(event.count)]
-        if event.why == "turn":
-            self._debt = None  # If its debtor has left.
-            fitting = self._playable()
-            self._weigh(event.seat, fitting, 0)
-            is_next = isinstance(following, events.Played | events.Passed)
-            fitted = is_next and getattr(following, "seat", None) == event.seat
-            misfits = new[:-1] if fitted or not self._view.rules.play_drawn_card else new
-            for slot in misfits:
-                slot.update(dict.fromkeys(fitting, 0))
-            if fitted and new:
-                new[-1].update(dict.fromkeys(self._playout.deck.keys() - fitting, 0))
-                self._fitted = event.seat
-        elif event.why == "penalty" and self._hits_previous:
-            self._hits_previous = False
-        elif event.why == "penalty":
-            self._declined_to_answer(event.seat)
+        if event.why == "turn" and new:
+            plays = isinstance(following, events.Played) and following.seat == event.seat
+            for slot in new[:-1] if plays or not self._view.rules.play_drawn_card else new:
+                slot.update(dict.fromkeys(fitted, 0))
+            self._plays_drawn = plays
         self._slots[event.seat] += new
 
-    def _played(self, event: events.Played) -> None:
-        seat, card, wish_cards = event.seat, event.card, self._ruleset.wish_cards
+    def _played(self, event: events.Played, fitted: frozenset[Card]) -> None:
+        seat, wish_cards = event.seat, self._ruleset.wish_cards
         slots = self._slots[seat]
-        if self._fitted == seat:
+        if self._plays_drawn:
             slots.pop()
         else:
-            self._give_up_slot(slots, card)
+            self._give_up_slot(slots, event.card)
             # A wish card is a last resort.
-            self._weigh(seat, self._playable() - wish_cards, 0 if event.wish else _PASSED_OVER)
+            self._weigh(seat, fitted - wish_cards, 0 if event.wish else _PASSED_OVER)
+        for card in event.more:
+            self._give_up_slot(slots, card)
         if event.wish and slots and seat != self._view.hand.seat:
             # The wish names a suit in the hand, most likely the longest.
             wished = MATCHING[event.wish] - wish_cards
             self._weigh(seat, wished, _WISHED)
             likeliest = max(slots, key=lambda slot: self._share(slot, wished))
             likeliest.update(dict.fromkeys(self._playout.deck.keys() - wished, 0))
-        self._discards.append(card)
-        self._follow = self._ruleset.follow_after(self._follow, card, event.wish)
-        self._fitted = None
-        self._acts(card)
-
-    def _acts(self, card: Card) -> None:
-        effect = self._ruleset.effects[card]
-        self._debt = self._ruleset.debt_after(self._debt, card)
-        self._hits_previous = effect.draw > 0 and effect.target == "previous"
+        self._discards += (event.card, *event.more)
+        self._plays_drawn = False
 
     def _give_up_slot(self, slots: list[Slot], card: Card) -> None:
         likeliest = max(slots, key=lambda slot: self._share(slot, [card]))

@@ -1,7 +1,8 @@
-"""A quick copy of the rules for imagined rounds, in which nobody leaves or forgets a call.
+"""A quick, rough model of the rules, for the rounds that `hard` imagines.
 
-`hard` plays thousands of these per move, which the real `Round` is too slow for. A property
-test plays both side by side, so a rule that changes there fails until it changes here.
+`hard` plays thousands of these per move, which the real `Round` is too slow for. The model knows
+single cards that draw, skip, reverse, wish or need covering, and ignores any other rule. That can
+make a guess worse but never a move illegal, since the options come from the real round.
 
 For speed a hand is one integer, with a few bits that count each kind of card. One card is then
 its *unit*, the lowest of its bits, and a set of cards is a *mask* to `&` a hand with.

@@ -11,8 +11,9 @@ from maumau_protocol.rules import Rules
 from ..game.actions import Action
 from ..game.views import BotView
 from .baselines import decline, legal_of
-from .heuristic import choose_normal, heuristic_for, is_duel
+from .heuristic import heuristic_for
 from .memory import Memory, quick_shuffle
+from .normal import choose_normal, is_duel
 from .playout import Players, Playout
 
 # A card and its wish, or no card for drawing or passing.
@@ -39,15 +40,22 @@ def options_of(view: BotView) -> list[Option]:
 
 
 def has_a_choice(view: BotView) -> bool:
-    """Nobody needs to think about a last card that goes out."""
+    """Whether a search could better the rules of thumb. A last card that goes out needs none."""
     cards = view.hand.cards
     goes_out = legal_of(view).cards == cards[:1] == cards and view.rules.card_table()[cards[0]].wins
-    return len(options_of(view)) > 1 and not goes_out
+    return len(options_of(view)) > 1 and not goes_out and not _is_beyond_the_playout(view)
+
+
+def _is_beyond_the_playout(view: BotView) -> bool:
+    """Whether this very move turns on a rule that the playout lacks."""
+    legal, table = legal_of(view), view.rules.card_table()
+    moves_hands = any(table[card].hands != "stay" for card in legal.cards)
+    return moves_hands or bool(legal.sets or legal.may_demand or view.round.demand)
 
 
 def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> Action:
     """Stops early at the monotonic time `until`. Without it, the result depends only on `rng`."""
-    instinct = choose_normal(view, rng)
+    instinct = choose_normal(view)
     seat, seats = view.hand.seat, len(view.round.counts)
     if not has_a_choice(view) or len(view.history) > _LONG_ROUND * seats:
         return instinct

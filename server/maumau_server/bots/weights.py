@@ -6,6 +6,12 @@ decisions against `casual` bots, under all the presets, were played out in imagi
 
 from typing import NamedTuple
 
+# For sets, demands and moving hands. These were chosen by trial, in the presets that have them.
+EACH_CARD_SHED = 15.0  # In a set, besides the first.
+EACH_CARD_SWAPPED_AWAY = 15.0
+SWAP_CARD_GIVEN = -15.0  # Whoever gets our hand could swap straight back.
+DEMAND_HELD = 10.0
+
 
 class Weights(NamedTuple):
     # The hand that is left. Wild cards go on anything, and count for no rank or suit.

@@ -19,7 +19,7 @@ from maumau_protocol.system import child_process
 
 from ..game.actions import Action
 from ..outbox import Question
-from .heuristic import choose_normal
+from .normal import choose_normal
 from .search import choose_hard
 
 THINK_SECONDS = 0.5
@@ -51,7 +51,7 @@ class BotWorkers:
             worker.add_done_callback(self._workers.discard)
 
     def _answer_unthought(self, question: Question) -> None:
-        self._answer(question, choose_normal(question.view, random.Random()))
+        self._answer(question, choose_normal(question.view))
 
     async def stop(self) -> None:
         for worker in self._workers:

@@ -1,8 +1,8 @@
 """The files that commands read."""
 
 import sys
-from pathlib import Path
 
+from maumau_protocol.system.command_line import folder
 from maumau_protocol.system.files import decode, line_of
 
 
@@ -13,7 +13,7 @@ class InputError(Exception):
 def read_text(name: str) -> str:
     """The file's text with plain line ends. "-" is standard input."""
     try:
-        return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+        return decode(sys.stdin.buffer.read() if name == "-" else folder(name).read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     except UnicodeDecodeError as error:

@@ -72,8 +72,14 @@ def outcome(replayed: Replayed) -> dict[str, object]:
             "owes_call": sorted(round.owes_call),
             "legal": {"cards": sorted(legal.cards), "draw": legal.can_draw, "pass": legal.can_pass},
         }
+        if round.demand:
+            found["demand"] = round.demand
+        if round.rules.skips_add:
+            found["waiting"] = [round.waiting.get(seat, 0) for seat in range(len(round.hands))]
     else:
         found["points"] = scoring.points(round)
+        if bonus := scoring.bonus(round):
+            found["bonus"] = bonus
     return found | ({"refused": replayed.refused} if replayed.refused else {})
 
 
@@ -84,6 +90,10 @@ def _card(card: str, rules: Rules) -> str:
     return f"the {_RANKS[rules.faces].get(rank, rank)} of {_SUITS[rules.faces][suit_of(card)]}"
 
 
+def _cards(cards: Sequence[str], rules: Rules) -> str:
+    return ", then ".join(_card(card, rules) for card in cards)
+
+
 def _call(rules: Rules, last: bool) -> str:
     return rules.last_call_word if last else rules.call_word
 
@@ -91,19 +101,24 @@ def _call(rules: Rules, last: bool) -> str:
 def _sentence(event: events.GameEvent, names: Sequence[str], rules: Rules) -> str:
     match event:
         case events.Dealt(dealer, top, covered):
-            cards = ", then ".join(_card(card, rules) for card in (*covered, top))
-            return f"{names[dealer]} deals and turns up {cards}."
-        case events.Played(seat, card, wish, cancels):
-            wishes = f" and wishes {_SUITS[rules.faces][wish]}" if wish else ""
+            return f"{names[dealer]} deals and turns up {_cards((*covered, top), rules)}."
+        case events.Played(seat, card, wish, cancels, more, demand):
+            asks = f" and wishes {_SUITS[rules.faces][wish]}" if wish else ""
+            if demand:
+                asks = f" and demands {_RANKS[rules.faces].get(demand, demand)}s"
             plays = "cancels it with" if cancels else "plays"
-            return f"{names[seat]} {plays} {_card(card, rules)}{wishes}."
+            return f"{names[seat]} {plays} {_cards((card, *more), rules)}{asks}."
         case events.Drew(seat, count, why, last):
             cards = {0: "nothing", 1: "a card"}.get(count, f"{count} cards")
             return f"{names[seat]} draws {cards}{_WHY[why].format(call=_call(rules, last))}."
         case events.Passed(seat):
             return f"{names[seat]} keeps the card."
-        case events.Skipped(seat):
-            return f"{names[seat]} is skipped."
+        case events.Skipped(seat, waits):
+            return f"{names[seat]} is skipped{f', with {waits} more to wait' if waits else ''}."
+        case events.Swapped(seat, other):
+            return f"{names[seat]} swaps hands with {names[other]}."
+        case events.Rotated():
+            return "Every hand moves on by one player."
         case events.Reversed():
             return "Play changes direction."
         case events.Called(seat, last):
@@ -114,8 +129,9 @@ def _sentence(event: events.GameEvent, names: Sequence[str], rules: Rules) -> st
             return f"{names[seat]} leaves the round."
         case events.WentOut(seat, place):
             return f"{names[seat]} is out, in place {place}."
-        case events.Stopped():
-            return "The round finds no end, so the fewest cards decide."
+        case events.Stopped(empty_pile):
+            why = "The pile is used up" if empty_pile else "The round finds no end"
+            return f"{why}, so the fewest cards decide."
         case events.Won(seat):
             return f"{names[seat]} wins."
 
@@ -132,9 +148,11 @@ def story(replayed: Replayed) -> Iterator[str]:
             yield f"Places: {', '.join(names[seat] for seat in round.places)}."
         points = ", ".join(f"{n} {p}" for n, p in zip(names, scoring.points(round), strict=True))
         yield f"Penalty points{', doubled' if round.doubled else ''}: {points}."
+        if bonus := scoring.bonus(round):
+            yield f"{names[round.winner]} has a bonus of {bonus}."
     if replayed.refused:
         number, action = len(round.actions) + 1, record.actions[len(round.actions)]
-        tried = f"{action.do} {_card(action.card, rules)}" if action.card else action.do
+        tried = f"{action.do} {_cards(action.cards, rules)}" if action.card else action.do
         why = replayed.refused.replace("_", " ")
         yield f"Action {number} is refused ({why}): {names[action.seat]} tries to {tried}."
     elif round.winner is None:

@@ -4,15 +4,16 @@ import argparse
 import json
 import sys
 from dataclasses import replace
+from typing import Any
 
-from maumau_protocol.rules import rule_files
+from maumau_protocol.rules import TABLE_SETTINGS, rule_files
 from maumau_protocol.views import Settings
 
 from .files import InputError
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
-    """From --preset, --rules and --rule, and from --turn-seconds where a command has it."""
+    """From --preset, --rules and --rule, and from the flags for times where a command has them."""
 
     def warn(undone: list[str]) -> None:
         print(f"{args.rules} goes before --preset for {', '.join(undone)}.", file=sys.stderr)
@@ -21,14 +22,15 @@ def settings_from(args: argparse.Namespace) -> Settings:
         settings = rule_files.settings_from(args.preset, args.rules, args.rule, on_undone=warn)
     except rule_files.RuleFileError as error:
         raise InputError(str(error)) from None
-    seconds = getattr(args, "turn_seconds", None)
-    return settings if seconds is None else replace(settings, turn_seconds=seconds)
+    times = {name: getattr(args, name, None) for name in ("turn_seconds", "call_seconds")}
+    given: dict[str, Any] = {name: value for name, value in times.items() if value is not None}
+    return replace(settings, **given)
 
 
 def run(args: argparse.Namespace) -> int:
     settings, usual = settings_from(args), Settings()
     if args.json:
-        table = {name: getattr(settings, name) for name in rule_files.TABLE_SETTINGS}
+        table = {name: getattr(settings, name) for name in TABLE_SETTINGS}
         unusual = {name: value for name, value in table.items() if value != getattr(usual, name)}
         print(json.dumps(settings.rules.values() | unusual))
     else:

@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
+from maumau_protocol.events import Stopped
 from maumau_protocol.rules import Rules
 
 from ..bots import BOTS
@@ -33,7 +34,7 @@ _Z = 1.96
 def play_round(rules: Rules, bots: Sequence[str], seed: int, number: int) -> tuple[int, bool]:
     """The winning seat, and whether the round had to be stopped.
 
-    Each round has its own chance, so the number of cores changes nothing.
+    Each round is seeded by itself, so the number of cores changes nothing.
     """
     shuffle = shuffler(random.Random(f"deal {seed} {number}"))
     rng = random.Random(f"bots {seed} {number}")
@@ -43,7 +44,7 @@ def play_round(rules: Rules, bots: Sequence[str], seed: int, number: int) -> tup
         round.apply(BOTS[bots[round.turn]](bot_view(round), rng))
         if round.is_endless():
             round.apply(Action(round.turn, "stop"))
-    return round.winner, round.stopped
+    return round.winner, round.stopped and round.history[-2] == Stopped()
 
 
 def interval(wins: int, rounds: int) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from maumau_protocol.cards import Card, Suit
+from maumau_protocol.cards import Card, Rank, Suit
 from maumau_protocol.schema import schema
 
 TURN_ACTIONS = ("play", "draw", "pass")
@@ -18,3 +18,11 @@ class Action:
     card: Card | None = None
     wish: Suit | None = None
     call: bool = False
+    more: tuple[Card, ...] = ()
+    demand: Rank | None = None
+    swap_with: int | None = None
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """All that it puts down, in order."""
+        return (self.card, *self.more) if self.card else ()

@@ -1,46 +1,31 @@
 """Tells the seat on turn what fits, why a card does not, and what playing one would do.
 
-A note depends on few things, so each is worked out once and shared by all tables. A property
-test plays every noted card and compares the note with what happens.
+No rule is repeated here: a note is what happens when the cards are played on a copy of the round.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from maumau_protocol import events
 from maumau_protocol.cards import SUITS, Card, rank_of, suit_of
-from maumau_protocol.rules.card_table import selectors_for
+from maumau_protocol.rules.card_table import MAX_DRAW, selectors_for
 from maumau_protocol.views import CardNote, Fits
 
-from .round import Round
-from .ruleset import ANYTHING, MATCHING, Debt, Follow, Ruleset
-
-
-class _Situation(NamedTuple):
-    """All that a playable card's note depends on, besides the card."""
-
-    ruleset: Ruleset
-    debt: Debt | None
-    is_last_card: bool
-    owes_call: bool
-    ahead: int
-    behind: int
-    place: int
-    drawable: int
+from .actions import Action
+from .round import Phase, Round
+from .ruleset import ANYTHING, MATCHING, Follow, Ruleset
 
 
 def fits(round: Round) -> Fits:
-    if round.debt:
-        return _answers(round.ruleset.answers[round.debt.source])
-    return _fits(round.follow, round.fitting)
-
-
-@lru_cache(maxsize=256)
-def _answers(cards: frozenset[Card]) -> Fits:
-    return Fits(also=selectors_for(cards))
+    return _fits(None if round.debt or round.demand else round.follow, round.fitting)
 
 
 @lru_cache(maxsize=4096)
-def _fits(follow: Follow, fitting: frozenset[Card]) -> Fits:
+def _fits(follow: Follow | None, fitting: frozenset[Card]) -> Fits:
+    if follow is None:
+        return Fits(also=selectors_for(fitting))
     if follow == ANYTHING:
         return Fits(anything=True)
     # Each rank in full, so that it reads "hearts or a Jack" although one Jack is a heart.
@@ -52,89 +37,112 @@ def _fits(follow: Follow, fitting: frozenset[Card]) -> Fits:
     return Fits(suit_of(follow), rank if rank_fits else None, also=also)
 
 
-def notes(round: Round, playable: tuple[Card, ...]) -> tuple[CardNote, ...]:
-    """For the playable cards in the hand, and for those that `why_not` does not explain."""
-    found = []
-    if playable:
-        situation = _situation(round)
-        found = [_playing(card, situation) for card in playable]
-    if (picky := round.ruleset.not_on_wish) and not (round.drawn or round.debt):
-        held = dict.fromkeys(round.hands[round.turn])
-        found += [CardNote(c, "not_on_wish") for c in held if c in picky and c not in playable]
-    return tuple(found)
-
-
-def _situation(round: Round) -> tuple[Any, ...]:
-    """The fields of `_Situation`. A plain tuple is quicker to build."""
-    seat, ruleset, debt = round.turn, round.ruleset, round.debt
-    # More cards than one move can take make no difference, and would spoil the sharing.
-    enough = ruleset.most_drawn + round.rules.call_penalty + 1 + (debt.cards if debt else 0)
-    return (
-        ruleset,
-        debt,
-        len(round.hands[seat]) == 1,
-        seat in round.owes_call,
-        round.after(seat),
-        round.after(seat, -1),
-        len(round.out) + 1,
-        min(round.drawable(), enough),
-    )
-
-
 def why_not(round: Round) -> str:
-    if round.drawn:
-        return "only_drawn_card"
+    """Why the cards that have no note cannot be played."""
+    return "only_drawn_card" if round.drawn else _why_no_fit(round)
+
+
+def _why_no_fit(round: Round) -> str:
     if round.debt:
         return "not_an_answer"
+    if round.demand:
+        return "demanded_rank"
     return "wished_suit" if round.follow in SUITS else "no_match"
 
 
-@lru_cache(maxsize=8192)
-def _playing(card: Card, situation: tuple[Any, ...]) -> CardNote:
-    """Follows `Round._play`, for a player who makes the last call."""
-    now = _Situation(*situation)
-    ruleset, effect = now.ruleset, now.ruleset.effects[card]
-    penalty = min(ruleset.rules.call_penalty, now.drawable) if now.owes_call else 0
-    drawable = now.drawable - penalty + 1  # The old top card is among them now.
-    says: dict[str, Any] = {}
-    if now.is_last_card and penalty:
-        says["last"] = "call_owed"
-    elif now.is_last_card and not effect.wins:
-        says["last"] = "cannot_win"
-        drawable -= 1
-    elif now.is_last_card:
-        says = {"last": "goes_out", "place": now.place, "needs_call": ruleset.last_call}
-        if now.ahead == now.behind or not ruleset.rules.play_on:
-            says["last"] = "wins" if now.place == 1 else "goes_out"
-            return CardNote(card, doubles=effect.doubles, **says)
+def notes(round: Round, playable: tuple[Card, ...]) -> tuple[CardNote, ...]:
+    """For the playable cards in the hand, and for those that `why_not` does not explain."""
+    known = _known_notes(round) if playable else {}
+    found = [known.get(c) or known.setdefault(c, note(round, (c,))) for c in playable]
+    picky = () if round.debt or round.demand else round.ruleset.not_on_wish
+    if picky or round.drawn:
+        for card in [round.drawn] if round.drawn else dict.fromkeys(round.hands[round.turn]):
+            if card not in playable and (card in picky or round.drawn):
+                found.append(CardNote(card, "not_on_wish" if card in picky else _why_no_fit(round)))
+    return tuple(found)
 
-    says["cancels"] = ruleset.cancels(now.debt, card)
-    says["passes_on"] = now.debt is not None and not says["cancels"]
-    if effect.next != "match" and not effect.wish:
-        says["follow"] = effect.next
-    if effect.again != "no" and (penalty or not now.is_last_card):
+
+def _known_notes(round: Round) -> dict[Card, CardNote]:
+    """On most turns a card's note depends only on who sits either side, so tables share them.
+
+    A trial for every card would nearly double what the rules and views cost for a move.
+    """
+    seat, to_draw = round.turn, len(round.pile) + round.rules.refill * len(round.discards)
+    is_unusual = round.debt or round.waiting or round.owes_call or len(round.hands[seat]) == 1
+    if is_unusual or to_draw <= MAX_DRAW:
+        return {}
+    return _notes_between(round.ruleset, round.after(seat, -1), round.after(seat))
+
+
+@lru_cache(maxsize=1024)
+def _notes_between(ruleset: Ruleset, previous: int, next: int) -> dict[Card, CardNote]:
+    return {}
+
+
+def note(round: Round, cards: Sequence[Card]) -> CardNote:
+    """What a playable card or set would do, for a player who makes every call."""
+    seat, first, more = round.turn, cards[0], tuple(cards[1:])
+    is_last = len(cards) == len(round.hands[seat])
+    trial, effect, wish = round.trial(), round.effects[cards[-1]], round.needs_wish(cards)
+    told = trial.apply(Action(seat, "play", first, SUITS[0] if wish else None, True, more))
+    says = _ending(trial, seat, told) if is_last else {}
+    if trial.winner is not None:
+        return CardNote(first, more=more, doubles=trial.doubled, empties_pile=trial.stopped, **says)
+
+    for event in told:
+        if isinstance(event, events.Played) and round.debt:
+            says |= {"cancels": event.cancels, "passes_on": not event.cancels}
+        elif isinstance(event, events.Swapped | events.Rotated):
+            says["hands"] = effect.hands
+    if trial.phase is Phase.AGAIN:
         says["cover"] = effect.again
-    says |= _what_others_suffer(card, now, drawable)
-    return CardNote(card, wish=effect.wish, reverse=effect.reverse, **says)
+    if effect.next != "match" and not wish:
+        says["follow"] = effect.next
+    says["reverse"] = trial.direction != round.direction
+    says["another_turn"] = trial.turn == seat and trial.phase is Phase.PLAY
+    says |= _what_others_suffer(round, trial, cards)
+    return CardNote(first, more=more, wish=wish, demand=effect.demand, **says)
 
 
-def _what_others_suffer(card: Card, now: _Situation, drawable: int) -> dict[str, Any]:
-    ruleset, effect = now.ruleset, now.ruleset.effects[card]
-    ahead, behind = (now.behind, now.ahead) if effect.reverse else (now.ahead, now.behind)
-    is_duel = ahead == behind
-    says: dict[str, Any] = {}
-    if effect.target == "previous" and (taken := min(effect.draw, drawable)):
-        says = {"previous": behind, "previous_draws": taken}
-        drawable -= taken
-    debt = ruleset.debt_after(now.debt, card)
-    if debt is None:
-        comes_back = is_duel and effect.reverse and ruleset.rules.two_player_reverse_skips
-        return says | {"another_turn": comes_back}
-    may_answer, loses_turn = bool(ruleset.answers[debt.source]), ruleset.costs_the_turn(debt)
-    return says | {
-        "victim": ahead,
-        "draws": min(debt.cards, drawable),
-        "loses_turn": loses_turn,
-        "may_answer": may_answer,
-        "another_turn": is_duel and loses_turn and not may_answer,
+def _ending(trial: Round, seat: int, told: list[events.GameEvent]) -> dict[str, Any]:
+    """After the last cards of a hand."""
+    if seat not in trial.out:
+        charged = any(
+            isinstance(e, events.Drew) and e.why == "missed_call" and e.count for e in told
+        )
+        return {"last": "call_owed" if charged else "cannot_win"}
+    return {
+        "last": "wins" if trial.winner == seat and not trial.stopped else "goes_out",
+        "place": trial.out.index(seat) + 1,
+        "needs_call": events.Called(seat, last=True) in told,
+        "bonus": trial.effects[trial.top].bonus if trial.out == (seat,) else 0,
     }
+
+
+def _what_others_suffer(round: Round, trial: Round, cards: Sequence[Card]) -> dict[str, Any]:
+    """Lets the next player pay on the trial, if they are asked."""
+    victim, may_answer = trial.after(round.turn), trial.debt is not None
+    if trial.debt:
+        trial.owes_call.clear()
+        trial.apply(Action(victim, "draw" if trial.debt.cards else "pass"))
+    drew = [e for e in trial.history if isinstance(e, events.Drew) and e.why == "penalty"]
+    says: dict[str, Any] = {}
+
+    # The draws for previous players come first. With reverses, a set can hit both neighbours.
+    effects = [round.effects[card] for card in cards]
+    if backwards := sum(effect.draw > 0 and effect.target == "previous" for effect in effects):
+        hit: Counter[int] = Counter()
+        for event in drew[:backwards]:
+            hit[event.seat] += event.count
+        for key, (seat, count) in zip(("previous", "other"), (+hit).items(), strict=False):
+            says |= {key: seat, f"{key}_draws": count}
+    if debt := round.ruleset.debt_after(round.debt, *cards):
+        skipped = any(isinstance(e, events.Skipped) and e.seat == victim for e in trial.history)
+        says |= {
+            "victim": victim,
+            "draws": sum(event.count for event in drew[backwards:]),
+            "loses_turn": skipped or trial.turn != victim,
+            "skips": debt.skips if round.rules.skips_add else 0,
+            "may_answer": may_answer,
+        }
+    return says

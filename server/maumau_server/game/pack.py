@@ -19,7 +19,7 @@ def shuffler(rng: random.Random) -> Shuffle:
 
 
 def _needed(rules: Rules, players: int) -> int:
-    return players * rules.hand_size + 1
+    return players * rules.cards_dealt(players) + 1
 
 
 def packs_for(rules: Rules, players: int) -> int:

@@ -18,7 +18,7 @@ from .actions import Action
 from .pack import Shuffle, can_deal, full_deck
 from .round import Round
 
-FORMATS = (1, 2)
+FORMAT = 3
 
 
 class RecordError(ValueError):
@@ -69,17 +69,10 @@ def _compare(what: str, found: Sequence[Card], expected: Sequence[Card]) -> None
         raise RecordError(f"{what} has the wrong cards: {'; '.join(faults)}")
 
 
-def format_of(record: Record) -> int:
-    """The oldest format that can hold it."""
-    stopped = any(action.do == "stop" for action in record.actions[-1:])
-    return 1 if record.rules.is_released() and not stopped else 2
-
-
 def to_json(record: Record, **extra: object) -> str:
     rules = record.rules.changes()
-    # The name stands beside the rules, where a reader of format 1 overlooks it.
     named = {"game": rules.pop("name")} if record.rules.name else {}
-    plain = {"format": format_of(record), **extra, **named, "rules": {}, "shuffles": ()}
+    plain = {"format": FORMAT, **extra, **named, "rules": {}, "shuffles": ()}
     plain |= to_plain(record) | {"rules": rules}
     return json.dumps(plain, default=to_plain)
 
@@ -95,11 +88,11 @@ def from_json(line: str) -> Record:
     if not isinstance(plain, dict):
         raise RecordError("not a JSON object")
     if "format" not in plain:
-        raise RecordError('"format": 1 is missing')
+        raise RecordError(f'"format": {FORMAT} is missing')
     if type(plain["format"]) is not int:
-        raise RecordError("format: expected a whole number, as in 1")
-    if plain["format"] not in FORMATS:
-        raise RecordError(f"format {plain['format']} is unknown; this release reads 1 and 2")
+        raise RecordError(f"format: expected a whole number, as in {FORMAT}")
+    if not 1 <= plain["format"] <= FORMAT:
+        raise RecordError(f"format {plain['format']} is unknown; this release reads 1 to {FORMAT}")
     if isinstance(plain.get("rules"), dict):
         plain["rules"] = _as_on_the_wire(plain["rules"], plain.get("game"))
     try:
@@ -110,8 +103,6 @@ def from_json(line: str) -> Record:
         record.rules.check()
     except (ProtocolError, RulesError) as error:
         raise RecordError(str(error)) from None
-    if format_of(record) > plain["format"]:
-        raise RecordError('these rules or actions need "format": 2')
     _check_table(record)
     return record
 
@@ -155,8 +146,8 @@ def _check_action(number: int, plain: Any) -> None:
         raise RecordError(f"action {number}: {error}") from None
     if action.do == "play" and action.card is None:
         raise RecordError(f"action {number}: a play needs a card")
-    if action.do != "play" and (action.card or action.wish):
-        raise RecordError(f"action {number}: only a play has a card or a wish")
+    if action.do != "play" and action != Action(action.seat, action.do, call=action.call):
+        raise RecordError(f"action {number}: only a play has cards, a wish, a demand or a swap")
 
 
 def _check_table(record: Record) -> None:
@@ -164,7 +155,8 @@ def _check_table(record: Record) -> None:
     if players < 2:
         raise RecordError("players: a round needs two or more")
     seats = [("dealer", record.dealer)]
-    seats += [(f"action {n}", action.seat) for n, action in enumerate(record.actions, 1)]
+    for number, action in enumerate(record.actions, 1):
+        seats.append((f"action {number}", max(action.seat, action.swap_with or 0)))
     for what, seat in seats:
         if seat >= players:
             raise RecordError(f"{what}: there is no seat {seat} among {players} players")

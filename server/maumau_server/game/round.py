@@ -6,14 +6,16 @@ Invariants:
 - `apply` either refuses and changes nothing, or carries the action out in full.
 - Until there is a winner, the seat on turn has at least one legal action.
 - `deck`, `shuffles` and `actions` are enough to play the round again.
+
+A round without `refill` can be over as soon as it is dealt.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import StrEnum
-from functools import lru_cache
 
 from maumau_protocol import events
-from maumau_protocol.cards import Card, Suit
+from maumau_protocol.cards import Card, Rank
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Legal
 
@@ -24,9 +26,6 @@ from .ruleset import MATCHING, Debt, ruleset_for
 
 # Ruling 22: a round may take so many actions, and so many more for each seat.
 _MOST_ACTIONS, _MOST_PER_SEAT = 600, 100
-
-# Tables share equal events, or their logs would give the garbage collector long pauses.
-_played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)
 
 
 class Phase(StrEnum):
@@ -51,41 +50,64 @@ class Round:
         self.shuffle = shuffle
         self.shuffles: list[tuple[Card, ...]] = []
         self.actions: list[Action] = []
+        # A table sets this, so that nobody can tell whether a drawn card fits. Its player is then
+        # asked either way, and may have to pass. Such a pass is left out of `actions`.
+        self.hides_misfits = False
 
         self.pile = list(reversed(deck))  # The top card is last, as in the discards.
         self.hands: list[list[Card]] = [[] for _ in range(players)]
-        for dealt in range(players * rules.hand_size):
+        for dealt in range(players * rules.cards_dealt(players)):
             self.hands[(dealer + 1 + dealt) % players].append(self.pile.pop())
         self.discards = [self.pile.pop()]
-        while rules.plain_first_card and self.pile and self.effects[self.top].is_special:
+        while rules.plain_first_card and self.pile and self.top in self.ruleset.special:
             self.discards.append(self.pile.pop())
 
         self.turn = dealer
         self.direction = 1
         self.phase = Phase.PLAY
         self.follow = self.ruleset.first_follow(self.top)
-        self.fitting = self.ruleset.fitting(self.follow, self.top)  # Where no debt waits.
-        self.drawn: Card | None = None
+        self.drawn: Card | None = None  # The only card that may be played after this turn's draw.
         self.debt: Debt | None = None
+        self.demand: Rank | None = None
+        self.waiting: dict[int, int] = {}  # The turns that these seats have yet to sit out.
         self.owes_call: set[int] = set()
         self.called: set[int] = set()
         self.out: tuple[int, ...] = ()
         self.forfeited: dict[int, int] = {}  # Each leaver's seat, and what the hand was worth.
         self.places: tuple[int, ...] = ()  # Every seat, best first, once the round is over.
         self.winner: int | None = None
+        self.winning_card: Card | None = None
         self.doubled = False
         self.stopped = False
-        self._must_cover = False
+        self._bound: set[int] = set()  # The seats whose next turn the demand binds.
+        self._must_play_drawn = False
         self._empty_draws = 0
-        self._most_actions = _MOST_ACTIONS + _MOST_PER_SEAT * players
 
         self.history: list[events.GameEvent] = [
             events.Dealt(dealer, self.top, tuple(self.discards[:-1]))
         ]
+        # What fitted at each play, draw or pass, by the index of its event in `history`.
+        self.fitted: dict[int, frozenset[Card]] = {}
         if rules.first_card_acts:
-            self._act(self.top)
+            self._hit_previous((self.top,))
+            self._hand_on((self.top,))
         else:
             self._end_turn()
+        self.fitting = self._what_fits()  # As everyone can see, whoever holds the cards.
+        self._end_if_pile_is_used_up()
+
+    def trial(self) -> "Round":
+        """A copy to try a move on. It has no past, and its shuffles use up no chance."""
+        other = Round.__new__(Round)
+        other.__dict__ = self.__dict__.copy()
+        other.hands = list(map(list, self.hands))
+        other.pile, other.discards = self.pile.copy(), self.discards.copy()
+        other.owes_call, other.called = self.owes_call.copy(), self.called.copy()
+        other.waiting, other._bound = self.waiting.copy(), self._bound.copy()
+        other.forfeited = self.forfeited.copy()
+        other.history, other.actions, other.shuffles, other.fitted = [], [], [], {}
+        other.shuffle = list
+        return other
 
     # How it stands
 
@@ -113,44 +135,77 @@ class Round:
         seats = len(self.hands)
         return [(self.dealer + step) % seats for step in range(1, seats + 1)]
 
-    def drawable(self) -> int:
-        return len(self.pile) + len(self.discards) - 1
-
     def is_endless(self) -> bool:
         """Whether whoever runs the round should "stop" it: ruling 22."""
         stuck = self._empty_draws > 0 and self._empty_draws >= self.remaining()
-        return (stuck or len(self.actions) >= self._most_actions) and self.winner is None
+        too_long = len(self.actions) >= _MOST_ACTIONS + _MOST_PER_SEAT * len(self.hands)
+        return (stuck or too_long) and self.winner is None and not self.must_pass()
 
     # What may be done
 
-    def playable(self) -> Collection[Card]:
-        """The cards that the seat on turn may play if it holds them."""
-        if self.drawn:
-            return (self.drawn,)
-        if self.debt:  # Ruling 5
-            return self.ruleset.answers[self.debt.source]
-        return self.fitting
+    def _what_fits(self) -> frozenset[Card]:
+        if self.demand:  # Ruling 27
+            return self.ruleset.demanded[self.demand]
+        matching = self.ruleset.fitting(self.follow, self.discards[-1])
+        if not self.debt:
+            return matching
+        answers = self.ruleset.answers[self.debt.source]  # Ruling 5
+        return answers & matching if self.rules.answer_must_match else answers
+
+    def playable(self) -> tuple[Card, ...]:
+        """The cards with which the seat on turn may begin a play."""
+        held = (self.drawn,) if self.drawn else self.hands[self.turn]
+        return tuple(dict.fromkeys(filter(self.fitting.__contains__, held)))
 
     def legal(self) -> Legal:
         """Everything that the seat on turn may do."""
-        cards, wishing = self._playable_held(), self.ruleset.wish_cards
-        need_wish = () if wishing.isdisjoint(cards) else tuple(filter(self._needs_wish, cards))
-        return Legal(cards, need_wish, self._why_no_draw(cards) is None, self._can_pass())
+        ruleset, cards = self.ruleset, self.playable()
+        need_wish = tuple([c for c in cards if c in ruleset.wish_cards and self.needs_wish((c,))])
+        can_draw, can_pass = self._why_no_draw(cards) is None, self._can_pass()
+        if not (self.rules.together or ruleset.demand_cards or ruleset.swap_cards):
+            return Legal(cards, need_wish, can_draw, can_pass)
+        sets = self._sets(cards)
+        in_sets = dict.fromkeys(card for group in sets for card in group)
+        last = dict.fromkeys(cards) | in_sets
+        may_demand = tuple(card for card in last if card in ruleset.demand_cards)
+        return Legal(
+            cards,
+            need_wish,
+            can_draw,
+            can_pass,
+            sets=sets,
+            set_wish=tuple(card for card in in_sets if card in ruleset.wish_cards),
+            may_swap=tuple(card for card in last if card in ruleset.swap_cards),
+            may_demand=may_demand,
+            ranks=tuple(ruleset.demanded) if may_demand else (),
+        )
 
-    def _playable_held(self) -> tuple[Card, ...]:
-        return tuple(dict.fromkeys(filter(self.playable().__contains__, self.hands[self.turn])))
+    def _sets(self, playable: tuple[Card, ...]) -> tuple[tuple[Card, ...], ...]:
+        """Ruling 23: the groups of held cards from which a set can be made."""
+        if not self.rules.together:
+            return ()
+        kinds, hand = self.ruleset.kinds, self.hands[self.turn]
+        wanted = dict.fromkeys(kinds[card] for card in playable)
+        groups = (tuple(card for card in hand if kinds[card] == kind) for kind in wanted)
+        return tuple(group for group in groups if len(group) > 1)
 
-    def _needs_wish(self, card: Card) -> bool:
-        """Ruling 9: every wish card but one that is sure to end the round."""
-        effect, rules = self.effects[card], self.rules
-        wins = effect.wins and len(self.hands[self.turn]) == 1 and self.turn not in self.owes_call
+    def needs_wish(self, cards: Sequence[Card]) -> bool:
+        """Ruling 9: a play that ends on a wish card does, unless it is sure to end the round."""
+        effect, rules, seat = self.effects[cards[-1]], self.rules, self.turn
+        wins = effect.wins and len(self.hands[seat]) == len(cards) and seat not in self.owes_call
         return effect.wish and (not wins or rules.last_call or rules.play_on)
 
+    def must_pass(self) -> bool:
+        """Whether the seat on turn has drawn and has nothing to play: see `hides_misfits`."""
+        return self.phase is Phase.DRAWN and self.winner is None and not self.playable()
+
     def _can_pass(self) -> bool:
-        return not self._must_cover if self.drawn else self.phase is Phase.ANSWER_SKIP
+        if self.phase is Phase.DRAWN:
+            return not self._must_play_drawn
+        return self.phase is Phase.ANSWER_SKIP
 
     def _why_no_draw(self, playable: tuple[Card, ...]) -> str | None:
-        if self.drawn:
+        if self.phase is Phase.DRAWN:
             return "already_drew"
         if self.debt:
             return None if self.debt.cards else "answer_or_pass"
@@ -164,16 +219,40 @@ class Round:
             return "nothing_to_draw"
         return None
 
-    def _why_no_play(self, card: Card | None, wish: Suit | None) -> str | None:
-        if card is None or card not in self.hands[self.turn]:
+    def why_not_cards(self, cards: Sequence[Card]) -> str | None:
+        """The code with which the seat on turn would be refused these cards, in this order."""
+        hand, kinds = self.hands[self.turn], self.ruleset.kinds
+        if not cards or cards[0] not in hand:
             return "not_held"
-        if card not in self.playable():
-            if self.drawn:
-                return "only_drawn_card"
+        if self.drawn and cards[0] != self.drawn:
+            return "only_drawn_card"
+        if cards[0] not in self.fitting:
             return "only_same_rank" if self.debt else "does_not_fit"
-        if card not in self.ruleset.wish_cards:
-            return "no_wish_card" if wish else None
-        return "wish_needed" if wish is None and self._needs_wish(card) else None
+        if len(cards) == 1:
+            return None
+        if not self.rules.together:
+            return "no_sets"
+        if Counter(cards) - Counter(hand):
+            return "not_held"
+        return "not_a_set" if len({kinds[card] for card in cards}) > 1 else None
+
+    def _why_not_choices(self, play: Action, cards: Sequence[Card]) -> str | None:
+        """The wish, the demand and the swap all belong to the last card."""
+        effect, other = self.effects[cards[-1]], play.swap_with
+        if play.wish and not effect.wish:
+            return "no_wish_card"
+        if effect.wish and not play.wish and self.needs_wish(cards):
+            return "wish_needed"
+        if play.demand and not effect.demand:
+            return "no_demand_card"
+        if play.demand and play.demand not in self.ruleset.demanded:
+            return "bad_demand"
+        if other is None:
+            return None
+        if effect.hands != "swap":
+            return "no_swap_card"
+        is_in = other < len(self.hands) and self.is_in(other)
+        return None if is_in and other != self.turn else "bad_swap"
 
     def why_not(self, action: Action) -> str | None:
         """The code with which the action would be refused, or None if it is allowed."""
@@ -187,9 +266,10 @@ class Round:
         if action.seat != self.turn:
             return "not_your_turn"
         if action.do == "play":
-            return self._why_no_play(action.card, action.wish)
+            cards = action.cards
+            return self.why_not_cards(cards) or self._why_not_choices(action, cards)
         if action.do == "draw":
-            return self._why_no_draw(self._playable_held())
+            return self._why_no_draw(self.playable())
         return None if self._can_pass() else "cannot_pass"
 
     # Doing it
@@ -198,15 +278,16 @@ class Round:
         """Carry the action out and return what happened, or raise Refusal."""
         if code := self.why_not(action):
             raise Refusal(code)
-        self.actions.append(action)
-        known = len(self.history)
-        seat, do = action.seat, action.do
-        # Ruling 7: the clock, a catch, or the debtor's own move.
+        known, seat, do = len(self.history), action.seat, action.do
+        if not (do == "pass" and self.must_pass()):
+            self.actions.append(action)
+        # Ruling 7: a missed call is charged by the clock, a catch, or the debtor's own move.
         if seat in self.owes_call and (do == "miss" or do in TURN_ACTIONS):
             self.owes_call.remove(seat)
             self._take(seat, self.rules.call_penalty, "missed_call")
-        if do == "play" and action.card:
-            self._play(action.card, action.wish, action.call)
+        started = len(self.history)
+        if do == "play":
+            self._play(action)
         elif do == "draw":
             self._draw()
         elif do == "pass":
@@ -217,72 +298,125 @@ class Round:
             self._leave(seat)
         elif do == "stop":
             self._stop()
+        if do in TURN_ACTIONS:
+            is_refill = isinstance(self.history[started], events.Refilled)
+            self.fitted[started + is_refill] = self.fitting
+        self.fitting = self._what_fits()
+        self._end_if_pile_is_used_up()
         return self.history[known:]
 
-    def _play(self, card: Card, wish: Suit | None, call: bool) -> None:
-        seat, effect, ruleset = self.turn, self.effects[card], self.ruleset
-        hand = self.hands[seat]
-        hand.remove(card)
-        self.discards.append(card)
-        self.follow = ruleset.follow_after(self.follow, card, wish)
-        self.fitting = ruleset.fitting(self.follow, card)
+    def resume(self, action: Action) -> list[events.GameEvent]:
+        """Apply a table's saved action, whether or not the forced pass before it was saved too."""
+        if action.do in TURN_ACTIONS and self.must_pass() and action != Action(self.turn, "pass"):
+            self._end_turn()
+            self.fitting = self._what_fits()
+        return self.apply(action)
+
+    def _play(self, play: Action) -> None:
+        seat, cards, ruleset = self.turn, play.cards, self.ruleset
+        hand, effect = self.hands[seat], self.effects[cards[-1]]
+        for card in cards:
+            hand.remove(card)
+        self.discards += cards
+        self.follow = ruleset.follow_after(self.follow, cards[-1], play.wish)
         self.drawn, self._empty_draws = None, 0
-        self.history.append(_played(seat, card, wish, ruleset.cancels(self.debt, card)))
+        cancels = ruleset.cancels(self.debt, cards[0])
+        self.history.append(
+            events.Played(seat, cards[0], play.wish, cancels, play.more, play.demand)
+        )
+
         needs_cover = effect.again != "no"
         if not hand:
             if not effect.wins:  # Ruling 19
                 self._take(seat, 1, "last_card")
                 needs_cover = False
-            elif ruleset.last_call and not call:  # Ruling 20
+            elif ruleset.last_call and not play.call:  # Ruling 20
                 self._take(seat, self.rules.call_penalty, "missed_call", last=True)
             else:
                 self._go_out(seat)
                 needs_cover = False
-        if self.winner is not None:  # Ruling 9: the card has no effect.
+        if self.winner is not None:  # Ruling 9: the winning play has no effect.
             return
         if needs_cover:
             self.phase, self.debt = Phase.AGAIN, None
             return
-        if len(hand) == 1 and ruleset.calls:  # Ruling 6
+        if len(hand) == 1 and ruleset.calls and effect.hands == "stay":  # Rulings 6 and 28
             self.owes_call.add(seat)
-            if call:
+            if play.call:
                 self._call(seat)
-        self._act(card)
 
-    def _act(self, card: Card) -> None:
-        """End the turn of whoever put down the card, with its effects in the order of ruling 15."""
-        seat, effect = self.turn, self.effects[card]
-        if effect.reverse:
-            self.direction = -self.direction
-            self.history.append(events.Reversed())
-        if effect.draw and effect.target == "previous":
-            self._take(self.after(seat, -1), effect.draw, "penalty")
-        self._end_turn()
-        debt = self.debt = self.ruleset.debt_after(self.debt, card)
-        if debt is None:
-            if effect.reverse and self.rules.two_player_reverse_skips:  # Ruling 4
-                self._skip_if_alone_with(seat)
-        elif self.ruleset.answers[debt.source]:
+        # Ruling 24 gives this order.
+        self._hit_previous(cards)
+        if effect.hands != "stay":
+            self._move_hands(effect.hands, play.swap_with)
+        if effect.demand:
+            self._bound.clear()
+        self._hand_on(cards, play.demand)
+
+    def _hit_previous(self, cards: Sequence[Card]) -> None:
+        """Each card's reverse, which says who the previous player is, and then its draw."""
+        for card in cards:
+            effect = self.effects[card]
+            if effect.reverse:
+                self.direction = -self.direction
+                self.history.append(events.Reversed())
+            if effect.draw and effect.target == "previous":
+                self._take(self.after(self.turn, -1), effect.draw, "penalty")
+
+    def _move_hands(self, how: str, swap_with: int | None) -> None:
+        """Ruling 28."""
+        seat, given_to = self.turn, {}
+        if how == "rotate":
+            given_to = {giver: self.after(giver) for giver in filter(self.is_in, self.clockwise())}
+            self.history.append(events.Rotated(self.direction < 0))
+        elif self.is_in(seat):
+            other = self.after(seat) if swap_with is None else swap_with
+            given_to = {seat: other, other: seat}
+            self.history.append(events.Swapped(seat, other))
+        held = self.hands.copy()
+        for giver, taker in given_to.items():
+            self.hands[taker] = held[giver]
+        self.owes_call -= given_to.keys()
+        self.called -= given_to.keys()
+
+    def _hand_on(self, cards: Sequence[Card], demand: Rank | None = None) -> None:
+        """End the turn in which these cards went down, and face the next player with them."""
+        seat = self.turn
+        self._next_seat()
+        if demand:  # Ruling 27
+            self.demand, self._bound = demand, set(filter(self.is_in, self.clockwise()))
+        debt = self.debt = self.ruleset.debt_after(self.debt, *cards)
+        if self.turn in self.waiting:
+            self._sit_out()
+        elif debt and self.ruleset.answers[debt.source]:
             self.phase = Phase.ANSWER_DRAW if debt.cards else Phase.ANSWER_SKIP
-        else:
+        elif debt:
             self._pay(debt)
-
-    def _skip_if_alone_with(self, seat: int) -> None:
-        if self.remaining() == 2 and self.is_in(seat):
-            self.history.append(events.Skipped(self.turn))
-            self._end_turn()
+        elif self.rules.two_player_reverse_skips:  # Rulings 4 and 24
+            reverses = sum(self.effects[card].reverse for card in cards) % 2
+            if reverses and self.remaining() == 2 and self.is_in(seat):
+                self._skip(0)
+                self._end_turn()
 
     def _draw(self) -> None:
         if self.debt:
             self._pay(self.debt)
             return
-        fitting = self.playable()
-        self._must_cover = self.phase is Phase.AGAIN and self.effects[self.top].again == "until"
-        count = len(self.deck) if self._must_cover or self.rules.draw_until_fits else 1
-        taken = self._take(self.turn, count, "turn", until=fitting)
-        self._empty_draws = 0 if taken else self._empty_draws + 1
-        if taken and taken[-1] in fitting and (self._must_cover or self.rules.play_drawn_card):
-            self.phase, self.drawn = Phase.DRAWN, taken[-1]  # Rulings 2 and 3
+        rules = self.rules
+        must_cover = self.phase is Phase.AGAIN and self.effects[self.top].again == "until"
+        count = len(self.deck) if must_cover or rules.draw_until_fits else 1
+        taken = self._take(self.turn, count, "turn", until=self.fitting)
+
+        # Rulings 2, 3 and 29
+        any_card = rules.after_draw == "any" and not must_cover
+        self.drawn = taken[-1] if taken and not any_card else None
+        is_asked = must_cover or rules.play_drawn_card
+        can_play = is_asked and bool(taken or any_card) and bool(self.playable())
+        self._must_play_drawn = can_play and (must_cover or rules.after_draw == "must")
+        is_stuck = not (taken or can_play or self.demand or self.waiting)  # Rulings 22 and 26
+        self._empty_draws = self._empty_draws + 1 if is_stuck else 0
+        if can_play or (self.hides_misfits and is_asked and taken):
+            self.phase = Phase.DRAWN
         else:
             self._end_turn()
 
@@ -297,13 +431,41 @@ class Round:
         self.debt, self.phase = None, Phase.PLAY
         if debt.cards:
             self._take(self.turn, debt.cards, "penalty")
-        if self.effects[debt.source].skip:
-            self.history.append(events.Skipped(self.turn))
+        if debt.skips:
+            self._skip(debt.skips - 1 if self.rules.skips_add else 0)  # Ruling 25
         if self.ruleset.costs_the_turn(debt):
             self._end_turn()
 
-    def _end_turn(self) -> None:
+    def _skip(self, waits: int) -> None:
+        """The seat on turn loses this turn, and `waits` more."""
+        if waits:
+            self.waiting[self.turn] = waits
+        self.history.append(events.Skipped(self.turn, waits))
+
+    def _sit_out(self) -> None:
+        """Ruling 26: move the turn on over everyone who waits."""
+        while waits := self.waiting.pop(self.turn, 0):
+            if debt := self.debt:
+                self.debt, waits = None, waits + debt.skips
+                if debt.cards:
+                    self._take(self.turn, debt.cards, "penalty")
+            self._empty_draws = 0
+            self._skip(waits - 1)
+            self._next_seat()
+
+    def _next_seat(self) -> None:
+        self._release(self.turn)
         self.turn, self.phase, self.drawn = self.after(self.turn), Phase.PLAY, None
+
+    def _end_turn(self) -> None:
+        self._next_seat()
+        self._sit_out()
+
+    def _release(self, seat: int) -> None:
+        """The demand binds this seat no more, and ends with the last that it bound."""
+        self._bound.discard(seat)
+        if not self._bound:
+            self.demand = None
 
     def _call(self, seat: int) -> None:
         self.owes_call.remove(seat)
@@ -313,6 +475,7 @@ class Round:
     def _go_out(self, seat: int) -> None:
         """Ruling 21."""
         self.out += (seat,)
+        self.winning_card = self.winning_card or self.top
         if self.ruleset.last_call:
             self.history.append(events.Called(seat, last=True))
         if self.rules.play_on:
@@ -329,6 +492,8 @@ class Round:
         self._new_pile(self.pile + hand)
         self.owes_call.discard(seat)
         self.called.discard(seat)
+        self.waiting.pop(seat, None)
+        self._release(seat)
         self._empty_draws = 0
         self.history.append(events.Forfeited(seat))
         if self.remaining() == 1:
@@ -337,9 +502,14 @@ class Round:
             self.debt = None
             self._end_turn()
 
-    def _stop(self) -> None:
+    def _end_if_pile_is_used_up(self) -> None:
+        """Ruling 30."""
+        if not (self.rules.refill or self.pile) and self.winner is None:
+            self._stop(empty_pile=True)
+
+    def _stop(self, empty_pile: bool = False) -> None:
         self.stopped = True
-        self.history.append(events.Stopped())
+        self.history.append(events.Stopped(empty_pile))
         self._end()
 
     def _end(self) -> None:
@@ -356,9 +526,9 @@ class Round:
     def _take(
         self, seat: int, count: int, why: str, until: Collection[Card] = (), last: bool = False
     ) -> list[Card]:
-        """Ruling 8: what the piles cannot cover lapses."""
+        """Rulings 8 and 30: cards that the piles cannot supply are forgiven."""
         taken: list[Card] = []
-        while len(taken) < count and (self.pile or len(self.discards) > 1):
+        while len(taken) < count and (self.pile or (self.rules.refill and len(self.discards) > 1)):
             if not self.pile:
                 self._new_pile(self.discards[:-1])
                 del self.discards[:-1]
@@ -369,7 +539,7 @@ class Round:
         self.hands[seat] += taken
         if taken:
             self.called.discard(seat)
-        self.history.append(_drew(seat, len(taken), why, last))
+        self.history.append(events.Drew(seat, len(taken), why, last))
         return taken
 
     def _new_pile(self, cards: list[Card]) -> None:

@@ -7,8 +7,19 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from maumau_protocol.cards import ALL_CARDS, CARDS, JOKER, SUITS, Card, Suit, rank_of, suit_of
+from maumau_protocol.cards import (
+    ALL_CARDS,
+    CARDS,
+    JOKER,
+    SUITS,
+    Card,
+    Suit,
+    rank_of,
+    ranks_in,
+    suit_of,
+)
 from maumau_protocol.rules import Rules
+from maumau_protocol.rules.card_table import cards_of
 
 # What the next card must match: a card (its suit or rank), a wished suit alone, or ANYTHING.
 Follow = str
@@ -25,10 +36,11 @@ MATCHING: dict[Follow, frozenset[Card]] = {
 
 
 class Debt(NamedTuple):
-    """The cards and the skip that wait for the next player. `source` is the card that set it."""
+    """The cards and skips that wait for the next player. `source` is the card that set it."""
 
     source: Card
     cards: int
+    skips: int = 0
 
 
 class Ruleset:
@@ -39,7 +51,17 @@ class Ruleset:
         self.last_call = rules.last_call and self.calls
         self.wish_cards = frozenset(card for card in table if table[card].wish)
         self.answers = {card: effect.stack | effect.cancel for card, effect in table.items()}
-        self.most_drawn = max(effect.draw for effect in table.values())
+        self.special = frozenset(card for card in table if table[card].is_special)
+        self.demand_cards = frozenset(card for card in table if table[card].demand)
+        self.swap_cards = frozenset(card for card in table if table[card].hands == "swap")
+        # Ruling 27: each rank that can be demanded, and what fits while it is.
+        self.demanded = {
+            rank: cards_of(rank) | self.demand_cards
+            for rank in ranks_in(rules.pack)
+            if self.special.isdisjoint(cards_of(rank))
+        }
+        # Ruling 23: cards of the same kind may go down together.
+        self.kinds = {card: (rank_of(card), e.again, e.demand) for card, e in table.items()}
         self._anywhere = frozenset(card for card in table if table[card].on == "any")
         self.not_on_wish = frozenset(card for card in table if table[card].on == "any_but_wish")
         self._fitting: dict[tuple[Follow, bool], frozenset[Card]] = {}
@@ -69,14 +91,16 @@ class Ruleset:
     def cancels(self, debt: Debt | None, card: Card) -> bool:
         return debt is not None and card in self.effects[debt.source].cancel
 
-    def debt_after(self, debt: Debt | None, card: Card) -> Debt | None:
-        """What waits for the next player once `card` is played on `debt`: rulings 17 and 18."""
-        effect = self.effects[card]
-        draws = effect.draw if effect.target == "next" else 0
-        if debt is None or self.cancels(debt, card):
-            return Debt(card, draws) if draws or effect.skip else None
-        if draws or (effect.skip and not debt.cards):
-            return Debt(card, debt.cards + draws)
+    def debt_after(self, debt: Debt | None, *cards: Card) -> Debt | None:
+        """What waits for the next player once these are played on `debt`: rulings 17, 24, 25."""
+        if self.cancels(debt, cards[0]):
+            debt = None
+        for card in cards:
+            effect = self.effects[card]
+            draws = effect.draw if effect.target == "next" else 0
+            owed, skips = (debt.cards, debt.skips) if debt else (0, 0)
+            if draws or (effect.skip and not owed):
+                debt = Debt(card, owed + draws, skips + 1 if effect.skip else 0)
         return debt
 
     def costs_the_turn(self, debt: Debt) -> bool:

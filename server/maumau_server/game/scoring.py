@@ -27,6 +27,11 @@ def charges(round: Round) -> list[int]:
     return charged
 
 
+def bonus(round: Round) -> int:
+    """What the card on which the winner went out is worth to them. It never doubles."""
+    return round.effects[round.winning_card].bonus if round.winning_card else 0
+
+
 def loser(round: Round) -> int:
     """The last place, or without places the most points, nearest the dealer's left."""
     if round.rules.play_on:

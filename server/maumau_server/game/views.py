@@ -3,14 +3,15 @@
 Each view is built up from what is allowed, never by removing secrets from the state.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from maumau_protocol.cards import SUITS, Card
 from maumau_protocol.events import GameEvent
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import Hand, ReplayStep, Result, RoundView
+from maumau_protocol.views import CardNote, Hand, Hint, ReplayStep, Result, RoundView
 
+from ..refusal import Refusal
 from . import card_notes, scoring
 from .round import Round
 from .ruleset import ANYTHING
@@ -23,8 +24,9 @@ def round_view(
 ) -> RoundView:
     top, follow, debt = round.discards[-1], round.follow, round.debt
     wish = follow if follow in SUITS else None
-    source, owed = debt or (None, 0)
-    # In the order of the fields: by name, building it takes twice as long.
+    source, owed, skips = debt or (None, 0, 0)
+    waiting = round.waiting
+    # Positional, since keywords would take twice as long, and this runs for every move.
     return RoundView(
         decision,
         round.turn,
@@ -44,6 +46,9 @@ def round_view(
         follow == ANYTHING,
         source,
         round.out if round.rules.play_on else (),
+        round.demand,
+        tuple(waiting.get(seat, 0) for seat in range(len(round.hands))) if waiting else (),
+        skips if round.rules.skips_add else 0,
     )
 
 
@@ -59,6 +64,13 @@ def hand_view(round: Round, seat: int, just_drawn: int = 0, explain: bool = Fals
         return Hand(seat, cards, legal, drawn, owes_call)
     fits, notes = card_notes.fits(round), card_notes.notes(round, legal.cards)
     return Hand(seat, cards, legal, drawn, owes_call, fits, notes, card_notes.why_not(round))
+
+
+def set_note(round: Round, seat: int, cards: Sequence[Card]) -> CardNote:
+    """What these cards would do as one move. Raises Refusal if the seat may not play them."""
+    if code := round.why_not_cards(cards) if seat == round.turn else "not_your_turn":
+        raise Refusal(code)
+    return card_notes.note(round, cards)
 
 
 def open_hands(round: Round) -> tuple[tuple[Card, ...], ...]:
@@ -77,15 +89,16 @@ def result_view(round: Round, record: int) -> Result:
         doubled=round.doubled,
         places=round.places if round.rules.play_on else (),
         stopped=round.stopped,
+        bonus=scoring.bonus(round),
     )
 
 
 def replay_step(
-    round: Round, events: Iterable[GameEvent], step: int, record: int = 0
+    round: Round, events: Iterable[GameEvent], step: int, record: int = 0, hint: Hint | None = None
 ) -> ReplayStep:
     """One step in the replay of a finished round, with every hand open."""
     result = None if round.winner is None else result_view(round, record)
-    return ReplayStep(tuple(events), round_view(round, step), open_hands(round), result)
+    return ReplayStep(tuple(events), round_view(round, step), open_hands(round), result, hint)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +109,9 @@ class BotView:
     round: RoundView
     hand: Hand
     history: tuple[GameEvent, ...]
+    fitted: Mapping[int, frozenset[Card]]  # As in `Round`.
 
 
 def bot_view(round: Round) -> BotView:
-    return BotView(
-        round.rules, round_view(round), hand_view(round, round.turn), tuple(round.history)
-    )
+    hand, history = hand_view(round, round.turn), tuple(round.history)
+    return BotView(round.rules, round_view(round), hand, history, round.fitted.copy())
