@@ -43,12 +43,12 @@ def test_packages(part, allowed):
 @pytest.mark.parametrize(
     ("layer", "unknown"),
     [
-        ("game", "asyncio socket sqlite3 time .bots .tables .lobby .store .network"),
-        ("bots", "socket sqlite3 .lobby .store .network .game.round"),
-        ("tables", "asyncio socket sqlite3 time .tournament .lobby .store .network"),
-        ("tournament", "asyncio socket sqlite3 time .lobby .store .network"),
-        ("lobby", "asyncio socket sqlite3 time .store .network"),
-        ("store", "asyncio socket .tables .lobby .network"),
+        ("game", "asyncio socket sqlite3 time .bots .tables .party .store .network"),
+        ("bots", "socket sqlite3 .party .store .network .game.round"),
+        ("tables", "asyncio socket sqlite3 time .tournament .party .store .network"),
+        ("tournament", "asyncio socket sqlite3 time .party .store .network"),
+        ("party", "asyncio socket sqlite3 time .store .network"),
+        ("store", "asyncio socket .tables .party .network"),
         ("network", "sqlite3 .game.round .game.pack"),
     ],
 )
@@ -83,7 +83,7 @@ def test_no_files_import_each_other_in_a_circle():
 
 
 def test_a_table_changes_only_through_its_own_verbs():
-    own = {"table", "state", "seating", "match", "event_log", "running_round", "owed_calls"}
+    own = {"table", "seating", "running_round"}
     held = re.compile(r"\b(table|seat|running|host)\b|\.state\.")
     writes = [
         f"{path.name}: {ast.unparse(node)}"

@@ -23,6 +23,7 @@ WORDS = {
     "party": "TITLE",
     "hide": "NAME",
     "unhide": "NAME",
+    "merge": "NAME into NAME",
     "tournament": "open|start|cancel|reserve|free",
     "standby": "[NAME]",
     "hand-over": "",

@@ -21,6 +21,7 @@ from .views import (
     Stage,
     TableInfo,
     TableView,
+    Versus,
 )
 from .views import Hint as Hint
 
@@ -95,6 +96,8 @@ class Scores(Tagged):
     all_time: tuple[Score, ...] = ()
     party: PartyInfo | None = None
     parties: tuple[PartyInfo, ...] = ()
+    you: str | None = None
+    versus: tuple[Versus, ...] = ()
 
 
 @schema

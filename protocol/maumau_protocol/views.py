@@ -148,6 +148,8 @@ class SeatView:
     stand_in: bool = False
     wins: int = 0
     points: int = 0
+    removed: bool = False
+    learning: bool = False
 
 
 @schema
@@ -171,6 +173,7 @@ class SheetLine:
     winner: str
     points: tuple[int, ...]
     players: tuple[str, ...] = ()
+    called_off: str = ""  # By this table host. Then there is no winner, and there are no points.
 
 
 @schema
@@ -234,6 +237,17 @@ class Score:
     points: int
     missed_calls: int
     match_wins: int = 0
+
+
+@schema
+class Versus:
+    """A player's record in rounds against nothing but bots, by the strongest level among them."""
+
+    level: str
+    rounds: int
+    wins: int
+    streak: int
+    best_streak: int
 
 
 @schema

@@ -21,14 +21,14 @@ from maumau_protocol.views import Settings
 
 from .commands import admin, export, replay, rules, scores, serve, simulate
 from .commands.files import InputError
+from .context import Pace
 from .network import limits
 from .network.certificate import KeyFileError
 from .network.listener import ListenError
-from .options import Pace
 from .serve.organiser_lines import USAGE
 from .standby.follower import StandbyError
 from .store.errors import StoreError
-from .tables.host_powers import MAX_BOTS
+from .tables.registry import MAX_BOTS
 from .tournament.tournament import MAX_ENTRANTS
 
 Run = Callable[[argparse.Namespace], int]

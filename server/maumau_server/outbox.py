@@ -9,7 +9,7 @@ from maumau_protocol.schema import Tagged
 
 from .game.record import Record
 from .game.views import BotView
-from .person import Connection, Person
+from .people import Connection, Person
 from .saved_format import Change
 
 

@@ -1,35 +1,44 @@
-"""What outlives the server process, as the tables hand it to the store.
+"""What outlives the server process, and the changes that the party hands to the store.
 
 These schemas are the database's format. A new field needs a default; any other change needs a
 migration in `store.migrations`.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, TypeVar
 
 from maumau_protocol.cards import Card
+from maumau_protocol.codec import pack
 from maumau_protocol.events import Event
 from maumau_protocol.rules import Rules
-from maumau_protocol.schema import schema
-from maumau_protocol.views import Result, RoundInfo, Score, Settings, SheetLine
+from maumau_protocol.schema import Tagged, schema
+from maumau_protocol.views import Result, Settings, SheetLine
 
 from .game.actions import Action
 from .game.record import Record
 
-ALL_TIME = 0  # In place of an evening's number.
+T = TypeVar("T")
+
+ALL_TIME = 0  # In place of a party's number.
+LOG_LENGTH = 200  # The events that a table keeps for whoever comes back.
 
 
 @schema
-class SavedPerson:
+class Player:
     name: str
-    token_hash: str
+    token_hash: str = ""  # A bot has none.
+
+
+# Tables
 
 
 @schema
 class SavedSeat:
     name: str
-    token_hash: str | None = None
-    bot: str | None = None
+    token_hash: str = ""
+    bot: str | None = None  # The level.
+    removed: bool = False  # A stand-in plays it until the match ends.
+    learning: bool = False
 
 
 @schema
@@ -37,6 +46,15 @@ class Tally:
     name: str
     wins: int = 0
     points: int = 0
+    owner: Player | None = None  # None: whoever next sits down under the name.
+
+
+@schema
+class Match:
+    played: int = 0
+    tallies: tuple[Tally, ...] = ()  # Also of those who have left, since they may return.
+    winners: tuple[str, ...] = ()
+    sheet: tuple[SheetLine, ...] = ()
 
 
 @schema
@@ -48,44 +66,61 @@ class Setup:
 
 
 @schema
-class SavedTable:
+class SavedTable(Tagged):
+    """All of a table's state but its events and its running round, which are in its journal."""
+
     id: int
     name: str
     settings: Settings
-    seats: tuple[SavedSeat, ...]
-    seq: int
-    log: tuple[Event, ...]
-    decision: int
-    finished: int
-    played: int
-    tallies: tuple[Tally, ...]
-    winners: tuple[str, ...] = ()
-    players: tuple[str, ...] = ()
-    next_dealer: int | None = None
-    round: Record | None = None
-    bots_dealt: tuple[int, ...] = ()
+    setup: Setup | None = None  # Only the server's own table has one.
+    stage: int = 0  # Of the tournament that runs this table, from 1.
+    seats: tuple[SavedSeat, ...] = ()  # Clockwise.
+    match: Match = Match()
+    finished: int = 0  # Rounds, in all its matches.
+    dealt: tuple[SavedSeat, ...] = ()  # Who was dealt into the running round, or the last one.
+    excused: tuple[int, ...] = ()  # Seats that a tournament called away from the running round.
     result: Result | None = None
-    removed: tuple[str, ...] = ()  # Token hashes of those to tell that they lost their seat.
-    setup: Setup | None = None
-    stage: int = 0
-    hurried: bool = False
-    named_dealer: str | None = None
-    excused: tuple[int, ...] = ()
-    barred: tuple[SavedPerson, ...] = ()
+    next_dealer: int | None = None
+    named_dealer: str | None = None  # By the rules, in place of the next in turn.
     chosen_host: str | None = None
-    paused_by: str | None = None
     locked: bool = False
-    bot_delay: float | None = None
-    sheet: tuple[SheetLine, ...] = ()
+    barred: tuple[Player, ...] = ()  # Removed by the table host, and not yet let back in.
+    removed: tuple[str, ...] = ()  # Token hashes of those to tell that they lost their seat.
+    paused_by: str | None = None
+    pause_used: bool = False  # Another player had to end a pause in this round.
+    bot_delay: float | None = None  # Chosen by someone who is alone with bots.
+    hurried: bool = False  # The stage's time is up, and bots finish for everyone.
+
+
+@schema
+class JournalEntry(Tagged):
+    """What happened at a table in one turn of the loop. Nothing in it is ever saved again."""
+
+    table: int
+    number: int
+    seq: int  # Of the last event so far.
+    decision: int
+    events: tuple[Event, ...] = ()
+    round: int = 0  # While a round runs: the number of the entry that has its deal.
+    actions: tuple[Action, ...] = ()
+    shuffles: tuple[tuple[Card, ...], ...] = ()
+    deal: Record | None = None
     turn_used: float = 0  # Seconds of the running turn, when the party is handed over.
 
 
 @schema
-class SavedMove:
-    """An action since the table was last saved whole."""
+class Closed(Tagged):
+    table: int
 
-    action: Action
-    shuffles: tuple[tuple[Card, ...], ...] = ()
+
+@schema
+class SetAside(Tagged):
+    """A saved table that cannot be resumed, or with 0, the tournament."""
+
+    table: int
+
+
+# The tournament
 
 
 @schema
@@ -113,7 +148,7 @@ class SavedStage:
 
 
 @schema
-class SavedTournament:
+class SavedTournament(Tagged):
     number: int
     rules: Rules
     table_size: int
@@ -121,7 +156,8 @@ class SavedTournament:
     state: str = "open"  # Then "running", and "over" or "cancelled".
     starts_at: int = 0
     entrants: tuple[str, ...] = ()
-    remaining: tuple[SavedPerson, ...] = ()  # Entered, and not yet out.
+    remaining: tuple[Player, ...] = ()  # Entered, and not yet out.
+    former: tuple[Player, ...] = ()  # Out or withdrawn. Their names are held until it ends.
     stages: tuple[SavedStage, ...] = ()
     champion: str | None = None
     last_champion: str | None = None
@@ -131,8 +167,13 @@ class SavedTournament:
     official: bool = False  # Opened by an organiser who need not play in it.
 
 
+# What organisers have decided
+
+
 @schema
-class SavedBan:
+class Sanction:
+    """A ban or a mute. It holds for a player, and for whoever is new at their address."""
+
     name: str
     token_hash: str
     address: str | None = None
@@ -148,85 +189,89 @@ class SavedMoveCode:
 
 
 @schema
-class SavedParty:
-    """What organisers have decided."""
-
-    key: str
+class SavedParty(Tagged):
     title: str = ""
     paused: bool = False
     reason: str = ""
     reserved: bool = False
-    organisers: tuple[SavedPerson, ...] = ()
-    muted: tuple[SavedPerson, ...] = ()
-    bans: tuple[SavedBan, ...] = ()
+    organisers: tuple[Player, ...] = ()
+    muted: tuple[Sanction, ...] = ()
+    bans: tuple[Sanction, ...] = ()
     hidden: tuple[str, ...] = ()
     move_codes: tuple[SavedMoveCode, ...] = ()
 
 
-@dataclass(slots=True)
-class Moved:
-    table: int
-    seq: int
-    move: SavedMove
+# History
 
 
-@dataclass(slots=True)
-class Closed:
-    table: int
+@schema
+class Arrived(Tagged):
+    player: Player
+    address: str
+    is_local: bool = False
 
 
-@dataclass(slots=True)
-class Finished:
+@schema
+class RoundScore:
+    """What a round adds to one player's line on the leaderboards."""
+
+    seat: SavedSeat
+    won: bool = False
+    points: int = 0
+    missed_calls: int = 0
+
+
+@schema
+class Finished(Tagged):
     number: int
     table: str
     record: Record
     winner: str
-    scores: list[Score]
+    seats: tuple[SavedSeat, ...]
+    scores: tuple[RoundScore, ...]
 
 
-@dataclass(slots=True)
-class MatchWon:
-    name: str
-    bot: bool
+@schema
+class MatchWon(Tagged):
+    player: Player
 
 
-@dataclass(slots=True)
-class Crowned:
-    name: str
+@schema
+class Crowned(Tagged):
+    player: Player
 
 
-@dataclass(slots=True)
-class PartyBegan:
+@schema
+class PartyBegan(Tagged):
     title: str
 
 
-@dataclass(slots=True)
-class SetAside:
-    """A saved table that cannot be resumed."""
-
-    table: int
-
-
-# Unlike what is live, these come by only once.
-HistoryChange = Finished | MatchWon | Crowned | PartyBegan | SetAside
-Change = SavedTable | Moved | Closed | SavedTournament | SavedParty | HistoryChange
+@schema
+class ChangedComputers(Tagged):
+    old: Player
+    token_hash: str
 
 
-@dataclass
-class StoredRound:
-    """A finished round. Its actions are decoded one by one, as there may be thousands."""
+@schema
+class LinesMerged(Tagged):
+    """Two lines of the leaderboard are one person's."""
 
-    info: RoundInfo
-    start: Record  # Without them.
-    length: int
-    actions: Iterator[Action]
+    line: str
+    into: str
+
+
+# What is live can be saved afresh at any time. These come by only once.
+HistoryChange = (
+    Arrived | Finished | MatchWon | Crowned | PartyBegan | ChangedComputers | LinesMerged | SetAside
+)
+Change = SavedTable | JournalEntry | Closed | SavedTournament | SavedParty | HistoryChange
 
 
 @dataclass
 class LoadedTable:
     table: SavedTable
-    moves: list[SavedMove]
-    age: float
+    journal: list[JournalEntry]
+    age: float  # Seconds since anything happened there.
 
 
 @dataclass
@@ -237,5 +282,21 @@ class Loaded:
     tables: list[LoadedTable]
     tournament: SavedTournament | None
     party: SavedParty | None
+    arrivals: list[Arrived]  # Of the last day, oldest first.
     last_record: int
     unreadable: dict[int, Exception]  # By table id, and 0 for the tournament.
+
+
+def with_new_token(saved: T, old: str, new: str) -> T:
+    """A saved value in which one token hash is replaced, wherever it stands."""
+
+    def renewed(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(renewed, value))
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(
+                value, **{f.name: renewed(getattr(value, f.name)) for f in fields(value)}
+            )
+        return new if value == old else value
+
+    return renewed(saved) if old.encode() in pack(saved) else saved

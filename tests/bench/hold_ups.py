@@ -19,7 +19,7 @@ from maumau_protocol import Rules, requests
 from maumau_protocol.framing import frame
 from maumau_protocol.organiser import parse, read_organiser_file
 from maumau_protocol.rules.card_table import LIST_KEYS, MAX_LIST, SELECTORS
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.bench.crowd import Player, Table
 from tests.bench.rig import bench_folder, real_server, seated
 from tests.support.programs import SERVER, Program

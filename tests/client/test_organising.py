@@ -68,7 +68,7 @@ def test_a_wrong_name_gets_the_nearest_and_a_demoted_organiser_loses_the_screen(
 
 def test_the_screen_stays_open_while_the_role_is_claimed_again(sit):
     party = Party()
-    ann, claim = sit(party), requests.Organise("claim", key=party.lobby.party.state.key)
+    ann, claim = sit(party), requests.Organise("claim", key=party.core.moderation.key)
     ann.send(claim)
     ann.press("a")
     party.restart()

@@ -9,7 +9,7 @@ from maumau_protocol import replies, requests
 from maumau_protocol.cards import ALL_CARDS, SUITS
 from maumau_protocol.rules import PRESETS, Rules
 from maumau_protocol.views import PartyInfo, Score
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.programs import CLIENT, run

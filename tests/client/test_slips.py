@@ -55,7 +55,7 @@ def test_a_capital_t_opens_the_chat_while_a_bot_stands_in(sit):
     party = Party(Rules(hand_size=12), turn_seconds=0)
     ann, _ = sit(party), party.guest("Bo")
     ann.send(requests.Start())
-    party.table.stand_in_for(party.table.state.seating.named("Ann"))
+    party.table.stand_in_for(party.table.seating.named("Ann"))
     ann.send(requests.Ping())
     assert "BIN DA" in ann.press(*"TBIN DA")
 

@@ -205,8 +205,8 @@ def test_absence_shows(playing):
 
 def test_the_key_that_ends_a_stand_in_plays_no_card(playing):
     party, ann, _ = playing()
-    party.table.stand_in_for(party.table.state.seating.seats[0])
-    party.lobby.tick(party.now)
+    party.table.stand_in_for(party.table.seating.seats[0])
+    party.core.tick(party.now)
     party.flush()
     assert "Press any key to take over" in ann.screen
     assert "Your turn" in ann.press("2")

@@ -264,7 +264,7 @@ def test_a_second_enter_on_the_winning_card_does_not_deal(playing):
 
 def test_a_pause_is_explained_once_and_offers_no_move(playing):
     party, ann, _ = playing(Rules(hand_size=2), "AH KH", "7S 8S")
-    party.lobby.organise(requests.Organise("pause", "Pizza"), print, party.now)
+    party.core.organise(requests.Organise("pause", "Pizza"), print, party.now)
     party.flush()
     assert "D draw" not in ann.screen
     assert "Pizza" not in "".join(ann.lines()[-12:])

@@ -12,7 +12,7 @@ import pytest
 from maumau_client.model import Model
 from maumau_protocol import Address, Link, LinkError, Offline, events, replies, requests
 from maumau_protocol.framing import frame
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.support.network import Proxy, Raw, in_fake_time, now, serving
 from tests.support.party import SIT, some_move
 
@@ -40,7 +40,7 @@ async def at_my_turn(rng=None):
         await ann.until(replies.Update)
         link.send(requests.Start())
         await ann.until(replies.Update, lambda: ann.model.legal)
-        yield server.lobby.tables.named("Main"), proxy, ann
+        yield server.party.tables.named("Main"), proxy, ann
 
 
 @in_fake_time
@@ -51,7 +51,7 @@ async def test_both_sides_notice_silence_within_six_seconds_and_are_back_within_
         await ann.until(Offline)
         await asyncio.sleep(stalled_at + 6 - now())
         assert now() - stalled_at < 6.01
-        assert table.state.seating.seats[1].offline
+        assert table.seating.seats[1].offline
         await asyncio.sleep(50)
         assert max(b - a for a, b in pairwise(proxy.connected_at[1:])) <= 1
 
@@ -93,7 +93,7 @@ async def test_its_own_server_comes_before_another_at_the_old_address(moved, mon
             proxy.target = stranger.address
             proxy.cut()
             await Player(link).until(replies.Welcome)
-            assert (own.lobby.people.has("Ann"), stranger.lobby.people.has("Ann")) == (
+            assert (own.party.people.has("Ann"), stranger.party.people.has("Ann")) == (
                 moved,
                 not moved,
             )
@@ -170,7 +170,7 @@ async def test_the_newest_link_takes_the_seat_and_the_old_one_stops():
             assert caught.value.code == "taken_over"
             assert len(proxy.connected_at) == 1
             assert [
-                seat.present for seat in server.lobby.tables.named("Main").state.seating.seats
+                seat.present for seat in server.party.tables.named("Main").seating.seats
             ] == [True]
 
 

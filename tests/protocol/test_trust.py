@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from maumau_protocol import KnownServers, Link, LinkError, Offline, replies, requests
-from maumau_server.network.greeting import Greeting
-from maumau_server.store.saving import Store
+from maumau_server.network.admission import Greeting
+from maumau_server.store.store import Store
 from tests.support.network import Proxy, certificate, in_fake_time, next_of, serving
 
 SECRETS = {"password": "open sesame", "token": lambda server: "tokentokentokentoken"}
@@ -172,7 +172,7 @@ async def test_a_link_never_goes_back_to_an_earlier_generation(tmp_path, hellos)
         for path in (tmp_path / "client" / "servers").iterdir():
             os.utime(path, (0, 0))
         async with link():
-            assert two.lobby.people.has("Ann")
+            assert two.party.people.has("Ann")
 
 
 @pytest.mark.parametrize("spoiled", [b"", b"[]", b'{"id": 5}', b"\xff\xfe"])

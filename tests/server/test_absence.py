@@ -5,7 +5,7 @@ import pytest
 from maumau_protocol import events, replies
 from maumau_protocol.requests import Back, Join, Leave, Remove, Say, Start
 from maumau_protocol.rules import Rules
-from maumau_server.network.waking_clock import WakingClock
+from maumau_server.network.dispatcher import WakingClock
 from tests.support.party import Party, some_move
 
 MINUTE, DAY = 60, 24 * 3600
@@ -211,11 +211,11 @@ def test_tables_abandoned_for_a_day_are_cleared(restarts):
         party.wait(3600)
         party.restart()
     party.wait(DAY - 3600 * restarts - 1)
-    assert party.lobby.tables.named("Attic")
+    assert party.core.tables.named("Attic")
     party.wait(2)
     party.restart()
-    assert not party.lobby.tables.named("Attic")
-    assert not party.lobby.people.has("Ann")
+    assert not party.core.tables.named("Attic")
+    assert not party.core.people.has("Ann")
 
 
 def test_after_a_restart_the_first_one_back_does_not_time_the_others_out():

@@ -21,8 +21,8 @@ def test_deserted_tables_give_way_and_real_games_go_last():
         party.guest(f"Pest {number}", Join(f"T{number}", create=True)).drop()
     party.restart()
     assert party.guest("Bo", Join("Cellar", create=True)).model.table
-    assert [table.state.name for table in party.lobby.tables] == ["Main", "Attic", "T19", "Cellar"]
-    assert sorted(person.name for person in party.lobby.people) == ["Ann", "Bo", "Pest 19"]
+    assert [table.state.name for table in party.core.tables] == ["Main", "Attic", "T19", "Cellar"]
+    assert sorted(person.name for person in party.core.people) == ["Ann", "Bo", "Pest 19"]
     assert ann.connect().model.hand
 
 
@@ -40,7 +40,7 @@ def test_offline_seats_give_way_to_newcomers(monkeypatch):
         party.wait(1)
         party.guest(f"P{number}").drop()
     assert [seat.name for seat in ann.model.table.seats] == ["Ann", "P7", "P8", "P9"]
-    assert len(party.lobby.people) == 4
+    assert len(party.core.people) == 4
 
 
 def test_a_table_remembers_only_its_latest_leavers_and_rounds(monkeypatch):
@@ -52,7 +52,13 @@ def test_a_table_remembers_only_its_latest_leavers_and_rounds(monkeypatch):
         ann.send(Start())
         passing.send(Leave())
     (saved,) = party.store.load().tables
-    assert {tally.name for tally in saved.table.tallies} == {"Ann", "P22", "P23", "P24"}
+    assert [tally.name for tally in saved.table.match.tallies] == [
+        "P21",
+        "P22",
+        "P23",
+        "Ann",
+        "P24",
+    ]
     assert [line.round for line in ann.model.table.sheet] == list(range(6, 26))
 
 
@@ -65,7 +71,7 @@ def test_an_offline_entrant_gives_way_in_a_full_tournament(monkeypatch):
     assert cy.ask(requests.EnterTournament()) == "tournament_full"
     bo.drop()
     assert cy.ask(requests.EnterTournament()) is None
-    assert (view(party).entrants, party.lobby.people.has("Bo")) == (("Ann", "Cy"), False)
+    assert (view(party).entrants, party.core.people.has("Bo")) == (("Ann", "Cy"), False)
 
 
 def test_a_return_to_a_tournament_touches_only_that_heat(monkeypatch):

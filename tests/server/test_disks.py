@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.server.test_store import mid_round
 from tests.support.programs import SERVER, run
 

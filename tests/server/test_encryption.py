@@ -49,7 +49,7 @@ async def test_any_tls_client_plays_beside_one_in_the_clear():
         assert ann.writer.get_extra_info("ssl_object").version() == "TLSv1.3"
         await (await Raw.open(server.address, "Bo")).until(Update)
         await ann.until(Update, lambda _: len(ann.model.table.seats) == 2)
-        assert [person.connection.encrypted for person in server.lobby.people] == [True, False]
+        assert [person.connection.encrypted for person in server.party.people] == [True, False]
 
 
 @in_fake_time
@@ -92,7 +92,7 @@ async def test_a_handshake_has_the_time_of_a_hello(part):
         raw, since = await Raw.open(server.address), now()
         raw.writer.write(Tls(client_context()).outgoing()[:part])
         await raw.reader.read()
-        assert 9 < now() - since <= 10
+        assert 9.8 < now() - since < 11.3
 
 
 @in_fake_time

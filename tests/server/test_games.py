@@ -1,14 +1,13 @@
-"""Card tables at a table: places, the dealer, ranking, presets by name, and older clients."""
+"""Card tables at a table: places, the dealer, ranking, and presets by name."""
 
 import random
 from dataclasses import replace
 
 import pytest
 
-from maumau_protocol import events, replies, requests
-from maumau_protocol.codec import pack
+from maumau_protocol import events, requests
 from maumau_protocol.requests import Adjust, Join, Leave, Start
-from maumau_protocol.rules import CLASSIC, PRESETS, Rules
+from maumau_protocol.rules import PRESETS, Rules
 from maumau_protocol.views import Settings
 from maumau_server.saved_format import ALL_TIME
 from tests.server.test_restart import restart_unseen
@@ -131,75 +130,8 @@ def test_any_game_is_played_to_a_champion_across_restarts(seed):
             guest.connect()
 
 
-# Clients of the first release say nothing of features.
-
-
-def older(party, name="Old", join=None, **more):
-    return party.guest(name, join, understands=(), **more)
-
-
-def test_an_older_client_is_kept_away_and_told_why():
-    party = Party(JOKERS)
-    old = older(party, join=Join())
-    assert (old.last(replies.Refused).code, old.model.lobby.tables) == ("client_too_old", ())
-    assert old.ask(Join("Main", watch=True)) == "client_too_old"
-    assert ["newer client" in said.text for said in old.saw(events.Said)] == [True, True]
-    assert old.ask(Join("Attic", create=True)) is None
-    assert old.model.table.settings.rules == CLASSIC
-    assert old.ask(Adjust(preset="skat")) == "client_too_old"
-
-
-def test_new_rules_send_an_older_client_to_the_lobby_before_it_sees_them():
-    party = Party()
-    ann, old, wes = (
-        party.guest("Ann"),
-        older(party, join=Join()),
-        older(party, "W", Join(watch=True)),
-    )
-    ann.send(Adjust(JOKERS))
-    assert ann.saw(events.Presence)[-1] == events.Presence("Old", "too_old")
-    for guest in (old, wes):
-        assert (guest.model.table, "newer client" in guest.saw(events.Said)[0].text) == (None, True)
-        assert b"jokers" not in pack(guest.heard)
-
-
-def test_an_older_client_costs_nobody_their_hand_or_their_place():
-    party = Party(JOKERS, bots=["casual"])
-    ann, bo = party.guest("Ann"), party.guest("Bo", None)
-    ann.send(Start())
-    bo.send(requests.OpenTournament(JOKERS))
-    for name in ("Ann", "Bo"):
-        assert older(party, name).last(replies.Bye).code == "client_too_old"
-    assert (ann.connection and len(ann.cards), bo.model.in_tournament) == (2, True)
-    old = older(party)
-    assert (old.model.tournament, old.ask(requests.EnterTournament())) == (None, "client_too_old")
-
-
-def test_no_frame_gives_an_older_client_a_joker():
-    party = Party(replace(JOKERS, cards={"joker": {"draw": 1}}))
-    ann, bo = party.guest("Ann"), party.guest("Bo")
-    wall = older(party, "Wall")
-    wall.send(requests.WatchWall())
-    party.deal("AH XX", "XX 7C")
-    party.wait(1)
-    ann.play("AH")
-    ann.play("XX")
-    party.wait(1)
-    ann.send(Adjust(preset="classic"))
-    old = older(party, join=Join())
-    bo.send(requests.AddBot())
-    assert old.ask(requests.AskReplay(1)) == "client_too_old"
-    assert (old.model.table.finished, b"XX" in pack(bo.heard)) == (1, True)
-    assert b"XX" not in pack(old.heard + wall.heard)
-
-
-def test_only_a_newer_client_gets_notes_on_its_cards():
+def test_the_hand_on_turn_has_notes_on_its_cards():
     party = Party(Rules(hand_size=2))
-    ann, old = party.guest("Ann"), older(party, join=Join())
+    ann, _ = party.guest("Ann"), party.guest("Bo")
     party.deal("KH 7C", "KS 8C")
-    assert {card: ann.model.note_on(card).why_not for card in ann.cards} == {
-        "KH": None,
-        "7C": "no_match",
-    }
-    ann.play("KH")
-    assert (old.model.legal.cards, old.model.hand.notes) == (("KS",), ())
+    assert [ann.model.note_on(card).why_not for card in ("KH", "7C")] == [None, "no_match"]

@@ -67,7 +67,7 @@ def test_a_turn_goes_on_where_it_was_with_time_to_look(used, left):
 def test_a_running_turn_is_handed_over():
     party, ann, _ = playing()
     party.wait(10)
-    party.lobby.save_clocks(party.now)
+    party.core.save_clocks(party.now)
     party.flush()
     party.restart()
     assert ann.connect().model.round.ms == 35_000

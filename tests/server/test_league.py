@@ -16,13 +16,13 @@ from maumau_protocol.requests import (
 from maumau_server.game.round import Round
 from maumau_server.tournament.seating import by_standing, split
 from tests.server.test_tournament import QUICK, finish, view
-from tests.support.party import Party, result_of
+from tests.support.party import Party
 from tests.support.rounds import stacked_deck
 
 
-def league(count, size=4, stages=3, bots=None, **hello):
+def league(count, size=4, stages=3, bots=None):
     party = Party()
-    guests = [party.guest(f"P{n}", None, **hello) for n in range(count)]
+    guests = [party.guest(f"P{n}", None) for n in range(count)]
     guests[0].send(OpenTournament(QUICK, size, 1, format="league", stages=stages, bots=bots))
     for guest in guests[1:]:
         guest.send(EnterTournament())
@@ -57,7 +57,7 @@ def test_200_play_to_the_end():
 def test_a_place_gives_the_share_of_the_table_that_it_beat():
     party, guests = league(4, stages=1)
     party.dealing.deck = stacked_deck(["AH KH", "7C 8C", "7S 8S", "JS JC"], "9H")
-    party.lobby.tables.named("League 1.1").state.seating.next_dealer = 3
+    party.core.tables.named("League 1.1").change(next_dealer=3)
     party.wait(6)
     first = next(guest for guest in guests if guest.model.legal)
     first.play("AH")
@@ -80,13 +80,13 @@ def test_opponents_repeat_as_little_as_possible(count, size, stages, fewest):
     for _ in range(stages):
         rng.shuffle(names)
         met = [table for tables in played for table in tables]
-        played.append(result_of(by_standing(names, sizes, met, rng)))
+        played.append(by_standing(names, sizes, met, rng))
         assert list(map(len, played[-1])) == sizes
     assert repeats(played) == fewest
 
 
 def test_tables_go_by_standing_as_far_as_that_allows():
-    tables = result_of(by_standing(list("abcdefgh"), [2] * 4, ["gh"], random.Random(0)))
+    tables = by_standing(list("abcdefgh"), [2] * 4, ["gh"], random.Random(0))
     assert list(map("".join, tables)) == ["ab", "cd", "eh", "fg"]
 
 
@@ -144,15 +144,6 @@ def test_absent_players_get_stand_ins_and_it_resumes_after_any_kill():
         end = party.now + 40
         party.play_until(lambda end=end: party.now >= end or party.rng.random() < 0.01)
     assert [row.stages for row in before.standings] == [2] * 6
-
-
-def test_to_an_older_client_everyone_goes_through():
-    party, guests = league(5, understands=())
-    end_stage(party)
-    party.wait(1)
-    stage = guests[0].model.tournament.stages[0]
-    assert all(len(heat.standings) <= stage.through for heat in stage.heats)
-    assert finish(party).champion
 
 
 def test_the_servers_format_is_the_default():

@@ -98,7 +98,7 @@ async def test_hello_must_come_within_ten_seconds(sent):
         raw, since = await Raw.open(server.address), now()
         raw.writer.write(sent)
         assert (await raw.until(Bye)).code == "too_slow"
-        assert 9 < now() - since <= 10
+        assert 9.8 < now() - since < 11.3
 
 
 @pytest.mark.parametrize("stopping", [False, True])
@@ -107,7 +107,7 @@ async def test_a_connection_that_never_spoke_is_closed_without_a_word(caplog, st
     caplog.set_level(logging.INFO)
     async with serving() as server:
         spare = await Raw.open(server.address)
-        await asyncio.sleep(1 if stopping else 10)
+        await asyncio.sleep(1 if stopping else 12)
         assert spare.reader.at_eof() != stopping
     assert (await spare.reader.read(), caplog.messages) == (b"", [])
 
@@ -171,7 +171,7 @@ async def test_two_moves_in_one_write_count_once():
         await raw.until(Update, lambda _: raw.model.legal)
         raw.send(*[requests.Draw(raw.model.round.decision)] * 2)
         assert (await raw.until(Refused)).code == "stale"
-        actions = server.lobby.tables.named("Main").running.round.actions
+        actions = server.party.tables.named("Main").running.round.actions
         assert [action.do for action in actions if action.seat == 1] == ["draw"]
 
 
@@ -183,11 +183,11 @@ async def test_a_client_that_never_reads_is_dropped(monkeypatch, caplog):
         with socket.create_connection(server.address) as deaf:
             deaf.sendall(frame(requests.Hello(1, "Deaf", "x" * 16)))
             await asyncio.sleep(0.1)
-            line = server.lobby.people.named("deaf").connection
+            line = server.party.people.named("deaf").connection
             for _ in range(1000):
                 line.write(bytes(2**16))
             await asyncio.sleep(0.1)
-            assert not server.lobby.people.has("Deaf")
+            assert not server.party.people.has("Deaf")
     assert caplog.text.count("does not read") == 1
 
 
@@ -279,8 +279,8 @@ async def test_a_move_is_committed_before_anyone_is_told(monkeypatch):
         raw = await Raw.open(server.address, "Ann")
         raw.send(requests.Start())
         await raw.until(Update, lambda _: raw.model.legal)
-        line, saved = server.lobby.people.named("ann").connection, []
-        count = lambda: len(server.lobby.history.load().tables[0].moves)  # noqa: E731
+        line, saved = server.party.people.named("ann").connection, []
+        count = lambda: len(server.party.history.load().tables[0].journal)  # noqa: E731
         before = count()
         monkeypatch.setattr(type(line), "write", lambda self, data: saved.append(count()))
         raw.send(some_move(raw.model))
@@ -304,7 +304,7 @@ async def test_a_pong_on_a_real_connection_brings_the_missed_calls_penalty():
         listening = asyncio.create_task(bo.until(replies.Bye))
         ann.send(requests.Start())
         await ann.until(replies.Update, lambda update: update.round)
-        running = server.lobby.tables.named("Main").running
+        running = server.party.tables.named("Main").running
         running.round.owes_call.add(0)
         running.calls.renew(0)
         bo.send(requests.Say("So that the table sets its alarm."))

@@ -81,7 +81,7 @@ def test_a_name_is_held_only_while_connected_or_seated():
     party.guest("Ann", None).drop()
     party.guest("Wes", Join(watch=True)).drop()
     party.guest("Bo").drop()
-    assert [person.name for person in party.lobby.people] == ["Bo"]
+    assert [person.name for person in party.core.people] == ["Bo"]
 
 
 def test_bad_names_and_tokens():
@@ -167,19 +167,3 @@ def test_a_watcher_goes_on_watching_when_main_is_laid_afresh():
     ann.send(requests.Leave())
     party.wait(61)
     assert watcher.model.table.name == "Main" and watcher.model.table.id != before
-
-
-def test_a_long_replay_comes_slice_by_slice_and_before_a_later_pong(monkeypatch):
-    party = Party(bots=["casual"])
-    ann = party.guest("Ann")
-    ann.send(requests.Start())
-    party.finish_round()
-    ann.send(requests.AskReplay(1))
-    at_once, ann.heard = ann.last(replies.Replay), []
-    monkeypatch.setattr("maumau_server.long_jobs.SLICE", 5)
-    party.hurry_jobs = False
-    ann.send(requests.AskReplay(1))
-    ann.send(requests.Ping())
-    assert ann.heard == []
-    party.wait(0)
-    assert ann.heard == [at_once, requests.Pong()]

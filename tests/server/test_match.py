@@ -3,33 +3,33 @@
 from maumau_protocol import requests
 from maumau_protocol.rules import CLASSIC, Rules
 from maumau_protocol.views import Settings
-from maumau_server.tables.match import SHEET_LINES, Match
+from maumau_server.saved_format import Match, SavedSeat
+from maumau_server.tables import match
 from tests.support.party import Party
 
 TWO = Rules(hand_size=2)
 PAIR = ("Ann", "Bo")
 
 
+def after(*rounds):
+    score = Match()
+    for points in rounds:
+        score = match.scored(score, list(map(SavedSeat, PAIR)), points.index(0), points)
+    return score
+
+
 def test_reaching_the_points_exactly_ends_it():
-    match = Match()
-    match.score(PAIR, 0, (0, 50))
-    assert match.has_run_out(Settings(match_points=50), PAIR)
-    assert not match.has_run_out(Settings(match_points=51), PAIR)
+    assert match.has_run_out(after((0, 50)), Settings(match_points=50), PAIR)
+    assert not match.has_run_out(after((0, 50)), Settings(match_points=51), PAIR)
 
 
 def test_players_level_on_points_and_wins_share_it():
-    match = Match()
-    match.score(PAIR, 0, (0, 10))
-    match.score(PAIR, 1, (10, 0))
-    match.end(PAIR, CLASSIC)
-    assert match.winners == PAIR
+    assert match.ended(after((0, 10), (10, 0)), PAIR, CLASSIC).winners == PAIR
 
 
 def test_a_full_sheet_still_names_its_players():
-    match = Match()
-    for _ in range(SHEET_LINES + 2):
-        match.score(PAIR, 0, (0, 10))
-    assert [line.players for line in match.sheet] == [PAIR] + [()] * (SHEET_LINES - 1)
+    sheet = after(*[(0, 10)] * (match.SHEET_LINES + 2)).sheet
+    assert [line.players for line in sheet] == [PAIR] + [()] * (match.SHEET_LINES - 1)
 
 
 def test_a_new_length_starts_the_score_afresh():

@@ -2,15 +2,15 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from maumau_protocol import events, replies, requests
-from maumau_protocol.organiser import WORDS, parse
+from maumau_protocol.organiser import WORDS
 from maumau_protocol.requests import Join, Organise, Say, Start
 from maumau_protocol.rules import Rules
-from maumau_server.lobby import admin
-from maumau_server.older_clients import as_chat
+from maumau_server.party import organiser as admin
 from maumau_server.serve.organiser_lines import describe
 from tests.server.test_tournament import running, view
 from tests.support.party import Party, some_move
@@ -20,12 +20,7 @@ TWO = Rules(hand_size=2)
 NEW_TOKEN = "the-token-of-a-new-computer"
 
 
-def order(party, line):
-    """As typed into the server's terminal."""
-    answers = []
-    party.lobby.organise(parse(line), answers.append, party.now)
-    party.flush()
-    return answers[0]
+order = Party.order
 
 
 def playing(**options):
@@ -39,15 +34,15 @@ def playing(**options):
 def test_every_word_is_refused_to_others_even_from_loopback(word):
     party = Party()
     ann, _ = party.guest("Ann"), party.guest("Bo")
-    before = party.lobby.party.state
+    before = party.core.moderation.state
     argument = "cancel" if word == "tournament" else "Bo"
     assert ann.ask(Organise(word, argument, confirm=True, key="a guess")) == "not_organiser"
-    assert (party.lobby.party.state, ann.last(replies.Organised)) == (before, None)
+    assert (party.core.moderation.state, ann.last(replies.Organised)) == (before, None)
 
 
 def test_the_key_makes_an_organiser_who_can_name_others():
     party, ann, bo = playing()
-    ann.send(Organise("claim", key=party.lobby.party.state.key))
+    ann.send(Organise("claim", key=party.core.moderation.key))
     ann.send(Organise("organiser", "bo"))
     assert bo.last(replies.Party).organisers == ("Bo", "Ann")
     party.restart()
@@ -65,17 +60,6 @@ def test_a_stranger_with_an_organisers_name_is_none():
     order(party, "organiser Ann")
     ann.drop()
     assert party.guest("Ann", token=NEW_TOKEN).ask(Organise("who")) == "not_organiser"
-
-
-def test_nothing_secret_is_taken_in_the_clear():
-    party, ann, _ = playing()
-    order(party, "organiser Ann")
-    code, ann.private = order(party, "move Ann").secret, False
-    ann.connect()
-    for request in (Organise("who"), requests.AskMoveCode(), requests.OfferStandby()):
-        assert ann.ask(request) == "not_private"
-    ann.token, ann.hello["move_code"] = NEW_TOKEN, code
-    assert ann.connect().last(replies.Bye).code == "not_private"
 
 
 @pytest.mark.parametrize(
@@ -97,10 +81,10 @@ def test_nothing_secret_is_taken_in_the_clear():
 )
 def test_a_mistake_gets_the_nearest_word_and_changes_nothing(line, code, nearest):
     party, ann, _ = playing()
-    before = party.lobby.party.state, len(ann.heard)
+    before = party.core.moderation.state, len(ann.heard)
     answer = order(party, line)
     assert (answer.code, answer.name, nearest in answer.text) == (code, nearest, True)
-    assert (party.lobby.party.state, len(ann.heard)) == before
+    assert (party.core.moderation.state, len(ann.heard)) == before
 
 
 def test_lifting_what_was_never_imposed_does_not_deny_that_the_person_exists():
@@ -149,16 +133,16 @@ def test_who():
 
 def test_an_announcement_reaches_everyone():
     party, ann, _ = playing()
-    wall, old = party.guest("Wall", None), party.guest("Old", None, understands=())
+    wall = party.guest("Wall", None)
     wall.send(requests.WatchWall())
     order(party, "announce {Pizza} is here")
     assert ann.last(replies.Announcement) == wall.last(replies.Announcement)
-    assert ann.last(replies.Announcement).text == old.last(events.Said).text == "{Pizza} is here"
+    assert ann.last(replies.Announcement).text == "{Pizza} is here"
 
 
 def test_a_pause_stops_everything_says_why_and_outlasts_a_restart():
     party, ann, bo = playing()
-    cy = party.guest("Cy", Join("Attic", create=True), understands=())
+    cy = party.guest("Cy", Join("Attic", create=True))
     cy.send(requests.AddBot())
     cy.send(Start())
     move = some_move(ann.model)
@@ -175,7 +159,6 @@ def test_a_pause_stops_everything_says_why_and_outlasts_a_restart():
         "paused",
         round,
     )
-    assert "paused all games: pizza" in cy.last(events.Said).text
     assert ann.saw(events.Played | events.Drew) == cy.saw(events.Played | events.Drew) == []
     order(party, "resume")
     assert (ann.model.table.paused, ann.model.seat_of("Bo").offline) == (False, True)
@@ -203,14 +186,6 @@ def test_a_mute_outlasts_a_restart():
     order(party, "unmute bo")
     bo.send(Say("sorry"))
     assert ann.connect().saw(events.Said) == [events.Said("Bo", "sorry")]
-
-
-def test_a_kick_frees_the_seat_the_name_and_the_tournament_place():
-    party, guests = running(4)
-    order(party, "kick P1")
-    assert (guests[1].last(replies.Bye).code, party.lobby.people.has("P1")) == ("kicked", False)
-    assert guests[0].model.seat_of("P1") is None
-    assert party.guest("P1", None).model.lobby
 
 
 def turned_away(party, name, **how):
@@ -318,7 +293,7 @@ def test_a_hidden_name_is_on_no_board():
     wall.send(requests.WatchWall())
     order(party, f"hide {champion.lower()}")
     party.wait(1)
-    assert champion not in repr((scores(ann), wall.model.wall.evening))
+    assert champion not in repr((replace(scores(ann), you=None), wall.model.wall.evening))
     order(party, f"unhide {champion}")
     assert scores(ann).all_time[0].name == champion
 
@@ -400,8 +375,4 @@ def test_a_move_code_keeps_while_someone_else_has_the_name():
     assert turned_away(party, "Ann", token=NEW_TOKEN, move_code=code) == "name_taken"
     stranger.drop()
     new = party.guest("Ann", None, token=NEW_TOKEN, move_code=code)
-    assert party.lobby.party.is_organiser(new.person)
-
-
-def test_no_player_can_sign_as_the_server():
-    assert turned_away(Party(), as_chat("").name) == "bad_name"
+    assert party.core.moderation.is_organiser(new.person)

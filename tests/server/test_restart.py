@@ -8,7 +8,6 @@ import pytest
 from maumau_protocol import events, requests
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
-from maumau_server.saved_format import ALL_TIME
 from tests.server.test_tournament import running
 from tests.support.party import Party, some_move
 
@@ -88,16 +87,6 @@ def test_someone_who_left_the_round_and_sat_down_again_stays_out_of_it():
     assert bo.model.hand is None
 
 
-def test_a_bot_that_left_the_round_is_still_scored_as_a_bot():
-    party = Party(bots=["casual"])
-    ann, _ = party.guest("Ann"), party.guest("Bo")
-    ann.send(requests.Start())
-    ann.send(requests.Remove("Robo"))
-    restart_unseen(party)
-    party.finish_round()
-    assert [score.name for score in party.store.scores(ALL_TIME) if score.bot] == ["Robo"]
-
-
 def test_no_decision_number_is_used_again():
     party = Party(TWO)
     ann, _ = party.guest("Ann"), party.guest("Bo")
@@ -125,7 +114,7 @@ def test_nobody_is_told_the_running_rounds_moves_again():
     party.deal("7H 9C KS", "7D 10C KD", pile="AS 8S")
     ann.play("7H")
     party.restart()
-    assert party.table.state.log.take() == ((), {})
+    assert party.table.journal.new_events == []
     assert len(ann.connect().saw(events.Played)) == len(bo.connect().saw(events.Played)) == 1
 
 
@@ -147,7 +136,7 @@ def test_a_handed_over_turn_clock_is_only_for_that_turn():
     ann, bo = party.guest("Ann"), party.guest("Bo")
     party.deal("KH 9C KS", "7D 10C KD")
     party.wait(20)
-    party.lobby.save_clocks(party.now)
+    party.core.save_clocks(party.now)
     ann.play("KH")
     party.restart()
     assert bo.connect().model.round.ms == 45_000

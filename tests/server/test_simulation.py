@@ -1,20 +1,22 @@
 """Tables under a fake clock, with everything going wrong at random."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
 from maumau_protocol import requests
 from maumau_server.commands.replay import replay
-from maumau_server.tables.snapshots import snapshot
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_rules
 
 
+def snapshot(table):
+    journal, actions = table.journal, table.running and list(table.running.round.actions)
+    return actions, table.state, journal.seq, journal.decision, list(journal.events)
+
+
 def state(party):
-    tables = map(snapshot, party.lobby.tables)
-    return {table.id: replace(table, log=table.log[-40:]) for table in tables}
+    return {table.state.id: snapshot(table) for table in party.core.tables}
 
 
 def mischief(party, guest, rng):
@@ -37,14 +39,14 @@ def mischief(party, guest, rng):
         guest.send(requests.Join(rng.choice(["Main", "Kitchen"]), create=True))
     elif model.legal:
         move = some_move(model, rng, call=rng.random() < 0.7)
-        table = party.lobby.tables.get(guest.person.table)
+        table = party.core.tables.get(guest.person.table)
         guest.deaf = roll > 0.95  # The move arrives, but its answer does not.
         guest.send(move)
         after = snapshot(table)
         if roll > 0.8:
             party.waiting.append((guest, move))
             party.flush()
-            assert snapshot(table).round == after.round
+            assert snapshot(table)[0] == after[0]
     elif not model.round:
         guest.send(requests.Start())
     else:
@@ -64,7 +66,7 @@ def test_nothing_is_lost_doubled_or_stuck(seed):
 
     for guest in guests:
         guest.connect()
-    party.play_until(lambda: not any(table.running for table in party.lobby.tables))
+    party.play_until(lambda: not any(table.running for table in party.core.tables))
     stored = {info.record: replay(record) for info, record in party.store.records()}
     assert list(stored) == list(range(1, len(stored) + 1))
     assert all(r.refused is None and r.round.winner is not None for r in stored.values())

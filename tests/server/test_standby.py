@@ -17,7 +17,7 @@ from maumau_server.standby.follow_code import new_code, parse_code, proof
 from maumau_server.standby.messages import THIS_RELEASE, Follow
 from maumau_server.store.errors import StoreError
 from maumau_server.store.replica import Replica
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.support.network import Raw, next_of
 from tests.support.party import SIT, some_move
 from tests.support.programs import PATIENCE, SERVER, interrupt, run

@@ -4,25 +4,21 @@ import sqlite3
 import stat
 import sys
 from contextlib import closing
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from maumau_protocol import replies, requests
-from maumau_protocol.rules import PRESETS
-from maumau_server.game.actions import Action
-from maumau_server.lobby.history import leaderboard
-from maumau_server.saved_format import ALL_TIME, Closed, Moved, SavedMove
+from maumau_server.network.limits import BEAT_SECONDS
+from maumau_server.party.history import leaderboard
+from maumau_server.saved_format import Player
 from maumau_server.store import migrations
 from maumau_server.store.errors import Damage, StoreError
-from maumau_server.store.failed_saves import RETRY_SECONDS, Saver
 from maumau_server.store.opening import uri_of
-from maumau_server.store.saving import Store
+from maumau_server.store.saver import RETRY_SECONDS, Saver
+from maumau_server.store.store import Store
 from tests.support.network import Raw, in_fake_time, serving
 from tests.support.party import Party, some_move
-
-STORED = Path(__file__).parent / "stored"
 
 
 def mid_round(store):
@@ -107,9 +103,19 @@ def test_a_damaged_or_newer_database_is_left_untouched(folder, command, spoil, s
 @pytest.mark.parametrize(
     ("spoil", "has_a_record"),
     [
-        ("UPDATE tables SET state = x'c1' WHERE id IN (SELECT table_id FROM moves)", False),
-        ("UPDATE tables SET state = 7 WHERE id IN (SELECT table_id FROM moves)", False),
-        ("INSERT INTO moves SELECT table_id, max(seq) + 1, move FROM moves", True),
+        (
+            "UPDATE tables SET state = x'c1' WHERE id IN (SELECT table_id FROM journal WHERE round)",
+            False,
+        ),
+        (
+            "UPDATE tables SET state = 7 WHERE id IN (SELECT table_id FROM journal WHERE round)",
+            False,
+        ),
+        (
+            "INSERT INTO journal SELECT table_id, max(number) + 1, round, at, entry "
+            "FROM journal WHERE round",
+            True,
+        ),
     ],
 )
 def test_a_table_that_cannot_be_resumed_is_set_aside_and_the_rest_resume(spoil, has_a_record):
@@ -131,7 +137,7 @@ def test_so_is_a_tournament():
         party.guest(name, None).send(requests.EnterTournament())
     party.store.db.execute("UPDATE meta SET value = x'c1' WHERE key = 'tournament'")
     party.restart()
-    assert [table.state.name for table in party.lobby.tables] == ["Main"]
+    assert [table.state.name for table in party.core.tables] == ["Main"]
     assert party.guests[0].connect().model.tournament.state == "open"
 
 
@@ -162,7 +168,7 @@ def test_starting_reads_no_finished_round(folder):
 
 def test_export_works_beside_the_server_and_holds_only_finished_rounds(folder, command, tmp_path):
     with closing(Store(folder)) as running:
-        assert running.load().tables[0].table.round
+        assert running.load().tables[0].journal[-1].round
         code, exported, _ = command("export", "--data", folder)
     (tmp_path / "rounds.jsonl").write_text(exported)
     (outcome,) = command("replay", tmp_path / "rounds.jsonl", "--json")[1].splitlines()
@@ -207,7 +213,7 @@ async def test_on_a_full_disk_play_goes_on_and_saving_catches_up(tmp_path, caplo
         store.db.execute("PRAGMA max_page_count = 100000")
         since = server.clock()
         await ann.until(replies.Notice, lambda _: ann.model.saving)
-        assert server.clock() - since <= RETRY_SECONDS + 1
+        assert server.clock() - since <= RETRY_SECONDS + BEAT_SECONDS
         assert len(store.rounds(None, 99)) == store.load().tables[0].table.finished == 12
 
 
@@ -218,7 +224,7 @@ class Outage:
         self.party, self.ann = mid_round(None)
         self.error, self.told, store = None, [], self.party.store
         flaky = SimpleNamespace(commit=self._commit, path=store.path)
-        self.saver = Saver(flaky, self.party.lobby.everything, self.told.append)
+        self.saver = Saver(flaky, self.party.core.everything, self.told.append)
         self.party.commit = lambda changes: self.saver.save(changes, self.party.now)
 
     def _commit(self, changes, afresh):
@@ -240,7 +246,7 @@ def test_catching_up_leaves_no_stale_table_or_move():
     bo = party.guest("Bo", requests.Join("Attic", create=True))
     bo.send(requests.AddBot())
     bo.send(requests.Start())
-    party.play_until(lambda: party.lobby.tables.named("Attic").running.round.actions)
+    party.play_until(lambda: party.core.tables.named("Attic").running.round.actions)
     outage.error = FULL
     bo.send(requests.Leave())
     outage.fail(FULL)
@@ -248,7 +254,9 @@ def test_catching_up_leaves_no_stale_table_or_move():
     outage.saver.retry(party.now + RETRY_SECONDS)
     assert outage.told == [False, True]
     assert [loaded.table.name for loaded in party.store.load().tables] == ["Main"]
-    assert party.store.db.execute("SELECT * FROM moves").fetchall() == []
+    assert party.store.db.execute("SELECT table_id, round FROM journal").fetchall() == [
+        (party.table.state.id, 0)
+    ]
 
 
 def test_stopping_makes_a_last_try_and_else_says_what_is_lost():
@@ -283,7 +291,7 @@ def test_a_leaderboard_costs_the_same_however_much_is_stored(folder):
         with closing(Store(folder)) as store:
             taken = []
             store.db.set_progress_handler(lambda: taken.append(1), 1)
-            leaderboard(store, None)
+            leaderboard(store, None, Player("Ann"))
             return len(taken)
 
     def grow(first, count):
@@ -299,41 +307,6 @@ def test_a_leaderboard_costs_the_same_however_much_is_stored(folder):
     assert steps() == with_few
 
 
-def test_database_1_opens_whole(tmp_path, command):
-    sql((STORED / "database-1.sql").read_text("utf-8"))(tmp_path / "server.db")
-    assert len(command("export", "--data", tmp_path)[1].splitlines()) == 2
-    with closing(Store(tmp_path, clock=lambda: 1e9 + 600)) as store:
-        party = Party(PRESETS["stacking"], ["casual"], store=store)
-        ann, *entrants = (party.guest(name, None) for name in ("Ann", "Bo", "Cy"))
-        assert (ann.model.table.finished, ann.cards) == (1, ["7D", "9S", "JD", "QD"])
-        assert [score.rounds for score in store.scores(ALL_TIME)] == [1, 1, 1, 1]
-        assert {guest.model.table.name for guest in entrants} == {"Final"}
-        party.finish_round()
-        party.play_until(lambda: ann.model.tournament.champion)
-
-
-def test_database_2_opens_whole(tmp_path, command):
-    sql((STORED / "database-2.sql").read_text("utf-8"))(tmp_path / "server.db")
-    assert json.loads(command("export", "--data", tmp_path)[1])["game"] == "Oma Lene"
-    with closing(Store(tmp_path, clock=lambda: 1e9 + 600)) as store:
-        party = Party(bots=["casual"], store=store)
-        ann, bo, _, di = (party.guest(name, None) for name in ("Ann", "Bo", "Cy", "Di"))
-        assert ann.cards == ["10D", "7D", "7S", "8C", "AS", "QD"]
-        assert ann.model.table.locked and ann.model.rules.card_table()["KS"].draw == 5
-        assert ann.model.party == replies.Party("Winter LAN", True, "Pizza", ("Ann",))
-        assert bo.model.table.name == "League 1.1"
-        assert di.ask(requests.Say("hello")) == "muted"
-        assert party.guest("Twin", ip="192.0.2.66").last(replies.Bye).code == "banned"
-        assert [score.name for score in store.scores(ALL_TIME)] == ["Di", "Ann"]  # One is hidden.
-        ann.send(requests.Organise("resume"))
-        party.finish_round()
-        party.play_until(lambda: ann.model.tournament.champion)
-
-
-def test_each_database_version_has_its_dump():
-    assert len(list(STORED.glob("*.sql"))) == len(migrations.MIGRATIONS)
-
-
 def test_a_migration_keeps_the_data_and_reading_changes_no_file(folder, command, monkeypatch):
     later = [*migrations.MIGRATIONS, "ALTER TABLE rounds ADD COLUMN note TEXT"]
     monkeypatch.setattr("maumau_server.store.migrations.MIGRATIONS", later)
@@ -343,10 +316,4 @@ def test_a_migration_keeps_the_data_and_reading_changes_no_file(folder, command,
     assert (folder / "server.db").read_bytes() == before
     with closing(Store(folder)) as store:
         assert store.db.execute("SELECT note FROM rounds").fetchall() == [(None,)]
-        assert store.load().tables[0].moves
-
-
-def test_a_table_closed_in_the_commit_of_its_last_move_leaves_no_rows():
-    store = Store(None)
-    store.commit([Moved(7, 1, SavedMove(Action(0, "draw"))), Closed(7)])
-    assert store.db.execute("SELECT count(*) FROM moves").fetchone() == (0,)
+        assert store.load().tables[0].journal

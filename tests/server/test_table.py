@@ -12,12 +12,12 @@ from maumau_protocol.codec import pack, unpack
 from maumau_protocol.requests import AddBot, Configure, Draw, Join, Leave, Play, Remove, Start
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
+from maumau_server.context import Options, Pace
 from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
-from maumau_server.lobby.lobby import Lobby
-from maumau_server.options import Options, Pace
+from maumau_server.party import party as core
 from maumau_server.saved_format import ALL_TIME
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.support.party import Party, some_move
 
 TWO = Rules(hand_size=2)
@@ -222,7 +222,7 @@ def test_a_hard_bot_uses_its_thought_but_never_waits_for_one():
     party, ann = seated(THREE, ["Ann"], bots=["hard"])
     party.deal("KH 10H 9S", "7C 8C KC")
     (question,) = party.questions
-    party.lobby.thought(question, replace(party.table.running.hint(), do="draw", card=None))
+    party.core.thought(question, replace(party.table.running.hint(), do="draw", card=None))
     party.wait(1)
     assert ann.saw(events.Drew) == [events.Drew(0)]
     party.finish_round()
@@ -290,7 +290,7 @@ def test_a_fault_in_the_history_stops_no_table():
     party, ann, _ = seated()
     party.deal("7S 8S", "7C 8C")
     party.may_crash = True
-    party.store.db.executescript("DROP TABLE rounds")
+    party.store.db.executescript("DROP TABLE rounds; DROP TABLE scores")
     wall = party.guest("Wall", None)
     wall.send(requests.WatchWall())
     for request in (requests.AskScores(), requests.AskRounds(), requests.AskReplay(1)):
@@ -315,7 +315,7 @@ def test_with_no_pause_a_hard_bot_moves_as_soon_as_it_has_thought():
     party.deal("KH 10H 9S", "7C 8C KC")
     party.wait(0.3)
     assert not ann.saw(events.Played | events.Drew)
-    party.lobby.thought(*party.questions, Action(0, "draw"))
+    party.core.thought(*party.questions, Action(0, "draw"))
     party.wait(0)
     assert ann.saw(events.Drew) == [events.Drew(0)]
 
@@ -323,7 +323,7 @@ def test_with_no_pause_a_hard_bot_moves_as_soon_as_it_has_thought():
 def test_real_deals_cannot_be_predicted():
     def first_deck():
         party = Party(bots=["casual"])
-        party.lobby = Lobby(party.options, party.store, Store(None).load(), 0)
+        party.core = core.Party(party.options, party.store, Store(None).load(), 0)
         party.guest("Ann").send(Start())
         return party.table.running.round.deck
 
@@ -385,7 +385,7 @@ def test_a_move_for_someone_who_left_on_turn_is_stale():
 
 def test_the_deal_goes_to_the_same_player_when_someone_before_them_leaves():
     party, ann, bo, _cy, _di = seated(names=("Ann", "Bo", "Cy", "Di"))
-    party.table.state.seating.next_dealer = 2
+    party.table.change(next_dealer=2)
     ann.send(Leave())
     bo.send(Start())
     assert bo.model.table.players[bo.saw(events.Dealt)[-1].dealer] == "Cy"

@@ -6,8 +6,7 @@ from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
 from maumau_server.saved_format import ALL_TIME
 from maumau_server.tournament.seating import going_through, split
-from maumau_server.tournament.view import progress_of, tournament_view
-from tests.support.party import Party, result_of
+from tests.support.party import Party
 
 QUICK = Rules(hand_size=2)
 
@@ -23,7 +22,7 @@ def running(count, size=4, rounds=1, **options):
 
 
 def view(party):
-    return result_of(tournament_view(progress_of(party.lobby.tournaments.tournament)))
+    return party.core.director.tournament.view()
 
 
 def finish(party):
@@ -59,10 +58,10 @@ def test_the_best_go_through_to_a_champion(count, size):
             keys = [(standing.points, -standing.wins) for standing in heat.standings]
             assert (keys, heat.played) == (sorted(keys), 2)
     party.wait(59)
-    assert party.lobby.tables.named("Final").state.result
+    assert party.core.tables.named("Final").state.result
     party.wait(1)
     assert all(guest.model.tournament == over and guest.model.lobby for guest in guests)
-    assert [table.state.name for table in party.lobby.tables] == ["Main"]
+    assert [table.state.name for table in party.core.tables] == ["Main"]
 
 
 def test_who_may_do_what():
@@ -97,7 +96,7 @@ def test_an_open_tournament_lets_go_of_those_who_have_gone():
     bo.send(EnterTournament())
     bo.drop()
     party.wait(601)
-    assert (view(party).entrants, party.lobby.people.has("Bo")) == (("Ann",), False)
+    assert (view(party).entrants, party.core.people.has("Bo")) == (("Ann",), False)
     ann.send(requests.Withdraw())
     assert ann.model.tournament.state == "cancelled"
 
@@ -126,7 +125,7 @@ def test_new_flags_reach_the_open_one_and_no_new_bot_takes_an_entrants_name():
     party.options = Party(QUICK, bots=["casual"], tournament_at=4).options
     party.restart()
     assert (view(party).rules, view(party).starts_at) == (QUICK, 4)
-    assert [seat.name for seat in party.table.state.seating.seats] == ["Bleep"]
+    assert [seat.name for seat in party.table.seating.seats] == ["Bleep"]
 
 
 def test_an_empty_final_is_cleared_at_once():
@@ -174,7 +173,7 @@ def test_a_deserted_one_gives_way(begun):
     assert guests[2].ask(OpenTournament()) == "tournament_exists"
     party.wait(1)
     assert guests[2].ask(OpenTournament()) is None
-    assert ([t.state.name for t in party.lobby.tables], party.lobby.people.has("Ann")) == (
+    assert ([t.state.name for t in party.core.tables], party.core.people.has("Ann")) == (
         ["Main"],
         False,
     )
@@ -208,8 +207,8 @@ def test_nobody_who_is_out_moves_up_when_a_winner_withdraws():
 def test_a_stage_that_ends_just_in_time_moves_on():
     party, _ = running(4, size=2)
     party.play_until(lambda: all(heat.done for heat in view(party).stages[0].heats))
-    party.lobby.tournaments.tournament._since = party.now + 1 - 8 * 60
-    party.lobby.tournaments.review([])
+    party.core.director.tournament._since = party.now + 1 - 8 * 60
+    party.core.director.review([])
     party.wait(7)
     assert len(view(party).stages) == 2
 
@@ -306,15 +305,15 @@ def mid_round_at_main(entrants, others=()):
 def test_a_round_that_loses_its_players_to_the_tournament_is_called_off(others):
     party, guests = mid_round_at_main(("Ann", "Bo", "Cy"), others)
     assert guests[0].model.tournament.mid_round == ("Ann", "Bo", "Cy")
-    guests[0].send(StartTournament())
+    party.order("tournament start now")
     assert guests[0].model.table.name == "Final"
     assert (party.store.rounds(None, 9), party.table.running) == ((), None)
-    assert party.table.state.match.tallies == {}
+    assert party.table.state.match.tallies == ()
 
 
 def test_the_others_play_on_and_whoever_was_called_away_is_not_scored():
     party, guests = mid_round_at_main(("Ann", "Bo"), ("Cy", "Di"))
-    guests[0].send(StartTournament())
+    party.order("tournament start now")
     party.restart()
     party.guests = [guest.connect() for guest in guests[2:]]
     party.finish_round()

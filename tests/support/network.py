@@ -12,13 +12,13 @@ from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
 from maumau_protocol.system.computer import send_at_once
 from maumau_protocol.views import Settings
+from maumau_server.context import Chance, Options, Pace
 from maumau_server.network.admission import Access
 from maumau_server.network.certificate import Certificate
 from maumau_server.network.listener import Listener
 from maumau_server.network.server import Server
-from maumau_server.options import Chance, Options, Pace
 from maumau_server.saved_format import Setup
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 
 
 class _Jumping(selectors.DefaultSelector):

@@ -12,13 +12,15 @@ from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
 from maumau_protocol.link.resume import ResumeState
+from maumau_protocol.organiser import parse
 from maumau_protocol.rules import CLASSIC
 from maumau_protocol.views import Settings
-from maumau_server.lobby.lobby import Lobby
-from maumau_server.options import Chance, Options, Pace
+from maumau_server.context import Chance, Options, Pace
+from maumau_server.party import arrival, handlers, organiser
+from maumau_server.party import party as core
 from maumau_server.refusal import TurnedAway
 from maumau_server.saved_format import Setup
-from maumau_server.store.saving import Store
+from maumau_server.store.store import Store
 from tests.support.rounds import stacked_deck
 
 SIT = requests.Join()
@@ -34,15 +36,6 @@ def some_move(model, rng=None, call=True):
     return requests.Play(decision, card, wish, call)
 
 
-def result_of(work):
-    """Does a long job's work at once."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as done:
-        return done.value
-
-
 class Dealing(random.Random):
     """Seeded, and can be told the next deck."""
 
@@ -55,7 +48,7 @@ class Dealing(random.Random):
 
 class Connection:
     def __init__(self, guest):
-        self.guest, self.ip, self.private = guest, guest.ip, guest.private
+        self.guest, self.ip = guest, guest.ip
         self.local = guest.ip == "127.0.0.1"
 
     def write(self, data):
@@ -85,7 +78,7 @@ class GuestLink:
 class Guest:
     def __init__(self, party, name, join=SIT, token=None, ip=None, **hello):
         self.hello = hello
-        self.ip, self.private = ip or "127.0.0.1", True
+        self.ip = ip or "127.0.0.1"
         self.party, self.name, self.token = party, name, token or f"secret-token-of-{name}"
         self.resume, self.model = ResumeState(name, join), Model()
         self.connection = self.person = None
@@ -100,7 +93,9 @@ class Guest:
         hello = reader_for(requests.Request)(unpack(frame(hello)[4:]))
         welcome = replies.Welcome("", ("192.0.2.7",), download=True)
         try:
-            self.person = self.party.lobby.hello(self.connection, hello, welcome, self.party.now)
+            self.person = arrival.arrive(
+                self.party.core, self.connection, hello, welcome, self.party.now
+            )
         except TurnedAway as error:
             self.hear(error.bye)
             self.connection = None
@@ -109,7 +104,7 @@ class Guest:
 
     def drop(self):
         if self.connection and self.person.connection is self.connection:
-            self.party.lobby.dropped(self.person, self.party.now)
+            self.party.core.dropped(self.person, self.party.now)
         self.connection = None
         self.on_message(Offline())
         self.party.flush()
@@ -165,7 +160,6 @@ class Party:
         self.dealing, self.rng = Dealing(seed), random.Random(seed)
         self.guests, self.waiting, self.questions, self.crashes = [], deque(), [], []
         self.may_crash = self._flushing = False
-        self.hurry_jobs = True  # If not, long jobs go on only in `wait` and `tick`.
         self.restart()
 
     def restart(self):
@@ -174,7 +168,7 @@ class Party:
             guest.connection = None
             guest.on_message(Offline())
         options = replace(self.options, pace=self.pace, chance=Chance(self.dealing, self.rng))
-        self.lobby = Lobby(options, self.store, self.store.load(), self.now)
+        self.core = core.Party(options, self.store, self.store.load(), self.now)
         self.flush()
 
     def guest(self, name, join=SIT, token=None, **more):
@@ -183,15 +177,23 @@ class Party:
 
     @property
     def table(self):
-        return self.lobby.tables.named("Main")
+        return self.core.tables.named("Main")
 
     def deal(self, *hands, top="9H", pile=""):
         """Start a round with these hands. The first seat moves first."""
         rules = self.table.state.settings.rules
         self.dealing.deck = stacked_deck(hands, top, pile, rules)
-        self.table.state.seating.next_dealer = len(hands) - 1
+        self.table.change(next_dealer=len(hands) - 1)
         host = next(guest for guest in self.guests if guest.connection and guest.model.is_host)
         assert host.ask(requests.Start()) is None
+
+    def order(self, line):
+        """An organiser command from the server's terminal, and its answer."""
+        answers = []
+        self.core.clock.set(self.now)
+        organiser.obey(self.core, parse(line), None, answers.append)
+        self.flush()
+        return answers[0]
 
     def flush(self):
         if self._flushing:
@@ -199,21 +201,17 @@ class Party:
         self._flushing = True
         try:
             self._deliver()
-            while self.waiting or (self.hurry_jobs and self.lobby.jobs.deadline() < self.now):
-                if not self.waiting:
-                    self.lobby.tick(self.now)
-                    self._deliver()
-                    continue
+            while self.waiting:
                 guest, request = self.waiting.popleft()
                 if guest.connection and guest.person.connection is guest.connection:
                     decoded = reader_for(requests.Request)(unpack(frame(request)[4:]))
-                    self.lobby.receive(guest.person, decoded, self.now)
+                    handlers.receive(self.core, guest.person, decoded, self.now)
                     self._deliver()
         finally:
             self._flushing = False
 
     def _deliver(self):
-        out = self.lobby.collect()
+        out = self.core.collect()
         if out.crashes and not self.may_crash:
             raise out.crashes[0].error
         self.commit(out.changes)
@@ -227,7 +225,7 @@ class Party:
     def wait(self, seconds):
         end = self.now + seconds
         for _ in range(100_000):
-            if (deadline := self.lobby.deadline()) > end:
+            if (deadline := self.core.deadline()) > end:
                 self.now = end
                 return
             self.now = max(self.now, deadline)
@@ -235,7 +233,7 @@ class Party:
         raise AssertionError("the clocks go round in circles")
 
     def tick(self):
-        self.lobby.tick(self.now)
+        self.core.tick(self.now)
         self.flush()
 
     def play_until(self, done):

@@ -16,16 +16,16 @@ from .files import InputError
 def run(args: argparse.Namespace) -> int:
     with history_in(args.data) as history:
         parties = {party.number: party for party in history.parties()}
-        evening = args.party or history.evening()
-        boards = {"evening": history.scores(evening), "all_time": history.scores(ALL_TIME)}
+        number = args.party or history.party()
+        boards = {"evening": history.scores(number), "all_time": history.scores(ALL_TIME)}
     if args.party and args.party not in parties:
         raise InputError(f"There is no party {args.party}: without --party, they are listed.")
     if args.json:
         listed = boards | {"parties": parties.values()}
         print(json.dumps({name: list(map(asdict, rows)) for name, rows in listed.items()}))
         return 0
-    party = parties.pop(evening, None)
-    title = _describe(party) if party and (party.title or args.party) else "This evening"
+    party = parties.pop(number, None)
+    title = _describe(party) if party and (party.title or args.party) else "This party"
     print(*_table(title, boards["evening"]), "", *_table("All time", boards["all_time"]), sep="\n")
     if parties:
         print("\nOther parties, for --party N")
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
 def _describe(party: PartyInfo) -> str:
     day = datetime.fromtimestamp(party.began).date()
     champions = f", won by {', '.join(party.champions)}" if party.champions else ""
-    return f"{party.title or 'An evening'} ({day}){champions}"
+    return f"{party.title or 'A party'} ({day}){champions}"
 
 
 def _table(title: str, board: Sequence[Score]) -> Iterator[str]:

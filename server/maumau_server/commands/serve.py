@@ -1,7 +1,6 @@
 """`maumau-server` with no command: from its flags to a running server."""
 
 import argparse
-import asyncio
 import os
 from contextlib import closing
 
@@ -10,13 +9,12 @@ from maumau_protocol.requests import OpenTournament
 from maumau_protocol.system import event_loop
 from maumau_protocol.system.command_line import DONE
 
+from ..context import Pace
 from ..game.pack import can_deal
 from ..network.admission import Access
 from ..network.host_log import host_log
 from ..network.listener import Listener, ListenError
-from ..options import Pace
 from ..saved_format import Setup
-from ..serve.garbage_collection import collect_rarely
 from ..serve.roles import Roles
 from ..serve.terminal import Terminal
 from ..standby.follow_code import parse_code
@@ -33,9 +31,7 @@ def run(args: argparse.Namespace) -> int:
 
         async def main() -> None:
             terminal = Terminal(say, args.child)
-            collecting = asyncio.create_task(collect_rarely())
             await Roles(folder, listener, terminal, not args.no_discovery).run(settings, orders)
-            collecting.cancel()
 
         event_loop.run(main())
     return DONE

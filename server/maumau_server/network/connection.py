@@ -1,20 +1,30 @@
-"""One socket: its encryption, and what it may leave unread."""
+"""One socket: its encryption, what it may leave unread, and cutting it into frames."""
 
 import asyncio
 import ssl
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
+from maumau_protocol.codec import Limits, ProtocolError, unpack
+from maumau_protocol.framing import FrameTooLarge, Splitter, frame
 from maumau_protocol.link.address import is_loopback
 from maumau_protocol.link.tls import Tls
 from maumau_protocol.replies import Bye
+from maumau_protocol.requests import Ping
 from maumau_protocol.system.computer import send_at_once
 
+from ..refusal import TurnedAway
 from . import limits
 
 # One for all connections: each read is handled in full before the next begins.
 _BUFFER = memoryview(bytearray(4096))
 _LINGER_SECONDS = 1.0
 _CONGESTED_BYTES = 2**14
+TOO_FAST = Bye("too_fast", "Too many messages, too fast.")
+SHUTDOWN = Bye("shutdown", "The server is stopping.", retry=True)
+MOVED = Bye("moved", "The party is moving to another computer.", retry=True)
+
+_PING = frame(Ping())
+_NOT_THEIR_FAULT = ("silent", "shutdown", "moved")
 
 
 class Handler:
@@ -54,7 +64,6 @@ class Connection(asyncio.BufferedProtocol):
     __slots__ = (
         "_lingering",
         "_owner",
-        "_put_off",
         "_tls",
         "_transport",
         "beats",
@@ -68,7 +77,6 @@ class Connection(asyncio.BufferedProtocol):
         self._owner = owner
         self._tls: Tls | None = None
         self._lingering: asyncio.TimerHandle | None = None
-        self._put_off: tuple[bytes, ...] = ()
         self.closing = False
         self.handler = _NOBODY
         self.beats = 0  # Since it connected, or since its handler last reset them.
@@ -142,8 +150,6 @@ class Connection(asyncio.BufferedProtocol):
 
     def write(self, data: bytes | memoryview) -> None:
         transport = self._transport
-        if self._put_off:
-            data, self._put_off = b"".join([*self._put_off, data]), ()
         if self.closing or transport.is_closing():
             return
         if self.congested and transport.get_write_buffer_size() > limits.MAX_UNSENT:
@@ -152,16 +158,6 @@ class Connection(asyncio.BufferedProtocol):
         else:
             transport.write(self._tls.encrypt(data) if self._tls else data)
 
-    def put_off(self, data: bytes) -> None:
-        """Until `catch_up`, or whatever is written next: nothing overtakes it."""
-        self._put_off += (data,)
-
-    def catch_up(self) -> int:
-        """Returns how many bytes had been put off."""
-        if size := sum(map(len, self._put_off)):
-            self.write(b"")  # Which puts them first.
-        return size
-
     def complain(self, why: str) -> None:
         self._owner.complain(self, why)
 
@@ -169,7 +165,6 @@ class Connection(asyncio.BufferedProtocol):
         """Closing with unread input would reset the connection and could lose the last words."""
         if self.closing:
             return
-        self.catch_up()
         self._stop_handling()
         self._lingering = asyncio.get_running_loop().call_later(linger, self._transport.abort)
         try:
@@ -191,3 +186,49 @@ class Connection(asyncio.BufferedProtocol):
 def _ip(transport: asyncio.BaseTransport, end: str) -> str:
     address = transport.get_extra_info(end) or ["0.0.0.0"]  # It may have been reset already.
     return str(address[0]).removeprefix("::ffff:")
+
+
+class FrameHandler(Handler):
+    """What all handlers that speak in frames share: splitting, pings and the last word."""
+
+    __slots__ = ("connection", "splitter")
+
+    def __init__(self, connection: Connection, limits: Limits, before: Splitter | None) -> None:
+        """`before` is the splitter of the handler that this one follows."""
+        self.connection = connection
+        self.splitter = before or Splitter(limits)
+        self.splitter.limits = limits
+
+    def receive(self, plain: dict[str, Any]) -> None:
+        """One frame. May raise ProtocolError or TurnedAway."""
+        raise NotImplementedError
+
+    def feed(self, data: bytes | memoryview) -> None:
+        connection = self.connection
+        try:
+            for body in self.splitter.feed(data):
+                self.receive(unpack(body, self.splitter.limits))
+                if connection.handler is not self:
+                    connection.handler.feed(b"")  # The rest is for the next handler.
+                    break
+        except FrameTooLarge as error:
+            self.turn_away(Bye("too_large", f"Too large: {error}."))
+        except ProtocolError as error:
+            self.turn_away(Bye("bad_frame", f"Not understood: {error}."))
+        except TurnedAway as error:
+            self.turn_away(error.bye)
+
+    def beat(self) -> None:
+        if self.connection.beats >= limits.SILENT_BEATS:
+            self.turn_away(Bye("silent", "Nothing was heard for too long.", retry=True))
+        else:
+            self.connection.write(_PING)
+
+    def complain(self, bye: Bye) -> None:
+        if bye.code not in _NOT_THEIR_FAULT:
+            self.connection.complain(bye.text)
+
+    def turn_away(self, bye: Bye) -> None:
+        self.complain(bye)
+        self.connection.write(frame(bye))
+        self.connection.hang_up()

@@ -11,7 +11,7 @@ MAX_UNSENT = 4 * 2**20
 
 BEAT_SECONDS = 1.4
 SILENT_BEATS = 4  # So a dead link is noticed after 4.2 to 5.6 s.
-HELLO_BEATS = 7
+HELLO_BEATS = 8
 DOWNLOAD_BEATS = 86
 
 RATE = 20  # Points a second.

@@ -8,7 +8,6 @@ from maumau_protocol.replies import Bye
 
 from . import limits
 from .connection import Connection, Handler
-from .heartbeats import Heartbeats
 from .host_log import Complaints
 
 _TOO_MANY = Bye("too_many_connections", "Too many connections from your address.", retry=True)
@@ -33,14 +32,12 @@ class OpenConnections:
         self._per_address: Counter[str] = Counter()
         self._handshakes: dict[str, limits.Allowance] = {}
         self._complaints = Complaints()
-        self._heartbeats = Heartbeats()
 
     def __iter__(self) -> Iterator[Connection]:
         return iter(list(self._connections))
 
     def opened(self, connection: Connection) -> None:
         self._connections.add(connection)
-        self._heartbeats.add(connection)
         self._per_address[connection.ip] += 1
         if self._per_address[connection.ip] > self._max_per_address:
             self._turn_away(connection, _TOO_MANY)
@@ -78,5 +75,8 @@ class OpenConnections:
     def complain(self, connection: Connection, why: str) -> None:
         self._complaints.add(f"Turned away {connection.ip}: {why}", self._clock())
 
-    def pulse(self) -> None:
+    def beat(self) -> None:
+        for connection in self:
+            connection.beats += 1
+            connection.handler.beat()
         self._complaints.summarise(self._clock())

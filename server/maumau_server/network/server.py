@@ -1,24 +1,21 @@
-"""The asyncio shell around the lobby: it puts the network's parts together, runs and stops them."""
+"""The asyncio shell around the party: it puts the network's parts together, runs and stops them."""
 
 import asyncio
 from pathlib import Path
 
 from maumau_protocol.replies import Bye
 
-from ..lobby.lobby import Lobby
-from ..options import Options
-from ..store.saving import Store
-from .admission import Access, Admission
+from ..context import Options
+from ..party.party import Party
+from ..store.store import Store
+from .admission import Access, Admission, Greeting, Services, Sniffer
 from .certificate import Certificate
-from .connection import Connection
-from .dispatcher import Dispatcher
+from .connection import SHUTDOWN, Connection
+from .dispatcher import Dispatcher, WakingClock
 from .download import Download, Handout
-from .frame_handler import SHUTDOWN
-from .greeting import Greeting
+from .limits import BEAT_SECONDS
 from .listener import Listener
 from .open_connections import OpenConnections
-from .sniffing import Services, Sniffer
-from .waking_clock import PULSE_SECONDS, WakingClock
 
 
 class Server:
@@ -36,8 +33,8 @@ class Server:
         self.certificate = certificate
         self.clock = clock = WakingClock(asyncio.get_running_loop().time)
         loaded = store.load()
-        self.lobby = Lobby(options, store, loaded, clock())
-        self.dispatcher = Dispatcher(self.lobby, store, clock, folder)
+        self.party = Party(options, store, loaded, clock())
+        self.dispatcher = Dispatcher(self.party, store, clock, folder)
         self.admission = Admission(loaded.identity, access, listener, self.dispatcher)
         self.info = self.admission.info
         self.handout = Handout(listener, certificate.fingerprint) if access.download else None
@@ -62,10 +59,9 @@ class Server:
         """From `open` until `stop`."""
         try:
             while not self.stopping:
-                await asyncio.wait([self._bye], timeout=PULSE_SECONDS)
-                self.dispatcher.pulse()
-                self._connections.pulse()
-                self.clock()  # It takes a long gap between readings for sleep.
+                await asyncio.wait([self._bye], timeout=BEAT_SECONDS)
+                self.dispatcher.beat()
+                self._connections.beat()
                 await self.listener.mend()
         finally:
             await self._shut_down()

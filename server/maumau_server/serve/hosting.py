@@ -17,7 +17,7 @@ from ..standby.peers import find_successor
 from ..standby.role import RoleFile
 from ..standby.settings import PartySettings
 from ..standby.takeover import Departure, Succession, Takeover, Why
-from ..store.saving import Store
+from ..store.store import Store
 from . import organiser_lines
 from .invitation import print_invitation
 from .terminal import Terminal
@@ -58,8 +58,6 @@ class Hosting:
                 return Departure(Why.FOUND_HOSTED, found.address)
             if self._stopped:
                 return None
-            if role.is_copy and not (takeover and takeover.planned):
-                store.skip_decisions()
             return await self._serve(store, certificate, takeover)
 
     async def _serve(
@@ -68,8 +66,10 @@ class Hosting:
         settings, listener = self._settings, self._listener
         options, access = settings.options(), settings.access
         self._server = server = Server(listener, store, certificate, options, access, self._folder)
+        if self._file.role.is_copy and not (takeover and takeover.planned):
+            server.party.skip_decisions()
         succession = Succession(server, self._file, takeover, self._on_lan)
-        self._standby = server.lobby.admin.standby = StandbyHost(
+        self._standby = server.party.moderation.standby = StandbyHost(
             server, store, settings, succession, lambda: self._publish_key(server)
         )
         await server.open()
@@ -100,7 +100,7 @@ class Hosting:
             server=server.admission.identity,
             host="127.0.0.1" if listener.everywhere and listener.ip != "::1" else listener.ip,
             port=listener.port,
-            key=server.lobby.party.state.key,
+            key=server.party.moderation.key,
             fingerprint=server.certificate.fingerprint,
         )
         try:
@@ -133,7 +133,7 @@ class Hosting:
         elif (asking and typed.lower() in _YES) or (self._terminal.child and typed == "hand-over"):
             self._standby.hand_over(self._handed_over)
         else:
-            organiser_lines.obey(server.lobby, typed, server.clock())
+            organiser_lines.obey(server.party, typed, server.clock())
             server.dispatcher.flush()
 
     def _handed_over(self, problem: str | None) -> None:

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 def print_invitation(server: Server, terminal: Terminal) -> None:
     listener, access = server.listener, server.admission.access
     addresses = [Address.parse(address) for address in listener.addresses()]
-    rules = server.lobby.options.setup.settings.rules
+    rules = server.party.options.setup.settings.rules
     called = rules.name or rules.preset() or "house"
     who = "On this computer only, type" if is_loopback(listener.ip) else "Friends type"
     lines = [f"Mau-Mau is open on port {listener.port}, with {called} rules. {who}:", ""]

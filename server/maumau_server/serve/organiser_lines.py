@@ -1,4 +1,4 @@
-"""The organiser's words as lines of a terminal, and the answers to them."""
+"""Organiser commands as lines of a terminal, and the answers to them."""
 
 from maumau_protocol import organiser as organiser_words
 from maumau_protocol.organiser import usage
@@ -7,10 +7,10 @@ from maumau_protocol.requests import Organise
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Attendee
 
-from ..lobby.admin_answers import ABOUT
-from ..lobby.lobby import Lobby
+from ..party import organiser
+from ..party.party import Party
 
-USAGE = "\n".join(f"  {usage(word):16}  {about}" for word, about in ABOUT.items())
+USAGE = "\n".join(f"  {usage(word):16}  {it.about}" for word, it in organiser.COMMANDS.items())
 HELP = ("help", "?")
 _LONGEST_LINE = 900  # Fits a frame, whatever the letters. The server says what is too long.
 
@@ -19,12 +19,15 @@ def request_from(line: str) -> Organise:
     return organiser_words.parse(scrub(line[:_LONGEST_LINE]))
 
 
-def obey(lobby: Lobby, line: str, now: float) -> None:
+def obey(party: Party, line: str, now: float) -> None:
     """A line typed into the server's terminal. The answer goes to its log."""
     if line.strip().lower() in HELP:
-        lobby.outbox.log(f"The organiser's words:\n{USAGE}")
+        party.outbox.log(f"Organiser commands:\n{USAGE}")
     elif line.strip():
-        lobby.organise(request_from(line), lambda answer: lobby.outbox.log(describe(answer)), now)
+        party.clock.set(now)
+        organiser.obey(
+            party, request_from(line), None, lambda told: party.outbox.log(describe(told))
+        )
 
 
 def describe(answer: Organised) -> str:

@@ -10,9 +10,9 @@ from maumau_protocol.link.address import Address
 from maumau_protocol.schema import Tagged
 
 from ..network import limits
-from ..network.frame_handler import TOO_FAST, FrameHandler
+from ..network.connection import TOO_FAST, FrameHandler
 from ..refusal import TurnedAway
-from ..store.saving import Statement
+from ..store.store import Statement
 from .messages import Commit, Copied, Follow, Piece, Rejected, TakeOver
 
 _PIECE = 2**15

@@ -13,10 +13,10 @@ from maumau_protocol.link.channel import LinkError
 from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Standby
 from maumau_protocol.text import tidy
 
-from ..network.frame_handler import FrameHandler
+from ..network.connection import FrameHandler
 from ..network.server import Server
 from ..store.errors import StoreError
-from ..store.saving import Store
+from ..store.store import Store
 from .feed import Feed
 from .follow_code import follow_command, new_code, proof, proves
 from .messages import THIS_RELEASE, Accepted, Follow, Rejected
@@ -86,7 +86,7 @@ class StandbyHost:
             if self._feed:
                 self._feed.reject("The organiser has dismissed this standby.")
             void["peer"] = None  # Whatever it serves from now on is not this party.
-            self._server.lobby.party.replace_key()  # Its copy holds the old one.
+            self._server.party.moderation.replace_key()  # Its copy holds the old one.
             self._publish_key()
         if void:
             self._file.change(**void)
@@ -174,9 +174,9 @@ class StandbyHost:
                 )
 
     def _announce(self, standby: Standby) -> None:
-        lobby = self._server.lobby
+        party = self._server.party
         self._server.admission.standby = standby if standby.name else None
-        lobby.outbox.tell_all(lobby.people, standby)
+        party.outbox.tell_all(party.people, standby)
         self._server.dispatcher.flush_soon()
 
     # Handing over
@@ -204,7 +204,7 @@ class StandbyHost:
             self._handing_over = None
             self._answer(done, "standby_behind" if feed else "no_standby")
             return
-        server.lobby.save_clocks(server.clock())
+        server.party.save_clocks(server.clock())
         server.dispatcher.hold()
         successor = await self._see_take_over(feed)
         self._handing_over = None

@@ -11,7 +11,7 @@ from maumau_protocol.schema import Tagged, schema
 from maumau_protocol.system.release import RELEASE
 
 from ..store.migrations import MIGRATIONS
-from ..store.saving import Statement
+from ..store.store import Statement
 from .settings import PartySettings
 
 _FORMAT = 1

@@ -2,8 +2,8 @@
 
 from maumau_protocol.schema import schema
 
+from ..context import Options, Pace
 from ..network.admission import Access
-from ..options import Options, Pace
 from ..saved_format import Setup
 
 

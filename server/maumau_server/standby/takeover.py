@@ -15,8 +15,7 @@ from maumau_protocol.link.address import Address
 from maumau_protocol.link.channel import LinkError
 from maumau_protocol.replies import Standby
 
-from ..network.connection import Connection
-from ..network.frame_handler import MOVED
+from ..network.connection import MOVED, Connection
 from ..network.server import Server
 from .peers import Peer, ask, find_successor
 from .role import Invitation, RoleFile
@@ -116,9 +115,9 @@ class Succession:
     def _depart(self, why: Why, successor: Peer) -> None:
         if self.departure:
             return
-        self.departure, lobby = Departure(why, successor.address), self._server.lobby
+        self.departure, party = Departure(why, successor.address), self._server.party
         if why is Why.STOOD_DOWN:
-            lobby.outbox.tell_all(lobby.people, Standby(addresses=(str(successor.address),)))
+            party.outbox.tell_all(party.people, Standby(addresses=(str(successor.address),)))
             if self._dismiss_standby:
                 self._dismiss_standby(f"The party has moved to {successor.address}.")
         self._server.stop(MOVED)

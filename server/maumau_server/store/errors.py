@@ -5,9 +5,9 @@ import shutil
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from maumau_protocol.codec import ProtocolError
+from maumau_protocol.codec import ProtocolError, unpack
 
 
 class StoreError(Exception):
@@ -16,6 +16,13 @@ class StoreError(Exception):
 
 class Damage(Exception):
     """Found by our own checks, in a file that SQLite can open."""
+
+
+def fields_in(blob: object) -> dict[str, Any]:
+    """SQLite lets a damaged column hold any type."""
+    if not isinstance(blob, bytes):
+        raise ProtocolError("a saved value is missing")
+    return unpack(blob)
 
 
 class Trouble(NamedTuple):

@@ -1,64 +1,66 @@
-"""Reading finished rounds, scores and parties."""
+"""Finished rounds, parties and leaderboards: what is written about them, and reading it back.
+
+A *line* is a row of the leaderboards, and `owners` says which players' results go to it. It is
+called by its first owner's name, with a number if that is taken: "Ann (2)". A line without an
+owner dates from before results had one, and goes to whoever first comes with its name.
+"""
 
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from maumau_protocol.codec import MAX_NUMBER, read, unpack
+from maumau_protocol.codec import MAX_NUMBER, pack, read
+from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.text import name_key
-from maumau_protocol.views import PartyInfo, RoundInfo, Score
+from maumau_protocol.views import PartyInfo, RoundInfo, Score, Versus
 
-from ..game.actions import Action
 from ..game.record import Record
-from ..saved_format import ALL_TIME, StoredRound
-from .errors import Damage, StoreError
+from ..saved_format import ALL_TIME, Finished, Player
+from .errors import StoreError, fields_in
 from .migrations import DATABASE
 from .opening import open_to_read
 
-# Unless the party has a title, a round that ends this long after the last begins a new evening.
-EVENING_GAP_SECONDS = 6 * 60 * 60
-
+# Unless a party has a title, a round that ends this long after the last begins a new one.
+PARTY_GAP_SECONDS = 6 * 60 * 60
 _INFO = "number, table_name, ended, players, winner"
-_SHOWN = "key NOT IN (SELECT key FROM hidden)"
+_SHOWN = "key NOT IN (SELECT key FROM hidden UNION SELECT key FROM owners WHERE name IN hidden)"
+_ADD_UP = (
+    "ON CONFLICT (evening, key, bot) DO UPDATE SET name = excluded.name, "
+    "rounds = rounds + excluded.rounds, wins = wins + excluded.wins, "
+    "points = points + excluded.points, missed_calls = missed_calls + excluded.missed_calls, "
+    "match_wins = match_wins + excluded.match_wins"
+)
 
 
 class History:
+    """In the database a party's number is called `evening`."""
+
     def __init__(self, db: sqlite3.Connection, clock: Callable[[], float] = time.time) -> None:
         self.db = db
         self.clock = clock
 
-    def evening(self) -> int:
+    def _one(self, query: str, *values: object) -> Any:
+        return (self.db.execute(query, values).fetchone() or [None])[0]
+
+    def party(self) -> int:
         """The number of the party that a round ending now belongs to."""
-        last = self.db.execute(
-            "SELECT evening, title, (SELECT ended FROM rounds ORDER BY number DESC LIMIT 1), began "
-            "FROM parties ORDER BY evening DESC LIMIT 1"
-        ).fetchone()
+        last = self.db.execute("SELECT * FROM parties ORDER BY evening DESC LIMIT 1").fetchone()
         if last is None:
             return 1
-        evening, title, ended, began = last
-        goes_on = title or self.clock() - max(ended or 0, began) < EVENING_GAP_SECONDS
-        return int(evening if goes_on else evening + 1)
-
-    def scores(self, evening: int, limit: int = -1) -> tuple[Score, ...]:
-        rows = self.db.execute(
-            "SELECT name, bot, rounds, wins, points, missed_calls, match_wins FROM scores "
-            f"WHERE evening = ? AND {_SHOWN} "
-            "ORDER BY wins DESC, 1.0 * points / rounds, key LIMIT ?",
-            [evening, limit],
-        )
-        return tuple([Score(name, bool(bot), *figures) for name, bot, *figures in rows])
-
-    def scorer(self, name: str) -> str | None:
-        """The name as the leaderboard spells it, if it is there."""
-        query = "SELECT name FROM scores WHERE evening = ? AND key = ?"
-        found = self.db.execute(query, [ALL_TIME, name_key(name)]).fetchone()
-        return str(found[0]) if found else None
+        party, title, began = last
+        newest = "SELECT evening, ended FROM rounds ORDER BY number DESC LIMIT 1"
+        ended = self._one(f"SELECT ended FROM ({newest}) WHERE evening = ?", party)
+        # Either way round, or one round under a clock that is years ahead would never end it.
+        goes_on = title or abs(self.clock() - (ended or began)) < PARTY_GAP_SECONDS
+        return int(party if goes_on else party + 1)
 
     def parties(self, limit: int = -1) -> tuple[PartyInfo, ...]:
-        """Newest first. An evening is among them from its first round."""
+        """Newest first. One without a title is among them from its first round."""
         champions = f"SELECT name FROM champions WHERE evening = ? AND {_SHOWN} LIMIT 50"
         rows = self.db.execute("SELECT * FROM parties ORDER BY evening DESC LIMIT ?", [limit])
         return tuple(
@@ -66,25 +68,138 @@ class History:
             for n, title, began in rows.fetchall()
         )
 
+    def scores(self, party: int, limit: int = -1) -> tuple[Score, ...]:
+        rows = self.db.execute(
+            "SELECT name, bot, rounds, wins, points, missed_calls, match_wins FROM scores "
+            f"WHERE evening = ? AND {_SHOWN} "
+            "ORDER BY wins DESC, 1.0 * points / rounds, key LIMIT ?",
+            [party, limit],
+        )
+        return tuple([Score(name, bool(bot), *figures) for name, bot, *figures in rows])
+
+    def line_named(self, name: str) -> str | None:
+        """The name as the leaderboard spells it, if it is there."""
+        query = "SELECT name FROM scores WHERE evening = ? AND key = ? ORDER BY bot"
+        line: str | None = self._one(query, ALL_TIME, name_key(name))
+        return line
+
+    def line_of(self, player: Player) -> str | None:
+        query = "SELECT line FROM owners WHERE token_hash = ? AND name = ?"
+        line: str | None = self._one(query, player.token_hash, name_key(player.name))
+        return line
+
+    def versus(self, line: str) -> tuple[Versus, ...]:
+        query = "SELECT level, rounds, wins, streak, best_streak FROM versus WHERE key = ?"
+        return tuple(Versus(*row) for row in self.db.execute(query, [name_key(line)]))
+
     def rounds(self, before: int | None, limit: int) -> tuple[RoundInfo, ...]:
         query = f"SELECT {_INFO} FROM rounds WHERE number < ? ORDER BY number DESC LIMIT ?"
         rows = self.db.execute(query, [MAX_NUMBER if before is None else before, limit])
         return tuple(RoundInfo(*row) for row in rows)
 
-    def round(self, number: int) -> StoredRound | None:
-        for info, plain in self._rounds("WHERE number = ?", number):
-            actions, start = plain["actions"], read(Record, plain | {"actions": []})
-            return StoredRound(info, start, len(actions), (read(Action, a) for a in actions))
-        return None
+    def round(self, number: int) -> tuple[RoundInfo, Record] | None:
+        return next(self.records(f"WHERE number = {number:d}"), None)
 
-    def records(self) -> Iterator[tuple[RoundInfo, Record]]:
-        return ((info, read(Record, plain)) for info, plain in self._rounds("ORDER BY number"))
+    def records(self, which: str = "ORDER BY number") -> Iterator[tuple[RoundInfo, Record]]:
+        for *info, blob in self.db.execute(f"SELECT {_INFO}, record FROM rounds {which}"):
+            yield RoundInfo(*info), read(Record, fields_in(blob))
 
-    def _rounds(self, clause: str, *values: int) -> Iterator[tuple[RoundInfo, dict[str, Any]]]:
-        for *info, blob in self.db.execute(f"SELECT {_INFO}, record FROM rounds {clause}", values):
-            if not isinstance(blob, bytes):
-                raise Damage(f"round {info[0]} has no record")
-            yield RoundInfo(*info), unpack(blob)
+
+class HistoryWriter(History):
+    """Its methods are steps of the store's commit."""
+
+    def _run(self, statement: str, *values: object) -> None:
+        self.db.execute(statement, values)
+
+    def _begin_party(self) -> int:
+        party = self.party()
+        self._run("INSERT OR IGNORE INTO parties VALUES (?, '', ?)", party, int(self.clock()))
+        return party
+
+    def _write_round(self, round: Finished) -> None:
+        party = self._begin_party()
+        info = round.number, round.table, int(self.clock()), len(round.seats), round.winner, party
+        self._run("INSERT INTO rounds VALUES (?,?,?,?,?,?,?)", *info, pack(round.record))
+        bots = [seat.bot for seat in round.seats if seat.bot]
+        for score in round.scores:
+            line = self._line_for(Player(score.seat.name, score.seat.token_hash))
+            key, is_bot = name_key(line), score.seat.bot is not None
+            for period in (party, ALL_TIME):
+                self._run(
+                    f"INSERT INTO scores VALUES (?,?,?,?,1,?,?,?,0) {_ADD_UP}",
+                    *(period, key, is_bot, line, score.won, score.points, score.missed_calls),
+                )
+            if len(bots) == len(round.seats) - 1 and not is_bot:
+                self._run(
+                    "INSERT INTO versus SELECT ?, ?, 1, won, won, won FROM (SELECT ? won) WHERE 1 "
+                    "ON CONFLICT (key, level) DO UPDATE SET rounds = rounds + 1, "
+                    "wins = wins + excluded.wins, streak = (streak + 1) * excluded.wins, "
+                    "best_streak = max(best_streak, (streak + 1) * excluded.wins)",
+                    *(key, max(bots, key=BOT_LEVELS.index), score.won),
+                )
+
+    def _write_match_win(self, player: Player) -> None:
+        self._run(
+            "UPDATE scores SET match_wins = match_wins + 1 "
+            "WHERE evening IN (?, ?) AND key = ? AND bot = ?",
+            *(ALL_TIME, self.party(), name_key(self._line_for(player)), not player.token_hash),
+        )
+
+    def _write_champion(self, player: Player) -> None:
+        line = self._line_for(player)
+        self._run("INSERT INTO champions VALUES (?,?,?)", self._begin_party(), name_key(line), line)
+
+    # Whose line is whose
+
+    def _has_owner(self, line: str) -> bool:
+        return bool(self._one("SELECT 1 FROM owners WHERE key = ?", name_key(line)))
+
+    def _line_for(self, player: Player) -> str:
+        """Makes one if need be. All bots of one name share a line."""
+        line = self.line_of(player) if player.token_hash else player.name
+        if line is None:
+            line, numbered = player.name, (f"{player.name} ({n})" for n in count(2))
+            if self._has_owner(line):
+                line = next(n for n in numbered if not (self._has_owner(n) or self.line_named(n)))
+            self._give(line, player)
+        return line
+
+    def _give(self, line: str, player: Player) -> None:
+        owner = player.token_hash, name_key(player.name)
+        self._run("INSERT OR REPLACE INTO owners VALUES (?,?,?,?)", *owner, name_key(line), line)
+
+    def _claim_old_line(self, player: Player) -> None:
+        line = self.line_named(player.name)
+        if line and not self._has_owner(line) and not self.line_of(player):
+            self._give(line, player)
+
+    def _carry_results(self, old: Player, token_hash: str) -> None:
+        new = replace(old, token_hash=token_hash)
+        if line := self.line_of(old):
+            if own := self.line_of(new):
+                self._merge(own, line)
+            self._give(line, new)
+
+    def _merge(self, line: str, into: str) -> None:
+        old, new = name_key(line), name_key(into)
+        if old == new:
+            return
+        for statement in (
+            "INSERT INTO scores SELECT evening, ?2, 0, ?3, rounds, wins, points, missed_calls, "
+            f"match_wins FROM scores WHERE key = ?1 AND NOT bot {_ADD_UP}",
+            "UPDATE champions SET key = ?2, name = ?3 WHERE key = ?1",
+            "UPDATE owners SET key = ?2, line = ?3 WHERE key = ?1",
+        ):
+            self._run(statement, old, new, into)
+        self._run(
+            "INSERT INTO versus SELECT ?, level, rounds, wins, streak, best_streak FROM versus "
+            "WHERE key = ? ON CONFLICT (key, level) DO UPDATE SET "
+            "rounds = rounds + excluded.rounds, wins = wins + excluded.wins, "
+            "best_streak = max(best_streak, excluded.best_streak)",
+            *(new, old),
+        )
+        self._run("DELETE FROM scores WHERE key = ? AND NOT bot", old)
+        self._run("DELETE FROM versus WHERE key = ?", old)
 
 
 @contextmanager

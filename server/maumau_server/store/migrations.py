@@ -1,9 +1,16 @@
-"""The database's layout and its version."""
+"""The database's layout, and bringing one of an earlier version up to it."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from .errors import Damage, StoreError
+from maumau_protocol.codec import ProtocolError, pack, read, to_plain
+
+from ..game.actions import TURN_ACTIONS, Action
+from ..game.record import Record
+from ..refusal import Refusal
+from .errors import Damage, StoreError, fields_in
 
 DATABASE = "server.db"
 APPLICATION_ID = 0x4D41554D  # "MAUM"
@@ -30,7 +37,6 @@ MIGRATIONS = [
         PRIMARY KEY (evening, key, bot)
     ) WITHOUT ROWID;
     """,
-    # Version 2 may hold card tables, which the first release would take for damage.
     # Evening 0 in `scores` is all time, so that no leaderboard has to be added up or sorted.
     """
     ALTER TABLE scores ADD COLUMN match_wins INTEGER NOT NULL DEFAULT 0;
@@ -45,6 +51,29 @@ MIGRATIONS = [
     CREATE INDEX champions_by_evening ON champions (evening);
     CREATE TABLE hidden (key TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE set_aside (table_id INTEGER NOT NULL, at REAL NOT NULL, seq INTEGER, state);
+    """,
+    # `_move_to_journals` completes this one.
+    """
+    CREATE TABLE journal (
+        table_id INTEGER NOT NULL, number INTEGER NOT NULL, round INTEGER NOT NULL,
+        at INTEGER NOT NULL, entry BLOB NOT NULL,
+        PRIMARY KEY (table_id, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE owners (
+        token_hash TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, line TEXT NOT NULL,
+        PRIMARY KEY (name, token_hash)
+    ) WITHOUT ROWID;
+    CREATE INDEX owners_by_line ON owners (key);
+    CREATE TABLE versus (
+        key TEXT NOT NULL, level TEXT NOT NULL, rounds INTEGER NOT NULL, wins INTEGER NOT NULL,
+        streak INTEGER NOT NULL, best_streak INTEGER NOT NULL,
+        PRIMARY KEY (key, level)
+    ) WITHOUT ROWID;
+    CREATE TABLE arrivals (
+        token_hash TEXT NOT NULL, name TEXT NOT NULL, address TEXT NOT NULL,
+        is_local INTEGER NOT NULL, at REAL NOT NULL,
+        UNIQUE (token_hash, name)
+    );
     """,
 ]
 
@@ -64,8 +93,69 @@ def version_of(db: sqlite3.Connection, path: Path) -> int:
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
+    """Each step is one transaction, so a crash leaves a whole database of some version."""
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        db.executescript(
-            f"BEGIN; {script}; PRAGMA application_id = {APPLICATION_ID}; "
-            f"PRAGMA user_version = {number}; COMMIT"
-        )
+        db.executescript(f"BEGIN; {script}; PRAGMA application_id = {APPLICATION_ID}")
+        if number == 3:
+            _move_to_journals(db)
+        db.execute(f"PRAGMA user_version = {number}")
+        db.execute("COMMIT")
+
+
+def _move_to_journals(db: sqlite3.Connection) -> None:
+    """Before version 3 a table's row held its log and its round, and `moves` what came after."""
+    for id, saved_at, state in db.execute("SELECT * FROM tables").fetchall():
+        moves = db.execute("SELECT seq, move FROM moves WHERE table_id = ? ORDER BY seq", [id])
+        # What cannot be read stays as it is, and is set aside when the server loads it.
+        with suppress(ProtocolError, LookupError, TypeError, AttributeError):
+            table = fields_in(state)
+            entry = _first_entry(table, [fields_in(move) for _, move in moves])
+            row = id, 1, entry["round"], int(saved_at), pack(entry)
+            db.execute("UPDATE tables SET state = ? WHERE id = ?", (pack(_with_owners(table)), id))
+            db.execute("INSERT INTO journal VALUES (?,?,?,?,?)", row)
+            db.execute("DELETE FROM moves WHERE table_id = ?", [id])
+    db.execute("INSERT INTO set_aside SELECT table_id, 0, seq, move FROM moves")
+    db.execute("DROP TABLE moves")
+    for (blob,) in db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchall():
+        with suppress(ProtocolError, TypeError):
+            fields = fields_in(blob)  # Version 1 has most of them inside "view".
+            flat = pack(fields.pop("view", {}) | fields)
+            db.execute("UPDATE meta SET value = ? WHERE key = 'tournament'", [flat])
+
+
+def _first_entry(table: dict[str, Any], moves: list[dict[str, Any]]) -> dict[str, Any]:
+    entry = {key: table[key] for key in ("seq", "decision")}
+    entry |= {"table": table["id"], "number": 1, "events": table["log"], "round": 0}
+    if not (deal := table.get("round")):
+        return entry
+    earlier = len(deal["actions"])
+    deal["actions"] += [move["action"] for move in moves]
+    deal["shuffles"] = deal.get("shuffles", []) + [s for m in moves for s in m.get("shuffles", ())]
+    with suppress(Refusal, ValueError):  # The server will fail in the same way, and report it.
+        record = read(Record, deal)
+        round = record.deal()
+        for number, action in enumerate(record.actions):
+            decides = action.do in TURN_ACTIONS or action == Action(round.turn, "leave")
+            events = round.apply(action)
+            if number >= earlier:
+                entry["events"] += map(to_plain, events)
+                entry["seq"] += len(events)
+                entry["decision"] += decides
+    return entry | {
+        "round": 1,
+        "deal": deal,
+        "turn_used": 0 if moves else table.get("turn_used", 0),
+    }
+
+
+def _with_owners(table: dict[str, Any]) -> dict[str, Any]:
+    """A score goes to whoever has the seat. That of someone who has left stays without an owner."""
+    seats = {seat["name"]: seat for seat in table["seats"]}
+    tallies = [tally | {"owner": seats.get(tally["name"])} for tally in table["tallies"]]
+    dealt = [
+        seats.get(name)
+        or {"name": name, "bot": "normal" if n in table.get("bots_dealt", ()) else None}
+        for n, name in enumerate(table.get("players", ()))
+    ]
+    match = {key: table[key] for key in ("played", "winners", "sheet") if key in table}
+    return table | {"match": match | {"tallies": tallies}, "dealt": dealt, "log": (), "round": None}

@@ -64,8 +64,10 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 def connect_to_write(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None, timeout=0.05)
     try:
-        # NORMAL survives a killed process. A power cut may lose the last moves.
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        # Each commit waits for the disk. On macOS only `fullfsync` makes the drive write it.
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+        )
     except sqlite3.Error:
         db.close()
         raise

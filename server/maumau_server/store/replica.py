@@ -10,7 +10,7 @@ from maumau_protocol.codec import ProtocolError
 
 from .migrations import DATABASE
 from .opening import connect_to_write, explained, identity_in, lock, open_to_read
-from .saving import Statement
+from .store import Statement
 
 # The host's statements may change rows, and nothing else on this computer.
 _ALLOWED = (

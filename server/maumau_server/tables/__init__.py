@@ -1,1 +1,1 @@
-"""Tables: seats, the host role, clocks and saving. No I/O."""
+"""Tables: seats, the table host, clocks, the score and the journal. No I/O."""

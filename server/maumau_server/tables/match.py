@@ -1,98 +1,152 @@
-"""The running score of a table, and when it makes a winner."""
+"""A table's running score, and when it makes a winner. Each function returns a new `Match`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import count
 
 from maumau_protocol.events import Drew
 from maumau_protocol.rules import Rules
 from maumau_protocol.rules.ranking import rank_key
 from maumau_protocol.text import name_key
-from maumau_protocol.views import Score, Settings, SheetLine
+from maumau_protocol.views import Settings, SheetLine
 
 from ..game.round import Round
-from ..saved_format import Tally
-from .seating import Seat
+from ..saved_format import Match, Player, RoundScore, SavedSeat, Tally
 
 LEAVERS_REMEMBERED = 100
 SHEET_LINES = 20
 
 
-def leaderboard_lines(round: Round, players: Sequence[Seat], points: Sequence[int]) -> list[Score]:
+def has_limit(settings: Settings) -> bool:
+    return bool(settings.match_rounds or settings.match_points)
+
+
+def is_live(match: Match, settings: Settings) -> bool:
+    """Whether it has begun, and somebody has yet to win it."""
+    return has_limit(settings) and match.played > 0 and not match.winners
+
+
+def terms(settings: Settings) -> tuple[object, ...]:
+    """What decides a match. Other terms make it another match."""
+    return settings.match_rounds, settings.match_points, settings.rules.rank_by
+
+
+def tallies(match: Match, names: Iterable[str]) -> list[Tally]:
+    by_name = {tally.name: tally for tally in match.tallies}
+    return [by_name.get(name) or Tally(name) for name in names]
+
+
+def _with(match: Match, changed: Sequence[Tally]) -> Match:
+    """The changed tallies go last, so that those who left longest ago are forgotten first."""
+    names = {tally.name for tally in changed}
+    others = [tally for tally in match.tallies if tally.name not in names]
+    return replace(match, tallies=(*others[-LEAVERS_REMEMBERED:], *changed))
+
+
+def scored(
+    match: Match,
+    seats: Sequence[SavedSeat],
+    winner: int,
+    points: Sequence[int],
+    excused: Collection[int] = (),
+) -> Match:
+    won = None if winner in excused else winner
+    names = tuple(seat.name for seat in seats)
+    after = [
+        Tally(t.name, t.wins + (n == won), t.points + points[n], Player(t.name, s.token_hash))
+        for n, (s, t) in enumerate(zip(seats, tallies(match, names), strict=True))
+    ]
+    match = replace(_with(match, after), played=match.played + 1)
+    return with_line(match, SheetLine(match.played, names[winner], tuple(points), names))
+
+
+def with_line(match: Match, line: SheetLine) -> Match:
+    """A line of the score sheet names its players only where they change, to keep updates small."""
+    lines = list(match.sheet)
+    if line.players == next((old.players for old in reversed(lines) if old.players), ()):
+        line = replace(line, players=())
+    if len(lines) == SHEET_LINES:
+        lines[:2] = [replace(lines[1], players=lines[1].players or lines[0].players)]
+    return replace(match, sheet=(*lines, line))
+
+
+def handicapped(
+    match: Match, names: Sequence[str], last_players: Collection[str]
+) -> tuple[Match, list[Tally]]:
+    """Whoever missed a round starts level with the worst who play on, so missing it never pays.
+
+    Also returns the tallies that this has changed.
+    """
+    stayed = set(names) & set(last_players)
+    worst = max((tally.points for tally in tallies(match, stayed)), default=0)
+    late = tallies(match, (name for name in names if name not in stayed))
+    raised = [replace(tally, points=worst) for tally in late if tally.points < worst]
+    kept = [tally for tally in match.tallies if tally.name not in {t.name for t in raised}]
+    return replace(match, tallies=(*kept, *raised)), raised
+
+
+def ranking(match: Match, names: Iterable[str], rules: Rules) -> list[Tally]:
+    """Best first. Ties keep their order."""
+    return sorted(tallies(match, names), key=lambda t: rank_key(rules, t.wins, t.points))
+
+
+def has_run_out(match: Match, settings: Settings, names: Iterable[str]) -> bool:
+    limit = settings.match_points
+    return 0 < settings.match_rounds <= match.played or (
+        limit > 0 and any(tally.points >= limit for tally in tallies(match, names))
+    )
+
+
+def ended(match: Match, names: Iterable[str], rules: Rules) -> Match:
+    ranked = ranking(match, names, rules)
+    best = [t.name for t in ranked if (t.points, t.wins) == (ranked[0].points, ranked[0].wins)]
+    return replace(match, winners=tuple(best))
+
+
+def relabelling(match: Match, player: Player) -> dict[str, str]:
+    """The names to change when this player sits down, so that each score stays with its owner.
+
+    An earlier Ann becomes "Ann (2)", and is Ann again when she returns.
+    """
+    key, labels = name_key(player.name), {}
+    for tally in match.tallies:
+        owner = tally.owner or Player(tally.name, player.token_hash)
+        if (name_key(owner.name), owner.token_hash) == (key, player.token_hash):
+            labels[tally.name] = player.name
+        elif name_key(tally.name) == key:
+            taken = {name_key(other.name) for other in match.tallies}
+            free = (f"{tally.name} ({n})" for n in count(2))
+            labels[tally.name] = next(label for label in free if name_key(label) not in taken)
+    return {old: new for old, new in labels.items() if old != new}
+
+
+def relabelled(match: Match, labels: dict[str, str]) -> Match:
+    def label(name: str) -> str:
+        return labels.get(name, name)
+
+    return Match(
+        match.played,
+        tuple(replace(tally, name=label(tally.name)) for tally in match.tallies),
+        tuple(map(label, match.winners)),
+        tuple(
+            replace(line, winner=label(line.winner), players=tuple(map(label, line.players)))
+            for line in match.sheet
+        ),
+    )
+
+
+def round_scores(
+    round: Round, seats: Sequence[SavedSeat], points: Sequence[int], excused: Collection[int]
+) -> tuple[RoundScore, ...]:
+    """For the leaderboards. A round that a stand-in loses for a removed player is not theirs."""
     missed = Counter(
         event.seat
         for event in round.history
         if isinstance(event, Drew) and event.why == "missed_call"
     )
-    return [
-        Score(seat.name, seat.bot is not None, 1, int(n == round.winner), points[n], missed[n])
-        for n, seat in enumerate(players)
-    ]
-
-
-@dataclass(slots=True)
-class Match:
-    played: int = 0
-    tallies: dict[str, Tally] = field(default_factory=dict)  # Kept for leavers, who may return.
-    winners: tuple[str, ...] = ()
-    sheet: tuple[SheetLine, ...] = ()
-
-    def tally(self, name: str) -> Tally:
-        return self.tallies.get(name_key(name)) or Tally(name)
-
-    def put(self, tally: Tally) -> None:
-        self.tallies.pop(name_key(tally.name), None)  # The latest go last.
-        self.tallies[name_key(tally.name)] = tally
-
-    def score(self, players: tuple[str, ...], winner: int, points: tuple[int, ...]) -> None:
-        self.played += 1
-        for seat, name in enumerate(players):
-            tally = self.tally(name)
-            self.put(Tally(name, tally.wins + (seat == winner), tally.points + points[seat]))
-        self._write_down(SheetLine(self.played, players[winner], points, players))
-
-    def _write_down(self, line: SheetLine) -> None:
-        """A line names its players only where they change, to keep updates small."""
-        lines = list(self.sheet)
-        if line.players == next((old.players for old in reversed(lines) if old.players), ()):
-            line = replace(line, players=())
-        if len(lines) == SHEET_LINES:
-            lines[:2] = [replace(lines[1], players=lines[1].players or lines[0].players)]
-        self.sheet = (*lines, line)
-
-    def forget_leavers(self, seated: Iterable[str]) -> None:
-        if len(self.tallies) > LEAVERS_REMEMBERED:
-            here = set(map(name_key, seated))
-            for key in [key for key in self.tallies if key not in here][:-LEAVERS_REMEMBERED]:
-                del self.tallies[key]
-
-    def handicap(self, players: Sequence[str], last_players: Sequence[str]) -> list[Tally]:
-        """Whoever missed a round starts level with the worst who play on, so it never pays.
-
-        Returns the tallies that this has raised.
-        """
-        stayed = set(players) & set(last_players)
-        worst = max((self.tally(name).points for name in stayed), default=0)
-        late = [self.tally(name) for name in players if name not in stayed]
-        raised = [replace(tally, points=worst) for tally in late if tally.points < worst]
-        for tally in raised:
-            self.put(tally)
-        return raised
-
-    def ranking(self, names: Iterable[str], rules: Rules) -> list[Tally]:
-        """Best first. Ties keep their order."""
-        return sorted(map(self.tally, names), key=lambda t: rank_key(rules, t.wins, t.points))
-
-    def has_run_out(self, settings: Settings, names: Iterable[str]) -> bool:
-        limit = settings.match_points
-        return 0 < settings.match_rounds <= self.played or (
-            limit > 0 and any(self.tally(name).points >= limit for name in names)
-        )
-
-    def end(self, names: Iterable[str], rules: Rules) -> None:
-        ranking = self.ranking(names, rules)
-        self.winners = tuple(
-            tally.name
-            for tally in ranking
-            if (tally.points, tally.wins) == (ranking[0].points, ranking[0].wins)
-        )
+    return tuple(
+        RoundScore(seat, n == round.winner, points[n], missed[n])
+        for n, seat in enumerate(seats)
+        if n not in excused and (n == round.winner or not seat.removed)
+    )

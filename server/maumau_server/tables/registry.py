@@ -1,59 +1,48 @@
-"""All tables: opening, finding and closing them, publishing them, and containing their faults."""
+"""All tables: opening, finding, waking and closing them, and containing their faults."""
 
+import heapq
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import zip_longest
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, takewhile, zip_longest
 
+from maumau_protocol.events import Drew, GameEvent, Played, Won
 from maumau_protocol.replies import Notice
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Moment, Settings, TableView
 
-from ..clock import Clock
+from ..context import Context
 from ..game.record import record_of
-from ..options import Options
-from ..outbox import Crash, Outbox
-from ..person import Person
+from ..game.round import Round
+from ..outbox import Crash
 from ..refusal import Refusal
-from ..saved_format import Closed, LoadedTable
-from . import host_powers
-from .alarms import Alarms
-from .policy import Hosted, Policy
-from .snapshots import resume_round, saved_state, snapshot
-from .state import TableState
+from ..saved_format import Closed, LoadedTable, Player, SavedTable
+from . import match
 from .table import Table
-from .updates import TableUpdates
+from .updates import Publisher
 
 MAIN_TABLE = "Main"
-MOST_SEATS_FOR_BOTS = 20_000
+MAX_BOTS = 500
+MOST_SEATS_FOR_BOTS = 20_000  # The lobby's list names every seat, and must fit a frame.
+BOT_NAMES = ("Robo", "Bleep", "Gizmo", "Sprocket", "Pixel", "Widget", "Servo", "Zap")
+_BOT_KEYS = tuple(map(name_key, BOT_NAMES))
 _HIGHLIGHTS_KEPT = 12
-_WOKEN_AT_ONCE = 8  # All heats of a tournament deal at the same moment.
+_LONG_CHAIN = 3
 
 
-class TableRegistry:
-    def __init__(
-        self,
-        clock: Clock,
-        outbox: Outbox,
-        options: Options,
-        last_record: int,
-        name_is_taken: Callable[[str], bool],
-    ) -> None:
-        self._clock = clock
-        self._outbox = outbox
-        self._options = options
+class Tables:
+    def __init__(self, context: Context, last_record: int) -> None:
+        self.highlights: deque[Moment] = deque(maxlen=_HIGHLIGHTS_KEPT)
+        self._context = context
         self._last_record = last_record
-        self._name_is_taken = name_is_taken
         self._by_id: dict[int, Table] = {}
         self._by_name: dict[str, Table] = {}
-        self._updates: dict[int, TableUpdates] = {}
-        self._alarms = Alarms()
+        self._publishers: dict[int, Publisher] = {}
         self._unpublished: dict[int, bool] = {}  # Whether more than the round has changed.
-        self._changed: list[Table] = []
-        self._moved: list[Person] = []
-        self.highlights: deque[Moment] = deque(maxlen=_HIGHLIGHTS_KEPT)
-        self.updates_sent = 0
+        self._changed: dict[Table, None] = {}
+        self._alarms: dict[int, float] = {}  # By table id.
+        self._alarm_heap: list[tuple[float, int]] = []
 
     def __iter__(self) -> Iterator[Table]:
         return iter(self._by_id.values())
@@ -67,159 +56,215 @@ class TableRegistry:
     def named(self, name: str) -> Table | None:
         return self._by_name.get(name_key(name))
 
-    def is_open(self, table: Table) -> bool:
-        return self._by_id.get(table.state.id) is table
-
     def view_of(self, table: Table) -> TableView:
-        return self._updates[table.state.id].view()
+        """As last sent."""
+        return self._publishers[table.state.id].view
+
+    def holders_of(self, name: str) -> Iterator[Player]:
+        """Whoever has this name in a round or a match that is not over, and any bot that has it."""
+        key = name_key(name)
+        like_a_bot = key.startswith(_BOT_KEYS)
+        for table in self:
+            state = table.state
+            players = [Player(s.name) for s in state.seats if s.bot] if like_a_bot else []
+            if table.running:
+                gone = (seat for seat in table.running.players if not seat.person)
+                players += [seat.player for seat in gone]
+            if match.is_live(state.match, state.settings):
+                players += [tally.owner for tally in state.match.tallies if tally.owner]
+            yield from (player for player in players if name_key(player.name) == key)
 
     # What tables report
 
     def table_changed(self, id: int, beyond_round: bool) -> None:
         self._unpublished[id] = beyond_round or self._unpublished.get(id, False)
-
-    def person_moved(self, person: Person, table: int | None) -> None:
-        person.table = table
-        self._moved.append(person)
-
-    def highlight(self, moment: Moment) -> None:
-        self.highlights.append(moment)
+        if beyond_round:
+            self._changed[self._by_id[id]] = None
 
     def next_record_number(self) -> int:
         self._last_record += 1
         return self._last_record
 
+    def highlight(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None:
+        for event in happened:
+            if moment := _highlight(event, round, state):
+                self.highlights.append(moment)
+
     # Opening and closing
 
-    def _build(self, state: TableState) -> Table:
-        options = self._options
-        return Table(state, self, self._clock, self._outbox, options.pace, options.chance)
+    def restore(self, loaded: LoadedTable) -> Table:
+        return self._add(Table(loaded, self, self._context), loaded.table)
 
-    def _add(self, table: Table) -> Table:
-        self._by_name[name_key(table.state.name)] = self._by_id[table.state.id] = table
-        self._updates[table.state.id] = TableUpdates(table, self._outbox)
+    def open(self, name: str, settings: Settings, stage: int = 0) -> Table:
+        # Drawn by lot, so that no client takes a new table for one it knew before a restart.
+        while (id := self._context.options.chance.deals.getrandbits(31)) in self._by_id:
+            pass
+        empty = LoadedTable(SavedTable(id, name, settings, stage=stage), [], 0)
+        table = self._add(Table(empty, self, self._context), None)
+        table.change()
+        return table
+
+    def _add(self, table: Table, saved: SavedTable | None) -> Table:
+        id = table.state.id
+        self._publishers[id] = Publisher(table, self._context.outbox, saved)
+        self._by_name[name_key(table.state.name)] = self._by_id[id] = table
         self.set_alarm(table)
         return table
 
-    def restore(self, loaded: LoadedTable) -> Table:
-        table = self._build(saved_state(loaded, self._clock.now))
-        resume_round(table, loaded)
-        return self._add(table)
-
-    def open(self, name: str, settings: Settings, policy: Policy) -> Table:
-        # Drawn by lot, so that no client takes a new table for one it knew before a restart.
-        while (id := self._options.chance.deals.getrandbits(31)) in self._by_id:
-            pass
-        self.table_changed(id, beyond_round=True)
-        return self._add(self._build(TableState(id, name, settings, policy)))
-
-    def open_main_table(self) -> Table:
-        """The server's own table. After a restart the host's changes stay, unless flags differ."""
-        setup = self._options.setup
-        table = self.named(MAIN_TABLE) or self.open(MAIN_TABLE, setup.settings, Hosted())
-        old = table.state.policy.setup
+    def open_main_table(self, settings: Settings | None = None) -> Table:
+        """The server's own table. What its table host has set stays, unless the flags change."""
+        setup = self._context.options.setup
+        table = self.named(MAIN_TABLE) or self.open(MAIN_TABLE, settings or setup.settings)
+        old = table.state.setup
+        if old and old.settings != setup.settings:
+            table.change(settings=setup.settings)
         if old != setup:
-            table.set_up(setup)
+            table.change(setup=setup)
         if not old or old.bots != setup.bots:
-            bots = [seat for seat in table.state.seating.seats if seat.bot]
+            bots = [seat for seat in table.seating.seats if seat.bot]
             for seat, level in zip_longest(bots, setup.bots):
                 if seat is None:
                     self.add_bot(table, level)
                 elif level is None:
                     table.vacate(seat, "removed")
                 else:
-                    table.set_bot(seat, level)
+                    table.change_seat(seat, bot=level)
         return table
 
     def add_bot(self, table: Table, level: str) -> None:
-        host_powers.add_bot(table, level, self._name_is_taken)
+        state = table.state
+        owners = [tally.owner for tally in state.match.tallies if tally.owner]
+        here = [*state.seats, *(state.dealt if table.running else ())]
+        taken = {name_key(seat.name) for seat in here}
+        taken |= {name_key(owner.name) for owner in owners if owner.token_hash}
+        names = (f"{name} {n}" if n > 1 else name for n in count(1) for name in BOT_NAMES)
+        free = (n for n in names if name_key(n) not in taken and not self._context.people.has(n))
+        table.add_bot(next(free), level)
 
-    def check_room_for_bot(self) -> None:
-        """The lobby's list names every seat, and must fit a frame."""
-        if sum(len(table.state.seating.seats) for table in self) >= MOST_SEATS_FOR_BOTS:
+    def check_room_for_bot(self, table: Table) -> None:
+        bots = sum(seat.bot is not None for seat in table.state.seats)
+        if bots >= MAX_BOTS or sum(len(t.state.seats) for t in self) >= MOST_SEATS_FOR_BOTS:
             raise Refusal("too_many_bots")
 
     def make_room(self) -> None:
         """At the limit, a table with nobody present gives way: first those with no game at all."""
-        if len(self) < self._options.max_tables:
+        if len(self) < self._context.options.max_tables:
             return
-        deserted = [t for t in self if t.expiry() < math.inf and not t.state.policy.setup]
+        deserted = [t for t in self if t.expiry() < math.inf and not t.state.setup]
         if not deserted:
             raise Refusal("too_many_tables")
-        self.close(min(deserted, key=lambda t: (bool(t.state.players), t.state.idle_since)))
+        self._clear_away(min(deserted, key=lambda t: (bool(t.state.dealt), t.idle_since)))
 
-    def close(self, table: Table) -> None:
-        """Whatever state it is in."""
+    def _clear_away(self, table: Table) -> None:
+        if table.running:
+            table.break_off()
+        self.close(table, table.state.settings)
+
+    def close(self, table: Table, settings: Settings | None = None) -> None:
+        """Whatever state it is in. The server's own table opens again, with `settings` if given."""
         state = table.state
-        del self._by_name[name_key(state.name)], self._by_id[state.id]
-        del self._updates[state.id]
+        del self._by_name[name_key(state.name)], self._by_id[state.id], self._publishers[state.id]
         self._unpublished.pop(state.id, None)
-        self._alarms.cancel(state.id)
-        self._outbox.save(Closed(state.id))
-        self._changed.append(table)
-        for person in state.seating.people():
-            self.person_moved(person, None)
-        if state.policy.setup:
-            fresh = self.open_main_table()
-            for person in state.seating.watchers:
+        self._alarms.pop(state.id, None)
+        self._context.outbox.save(Closed(state.id))
+        self._changed[table] = None
+        for person in table.seating.people():
+            self._context.people.move(person, None)
+        if state.setup:
+            same_flags = state.setup.settings == self._context.options.setup.settings
+            fresh = self.open_main_table(settings if same_flags else None)
+            for person in table.seating.watchers:
                 fresh.watch(person)
 
-    def crash(self, table: Table, error: Exception) -> None:
+    @contextmanager
+    def guarding(self, table: Table) -> Iterator[None]:
         """A bug at one table ends that table alone. Its record lets the bug be played again."""
-        state, record = table.state, None
+        try:
+            yield
+        except Refusal:
+            raise
+        except Exception as error:
+            self._crash(table, error)
+
+    def _crash(self, table: Table, error: Exception) -> None:
+        outbox, record = self._context.outbox, None
         if table.running:
             with suppress(Exception):
-                record = record_of(table.running.round, state.players)
-        self._outbox.report(Crash(f"table {state.name}", error, record))
-        self._outbox.tell_all(state.seating.people(), Notice("table_crashed"))
-        if state.id in self._by_id:
+                record = record_of(table.running.round, table.players)
+        outbox.report(Crash(f"table {table.state.name}", error, record))
+        outbox.tell_all(table.seating.people(), Notice("table_crashed"))
+        if self.get(table.state.id):
             self.close(table)
 
-    # After each input
+    # Waking
 
     def deadline(self) -> float:
-        return self._alarms.next()
+        return self._alarm_heap[0][0] if self._alarm_heap else math.inf
 
     def set_alarm(self, table: Table) -> None:
-        self._alarms.set(table.state.id, table.deadline())
+        """An alarm is only brought forward: ringing early costs less than moving it each turn."""
+        id, time = table.state.id, table.deadline()
+        if time < self._alarms.get(id, math.inf):
+            self._alarms[id] = time
+            heapq.heappush(self._alarm_heap, (time, id))
+            if len(self._alarm_heap) > 8 * len(self._alarms) + 64:  # Most are outdated.
+                self._alarm_heap = sorted((time, id) for id, time in self._alarms.items())
 
     def tick(self) -> None:
-        for id in self._alarms.take_due(self._clock.now, _WOKEN_AT_ONCE):
-            table = self._by_id[id]
+        now, due = self._context.clock.now, []
+        while self.deadline() <= now:
+            time, id = heapq.heappop(self._alarm_heap)
+            if self._alarms.get(id) == time:
+                del self._alarms[id]
+                due.append(self._by_id[id])
+        for table in due:
             try:
-                if table.expiry() <= self._clock.now:
-                    self.close(table)
+                if table.expiry() <= now:
+                    self._clear_away(table)
                 else:
                     table.tick()
                     self.set_alarm(table)
             except Exception as error:
-                self.crash(table, error)
+                self._crash(table, error)
 
-    def publish(self) -> tuple[list[Table], list[Person]]:
-        """Save and send what has changed.
+    # After an input, and at the end of a turn of the loop
 
-        Returns the tables that have closed or changed in more than their round, and the people
-        who have come to a table or left one.
-        """
-        while self._unpublished:
-            id, beyond_round = self._unpublished.popitem()
+    def take_changed(self) -> list[Table]:
+        """Those that have closed, or changed in more than their round. Empty ones close now."""
+        if not self._changed:
+            return []
+        for table in list(self._changed):
+            empty = not table.running and table.expiry() <= self._context.clock.now
+            if empty and self.get(table.state.id):
+                self._clear_away(table)
+        changed, self._changed = list(self._changed), {}
+        return changed
+
+    def publish(self, with_clocks: bool = False) -> bool:
+        """Save and send what has changed. False if nothing has."""
+        published, self._unpublished = self._unpublished, {}
+        for id, beyond_round in published.items():
             table = self._by_id[id]
             try:
-                if beyond_round and table.expiry() <= self._clock.now:
-                    self.close(table)
-                else:
-                    self._publish(table, beyond_round)
+                used = table.running.turn_clock.used() if with_clocks and table.running else 0
+                self._publishers[id].publish(beyond_round, used)
+                self.set_alarm(table)
             except Exception as error:
-                self.crash(table, error)
-        changes = self._changed, self._moved
-        self._changed, self._moved = [], []
-        return changes
+                self._crash(table, error)
+        return bool(published)
 
-    def _publish(self, table: Table, beyond_round: bool) -> None:
-        id = table.state.id
-        if beyond_round:
-            self._outbox.save(snapshot(table))
-            self._changed.append(table)
-        self._updates[id].send(beyond_round)
-        self.set_alarm(table)
-        self.updates_sent += 1
+
+def _highlight(event: GameEvent, round: Round, state: SavedTable) -> Moment | None:
+    """What is worth a line on the wall."""
+    if isinstance(event, Played) and round.effects[event.card].draw:
+        run = takewhile(lambda card: round.effects[card].draw, reversed(round.discards))
+        if (length := len(list(run))) >= _LONG_CHAIN:
+            return Moment("chain", state.dealt[event.seat].name, state.name, event.card, length)
+    elif isinstance(event, Drew) and event.why == "missed_call":
+        return Moment("missed_call", state.dealt[event.seat].name, state.name, count=event.count)
+    elif isinstance(event, Won):
+        name = state.dealt[event.seat].name
+        if round.rules.play_on:  # The card that ended the round need not be the winner's.
+            return Moment("win", name, state.name)
+        return Moment("wish_finish" if round.doubled else "win", name, state.name, round.top)
+    return None

@@ -1,94 +1,83 @@
 """A table: its people, and one round after another.
 
-A table changes only through the verbs here, which check before they change anything. Each tells
-the registry, which publishes the table once per input: one save and one update.
+A table changes only through the verbs here, which check before they change anything. Each ends in
+`change`, which works out what follows, so that no caller has to remember to save or to tell.
 """
 
 import math
-from collections.abc import Callable, Collection
-from functools import wraps
-from typing import Concatenate, ParamSpec, Protocol
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, Protocol
 
-from maumau_protocol.events import (
-    Configured,
-    Event,
-    GameEvent,
-    Managed,
-    Presence,
-)
+from maumau_protocol.events import Event, GameEvent, Managed, Presence
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import Moment, Settings
+from maumau_protocol.views import SheetLine
 
-from ..clock import Clock
+from ..context import Context
 from ..game.actions import Action
 from ..game.pack import shuffler
 from ..game.round import Round
-from ..game.views import BotView
-from ..older_clients import can_play
-from ..options import Chance, Pace
-from ..outbox import Outbox, Question
-from ..person import Person
+from ..people import Person
 from ..refusal import Refusal
-from ..saved_format import MatchWon, Moved, SavedMove, Setup
-from .highlights import highlight
-from .match import Match
-from .owed_calls import Calls
-from .policy import SEAT_KEPT_SECONDS, Hosted
+from ..saved_format import (
+    JournalEntry,
+    LoadedTable,
+    MatchWon,
+    SavedSeat,
+    SavedTable,
+    with_new_token,
+)
+from . import match, rounds
+from .clocks import STOPPED, Timing
+from .journal import Journal, saved_round
 from .running_round import RunningRound
-from .seating import Seat
-from .state import TableState
-from .turn_clock import STOPPED, Timing
+from .seating import Seat, Seating
 
-P = ParamSpec("P")
+SEAT_KEPT_SECONDS = 10 * 60
+ABANDONED_SECONDS = 24 * 60 * 60
+DESERTED_SECONDS = 60  # No person has a seat, but one might change their mind.
+REMOVED_REMEMBERED = 50
 
 
-class Registry(Protocol):
-    """What a table tells whoever keeps it."""
+class Keeper(Protocol):
+    """What a table needs of the registry that keeps it."""
 
     def table_changed(self, id: int, beyond_round: bool) -> None: ...
-
-    def person_moved(self, person: Person, table: int | None) -> None: ...
-
-    def highlight(self, moment: Moment) -> None: ...
-
+    def highlight(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None: ...
     def next_record_number(self) -> int: ...
 
 
-def _verb(
-    change: Callable[Concatenate["Table", P], None],
-) -> Callable[Concatenate["Table", P], None]:
-    """For a change to more than the round. What follows from it is then worked out again."""
-
-    @wraps(change)
-    def verb(table: "Table", /, *args: P.args, **kwargs: P.kwargs) -> None:
-        change(table, *args, **kwargs)
-        table._follow_up()
-
-    return verb
-
-
 class Table:
-    def __init__(
-        self,
-        state: TableState,
-        registry: Registry,
-        clock: Clock,
-        outbox: Outbox,
-        pace: Pace,
-        chance: Chance,
-    ) -> None:
-        self.state = state
+    def __init__(self, loaded: LoadedTable, keeper: Keeper, context: Context) -> None:
+        """A new table, or a saved one with everyone offline."""
+        self.state = state = loaded.table  # Replaced with every change.
+        self.journal = Journal(state.id, loaded.journal)
+        self.seating = Seating()
+        self.running: RunningRound | None = None
         self.host: Seat | None = None
         self.attended = False  # Someone is here, or waits for the result.
-        self._registry = registry
-        self._clock = clock
-        self._outbox = outbox
-        self._pace = pace
-        self._chance = chance
+        self.idle_since = context.clock.now - loaded.age  # Or since it finished a round.
+        self.paused_at = context.clock.now
+        self.arrivals: dict[Person, int | None] = {}  # To be sent the events after this number.
+        self._keeper = keeper
+        self._context = context
+        self._clock = context.clock
         self._awaited = False  # Someone elsewhere in the tournament waits for this table.
         self._ticking = False
         self._next_give_up = math.inf
-        self.running: RunningRound | None = None
+        for saved in state.seats:
+            self.seating.seats.append(seat := Seat(saved))
+            if saved.token_hash and not saved.removed:
+                self.seating.occupy(seat, Person(saved.name, saved.token_hash, table=state.id))
+        self._resume_round(loaded.journal)
+
+    def _resume_round(self, journal: list[JournalEntry]) -> None:
+        if record := saved_round(journal):
+            round = record.deal()
+            for action in record.actions:
+                round.apply(action)
+            self._run(round, journal[-1].turn_used)
+            self.journal.mark_written(round)
 
     @property
     def rules(self) -> Rules:
@@ -96,251 +85,221 @@ class Table:
         return self.running.round.rules if self.running else self.state.settings.rules
 
     @property
+    def players(self) -> tuple[str, ...]:
+        return tuple([seat.name for seat in self.state.dealt])
+
+    @property
     def paused(self) -> bool:
         return self._clock.paused or self.state.paused_by is not None
 
-    @property
-    def locked(self) -> bool:
-        """People who have long gone cannot keep a table locked."""
-        deserted = (
-            not self.attended and self._clock.now - self.state.idle_since >= SEAT_KEPT_SECONDS
-        )
-        return self.state.seating.locked and not deserted
-
-    def _follow_up(self) -> None:
-        state, now = self.state, self._clock.now
-        if not self.rules.is_released():
-            for person in state.seating.people():
-                if (
-                    person.table == state.id
-                    and person.connection
-                    and not can_play(person, self.rules)
-                ):
-                    self.leave(person, "too_old")
-        host = state.policy.host(state.seating)
+    def change(self, *events: Event, **changes: Any) -> None:
+        """Log these events, replace these fields of the state, and work out what follows."""
+        now, seats = self._clock.now, self.seating.seats
+        self.journal.add(*events)
+        if "paused_by" in changes:
+            self.paused_at = now
+        saved_seats = tuple([seat.saved for seat in seats])
+        if changes or saved_seats != self.state.seats:
+            self.state = replace(self.state, seats=saved_seats, **changes)
+        host = None if self.state.stage else self.seating.host(self.state.chosen_host)
         if host and self.host and host is not self.host:
-            state.log.add(Presence(host.name, "host"))
+            self.journal.add(Presence(host.name, "host"))
         self.host = host
-        attended = self._awaited or any(seat.present for seat in state.seating.seats)
+        attended = self._awaited or any(seat.present for seat in seats)
         if attended != self.attended:
-            self.attended, state.idle_since = attended, now
+            self.attended, self.idle_since = attended, now
         ticking = attended and not self.paused
         if ticking and not self._ticking:
-            state.seating.restart_clocks(now)
+            for seat in seats:
+                seat.since = now
         self._ticking = ticking
         if self.running:
             self.running.set_timing(self._timing() if ticking else STOPPED)
-        self._next_give_up = state.seating.absent_since() + state.policy.seat_kept_seconds
-        self._registry.table_changed(state.id, beyond_round=True)
+        # A tournament keeps its players' seats for as long as they are in it.
+        gone = [] if self.state.stage else [seat.since for seat in seats if seat.offline]
+        self._next_give_up = min(gone, default=math.inf) + SEAT_KEPT_SECONDS
+        self._keeper.table_changed(self.state.id, beyond_round=True)
+
+    def change_seat(self, seat: Seat, *events: Event, **changes: Any) -> None:
+        seat.saved = replace(seat.saved, **changes)
+        dealt = list(self.state.dealt)
+        if seat.number is not None:
+            dealt[seat.number] = replace(dealt[seat.number], removed=seat.saved.removed)
+        self.change(*events, dealt=tuple(dealt))
+
+    def renumber(self, by: int = 1) -> None:
+        """Void the moves on their way. A program only tries again for a new decision."""
+        self.journal.decision += by
+        self.change()
+
+    def replace_token(self, old: str, new: str) -> None:
+        if (state := with_new_token(self.state, old, new)) is not self.state:
+            for seat, saved in zip(self.seating.seats, state.seats, strict=True):
+                seat.saved = saved
+            self.state = state
+            self.change()
 
     # Coming and going
 
-    @_verb
     def sit(self, person: Person, seen: int | None = None) -> None:
-        state, now = self.state, self._clock.now
         if person.table is None:
-            state.log.greet(person, seen)
-        if longest_gone := state.seating.one_too_many_offline():
+            self.arrivals[person] = seen
+        if longest_gone := self.seating.one_too_many_offline():
             self.vacate(longest_gone, "given_up")
-        state.seating.add(Seat(person.name, person, since=now, active_at=now))
-        state.log.add(Presence(person.name, "joined"))
-        state.bot_delay = None  # They are alone no more.
-        state.seating.locked = False  # If it was locked, the lock has lapsed.
-        self._registry.person_moved(person, state.id)
-        self._outbox.log(f"{person.name} sits down at {state.name}")
+        seat = self.seating.find(person.name)  # Their own, if a stand-in has kept it.
+        seat = seat or self._add_seat(SavedSeat(person.name, person.token_hash))
+        self.seating.occupy(seat, person)
+        seat.end_stand_in(self._clock.now)
+        seat.act(self._clock.now)
+        self._admit(person)
+        self.change(bot_delay=None)  # Whoever chose it is alone no more.
+        self.change_seat(seat, Presence(person.name, "joined"), removed=False)
+        self._context.outbox.log(f"{person.name} sits down at {self.state.name}")
 
-    @_verb
+    def add_bot(self, name: str, level: str) -> None:
+        self._add_seat(SavedSeat(name, bot=level))
+        self.change(Presence(name, "joined"))
+
+    def _add_seat(self, saved: SavedSeat) -> Seat:
+        self.seating.seats.append(seat := Seat(saved))
+        if labels := match.relabelling(self.state.match, seat.player):
+            dealt = tuple(replace(s, name=labels.get(s.name, s.name)) for s in self.state.dealt)
+            self.change(match=match.relabelled(self.state.match, labels), dealt=dealt)
+        return seat
+
     def watch(self, person: Person, seen: int | None = None) -> None:
-        self.state.seating.add_watcher(person)
-        self.state.log.greet(person, seen)
-        self._registry.person_moved(person, self.state.id)
+        self.seating.watchers.append(person)
+        self.arrivals[person] = seen
+        self._admit(person)
 
-    @_verb
-    def leave(self, person: Person, why: str = "left") -> None:
-        if seat := self.state.seating.seat_of(person):
-            self.vacate(seat, why)
+    def _admit(self, person: Person) -> None:
+        self._context.people.move(person, self.state.id)
+        self.change(removed=tuple(t for t in self.state.removed if t != person.token_hash))
+
+    def leave(self, person: Person) -> None:
+        if seat := self.seating.by_person.get(person):
+            self.vacate(seat, "left")
         else:
-            self.state.seating.remove_watcher(person)
-            self._registry.person_moved(person, None)
+            self.seating.stop_watching(person)
+            self._context.people.move(person, None)
+            self.change()
 
-    @_verb
-    def call_away(self, people: Collection[Person]) -> None:
-        """To a tournament table. That costs no points, and gives nobody a win."""
+    def remove(self, seat: Seat) -> None:
+        """Against their will. A stand-in finishes the round and the match, so nobody gains."""
         state = self.state
-        leaving = [seat for seat in state.seating.seats if seat.person in people]
-        dealt_in = [seat.number for seat in leaving if seat.number is not None]
-        if self.running and dealt_in:
-            hands = self.running.round.hands
-            if sum(bool(hand) for n, hand in enumerate(hands) if n not in dealt_in) < 2:
-                self.call_off()
+        if seat.person:
+            self.change(removed=(*state.removed, seat.person.token_hash)[-REMOVED_REMEMBERED:])
+        in_match = match.is_live(state.match, state.settings) and seat.name in self.players
+        if seat.number is None and not in_match:
+            self.vacate(seat, "removed")
+        else:
+            self._unseat(seat)
+            self.change_seat(seat, Presence(seat.name, "removed"), removed=True)
+            self._renew_call(seat)
+
+    def call_away(self, people: Collection[Person], by: Person | None) -> None:
+        """To a tournament table. That costs no points and gives nobody a win.
+
+        Only whoever started the tournament has chosen to go, and pays as a leaver.
+        """
+        if by and by in self.seating.by_person:
+            self.leave(by)
+        leaving = [seat for seat in self.seating.seats if seat.person in people]
+        if running := self.running:
+            round = running.round
+            going = [s.number for s in leaving if s.number is not None and round.is_in(s.number)]
+            if going and round.remaining() - len(going) < 2:
+                self.break_off()
             else:
-                state.excused += tuple(n for n in dealt_in if hands[n])
+                self.change(excused=(*self.state.excused, *going))
         for seat in leaving:
             self.vacate(seat, "called_away")
-        for person in [person for person in state.seating.watchers if person in people]:
+        for person in [person for person in self.seating.watchers if person in people]:
             self.leave(person)
 
-    @_verb
-    def vacate(self, seat: Seat, why: str) -> None:
-        state = self.state
-        state.seating.remove(seat, by_force=why == "removed")
-        state.log.add(Presence(seat.name, why))
-        if seat.person:
-            state.idle_since = self._clock.now
-            self._registry.person_moved(seat.person, None)
-            self._outbox.log(f"{seat.name} is no longer at {state.name}")
-        self._follow_up()  # Before the round goes on, which asks whether anyone is here.
+    def _unseat(self, seat: Seat) -> None:
+        if person := seat.person:
+            self.seating.occupy(seat, None)
+            self.idle_since = self._clock.now
+            self._context.people.move(person, None)
+            self._context.outbox.log(f"{seat.name} is no longer at {self.state.name}")
+            chosen = None if self.state.chosen_host == seat.name else self.state.chosen_host
+            self.change(chosen_host=chosen, locked=self.state.locked and self.has_people)
+
+    def vacate(self, seat: Seat, why: str | None) -> None:
+        """The seat goes, and its hand is given up."""
+        index, dealer = self.seating.seats.index(seat), self.state.next_dealer
+        del self.seating.seats[index]
+        self.journal.add(*([Presence(seat.name, why)] if why else []))
+        self._unseat(seat)
+        self.change(next_dealer=dealer - 1 if dealer is not None and index < dealer else dealer)
         number, seat.number = seat.number, None
         if self.running and number is not None and self.running.round.is_in(number):
             self.running.apply(Action(number, "leave"))
-        if len(state.seating.seats) < state.policy.fewest_seats and not state.match.winners:
-            self._end_match()
+        if self.state.stage and len(self.seating.seats) < 2 and not self.state.match.winners:
+            self.end_match()
 
-    @_verb
     def dropped(self, person: Person) -> None:
-        if seat := self.state.seating.seat_of(person):
+        if seat := self.seating.by_person.get(person):
             seat.came_or_went(self._clock.now)
-            self._announce(seat, "dropped")
+            self._renew_call(seat)
+            self.change(Presence(seat.name, "dropped"))
         else:
             self.leave(person)
 
-    @_verb
     def returned(self, person: Person, seen: int | None, was_offline: bool) -> None:
-        self.state.log.greet(person, seen)
-        if seat := self.state.seating.seat_of(person):
+        self.arrivals[person] = seen
+        if seat := self.seating.by_person.get(person):
             seat.came_or_went(self._clock.now)
-            self._announce(seat, "returned" if was_offline else None)
+            self._renew_call(seat)
+        self.change(*([Presence(seat.name, "returned")] if seat and was_offline else []))
 
     def acted(self, seat: Seat) -> None:
         """The person did something on purpose."""
         seat.act(self._clock.now)
         if seat.stand_in:
-            self._end_stand_in(seat)
+            seat.end_stand_in(self._clock.now)
+            self._renew_call(seat)
+            self.change(Presence(seat.name, "back"))
 
-    @_verb
     def stand_in_for(self, seat: Seat) -> None:
         seat.begin_stand_in()
-        self.state.log.add(Presence(seat.name, "stand_in"))
+        self.change(Presence(seat.name, "stand_in"))
 
-    @_verb
-    def _end_stand_in(self, seat: Seat) -> None:
-        seat.end_stand_in(self._clock.now)
-        self._announce(seat, "back")
+    def set_awaited(self, awaited: bool) -> None:
+        self._awaited = awaited
+        self.change()
 
-    def _announce(self, seat: Seat, change: str | None) -> None:
-        if change:
-            self.state.log.add(Presence(seat.name, change))
+    def _renew_call(self, seat: Seat) -> None:
         if self.running and seat.number is not None:
             self.running.calls.renew(seat.number)
 
-    @_verb
-    def note(self, event: Event) -> None:
-        self.state.log.add(event)
+    @property
+    def has_people(self) -> bool:
+        """In its seats, online or not."""
+        return bool(self.seating.by_person)
 
-    # For the host, the server and the tournament
+    # Rounds
 
-    @_verb
-    def add_bot(self, name: str, level: str) -> None:
-        self.state.seating.add(Seat(name, bot=level))
-        self.state.log.add(Presence(name, "joined"))
-
-    @_verb
-    def set_bot(self, seat: Seat, level: str) -> None:
-        seat.bot = level
-
-    @_verb
-    def configure(self, settings: Settings, by: str) -> None:
-        state = self.state
-        old, state.settings = state.settings, settings
-        if (old.match_rounds, old.match_points) != (settings.match_rounds, settings.match_points):
-            state.match, state.result, state.players = Match(), None, ()
-        if self.running and settings.turn_seconds != old.turn_seconds:
-            self.running.turn_clock.restart()
-        state.log.add(Configured(by))
-
-    @_verb
-    def set_bot_delay(self, seconds: float) -> None:
-        self.state.bot_delay = seconds
-
-    @_verb
-    def remove(self, seat: Seat) -> None:
-        if seat.person:
-            self.state.seating.bar(seat.person)
-        self.vacate(seat, "removed")
-
-    @_verb
-    def let_in(self, name: str, by: str) -> None:
-        self.state.log.add(Managed("let_in", by, self.state.seating.let_in(name)))
-
-    @_verb
-    def lock(self, locked: bool, by: str) -> None:
-        self.state.seating.locked = locked
-        self.state.log.add(Managed("lock" if locked else "unlock", by))
-
-    @_verb
-    def pass_host(self, seat: Seat, by: str) -> None:
-        self.state.seating.chosen_host = seat.name
-        self.state.log.add(Managed("pass_host", by, seat.name))
-
-    @_verb
-    def shuffle_seats(self, by: str) -> None:
-        self.state.seating.chosen_host = by  # Or the role would go by the new order.
-        self.state.seating.shuffle(self._chance.deals)
-        self.state.log.add(Managed("shuffle", by))
-
-    @_verb
-    def pause(self, paused: bool, by: str) -> None:
-        self.state.paused_by = by if paused else None
-        self.state.log.add(Managed("pause" if paused else "resume", by))
-        self.follow_pause()
-
-    @_verb
-    def follow_pause(self) -> None:
-        if self.running:
-            self.running.renumber()
-
-    @_verb
-    def set_up(self, setup: Setup) -> None:
-        """Make this the server's own table. The host's settings stay unless the flags differ."""
-        state, old = self.state, self.state.policy.setup
-        if old and old.settings != setup.settings:
-            state.settings = setup.settings
-        state.policy = Hosted(setup)
-
-    @_verb
-    def set_awaited(self, awaited: bool) -> None:
-        self._awaited = awaited
-
-    @_verb
-    def hurry(self) -> None:
-        self.state.hurried = True
-
-    @_verb
     def start_round(self) -> None:
-        round = self.state.deal(self._chance.deals)
-        self.run_round(round, list(self.state.seating.seats), self.state.decision + 1)
+        round, self.state, events = rounds.deal(self.state, self._context.options.chance.deals)
+        self.journal.decision += 1
+        self._run(round)
+        self.change(*events)
 
-    @_verb
-    def call_off(self, by: str = "") -> None:
-        if self.running is None:
-            raise Refusal("round_over")
-        self._end_round(self.running)
-        self.state.log.add(Managed("call_off", by))
-
-    def run_round(
-        self, round: Round, players: list[Seat], decision: int, turn_used: float = 0
-    ) -> None:
+    def _run(self, round: Round, turn_used: float = 0) -> None:
         """A new round, or a saved one. Its clocks start when someone is here."""
-        round.shuffle = shuffler(self._chance.deals)
-        clock, chance = self._clock, self._chance.bots
-        calls = Calls(round, players, self._pace.call_seconds, clock, self._outbox)
-        self.running = RunningRound(round, players, decision, calls, self, clock, chance, turn_used)
-
-    # In a round
+        round.shuffle = shuffler(self._context.options.chance.deals)
+        seated, players = {seat.name: seat for seat in self.seating.seats}, []
+        for number, dealt in enumerate(self.state.dealt):
+            seat = None if number in round.forfeited else seated.get(dealt.name)
+            players.append(seat or Seat(dealt))
+            players[-1].number = number
+        self.running = RunningRound(round, players, self, self._context, turn_used)
 
     def number_of(self, person: Person) -> int | None:
         """Their seat number, while they hold cards."""
-        seat = self.state.seating.seat_of(person)
+        seat = self.seating.by_person.get(person)
         if self.running and seat and seat.number is not None:
             return seat.number if self.running.round.is_in(seat.number) else None
         return None
@@ -358,82 +317,111 @@ class Table:
     def catch(self, person: Person) -> None:
         running, number = self.dealt_in(person)
         running.calls.catch(running.players[number])
-        self._registry.table_changed(self.state.id, beyond_round=False)
+        self._keeper.table_changed(self.state.id, beyond_round=False)
 
-    def ask_bot(self, decision: int, view: BotView, seconds: float) -> None:
-        self._outbox.ask_bot(Question(self.state.id, decision, view, seconds))
+    def after_action(self, happened: list[GameEvent]) -> None:
+        assert self.running
+        round = self.running.round
+        self.journal.add(*happened)
+        self._keeper.highlight(happened, round, self.state)
+        self._keeper.table_changed(self.state.id, beyond_round=False)
+        if round.winner is not None:
+            self._finish_round(round)
 
-    def record_move(self, move: SavedMove, happened: list[GameEvent]) -> None:
-        state, running = self.state, self.running
-        assert running
-        state.log.add(*happened)
-        self._outbox.save(Moved(state.id, state.log.seq, move))
-        for event in happened:
-            if moment := highlight(event, running.round, state.players, state.name):
-                self._registry.highlight(moment)
-        self._registry.table_changed(state.id, beyond_round=False)
-        if running.round.winner is not None:
-            self._finish_round(running)
-
-    @_verb
-    def _finish_round(self, running: RunningRound) -> None:
+    def _finish_round(self, round: Round) -> None:
+        outbox, record = self._context.outbox, self._keeper.next_record_number()
+        self.state, finished, ended = rounds.score(self.state, round, record)
+        outbox.save(finished)
+        outbox.log(f"{finished.winner} wins round {self.state.match.played} at {self.state.name}")
+        self._end_round(ended)
         state = self.state
-        finished = state.score(running.round, running.players, self._registry.next_record_number())
-        self._outbox.save(finished)
-        self._outbox.log(f"{finished.winner} wins round {state.match.played} at {state.name}")
-        self._end_round(running)
-        if state.match_is_due_to_end():
-            self._end_match()
+        if match.has_run_out(state.match, state.settings, rounds.contenders(state)):
+            self.end_match()
+        self.clear_removed()
 
-    def _end_round(self, running: RunningRound) -> None:
-        self.running = None
-        self.state.end_round(running.decision, self._clock.now)
+    def call_off(self, by: str = "") -> None:
+        """Nobody is scored, and the score sheet says so."""
+        if self.running is None:
+            raise Refusal("round_over")
+        line = SheetLine(self.state.match.played + 1, "", (), called_off=by)
+        self.change(match=match.with_line(self.state.match, line) if by else self.state.match)
+        self._end_round(Managed("call_off", by))
+        self.clear_removed()
 
-    def _end_match(self) -> None:
-        state = self.state
-        state.end_match()
-        if not state.policy.stage:  # A heat counts for its tournament instead.
-            for name in state.match.winners:
-                self._outbox.save(MatchWon(name, bot=state.seating.named(name).bot is not None))
+    def break_off(self) -> None:
+        """End a round that cannot go on. Whoever had chosen to leave it still pays."""
+        assert self.running
+        round, state = self.running.round, self.state
+        if any(state.dealt[n].token_hash and n not in state.excused for n in round.forfeited):
+            stayed = [n for n in range(len(state.dealt)) if n not in round.forfeited]
+            self.change(excused=(*state.excused, *stayed))
+            self.running.apply(Action(round.turn, "stop"))
+        else:
+            self.call_off()
+
+    def _end_round(self, event: Event) -> None:
+        self.running, self.idle_since = None, self._clock.now
+        for seat in self.seating.seats:
+            seat.number = None
+        self.change(event, excused=(), paused_by=None, pause_used=False)
+
+    def end_match(self, conceded_by: str | None = None) -> None:
+        self.state, ended = rounds.end_match(self.state, conceded_by)
+        self.change(ended)
+        if not self.state.stage:  # A heat counts for its tournament instead.
+            for name in ended.winners:
+                self._context.outbox.save(MatchWon(self.seating.named(name).player))
+
+    def clear_removed(self) -> None:
+        """The seats of removed players go once there is nothing left to finish."""
+        if not (self.running or match.is_live(self.state.match, self.state.settings)):
+            for seat in [seat for seat in self.seating.seats if seat.saved.removed]:
+                self.vacate(seat, None)
 
     # Clocks
 
     def _timing(self) -> Timing:
-        state = self.state
-        bot_delay = self._pace.bot_delay if state.bot_delay is None else state.bot_delay
+        state, usual = self.state, self._context.options.pace.bot_delay
+        bot_delay = usual if state.bot_delay is None else state.bot_delay
         return Timing(state.settings.turn_seconds, bot_delay, state.hurried)
 
     def _next_deal(self) -> float:
-        if self.state.match.winners:
+        if not self.state.stage or self.state.match.winners:
             return math.inf
-        return self.state.idle_since + self.state.policy.deal_delay(self._pace)
+        return self.idle_since + self._context.options.pace.result_seconds
+
+    def _lock_lapses(self) -> float:
+        """People who have long gone cannot keep a table locked."""
+        lapses = self.state.locked and not self.attended
+        return self.idle_since + SEAT_KEPT_SECONDS if lapses else math.inf
 
     def expiry(self) -> float:
         """When the registry should clear this table away."""
-        if self.attended:
+        if self.attended or self.state.stage:
             return math.inf
-        state = self.state
-        mid_round = self.running is not None
-        return state.idle_since + state.policy.kept_seconds(state.seating.seats, mid_round)
+        if self.has_people:
+            return self.idle_since + ABANDONED_SECONDS
+        return self.idle_since + (DESERTED_SECONDS if self.running or self.state.setup else 0)
 
     def deadline(self) -> float:
         if not self._ticking:
-            return self.expiry()
-        return min(
-            self._next_give_up, self.running.deadline() if self.running else self._next_deal()
-        )
+            return min(self.expiry(), self._lock_lapses())
+        playing = self.running.deadline() if self.running else self._next_deal()
+        return min(self._next_give_up, playing)
 
     def tick(self) -> None:
-        state, now = self.state, self._clock.now
+        now = self._clock.now
+        if self._lock_lapses() <= now:
+            self.change(locked=False)
         if not self._ticking:
             return
         if self._next_give_up <= now:
-            kept = state.policy.seat_kept_seconds
-            for seat in [s for s in state.seating.seats if s.offline and s.since + kept <= now]:
-                self.vacate(seat, "given_up")
+            for seat in list(self.seating.seats):
+                if seat.offline and seat.since + SEAT_KEPT_SECONDS <= now:
+                    self.vacate(seat, "given_up")
         if self.running:
-            if self.running.calls.tick(self._chance.bots):
-                self._registry.table_changed(state.id, beyond_round=False)
+            if self.running.calls.tick(self._context.options.chance.bots):
+                self._keeper.table_changed(self.state.id, beyond_round=False)
             self.running.tick()
         elif self._next_deal() <= now:
             self.start_round()

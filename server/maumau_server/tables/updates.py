@@ -1,104 +1,114 @@
-"""Telling everyone at a table what has changed."""
+"""Saving what has changed at a table, and telling everyone there."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from maumau_protocol.cards import Card
 from maumau_protocol.codec import pack
 from maumau_protocol.events import Drew, Event
 from maumau_protocol.framing import SharedFrame
 from maumau_protocol.replies import Update
-from maumau_protocol.views import Hand, TableView
+from maumau_protocol.views import Hand, SeatView, TableView
 
 from ..game.round import Round
 from ..game.views import hand_view
-from ..older_clients import without_joker_result, without_jokers
 from ..outbox import Outbox
-from ..person import Connection, Person
+from ..saved_format import SavedTable
+from . import match
 from .table import Table
-from .table_views import table_view
 
 _HAND = pack("hand")
 
 
-@dataclass(slots=True)
-class _Reader:
-    """Someone online at the table."""
+def table_view(table: Table) -> TableView:
+    state, running, seats = table.state, table.running, table.seating.seats
+    tallies = match.tallies(state.match, (seat.name for seat in seats))
+    return TableView(
+        id=state.id,
+        name=state.name,
+        settings=replace(state.settings, rules=table.rules),
+        seats=tuple(
+            SeatView(
+                name=seat.name,
+                bot=seat.bot,
+                offline=seat.offline,
+                stand_in=seat.stand_in or (seat.saved.removed and not seat.bot),
+                wins=tally.wins,
+                points=tally.points,
+                removed=seat.saved.removed,
+                learning=seat.saved.learning,
+            )
+            for seat, tally in zip(seats, tallies, strict=True)
+        ),
+        host=table.host.name if table.host else None,
+        watchers=len(table.seating.watchers),
+        players=table.players,
+        round=state.match.played + 1 if running else state.match.played,
+        finished=state.finished,
+        paused=running is not None and (table.paused or not table.attended),
+        result=state.result,
+        winners=state.match.winners,
+        stage=state.stage,
+        hurried=state.hurried,
+        paused_by=state.paused_by,
+        locked=state.locked,
+        removed=tuple(player.name for player in state.barred),
+        bot_delay=state.bot_delay,
+        sheet=() if running else state.match.sheet,
+    )
 
-    person: Person
-    connection: Connection
-    number: int | None  # Their seat in the running round.
-    up_to_date: bool  # Their client knows card tables.
-    # Most hands do not change with a move. These are the cards last sent while they waited.
-    cards: list[Card] | None = None
-    hand: bytes = b""
 
-
-class TableUpdates:
+class Publisher:
     """The public part of an update is encoded once, and each player's hand is appended to it."""
 
-    __slots__ = ("_outbox", "_readers", "_table", "_view")
-
-    def __init__(self, table: Table, outbox: Outbox) -> None:
+    def __init__(self, table: Table, outbox: Outbox, saved: SavedTable | None) -> None:
+        self.view = table_view(table)  # As last sent.
         self._table = table
         self._outbox = outbox
-        self._view: TableView | None = None
-        self._readers: list[_Reader] = []
+        self._saved = saved
+        # Most hands do not change with a move: by seat, the cards last sent and their encoding.
+        self._waiting_hands: dict[int, tuple[list[Card], bytes]] = {}
 
-    def view(self) -> TableView:
-        """As last sent."""
-        return self._view or table_view(self._table)
+    def publish(self, beyond_round: bool, turn_used: float = 0) -> None:
+        table, journal, running = self._table, self._table.journal, self._table.running
+        new_view, events = None, tuple(journal.new_events)
+        if beyond_round:
+            if table.state != self._saved:
+                self._outbox.save(table.state)
+            self._saved = table.state
+            if (view := table_view(table)) != self.view:
+                self.view = new_view = view
+        round, round_view = (running.round, running.view()) if running else (None, None)
+        if entry := journal.next_entry(round, self.view.players, turn_used):
+            self._outbox.save(entry)
+        self._send(Update(journal.seq, events, new_view, round_view), round)
+        table.arrivals.clear()
 
-    def send(self, beyond_round: bool) -> None:
-        log, running = self._table.state.log, self._table.running
-        new_view = self._look_again() if beyond_round else None
-        events, arrivals = log.take()
-        update = Update(log.seq, events, new_view, running.view() if running else None)
-        shared, send = SharedFrame(update, _HAND), self._outbox.send
-        if running:
-            round = running.round
-            hands, drawn = round.hands, _cards_drawn(events)
-            busy = {round.turn, *round.owes_call, *drawn}
-        for reader in self._readers:
-            public = shared
-            if beyond_round:
-                public = self._own_update(reader, update, arrivals) or shared
-            if not running or (number := reader.number) is None or not (cards := hands[number]):
-                data = public.public()
-            elif number in busy:
-                data = public.including(self._hand(round, number, drawn, reader.up_to_date))
+    def _send(self, update: Update, round: Round | None) -> None:
+        table, seats = self._table, self._table.seating.by_person
+        shared, drawn = SharedFrame(update, _HAND), _cards_drawn(update.events)
+        for person in table.seating.people():
+            if not person.connection:
+                continue
+            public, number = shared, seats[person].number if person in seats else None
+            if person in table.arrivals:
+                missed = table.journal.since(table.arrivals[person])
+                public = SharedFrame(replace(update, events=missed, table=self.view), _HAND)
+            if round and number is not None and round.hands[number]:
+                data = public.including(self._hand(round, number, drawn.get(number, 0)))
             else:
-                if cards != reader.cards:
-                    reader.cards, reader.hand = cards.copy(), pack(hand_view(round, number))
-                data = public.including(reader.hand)
-            send(reader.connection, data)
+                data = public.public()
+            self._outbox.send(person.connection, data)
 
-    def _look_again(self) -> TableView | None:
-        """Nobody comes or goes within a mere move. Returns the table's view, if that is new."""
-        self._readers = [
-            _Reader(person, person.connection, number, "card_table" in person.understands)
-            for person, number in self._table.state.seating.audience()
-            if person.connection
-        ]
-        last, self._view = self._view, table_view(self._table)
-        return self._view if self._view != last else None
-
-    def _own_update(
-        self, reader: _Reader, update: Update, arrivals: dict[Person, tuple[Event, ...]]
-    ) -> SharedFrame | None:
-        """For someone who has just arrived, or whose older client would misread a joker."""
-        shows_result = update.table and update.table.result
-        if reader.person not in arrivals and (reader.up_to_date or not shows_result):
-            return None
-        events, view = arrivals.get(reader.person, update.events), self.view()
-        if not reader.up_to_date:
-            events, view = without_jokers(events), without_joker_result(view)
-        return SharedFrame(replace(update, events=events, table=view), _HAND)
-
-    def _hand(self, round: Round, number: int, drawn: dict[int, int], explain: bool) -> bytes:
-        hand = hand_view(round, number, drawn.get(number, 0), explain)
-        if self._table.paused:  # Nothing is legal.
-            hand = Hand(number, hand.cards, drawn=hand.drawn, owes_call=hand.owes_call)
-        return pack(hand)
+    def _hand(self, round: Round, number: int, drawn: int) -> bytes:
+        if number == round.turn or drawn or number in round.owes_call:
+            hand = hand_view(round, number, drawn, True)
+            if self._table.paused:  # Nothing is legal.
+                hand = Hand(number, hand.cards, drawn=hand.drawn, owes_call=hand.owes_call)
+            return pack(hand)
+        cards, sent = round.hands[number], self._waiting_hands.get(number)
+        if sent is None or sent[0] != cards:
+            sent = self._waiting_hands[number] = cards.copy(), pack(hand_view(round, number))
+        return sent[1]
 
 
 def _cards_drawn(events: tuple[Event, ...]) -> dict[int, int]:

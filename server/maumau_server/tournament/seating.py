@@ -3,15 +3,14 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import permutations
 from typing import TypeVar
-
-from ..long_jobs import Work
 
 T = TypeVar("T")
 
 _SEARCH_EFFORT = 50_000  # Pairs of players to look at, so that the players do not wait for long.
+_WORSE_THAN_ANY_REPEATS = 1000
 
 
 def split(players: Sequence[T], table_size: int) -> list[list[T]]:
@@ -28,19 +27,25 @@ def going_through(tables: Sequence[Sequence[object]], table_size: int) -> int:
 
 
 def by_standing(
-    ranked: Sequence[str], sizes: Sequence[int], met: Iterable[Sequence[str]], lots: random.Random
-) -> Work[list[list[str]]]:
+    ranked: Sequence[str],
+    sizes: Sequence[int],
+    met: Iterable[Sequence[str]],
+    lots: random.Random,
+    had_bye: Collection[str] = (),
+) -> list[list[str]]:
     """Tables of neighbours in the standings, with players swapped to avoid repeated opponents.
 
-    `met` is the tables so far. Where no single swap helps, a few are tried at random.
+    `met` is the tables so far. Those in `had_bye` keep clear of the smaller tables, where bots fill
+    up. Where no single swap helps, a few are tried at random.
     """
     plan, numbers = _Plan(sizes), {name: number for number, name in enumerate(ranked)}
     for group in met:
         plan.have_met([numbers[name] for name in group if name in numbers])
-        yield len(group) ** 2 // 6
+    for name in had_bye:
+        plan.avoid(numbers[name], [n for n, size in enumerate(sizes) if size < max(sizes)])
     fewest, best = math.inf, plan.table
     for _ in range(max(1, _SEARCH_EFFORT // len(ranked) ** 2)):
-        yield from plan.improve()
+        plan.improve()
         if (repeats := sum(map(plan.repeats, plan.players))) < fewest:
             fewest, best = repeats, list(plan.table)
         if not repeats:
@@ -67,10 +72,14 @@ class _Plan:
             self._meetings[one][other] += 1
             self._known[one][self.table[other]] += 1
 
+    def avoid(self, player: int, tables: Iterable[int]) -> None:
+        for table in tables:
+            self._known[player][table] += _WORSE_THAN_ANY_REPEATS
+
     def repeats(self, player: int) -> int:
         return self._known[player][self.table[player]]
 
-    def improve(self) -> Work[None]:
+    def improve(self) -> None:
         """From the bottom, so that the leaders are the likeliest to stay together."""
         improved = True
         while improved:
@@ -82,7 +91,6 @@ class _Plan:
                 ) is not None:
                     self.swap(player, other)
                     improved = True
-                yield 2 + len(self.players) // 4
 
     def _gain(self, one: int, other: int) -> int:
         here, there = self.table[one], self.table[other]

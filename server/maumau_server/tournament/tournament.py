@@ -6,29 +6,18 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from maumau_protocol.views import Moment
+from maumau_protocol import replies
+from maumau_protocol.views import Heat, Moment, Stage, Standing
 
-from ..clock import Clock
-from ..long_jobs import TABLE_WORK, LongJobs, Work
-from ..options import Options
-from ..outbox import Outbox
-from ..person import Person
+from ..context import Context
+from ..people import Person
 from ..refusal import Refusal
-from ..saved_format import (
-    Crowned,
-    SavedHeat,
-    SavedPerson,
-    SavedStage,
-    SavedTournament,
-)
-from ..tables.policy import ABANDONED_SECONDS, SEAT_KEPT_SECONDS
-from ..tables.registry import TableRegistry
+from ..saved_format import Crowned, SavedHeat, SavedStage, SavedTournament
+from ..tables.registry import Tables
 from ..tables.running_round import RunningRound
-from ..tables.table import Table
+from ..tables.table import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, Table
 from . import heats
-from .calling import call_to_heats, close_heats
-from .knockout import Knockout
-from .league import League
+from .formats import Knockout, League, standings
 
 MAX_ENTRANTS = 200
 IDLE_OPENER_SECONDS = 5 * 60
@@ -38,25 +27,13 @@ SECONDS_PER_ROUND = 8 * 60  # Past this allowance, bots finish a stage's slow ta
 
 
 class Tournament:
-    def __init__(
-        self,
-        state: SavedTournament,
-        remaining: Iterable[Person],
-        clock: Clock,
-        outbox: Outbox,
-        options: Options,
-        tables: TableRegistry,
-        jobs: LongJobs,
-    ) -> None:
+    def __init__(self, state: SavedTournament, context: Context, tables: Tables) -> None:
         self.state = state  # Replaced with every change.
-        self.remaining = {person.name: person for person in remaining}  # Entered, and not yet out.
-        self._clock = clock
-        self._outbox = outbox
-        self._options = options
+        people = (context.people.add(Person(p.name, p.token_hash)) for p in state.remaining)
+        self.remaining = {person.name: person for person in people}  # Entered, and not yet out.
+        self._context = context
+        self._clock = clock = context.clock
         self._tables = tables
-        self._jobs = jobs
-        self.seating = False  # Players are on their way to the next stage's tables.
-        self._released: list[Person] = []
         self._attended = False
         self._tables_closed = False
         self._since = clock.now  # When the stage began, or attendance changed.
@@ -66,6 +43,7 @@ class Tournament:
         # Once the start has been asked for: the rounds that it waits for, and how long at most.
         self._awaited_rounds: set[RunningRound] = set()
         self._starts_by = math.inf
+        self._started_by: Person | None = None
 
     @property
     def _format(self) -> Knockout | League:
@@ -79,10 +57,10 @@ class Tournament:
     def gives_way(self) -> bool:
         """To a new one: it is over, or all its players have long been offline."""
         deserted = not self._attended and self._clock.now - self._since >= SEAT_KEPT_SECONDS
-        return deserted and not self.seating if self.state.state == "running" else not self.live
+        return deserted if self.state.state == "running" else not self.live
 
     def opener(self) -> str | None:
-        """As with a table's host: the first to enter who is here."""
+        """Who may start it: the first to enter who is online."""
         if self.state.state != "open" or self.state.starts_at or self.state.official:
             return None
         return next((name for name, person in self.remaining.items() if person.connection), None)
@@ -117,7 +95,9 @@ class Tournament:
                 raise Refusal("tournament_full")
             self._drop([min(self._offline_since, key=self._offline_since.__getitem__)])
         self._last_entry = self._clock.now
-        self.keep([*self.remaining.values(), person])
+        if self.state.state == "open" and len(self.remaining) + 1 == self.state.starts_at:
+            self._started_by = person
+        self._keep([*self.remaining.values(), person])
         if person.name not in self.state.entrants:
             self.change(entrants=(*self.state.entrants, person.name))
 
@@ -125,7 +105,7 @@ class Tournament:
         if person.name not in self.remaining:
             raise Refusal("not_entered")
         table = self._tables.get(person.table)
-        if table and table.state.policy.stage and table.state.seating.seat_of(person):
+        if table and table.state.stage and person in table.seating.by_person:
             table.leave(person)
         self._drop([person.name])
 
@@ -138,42 +118,37 @@ class Tournament:
         if self.state.state == "open" and not allowed:
             raise Refusal("not_opener")
 
-    def start(self, wait: bool) -> None:
+    def start(self, wait: bool, by: Person | None) -> None:
         if self.state.state != "open":
             raise Refusal("tournament_running")
         if len(self.remaining) < self._format.fewest_players(self.state):
             raise Refusal("too_few_players")
         self._awaited_rounds = set(self._rounds_of_entrants().values()) if wait else set()
-        self._starts_by = self._clock.now + LONGEST_WAIT_SECONDS
+        self._starts_by, self._started_by = self._clock.now + LONGEST_WAIT_SECONDS, by
 
     def cancel(self) -> None:
         self.change(state="cancelled")
         self.end()
 
     def end(self) -> None:
-        if self.seating:  # Only after a fault.
-            self._end_seating()
-            close_heats(self._tables)
-        self.keep([])
+        self._keep([])
         self._close_tables()
 
-    def take_released(self) -> list[Person]:
-        """Those whom the tournament has let go, and who must be forgotten or shown the lobby."""
-        released, self._released = self._released, []
-        return released
-
-    def keep(self, people: Iterable[Person]) -> None:
+    def _keep(self, people: Iterable[Person]) -> None:
         before, self.remaining = self.remaining, {person.name: person for person in people}
-        for name in before.keys() - self.remaining.keys():
-            if not before[name].connection:
-                self._released.append(before[name])
-        saved = (SavedPerson(name, person.token_hash) for name, person in self.remaining.items())
-        self.change(remaining=tuple(saved))
+        gone = [person for name, person in before.items() if name not in self.remaining]
+        for person in gone:
+            if not person.connection:
+                self._context.people.touch(person)
+        self.change(remaining=tuple(person.player for person in self.remaining.values()))
         if self.state.state == "open":
             self.change(entrants=tuple(self.remaining))
+        else:
+            former = (*self.state.former, *(person.player for person in gone))
+            self.change(former=tuple(p for p in former if p.name not in self.remaining))
 
     def _drop(self, names: list[str]) -> None:
-        self.keep(person for name, person in self.remaining.items() if name not in names)
+        self._keep(person for name, person in self.remaining.items() if name not in names)
         if self.state.stages:
             self._set_heats(heats.with_withdrawn(heat, names) for heat in self._heats())
 
@@ -194,11 +169,13 @@ class Tournament:
             return math.inf
         return self._since + self.state.rounds * SECONDS_PER_ROUND
 
-    def review(self, changed: list[Table], attended: bool) -> None:
+    def review(self, changed: list[Table]) -> None:
         """Take in whatever has happened to these tables, the people and the time."""
         if self._tables_closed:
             return
-        now = self._clock.now
+        # Those who are out count too: they wait to see the champion.
+        entrants = map(self._context.people.named, self.state.entrants)
+        now, attended = self._clock.now, any(person and person.connection for person in entrants)
         if self.live and attended != self._attended:
             self._attended, self._since = attended, now
             for table in self.heat_tables():
@@ -209,11 +186,11 @@ class Tournament:
             self._read_scores(changed)
             self._review_stage()
         elif self._moves_on <= now or not any(
-            table.state.seating.people() for table in self.heat_tables()
+            table.seating.people() for table in self.heat_tables()
         ):
             self._close_tables()
         elif self._moves_on == math.inf:
-            self._moves_on = now + self._options.pace.result_seconds
+            self._moves_on = now + self._context.options.pace.result_seconds
         if self.state.state == "running" and not self._attended and self.deadline() <= now:
             self.cancel()
 
@@ -227,7 +204,7 @@ class Tournament:
         if not (self.remaining or self.state.starts_at or self.state.official):
             self.cancel()
         elif len(self.remaining) < self._format.fewest_players(self.state):
-            self._starts_by = math.inf
+            self._starts_by, self._started_by = math.inf, None
         elif 0 < self.state.starts_at <= len(self.remaining) or self._has_waited_enough():
             self._next_stage(list(self.remaining))
 
@@ -257,10 +234,10 @@ class Tournament:
         if not all(heat.done for heat in stage.heats):
             if self._attended and self._time_is_up() <= now:
                 for table in self.heat_tables():
-                    table.hurry()
+                    table.change(hurried=True)
             return
         going_on = self._format.going_on(self.state)
-        self._moves_on = min(self._moves_on, now + self._options.pace.result_seconds)
+        self._moves_on = min(self._moves_on, now + self._context.options.pace.result_seconds)
         if len(going_on) < self._format.fewest_players(self.state):
             self._crown(self._format.champion(self.state))
         elif self._attended and self._moves_on <= now:
@@ -278,7 +255,7 @@ class Tournament:
 
     def _table_of(self, heat: SavedHeat) -> Table | None:
         table = self._tables.named(heat.table)
-        return table if table and table.state.policy.stage else None
+        return table if table and table.state.stage else None
 
     def heat_tables(self) -> Iterable[Table]:
         return filter(None, map(self._table_of, self._heats()))
@@ -289,48 +266,60 @@ class Tournament:
             self._tables.close(table)
 
     def _next_stage(self, names: list[str]) -> None:
-        self._jobs.start(self, self._seat(names), "the tournament", self.cancel)
-
-    def _seat(self, names: list[str]) -> Work[None]:
-        """The stage is saved last. A restart before that clears its tables away and seats anew."""
-        self.seating = True
-        self.keep([self.remaining[name] for name in names])
-        yield len(names)
-        state, number = self.state, len(self.state.stages) + 1
-        groups = yield from self._format.seat(state, names, self._options.chance.deals)
+        self._keep([self.remaining[name] for name in names])
+        state, number, options = self.state, len(self.state.stages) + 1, self._context.options
+        groups = self._format.seat(state, names, options.chance.deals)
         for table in list(self.heat_tables()):
-            if self._tables.is_open(table):
-                self._tables.close(table)
-                yield TABLE_WORK // 4
-        opened = yield from call_to_heats(
+            self._tables.close(table)
+        opened = heats.call_to_tables(
             [[self.remaining[name] for name in group] for group in groups],
             (self._format.table_name(number, heat, len(groups)) for heat in count(1)),
             state,
-            self._options.setup.settings.turn_seconds,
+            options.setup.settings.turn_seconds,
             self._tables,
-            self._attended,
+            self._started_by,
         )
-        stage = SavedStage(tuple(heat for heat, _ in opened), self._format.through(state, groups))
+        stage = SavedStage(opened, self._format.through(state, groups))
         self.change(state="running", stages=(*state.stages, stage))
-        self._since, self._moves_on = self._clock.now, math.inf
-        self._end_seating()
-        self._read_scores(
-            [t for heat, t in opened if t.state.match.played or heats.gone_from(heat, t)]
-        )
-        self._outbox.log(f"Tournament stage {number} begins with {len(names)} players")
-
-    def _end_seating(self) -> None:
-        """Meanwhile nobody was shown the lobby, which would only have flashed by."""
-        self.seating = False
-        self._released += [person for person in self.remaining.values() if person.table is None]
+        self._since, self._moves_on, self._started_by = self._clock.now, math.inf, None
+        for table in self.heat_tables():
+            table.set_awaited(self._attended)
+        self._context.outbox.log(f"Tournament stage {number} begins with {len(names)} players")
 
     def _crown(self, champion: str | None) -> None:
         if champion is None:
             self.cancel()
             return
+        self._context.outbox.save(Crowned(self.remaining[champion].player))
+        self._context.outbox.log(f"{champion} wins the tournament")
+        self._tables.highlights.append(Moment("champion", champion, ""))
         self.change(state="over", champion=champion)
-        self.keep([])
+        self._keep([])
         self._moves_on = self._clock.now + CHAMPION_SECONDS
-        self._tables.highlight(Moment("champion", champion, ""))
-        self._outbox.save(Crowned(champion))
-        self._outbox.log(f"{champion} wins the tournament")
+
+    def view(self) -> replies.Tournament:
+        state = self.state
+        return replies.Tournament(
+            number=state.number,
+            state=state.state,
+            rules=state.rules,
+            table_size=state.table_size,
+            rounds=state.rounds,
+            entrants=state.entrants,
+            opener=self.opener(),
+            starts_at=state.starts_at,
+            stages=tuple(Stage(tuple(map(_heat, s.heats)), s.through) for s in state.stages),
+            champion=state.champion,
+            last_champion=state.last_champion,
+            mid_round=self.mid_round(),
+            waiting=self.waiting,
+            format=state.format,
+            stage_count=state.stage_count,
+            bots=state.bots,
+            standings=tuple(standings(state)) if state.format == "league" and state.stages else (),
+        )
+
+
+def _heat(heat: SavedHeat) -> Heat:
+    lines = tuple(Standing(s.name, s.wins, s.points, s.withdrawn) for s in heat.standings)
+    return Heat(heat.table, lines, heat.played, heat.done)

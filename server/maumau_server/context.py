@@ -1,0 +1,89 @@
+"""What every part of a party shares: the options, the clock, the outbox and the people."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from maumau_protocol.schema import schema
+from maumau_protocol.views import Settings
+
+from .outbox import Outbox
+from .people import People
+from .saved_format import Setup
+
+T = TypeVar("T")
+
+REFRESH_SECONDS = 0.25  # Lists that go to everyone are sent no more often.
+
+
+@schema
+class Pace:
+    bot_delay: float = 1.2
+    call_seconds: float = 3.0
+
+    @property
+    def result_seconds(self) -> float:
+        """How long a result stays up where no table host starts the next round."""
+        return 6 * self.bot_delay
+
+
+class _Unpredictable(random.SystemRandom):
+    def sample(self, population: Sequence[T], k: int, **_: object) -> list[T]:
+        """Asks the system once for a whole pack, not once for each card."""
+        lots = memoryview(self.randbytes(8 * len(population))).cast("Q")
+        return [population[n] for n in sorted(range(len(population)), key=lots.__getitem__)[:k]]
+
+
+@dataclass(frozen=True, slots=True)
+class Chance:
+    deals: random.Random = field(default_factory=_Unpredictable)
+    bots: random.Random = field(default_factory=random.Random)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the command line decides about play, and where chance comes from."""
+
+    setup: Setup = field(default_factory=lambda: Setup(Settings()))
+    bot_level: str = "normal"
+    hints: bool = False
+    tournament_at: int = 0
+    tournament_format: str = "knockout"
+    max_tables: int = 1000
+    pace: Pace = field(default_factory=Pace)
+    chance: Chance = field(default_factory=Chance)
+
+
+class Clock:
+    """It only moves with an input, so that a test can run a whole party in a moment.
+
+    `now` stands still while the organiser has paused all games, and `real` goes on.
+    """
+
+    def __init__(self, real: float) -> None:
+        self.now = self.real = real
+        self.paused = False
+        self._stood_still = 0.0
+
+    def set(self, real: float) -> None:
+        self.real = real
+        if self.paused:
+            self._stood_still = real - self.now
+        else:
+            self.now = real - self._stood_still
+
+    def in_real_time(self, deadline: float) -> float:
+        if self.paused:
+            return math.inf
+        # A little late, or rounding could wake us for ever just before the deadline.
+        return deadline + self._stood_still + 1e-6 if self._stood_still else deadline
+
+
+@dataclass(frozen=True)
+class Context:
+    options: Options
+    clock: Clock
+    outbox: Outbox
+    people: People

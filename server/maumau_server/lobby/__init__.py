@@ -1,1 +1,0 @@
-"""Everything around the tables: who is here, where they are, and what they ask for. No I/O."""

@@ -1,0 +1,70 @@
+"""One person's connection after the welcome: it hands each request to the party."""
+
+from typing import Any
+
+from maumau_protocol.codec import REQUEST_LIMITS, reader_for
+from maumau_protocol.replies import Bye
+from maumau_protocol.requests import Ping, Pong, Request
+
+from ..party import handlers
+from ..people import Person
+from . import limits
+from .connection import TOO_FAST, FrameHandler, Handler
+from .dispatcher import Dispatcher
+
+_read_request = reader_for(Request)
+
+
+class Session(FrameHandler):
+    __slots__ = ("_allowance", "_dispatcher", "_person")
+
+    def __init__(
+        self,
+        greeting: FrameHandler,
+        person: Person,
+        allowance: limits.Allowance,
+        dispatcher: Dispatcher,
+    ) -> None:
+        super().__init__(greeting.connection, REQUEST_LIMITS, greeting.splitter)
+        self._person = person
+        self._allowance = allowance
+        self._dispatcher = dispatcher
+
+    def receive(self, plain: dict[str, Any]) -> None:
+        self.connection.beats = 0
+        request, person, allowance = _read_request(plain), self._person, self._allowance
+        if person.connection is not self.connection:
+            return  # Another connection speaks for them now.
+        party, now = self._dispatcher.party, self._dispatcher.clock()
+        if isinstance(request, limits.PLAYING):
+            if not handlers.receive(party, person, request, now):
+                allowance.spend(1, now)
+        else:
+            covered = allowance.spend(limits.COSTS.get(type(request), 1), now)
+            if not covered and not isinstance(request, Ping | Pong):
+                handlers.refuse(party, person, "too_fast", request.tag if request else "", now)
+            elif request is None:
+                handlers.refuse(party, person, "unknown_request", "", now)
+            else:
+                handlers.receive(party, person, request, now)
+        self._dispatcher.flush_soon()
+        if allowance.exhausted:
+            self.turn_away(TOO_FAST)
+
+    def turn_away(self, bye: Bye) -> None:
+        """Through the outbox while the server runs, so that the answers it is owed come first."""
+        dispatcher = self._dispatcher
+        if dispatcher.stopped or dispatcher.held:
+            super().turn_away(bye)
+        else:
+            self.complain(bye)
+            self.connection.handler = Handler()
+            if self._person.connection is self.connection:
+                dispatcher.party.dropped(self._person, dispatcher.clock(), bye)
+            dispatcher.flush_soon()
+
+    def closed(self) -> None:
+        dispatcher = self._dispatcher
+        if self._person.connection is self.connection and not dispatcher.stopped:
+            dispatcher.party.dropped(self._person, dispatcher.clock())
+            dispatcher.flush_soon()

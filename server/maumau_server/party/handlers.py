@@ -1,0 +1,252 @@
+"""What each request does, and who may make it. A `Refusal` comes before anything has changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from maumau_protocol import requests
+from maumau_protocol.events import Reacted, Said
+from maumau_protocol.framing import frame
+from maumau_protocol.replies import Hint, MoveCode, Notice, Refused
+from maumau_protocol.rules import PRESETS, TEXT_RULES, Rules
+from maumau_protocol.text import MAX_CHAT, is_name, name_key, tidy, tidy_chat
+
+from ..game.actions import Action
+from ..outbox import Crash
+from ..people import Person
+from ..refusal import Refusal
+from ..tables import table_host
+from ..tables.table import Table
+from . import history, organiser
+from .moderation import CODE_SECONDS
+from .party import Party
+
+_ABOUT_THE_TABLE = (
+    requests.Move
+    | requests.Call
+    | requests.Catch
+    | requests.AskHint
+    | requests.Leave
+    | requests.Start
+    | requests.AddBot
+    | requests.SetBot
+    | requests.Remove
+    | requests.Configure
+    | requests.Adjust
+    | requests.ManageTable
+)
+
+
+def receive(party: Party, person: Person, request: requests.Request, now: float) -> bool:
+    """True if the request was accepted."""
+    party.begin_request(person, now)
+    table, accepted = party.tables.get(person.table), False
+    seat = table and table.seating.by_person.get(person)
+    # Clients send pings and pongs by themselves, so they do not show that anyone is at the keys.
+    automatic = isinstance(request, requests.Ping | requests.Pong)
+    if table and seat and not automatic:
+        table.acted(seat)
+    with answering(party, person, request.tag):
+        if not isinstance(request, _ABOUT_THE_TABLE):
+            _handle(party, person, request)
+        elif table is None:
+            raise Refusal("not_at_table")
+        else:
+            with party.tables.guarding(table):
+                _handle_at_table(party, table, person, request)
+        accepted = True
+    if (table := party.tables.get(person.table)) and table.running and table.running.calls.owed:
+        with party.tables.guarding(table):
+            table.running.heard(table.number_of(person))
+    party.settle(review=not (automatic or isinstance(request, requests.Move)))
+    return accepted
+
+
+def refuse(party: Party, person: Person, code: str, request: str, now: float) -> None:
+    party.begin_request(person, now)
+    party.outbox.tell(person, Refused(code, request))
+
+
+@contextmanager
+def answering(party: Party, person: Person, request: str) -> Iterator[None]:
+    """Turns a refusal, or a bug, into the answer to a request."""
+    try:
+        yield
+    except Refusal as refusal:
+        party.outbox.tell(person, Refused(refusal.code, request))
+    except Exception as error:
+        party.outbox.report(Crash(f"a request to {request}", error))
+        party.outbox.tell(person, Refused("server_error", request))
+
+
+def _handle_at_table(party: Party, table: Table, person: Person, request: requests.Request) -> None:
+    match request:
+        case requests.Play() | requests.Draw() | requests.Pass():
+            running, number = table.dealt_in(person)
+            running.move(number, request)
+        case requests.Call():
+            running, number = table.dealt_in(person)
+            running.apply(Action(number, "call"))
+        case requests.Catch():
+            table.catch(person)
+        case requests.AskHint():
+            party.outbox.tell(person, _hint(party, table, person))
+        case requests.Leave():
+            table.leave(person)
+        case requests.Start():
+            table_host.start(table, person, party.clock.now)
+        case requests.ManageTable():
+            table_host.manage(table, person, request, party.context)
+        case _:
+            table_host.check_host(table, person)
+            _handle_for_host(party, table, person, request)
+
+
+def _handle_for_host(party: Party, table: Table, host: Person, request: requests.Request) -> None:
+    match request:
+        case requests.AddBot():
+            table_host.check_level(level := request.level or party.options.bot_level)
+            party.tables.check_room_for_bot(table)
+            party.tables.add_bot(table, level)
+        case requests.SetBot():
+            table_host.set_bot(table, request.name, request.level)
+        case requests.Remove():
+            if removed := table_host.remove(table, host, request.name):
+                party.outbox.tell(removed, Notice("removed"))
+        case requests.Configure():
+            _check_may_word(party, host, request.settings.rules, table.rules)
+            table_host.configure(table, host, request.settings)
+        case requests.Adjust():
+            _check_may_word(party, host, request.rules or table.rules, table.rules)
+            table_host.adjust(table, host, request)
+
+
+def _handle(party: Party, person: Person, request: requests.Request) -> None:
+    tell, moderation, director = party.outbox.tell, party.moderation, party.director
+    match request:
+        case requests.Pong() | requests.Back():
+            pass  # That they came is all that matters.
+        case requests.Ping():
+            tell(person, requests.Pong())
+        case requests.Join():
+            join(party, person, request)
+        case requests.Say():
+            if not 0 < len(text := tidy_chat(request.text)) <= MAX_CHAT:
+                raise Refusal("bad_chat")
+            _chat(party, person, Said(person.name, text))
+        case requests.React():
+            if request.reaction not in requests.REACTIONS:
+                raise Refusal("no_such_reaction")
+            _chat(party, person, Reacted(person.name, request.reaction))
+        case requests.Organise():
+            _organise(party, person, request)
+        case requests.AskMoveCode():
+            tell(person, MoveCode(moderation.issue_code(person), CODE_SECONDS))
+        case requests.OfferStandby():
+            moderation.offer_standby(person)
+        case requests.AskScores():
+            tell(person, history.leaderboard(party.history, request.party, person.player))
+        case requests.AskRounds():
+            tell(person, history.finished_rounds(party.history, request.before))
+        case requests.AskReplay():
+            tell(person, history.replay_page(party.history, request))
+        case requests.WatchWall():
+            if person.table is not None:
+                raise Refusal("already_at_table")
+            party.wall.enter(person)
+        case requests.OpenTournament():
+            if moderation.state.reserved and not moderation.is_organiser(person):
+                raise Refusal("tournament_reserved")
+            _check_may_word(party, person, request.rules)
+            director.open(request).enter(person)
+        case requests.EnterTournament():
+            director.enter(person)
+        case requests.Withdraw():
+            director.live().withdraw(person)
+        case requests.StartTournament():
+            if not moderation.is_organiser(person):
+                director.live().check_may_start(person)
+            director.live().start(request.wait, by=person)
+        case requests.Hello() | requests.Probe():
+            raise Refusal("already_greeted")
+
+
+def join(
+    party: Party, person: Person, request: requests.Join, last: int | None = None, seen: int = 0
+) -> None:
+    """A client that resumes names the table and the event that it last heard of."""
+    tables = party.tables
+    if request.table is None and len(tables) > 1:
+        raise Refusal("which_table")
+    table = next(iter(tables)) if request.table is None else tables.named(request.table)
+    here = tables.get(person.table)
+    if here and (table is not here or request.watch or person in here.seating.by_person):
+        raise Refusal("already_at_table")
+    table = table or _create_table(party, person, request)
+    key = name_key(person.name)
+    if any(
+        b.token_hash == person.token_hash or name_key(b.name) == key for b in table.state.barred
+    ):
+        raise Refusal("removed_from_table")
+    resumes_at = seen if table.state.id == last else None
+    if request.watch:
+        table.watch(person, resumes_at)
+        return
+    table_host.check_not_in_tournament(table)
+    if table.state.locked and not table.seating.find(person.name):
+        raise Refusal("table_locked")
+    with tables.guarding(table):
+        table.sit(person, resumes_at)
+
+
+def _create_table(party: Party, person: Person, request: requests.Join) -> Table:
+    if not request.create or request.watch:
+        raise Refusal("no_such_table")
+    if not is_name(name := tidy(request.table or "")):
+        raise Refusal("bad_table_name")
+    _check_not_muted(party, person)
+    if request.settings:
+        table_host.check_settings(request.settings)
+    party.tables.make_room()
+    return party.tables.open(name, request.settings or party.options.setup.settings)
+
+
+def _hint(party: Party, table: Table, person: Person) -> Hint:
+    seat = table.seating.by_person.get(person)
+    if not (party.options.hints or (seat and seat.saved.learning)):
+        raise Refusal("no_hints")
+    running, number = table.dealt_in(person)
+    if number != running.round.turn:
+        raise Refusal("not_your_turn")
+    action = running.hint()
+    return Hint(table.journal.decision, action.do, action.card, action.wish)
+
+
+def _organise(party: Party, person: Person, request: requests.Organise) -> None:
+    moderation, claims = party.moderation, request.do == "claim"
+    if not (moderation.is_key(request.key) if claims else moderation.is_organiser(person)):
+        raise Refusal("not_organiser")
+    if claims:
+        moderation.add_key_holder(person)
+    elif asker := person.connection:
+        organiser.obey(party, request, person, lambda told: party.outbox.send(asker, frame(told)))
+
+
+def _chat(party: Party, person: Person, line: Said | Reacted) -> None:
+    _check_not_muted(party, person)
+    if table := party.tables.get(person.table):
+        table.change(line)
+    else:
+        party.outbox.tell_all(party.lobby.people, line)
+
+
+def _check_not_muted(party: Party, person: Person) -> None:
+    if party.moderation.is_muted(person):
+        raise Refusal("muted")
+
+
+def _check_may_word(party: Party, person: Person, rules: Rules, *present: Rules) -> None:
+    """The name of a game and its calls are shown to everyone, as chat is."""
+    if party.moderation.is_muted(person):
+        known = [*present, party.options.setup.settings.rules, *PRESETS.values()]
+        if any(getattr(rules, t) not in {getattr(k, t) for k in known} for t in TEXT_RULES):
+            raise Refusal("muted")

@@ -1,0 +1,104 @@
+"""Who is here: each person's name, token and connection.
+
+A player is a name together with the token that was made for it. Results belong to the player,
+so a stranger who takes a free name starts with nothing.
+"""
+
+import hashlib
+import hmac
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from maumau_protocol.text import name_key
+
+from .saved_format import Player
+
+LEAVERS_REMEMBERED = 200
+
+
+class Connection(Protocol):
+    """To the game this is only an address. The network calls the methods."""
+
+    ip: str
+
+    @property
+    def local(self) -> bool:
+        """It comes from the server's own computer."""
+
+    def write(self, data: bytes) -> None: ...
+    def hang_up(self) -> None: ...
+
+
+@dataclass(eq=False, slots=True)
+class Person:
+    name: str
+    token_hash: str
+    connection: Connection | None = None
+    address: str | None = None  # Where they last came from.
+    is_local: bool = False
+    table: int | None = None  # The id of the table where they sit or watch.
+
+    @property
+    def player(self) -> Player:
+        return Player(self.name, self.token_hash)
+
+
+def hash_token(token: str) -> str:
+    # Tokens are long and random, so a fast hash is enough.
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class People:
+    """Everyone who is online, or offline with a seat or a place in the tournament."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, Person] = {}
+        self._leavers: dict[str, Person] = {}  # Oldest first, for the organiser to name.
+        self._moved: dict[Person, None] = {}
+
+    def __iter__(self) -> Iterator[Person]:
+        return iter(self._by_name.values())
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def named(self, name: str) -> Person | None:
+        return self._by_name.get(name_key(name))
+
+    def has(self, name: str) -> bool:
+        return name_key(name) in self._by_name
+
+    def owner(self, name: str, token: str) -> Person | None:
+        """The person who holds the name, if the token is theirs."""
+        person = self.named(name)
+        known = person and hmac.compare_digest(person.token_hash, hash_token(token))
+        return person if known else None
+
+    def add(self, person: Person) -> Person:
+        """The person who holds the name from now on: this one, unless it is held already."""
+        self._leavers.pop(name_key(person.name), None)
+        return self._by_name.setdefault(name_key(person.name), person)
+
+    def forget(self, person: Person) -> None:
+        if self.named(person.name) is person:
+            key = name_key(person.name)
+            self._leavers[key] = self._by_name.pop(key)
+            if len(self._leavers) > LEAVERS_REMEMBERED:
+                del self._leavers[next(iter(self._leavers))]
+
+    def lately(self) -> dict[str, Person]:
+        """By name key: everyone here, and those who left not long ago."""
+        return self._leavers | self._by_name
+
+    def move(self, person: Person, table: int | None) -> None:
+        person.table = table
+        self.touch(person)
+
+    def touch(self, person: Person) -> None:
+        """Note that they may have to be shown the lobby, or be forgotten."""
+        self._moved[person] = None
+
+    def take_touched(self) -> list[Person]:
+        moved, self._moved = list(self._moved), {}
+        return moved

@@ -1,0 +1,79 @@
+"""Committing each turn's changes, and letting play go on when the disk will not take them."""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Callable
+
+from ..saved_format import Arrived, Change, Finished, HistoryChange
+from .errors import StoreError, Trouble, diagnose
+from .store import Store
+
+RETRY_SECONDS = 5
+_ROUNDS_KEPT = 5000
+
+log = logging.getLogger(__name__)
+
+
+class Saver:
+    def __init__(
+        self, store: Store, everything: Callable[[], list[Change]], tell: Callable[[bool], None]
+    ) -> None:
+        """`tell` is called with False when saving stops, and with True when it works again."""
+        self._store = store
+        self._everything = everything
+        self._tell = tell
+        self._trouble: Trouble | None = None
+        self._retry_at = math.inf
+        self._unsaved: deque[Change] = deque(maxlen=_ROUNDS_KEPT)
+        self._rounds_missed = 0
+
+    def save(self, changes: list[Change], now: float) -> None:
+        """Never raises, so that no fault in saving can drop frames or stop the clocks."""
+        if self._trouble is None:
+            if self._commit(changes, now):
+                return
+            log.warning("Saving has stopped, and play goes on. %s", self._trouble)
+            self._tell(False)
+        # What is live can be saved whole later, and arrivals must not crowd out rounds.
+        history = (change for change in changes if isinstance(change, HistoryChange))
+        self._unsaved += [change for change in history if not isinstance(change, Arrived)]
+        self._rounds_missed += sum(isinstance(change, Finished) for change in changes)
+
+    def retry(self, now: float) -> None:
+        """Call with no changes waiting."""
+        if now >= self._retry_at and self._catch_up(now):
+            log.info("Saving works again.")
+            self._tell(True)
+
+    def finish(self) -> None:
+        """A last try. Raises StoreError, which says what is lost."""
+        if self._trouble and (self._trouble.is_damage or not self._catch_up(0)):
+            raise StoreError(
+                f"Not saved: {self._rounds_missed} finished rounds, and every move since saving "
+                f"stopped. {self._trouble}"
+            )
+
+    def unsaved(self) -> list[Change]:
+        """What would bring the store up to date, if it is behind."""
+        return [*self._unsaved, *self._everything()] if self._trouble else []
+
+    def _catch_up(self, now: float) -> bool:
+        if not self._commit(self.unsaved(), now, afresh=True):
+            return False
+        kept = sum(isinstance(change, Finished) for change in self._unsaved)
+        if lost := self._rounds_missed - kept:
+            log.warning("The first %d rounds that ended meanwhile are lost.", lost)
+        self._trouble, self._retry_at, self._rounds_missed = None, math.inf, 0
+        self._unsaved.clear()
+        return True
+
+    def _commit(self, changes: list[Change], now: float, afresh: bool = False) -> bool:
+        try:
+            self._store.commit(changes, afresh)
+        except Exception as error:
+            self._trouble = diagnose(error, self._store.path)
+            # A damaged file is left alone, for whatever can still be got out of it.
+            self._retry_at = math.inf if self._trouble.is_damage else now + RETRY_SECONDS
+            return False
+        return True

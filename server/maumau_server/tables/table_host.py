@@ -1,0 +1,202 @@
+"""What a table's host may do. None of it may improve their result, or worsen another's."""
+
+from dataclasses import replace
+
+from maumau_protocol.events import Configured, Managed
+from maumau_protocol.requests import BOT_LEVELS, Adjust, ManageTable
+from maumau_protocol.rules import PRESETS, Rules, RulesError
+from maumau_protocol.rules.rule_files import MAX_TURN_SECONDS
+from maumau_protocol.rules.spelling import plain_name
+from maumau_protocol.text import name_key
+from maumau_protocol.views import Settings
+
+from ..context import Context
+from ..people import Person
+from ..refusal import Refusal
+from ..saved_format import Match
+from . import match, rounds
+from .seating import Seat
+from .table import REMOVED_REMEMBERED, Table
+
+MAX_BOT_DELAY = 10
+PATIENCE_SECONDS = 60  # Then the others need wait no longer for a deal, or for a pause to end.
+SHORTEST_TURN_MID_ROUND = 10
+
+
+def check_not_in_tournament(table: Table) -> None:
+    if table.state.stage:
+        raise Refusal("tournament_table")
+
+
+def _own_seat(table: Table, person: Person) -> Seat:
+    check_not_in_tournament(table)
+    if (seat := table.seating.by_person.get(person)) is None:
+        raise Refusal("not_seated")
+    return seat
+
+
+def check_host(table: Table, person: Person) -> None:
+    if _own_seat(table, person) is not table.host:
+        raise Refusal("not_host")
+
+
+def start(table: Table, person: Person, now: float) -> None:
+    """Anyone seated may, once the table host has let the table wait for a minute."""
+    host = table.host if table.host is not _own_seat(table, person) else None
+    _check_between_rounds(table)
+    if table.paused:
+        raise Refusal("paused")
+    if host and now < max(host.active_at, table.idle_since) + PATIENCE_SECONDS:
+        raise Refusal("not_host")
+    table.start_round()
+    if host:
+        table.stand_in_for(host)
+
+
+def set_bot(table: Table, name: str, level: str) -> None:
+    check_level(level)
+    seat = table.seating.named(name)
+    if not seat.bot:
+        raise Refusal("no_such_player")
+    table.change_seat(seat, bot=level)
+
+
+def remove(table: Table, host: Person, name: str) -> Person | None:
+    """Returns whom to tell."""
+    seat = table.seating.named(name)
+    if (person := seat.person) is host:
+        raise Refusal("not_yourself")
+    if seat.saved.removed:
+        raise Refusal("no_such_player")
+    if person:
+        table.change(barred=(*table.state.barred, person.player)[-REMOVED_REMEMBERED:])
+    table.remove(seat)
+    return person
+
+
+def configure(table: Table, host: Person, settings: Settings) -> None:
+    _check_between_rounds(table)
+    check_settings(settings)
+    _set(table, host, settings)
+
+
+def adjust(table: Table, host: Person, change: Adjust) -> None:
+    """Changes only what is given."""
+    old, alone = table.state.settings, len(table.seating.by_person) == 1
+    given = {name: value for name, value in vars(change).items() if hasattr(old, name)}
+    if change.preset is not None:
+        given["rules"] = rules_named(change.preset)
+    settings = replace(old, **given)
+    if replace(settings, turn_seconds=old.turn_seconds) != old:
+        _check_between_rounds(table)
+    check_settings(settings)
+    # Or a table host could run out the clock of whoever is on turn.
+    hasty = settings != old and 0 < settings.turn_seconds < SHORTEST_TURN_MID_ROUND
+    if hasty and not alone:
+        _check_between_rounds(table)
+    if change.bot_delay is not None:
+        if not alone:
+            raise Refusal("not_alone")
+        if change.bot_delay > MAX_BOT_DELAY:
+            raise Refusal("bad_settings")
+        table.change(bot_delay=change.bot_delay)
+    if settings != old:
+        _set(table, host, settings)
+
+
+def _set(table: Table, host: Person, settings: Settings) -> None:
+    """New terms begin a new match. The table host thereby concedes the one that was running."""
+    state, old = table.state, table.state.settings
+    if match.terms(settings) != match.terms(old):
+        if match.is_live(state.match, old) and set(rounds.contenders(state)) - {host.name}:
+            table.end_match(conceded_by=host.name)
+        table.change(match=Match(), result=None, dealt=())
+        table.clear_removed()
+    if table.running:
+        table.running.turn_clock.restart()
+    table.change(Configured(host.name), settings=settings)
+
+
+def manage(table: Table, person: Person, request: ManageTable, context: Context) -> None:
+    do, own = request.do, _own_seat(table, person)
+    waited = table.state.paused_by and context.clock.now >= table.paused_at + PATIENCE_SECONDS
+    anyone_may = (do == "resume" and waited) or (do == "no_learning" and request.name == own.name)
+    if not anyone_may:
+        check_host(table, person)
+    event = Managed(do, person.name)
+    match do:
+        case "pause" | "resume":
+            _pause(table, event, overruled=own is not table.host)
+        case "call_off":
+            table.call_off(person.name)
+        case "shuffle":
+            _check_between_rounds(table)
+            context.options.chance.deals.shuffle(table.seating.seats)
+            # Without a chosen host, the role would go by the new order.
+            table.change(event, chosen_host=person.name, next_dealer=None)
+        case "lock" | "unlock":
+            table.change(event, locked=do == "lock")
+        case "pass_host":
+            if not (seat := table.seating.named(request.name)).present:
+                raise Refusal("no_such_player")
+            if seat is own:
+                raise Refusal("not_yourself")
+            table.change(replace(event, other=seat.name), chosen_host=seat.name)
+        case "learning" | "no_learning":
+            if not (seat := table.seating.named(request.name)).person:
+                raise Refusal("no_such_player")
+            table.change_seat(seat, replace(event, other=seat.name), learning=do == "learning")
+        case "let_in":
+            _let_in(table, event, request.name)
+        case _:
+            raise Refusal("no_such_action")
+
+
+def _pause(table: Table, event: Managed, overruled: bool) -> None:
+    pausing = event.do == "pause"
+    if not table.running:
+        raise Refusal("round_over")
+    if pausing == (table.state.paused_by is not None):
+        raise Refusal("paused" if table.paused else "not_paused")
+    if pausing and table.state.pause_used:
+        raise Refusal("pause_used")
+    table.change(event, paused_by=event.name if pausing else None, pause_used=overruled)
+    table.renumber()
+
+
+def _let_in(table: Table, event: Managed, name: str) -> None:
+    state = table.state
+    if not (
+        found := [player for player in state.barred if name_key(player.name) == name_key(name)]
+    ):
+        raise Refusal("no_such_player")
+    table.change(
+        replace(event, other=found[0].name),
+        barred=tuple(player for player in state.barred if player not in found),
+        removed=tuple(token for token in state.removed if token != found[0].token_hash),
+    )
+
+
+def rules_named(preset: str) -> Rules:
+    if (name := plain_name(preset)) not in PRESETS:
+        raise Refusal("no_such_preset")
+    return PRESETS[name]
+
+
+def check_settings(settings: Settings) -> None:
+    try:
+        settings.rules.check()
+    except RulesError:
+        raise Refusal("bad_settings") from None
+    if settings.turn_seconds > MAX_TURN_SECONDS:
+        raise Refusal("bad_settings")
+
+
+def check_level(level: str) -> None:
+    if level not in BOT_LEVELS:
+        raise Refusal("no_such_level")
+
+
+def _check_between_rounds(table: Table) -> None:
+    if table.running:
+        raise Refusal("round_running")

@@ -1,0 +1,128 @@
+"""The two formats of a tournament: who sits with whom, who goes on, and who is champion."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from maumau_protocol.views import LeagueStanding
+
+from ..saved_format import SavedStanding, SavedTournament
+from .seating import by_standing, going_through, split
+
+MAX_STAGES = 10
+
+
+class Knockout:
+    """The best of each table go on, until one table is left."""
+
+    def takes_entries(self, state: SavedTournament) -> bool:
+        return state.state == "open"
+
+    def fewest_players(self, state: SavedTournament) -> int:
+        return 2
+
+    def seat(
+        self, state: SavedTournament, names: Sequence[str], lots: random.Random
+    ) -> list[list[str]]:
+        return split(lots.sample(names, len(names)), state.table_size)
+
+    def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:
+        return going_through(groups, state.table_size)
+
+    def table_name(self, stage: int, number: int, tables: int) -> str:
+        if tables > 1:
+            return f"Heat {stage}.{number}"
+        return "Final" if number == 1 else f"Final {number}"
+
+    def going_on(self, state: SavedTournament) -> list[str]:
+        """After a stage. With fewer than `fewest_players`, the tournament is over."""
+        stage = state.stages[-1]
+        best = {
+            standing.name for heat in stage.heats for standing in heat.standings[: stage.through]
+        }
+        return [person.name for person in state.remaining if person.name in best]
+
+    def champion(self, state: SavedTournament) -> str | None:
+        return next(iter(self.going_on(state)), None)
+
+
+def standings(state: SavedTournament) -> list[LeagueStanding]:
+    """A league's, best first, from the heats that have ended."""
+    playing = {person.name for person in state.remaining}
+    lines: dict[str, list[SavedStanding]] = {name: [] for name in state.entrants}
+    for heat in (heat for stage in state.stages for heat in stage.heats if heat.done):
+        for line in heat.standings:
+            if not line.bot:
+                lines[line.name].append(line)
+    rows = [
+        LeagueStanding(
+            name,
+            score=sum([line.score for line in own]),
+            wins=sum([line.wins for line in own]),
+            points=sum([line.points for line in own]),
+            stages=len(own),
+            withdrawn=name not in playing and state.state == "running",
+        )
+        for name, own in lines.items()
+    ]
+    ranked = sorted(rows, key=lambda row: (-row.score, -row.wins, row.points))
+    if state.champion:  # Whoever is ahead of the champion must have withdrawn.
+        ahead = [row.name for row in ranked].index(state.champion)
+        ranked[:ahead] = [replace(row, withdrawn=True) for row in ranked[:ahead]]
+    return ranked
+
+
+def _had_bye(state: SavedTournament, names: Sequence[str]) -> list[str]:
+    """Who has met more than their share of bots."""
+    byes: Counter[str] = Counter()
+    for stage in state.stages:
+        bots = [sum(line.bot for line in heat.standings) for heat in stage.heats]
+        for heat, number in zip(stage.heats, bots, strict=True):
+            byes.update(line.name for line in heat.standings if number > min(bots))
+    fewest = min(byes[name] for name in names)
+    return [name for name in names if byes[name] > fewest]
+
+
+class League:
+    """Everyone plays every stage, and places add up to a score."""
+
+    def takes_entries(self, state: SavedTournament) -> bool:
+        return len(state.stages) < state.stage_count
+
+    def fewest_players(self, state: SavedTournament) -> int:
+        return 1 if state.bots else 2
+
+    def seat(
+        self, state: SavedTournament, names: Sequence[str], lots: random.Random
+    ) -> list[list[str]]:
+        if state.bots:  # They fill up, so someone may be the only person at a table.
+            tables = math.ceil(len(names) / state.table_size)
+            sizes = [len(names[first::tables]) for first in range(tables)]
+        else:
+            sizes = list(map(len, split(names, state.table_size)))
+        ranked = [row.name for row in standings(state) if row.name in names]
+        met = [
+            [line.name for line in heat.standings if not line.bot]
+            for stage in state.stages
+            for heat in stage.heats
+        ]
+        order = ranked if state.stages else lots.sample(names, len(names))
+        groups = by_standing(order, sizes, met, lots, _had_bye(state, names))
+        return [lots.sample(group, len(group)) for group in groups]
+
+    def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:
+        """Everyone goes on."""
+        return max(state.table_size if state.bots else 0, *map(len, groups))
+
+    def table_name(self, stage: int, number: int, tables: int) -> str:
+        return f"League {stage}.{number}"
+
+    def going_on(self, state: SavedTournament) -> list[str]:
+        return [person.name for person in state.remaining] if self.takes_entries(state) else []
+
+    def champion(self, state: SavedTournament) -> str | None:
+        return next(
+            (row.name for row in standings(state) if row.stages and not row.withdrawn), None
+        )
