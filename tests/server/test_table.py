@@ -290,8 +290,8 @@ def test_a_fault_in_the_history_stops_no_table():
     party, ann, _ = seated()
     party.deal("7S 8S", "7C 8C")
     party.may_crash = True
-    party.store.db.executescript("DROP TABLE rounds; DROP TABLE scores")
     wall = party.guest("Wall", None)
+    party.store.db.executescript("DROP TABLE rounds; DROP TABLE scores")
     wall.send(requests.WatchWall())
     for request in (requests.AskScores(), requests.AskRounds(), requests.AskReplay(1)):
         assert ann.ask(request) == "server_error"
