@@ -104,11 +104,11 @@ def test_a_damaged_or_newer_database_is_left_untouched(folder, command, spoil, s
     ("spoil", "has_a_record"),
     [
         (
-            "UPDATE tables SET state = x'c1' WHERE id IN (SELECT table_id FROM journal WHERE round)",
+            "UPDATE tables SET state = x'c1' WHERE instr(state, CAST('Main' AS BLOB))",
             False,
         ),
         (
-            "UPDATE tables SET state = 7 WHERE id IN (SELECT table_id FROM journal WHERE round)",
+            "UPDATE tables SET state = 7 WHERE instr(state, CAST('Main' AS BLOB))",
             False,
         ),
         (
