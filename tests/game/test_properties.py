@@ -171,20 +171,19 @@ def test_a_shared_note_is_the_one_that_a_trial_gives(seed):
 
 
 @every_seed
-def test_hiding_misfits_changes_no_record_and_a_saved_round_resumes(seed):
-    *_, plain = steps(seed)
-    record = record_of(plain, [f"P{n}" for n in range(SIZES[seed])])
-    hiding, resumed, saved = record.deal(), record.deal(), []
-    hiding.hides_misfits = resumed.hides_misfits = True
-    for action in record.actions:
-        saved.append(action)
-        hiding.apply(action)
-        if hiding.must_pass():
-            assert hiding.legal() == Legal(can_pass=True) and not hiding.is_endless()
-            saved += [Action(hiding.turn, "pass")] if seed % 2 else []
-            hiding.apply(Action(hiding.turn, "pass"))
-    for action in saved:
-        resumed.resume(action)
-    for round in hiding, resumed:
-        assert record_of(round, record.players) == record
-        assert (round.hands, round.places) == (plain.hands, plain.places)
+def test_a_round_that_hid_its_misfits_replays_without_the_forced_passes(seed):
+    """Also where others call, miss or leave between a draw and its pass."""
+    rng = random.Random(seed)
+    round = deal(rng, SIZES[seed], random_game(rng, SIZES[seed]))
+    round.hides_misfits = True
+    while round.winner is None:
+        action = random_action(round, rng)
+        if round.must_pass():
+            assert round.legal() == Legal(can_pass=True)
+            if rng.random() < 0.1:
+                action = Action(rng.choice([round.turn, round.after(round.turn)]), "leave")
+        round.apply(action)
+    again = record_of(round, [f"P{n}" for n in range(SIZES[seed])]).deal()
+    for action in round.actions:
+        again.apply(action)
+    assert (again.hands, again.places, again.actions) == (round.hands, round.places, round.actions)

@@ -305,13 +305,6 @@ class Round:
         self._end_if_pile_is_used_up()
         return self.history[known:]
 
-    def resume(self, action: Action) -> list[events.GameEvent]:
-        """Apply a table's saved action, whether or not the forced pass before it was saved too."""
-        if action.do in TURN_ACTIONS and self.must_pass() and action != Action(self.turn, "pass"):
-            self._end_turn()
-            self.fitting = self._what_fits()
-        return self.apply(action)
-
     def _play(self, play: Action) -> None:
         seat, cards, ruleset = self.turn, play.cards, self.ruleset
         hand, effect = self.hands[seat], self.effects[cards[-1]]
