@@ -28,7 +28,7 @@ def picture():
         dev.play("7D")
         cleo.send(requests.React("haha"))
         party.wait(2)
-        return svg(ann.ui.draw(*ann.size).rows())
+        return svg(ann.frame().rows())
 
 
 if __name__ == "__main__":

@@ -115,8 +115,8 @@ class Autoplay:
                 wish = max(SUITS, key=[suit_of(held) for held in hand.cards].count)
                 session.play(card, wish if card in legal.need_wish else None, call=True)
             elif legal.can_draw:
-                session.draw()
+                session.move(requests.Draw)
             else:
-                session.pass_()
+                session.move(requests.Pass)
         elif model.is_host and not model.round and len(table.seats) >= options.start_at:
             link.send(requests.Start())

@@ -153,7 +153,7 @@ async def _connect_and_play(
         await connector.run(Autoplay(words))
     elif plain:
         from .line_mode.console import console
-        from .line_mode.mode import LineMode
+        from .line_mode.frontend import LineMode
 
         await connector.run(LineMode(console(), profile, words))
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():

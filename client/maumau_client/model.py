@@ -98,6 +98,10 @@ class Model:
         return self.legal if self.online and not paused else None
 
     @property
+    def may_pass(self) -> bool:
+        return self.legal is not None and self.legal.can_pass
+
+    @property
     def rules(self) -> Rules:
         return self.table.settings.rules if self.table else CLASSIC
 
@@ -134,11 +138,8 @@ class Model:
         stage_to_come = len(tournament.stages) < tournament.stage_count
         return tournament.state == "open" or (tournament.state == "running" and stage_to_come)
 
-    def server_has(self, feature: str) -> bool:
-        return True
-
     def note_on(self, card: Card) -> CardNote | None:
-        """What the server says of a card in the hand: only on turn, and not if it is old."""
+        """What the server says of a card in the hand, on the player's turn."""
         if not (hand := self.hand) or card not in hand.cards:
             return None
         refused = CardNote(card, hand.why_not) if hand.why_not else None

@@ -8,8 +8,6 @@ from typing import Any, Protocol
 
 from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.cards import Card, Suit
-from maumau_protocol.rules import Rules
-from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings, TableView
 
 from .host_or_standby import Hosting
@@ -18,6 +16,13 @@ from .saved_games import Games
 from .start_options import StartOptions
 
 _MID_TURN = ("again", "drawn")
+_PRESENCE_SECONDS = 10
+_ANSWERS: dict[type, type] = {
+    requests.AskScores: replies.Scores,
+    requests.AskRounds: replies.Rounds,
+    requests.AskReplay: replies.Replay,
+    requests.AskMoveCode: replies.MoveCode,
+}
 
 
 class Sender(Protocol):
@@ -52,12 +57,13 @@ class Session:
         self.last_card: Card | None = None  # The one that a refusal would be about.
         self.turn_came = False  # With the last message.
         self.server_is_new = False  # As of the last welcome.
+        self.unapplied: dict[str, Any] = {}  # Edits of the settings that the table has not taken.
         self._server_id: str | None = None
         self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.
         self._games = games
-        self._adjusting: dict[str, Any] = {}  # Asked for, and not yet seen at the table.
-        self._brought: Settings | None = None  # For a table that an old server is opening.
+        self._questions: dict[type, requests.Request] = {}  # By the type of their answers.
+        self._present_at = clock()
 
     def take(self, message: replies.Reply | Offline) -> list[Entry]:
         model = self.model
@@ -79,8 +85,27 @@ class Session:
             self.hosting.received(message)
         if isinstance(message, replies.Update) and message.table:
             self._follow_settings(message.table)
+        elif isinstance(message, replies.Lobby):
+            self.unapplied = {}
+        self._follow_questions(message)
         self._follow_options(message)
         return entries
+
+    def ask(self, question: requests.Request) -> None:
+        """Send a request that changes nothing, and again after each break until it is answered."""
+        self._questions[_ANSWERS[type(question)]] = question
+        self.link.send(question)
+
+    def awaits(self, answer: type[replies.Reply]) -> bool:
+        return answer in self._questions
+
+    def _follow_questions(self, message: replies.Reply | Offline) -> None:
+        for answer, question in list(self._questions.items()):
+            refused = isinstance(message, replies.Refused) and message.request == question.tag
+            if refused or isinstance(message, answer):
+                del self._questions[answer]
+            elif isinstance(message, replies.Welcome):
+                self.link.send(question)
 
     def _follow_options(self, message: replies.Reply | Offline) -> None:
         options, model = self.options, self.model
@@ -118,11 +143,6 @@ class Session:
     # The server
 
     @property
-    def fingerprint(self) -> str | None:
-        """None if the link is not encrypted."""
-        return self.link.fingerprint
-
-    @property
     def address_for_friends(self) -> Address:
         with suppress(ValueError, IndexError):
             return Address.parse(self.model.welcome.addresses[0])
@@ -132,44 +152,26 @@ class Session:
     def runs_server(self) -> bool:
         return self.hosting.role == "host" if self.hosting else self.options.own_server
 
-    @property
-    def standby_to_hand_over_to(self) -> str | None:
-        return self.model.standby if self.runs_server else None
-
     # Rules
 
-    def can_play(self, rules: Rules) -> bool:
-        """A released server would drop the rules that it does not know, without a word."""
-        return self.model.server_has("card_table") or rules.is_released()
-
-    def adjustment(self, **changes: Any) -> requests.Request:
+    def adjustment(self, **changes: Any) -> requests.Adjust:
         """The request that changes these of the table's settings and no others."""
-        self._adjusting = changes
-        table = self.model.table
-        if table is None or self.model.server_has("card_table"):
-            return requests.Adjust(**changes)
-        return requests.Configure(replace(table.settings, **changes))
+        self.unapplied = changes
+        return requests.Adjust(**changes)
 
     def opening(self, name: str) -> requests.Join:
         """The request to sit at this table. If it is new, it gets the player's last rules."""
-        last, lobby = self._games.last() if self._games else None, self.model.lobby
-        if self.model.server_has("card_table"):
-            return requests.Join(name, create=True, settings=last)
-        if last and self.can_play(last.rules) and lobby:
-            taken = name_key(name) in (name_key(table.name) for table in lobby.tables)
-            self._brought = None if taken else last
-        return requests.Join(name, create=True)
+        last = self._games.last() if self._games else None
+        return requests.Join(name, create=True, settings=last)
 
     def _follow_settings(self, table: TableView) -> None:
-        brought, self._brought = self._brought, None
-        if brought and self.model.is_host:
-            self.link.send(requests.Configure(brought))
-        wanted, settings = self._adjusting, table.settings
-        if self._games and wanted and replace(settings, **wanted) == settings:
-            self._adjusting = {}
+        wanted, settings = self.unapplied, table.settings
+        if wanted and replace(settings, **wanted) == settings:
+            self.unapplied = {}
             if self.options.solo:  # A solo game's lack of a time limit would not suit company.
                 settings = replace(settings, turn_seconds=Settings().turn_seconds)
-            self._games.remember_last(settings)
+            if self._games:
+                self._games.remember_last(settings)
 
     def tournament_plan(self) -> requests.OpenTournament:
         """With this table's rules, or in the lobby with those of the server's own, listed first."""
@@ -182,55 +184,31 @@ class Session:
 
     def play(self, card: Card, wish: Suit | None = None, call: bool = False) -> None:
         self.last_card = card
-        self._send_move(lambda decision: requests.Play(decision, card, wish, call or self.armed))
+        self.move(lambda decision: requests.Play(decision, card, wish, call or self.armed))
 
-    def draw(self) -> None:
-        self._send_move(requests.Draw)
-
-    def pass_(self) -> None:
-        self._send_move(requests.Pass)
-
-    def _send_move(self, move: Callable[[int], requests.Move]) -> None:
+    def move(self, make: Callable[[int], requests.Move]) -> None:
         if self.link.move_in_flight is None:  # A key that bounces must not earn a refusal.
-            self.link.send(move(self.model.round.decision if self.model.round else 0))
+            self.link.send(make(self.model.round.decision if self.model.round else 0))
 
     def call(self) -> None:
         """Make the call that is owed, or have it go with this turn's card."""
         model = self.model
         owed = model.hand is not None and model.hand.owes_call
-        calls_exist = model.table is not None and model.table.settings.rules.call != "off"
-        self.armed = model.legal is not None and calls_exist and not owed
+        self.armed = model.legal is not None and not owed
         # With a card on its way, the call follows it.
         if not self.armed or isinstance(self.link.move_in_flight, requests.Play):
             self.link.send(requests.Call())
 
-    def take_over(self) -> bool:
-        """True if a bot was standing in. The key that ends that does nothing else."""
-        seat = self.model.seat
+    def key_pressed(self) -> bool:
+        """Tell the server that a person is here. True if a bot was standing in for them."""
+        seat, now = self.model.seat, self.clock()
         standing_in = seat is not None and seat.stand_in
-        return standing_in and self.link.send(requests.Back())
-
-    def reason_to_ask(self, quitting: bool) -> str | None:
-        """The key of a question to ask before leaving the table or quitting, if any."""
-        model = self.model
-        if quitting and self.runs_server and not self.options.solo:
-            return "confirm.hosting" if self.options.serve else "confirm.hosting_moved"
-        in_heat = model.seat and model.table and model.table.stage and not model.table.winners
-        if model.in_tournament and (quitting or in_heat):
-            return self._withdrawal()
-        if model.hand:
-            return "confirm.solo" if quitting and self.options.solo else "confirm.leave"
-        if quitting and self.hosting and self.hosting.role == "standby":
-            return "confirm.standby"
-        return None
-
-    def reason_to_ask_withdrawing(self) -> str | None:
-        tournament = self.model.tournament
-        return self._withdrawal() if tournament and tournament.state == "running" else None
-
-    def _withdrawal(self) -> str:
-        league = self.model.tournament is not None and self.model.tournament.format == "league"
-        return "confirm.leave_league" if league else "confirm.withdraw"
+        # A host who seems idle loses the right to deal.
+        may_seem_idle = self.model.is_host and not self.model.round
+        if standing_in or (may_seem_idle and now >= self._present_at + _PRESENCE_SECONDS):
+            self._present_at = now
+            return self.link.send(requests.Back()) and standing_in
+        return False
 
     async def say_goodbye(self) -> None:
         """Give up the seat. Whoever hosts keeps it, because the game resumes with them."""

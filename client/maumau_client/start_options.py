@@ -43,7 +43,7 @@ class StartOptions:
 
     @property
     def brings_rules(self) -> bool:
-        """Then the table is joined from the lobby, once it is known what the server can play."""
+        """Then the table is joined from the lobby, as a card table may not fit into a hello."""
         elsewhere = self.own_server or self.watch or self.tournament or self.wall
         return bool(self.settings and self.table) and not elsewhere
 

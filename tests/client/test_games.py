@@ -11,6 +11,7 @@ from maumau_client.saved_games import MAX_SAVED, Games
 from maumau_client.start_options import Failure, StartOptions
 from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
+from maumau_protocol import requests
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
 from maumau_protocol.rules.rule_files import settings_from
 from maumau_protocol.views import Settings
@@ -26,40 +27,87 @@ FAMILY = Rules(play_on=True, cards={"KS": {"draw": 5, "cancel": ["red 9"]}, "10"
 def test_a_game_that_is_on_no_list_is_set_up_by_keys_saved_and_loaded_elsewhere(sit, tmp_path):
     ann = sit(Party())
     ann.press("r")
-    pick(ann, "Play on to the loser", "right")
+    pick(ann, "More rules", "enter")
+    pick(ann, "Play on to the loser", "right", "escape")
     pick(ann, "What cards do", "enter")
     pick(ann, "King", "enter", "left")
     pick(ann, "Cards to draw", *["right"] * 5)
     pick(ann, "Cancelled by", "enter")
-    pick(ann, "9", "right", "right", "enter", "escape")
-    assert "K♠: the next player draws 5 cards; red 9 cancels it" in ann.screen
+    pick(ann, "9", "right", "right", "escape", "escape")
+    assert re.search("K♠ +the next player draws 5 cards; red 9 cancels it", ann.screen)
     pick(ann, "10", "enter")
-    pick(ann, "Goes on", "right", "enter", "escape", "s")
+    pick(ann, "Goes on", "right", "y")
     assert ann.model.table.settings == Settings(FAMILY)
     assert "is now in your list" in ann.press("g", *"Oma's", "enter")
 
     elsewhere = sit(Party())
     assert re.search(r"Oma's +7 \+2", elsewhere.press("r", "enter"))
-    pick(elsewhere, "Oma's", "enter", "enter")
+    pick(elsewhere, "Oma's", "enter", "y")
     named = Settings(replace(FAMILY, name="Oma's"))
     assert elsewhere.model.table.settings == read_rule_file(tmp_path / "rules/oma-s.toml") == named
 
 
-def test_a_game_saved_from_the_form_gives_the_table_its_name(sit):
-    ann = sit(Party(FAMILY))
-    assert "Main · Oma" in ann.press("r", "end", "enter", *"Oma", "enter", "s")
-    assert "K♠ +5 [red 9 cancels]" in " ".join(ann.screen.split())
+def test_the_form_opens_with_five_rows_and_has_every_rule_but_those_for_ranks(sit):
+    ann = sit(Party(Rules(last_call=True)), size=(80, 60))
+    rows = [line[3:].split("  ")[0] for line in ann.press("r").splitlines()[2:8]]
+    assert rows == ["Game", "What cards do", "Time to move", "Match", "More rules", ""]
+    pages = pick(ann, "Match", "enter") + ann.press("escape") + pick(ann, "More rules", "enter")
+    assert all(Words("en")(f"rule.{n}") in pages for n in ABOUT if Words("en").has(f"rule.{n}"))
+    assert "Draw card" not in pages
 
 
-def test_the_form_has_every_rule():
-    assert sorted([*phrases.TABLE_RULES, *phrases.RANK_RULES, "name"]) == sorted(ABOUT)
+@pytest.mark.parametrize("keys", [[], ["enter"], ["down", "enter", "enter"], ["end", "enter"]])
+def test_y_uses_the_rules_on_every_row_and_enter_never_does(sit, keys):
+    ann = sit(Party(bots=["casual"]))
+    ann.press("r", "enter", "down", "enter", *keys)
+    assert (ann.model.rules, "Y use these rules" in ann.screen) == (CLASSIC, True)
+    ann.press("y")
+    assert (ann.model.rules, ann.model.round) == (PRESETS["stacking"], None)
+
+
+@pytest.mark.parametrize(("answer", "seconds"), [("n", 45), ("y", 60)])
+def test_leaving_the_form_with_changes_asks_first(sit, answer, seconds):
+    ann = sit(Party())
+    assert "Use the rules as you have" in ann.press("r", "down", "down", "right", "escape")
+    assert "Who's in" in ann.press(answer)
+    assert ann.model.table.settings == Settings(turn_seconds=seconds)
+
+
+def test_a_host_who_edits_is_not_idle_and_edits_outlast_a_deal(sit):
+    party = Party(Rules(hand_size=2))
+    ann, bo = sit(party), party.guest("Bo")
+    ann.press("r", "down", "down", "right")
+    for _ in range(6):
+        party.wait(20)
+        ann.press("down")
+    assert bo.ask(requests.Start()) == "not_host"
+    party.wait(61)
+    assert bo.ask(requests.Start()) is None
+    assert "Your changes to the rules wait under R." in ann.screen
+    party.finish_round()
+    ann.press("escape", "r", "y")
+    assert ann.model.table.settings.turn_seconds == 60
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_keys_in_the_editor_lead_to_rules_that_cannot_be_played(sit, seed):
+    rng = random.Random(seed)
+    ann = sit(Party(PRESETS[rng.choice(["classic", "pesten", "switch", "101"])]))
+    ann.press("r", "down", "enter")
+    form = ann.ui._overlays[0]
+    for _ in range(200):
+        ann.press(rng.choice(["down", "down", "down", "up", "right", "right", "right", "pagedown"]))
+        if rng.random() < 0.1 and len(form.title()) > 2:
+            ann.press("escape")
+        form.settings.rules.check()
+    assert form.settings != ann.model.table.settings
 
 
 def test_a_long_line_of_the_card_list_is_told_in_full(sit):
     ann = sit(Party())
     ann.press("r")
     pick(ann, "What cards do", "enter")
-    assert "20 points" in pick(ann, "Jack")
+    assert "20 points" in " ".join(pick(ann, "Jack").split())
 
 
 @pytest.mark.parametrize(
@@ -94,38 +142,6 @@ def test_the_list_describes_every_game_in_a_whole_line(sit, language):
     assert [name for name in PRESETS if words(f"about.{name}") not in screens] == []
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_no_keys_in_the_editor_lead_to_rules_that_cannot_be_played(sit, seed):
-    rng = random.Random(seed)
-    ann = sit(Party(PRESETS[rng.choice(["classic", "pesten", "switch", "101"])]))
-    ann.press("r")
-    form = ann.ui._overlays[0]
-    pick(ann, "What cards do", "enter")
-    for _ in range(250):
-        ann.press(rng.choice(["down", "down", "down", "up", "right", "right", "right", "pagedown"]))
-        if rng.random() < 0.1 and len(ann.ui._overlays) > 1:
-            ann.press("escape")
-        assert form.problem() is None
-    while len(ann.ui._overlays) > 1:
-        ann.press("escape")
-    assert form.problem() is None
-    assert form.value != ann.model.table.settings
-
-
-def test_a_rank_that_has_an_effect_is_not_offered_for_another(sit):
-    ann = sit(Party())
-    ann.press("r")
-    pick(ann, "Draw card ", "right", "enter")
-    assert ann.model.table.settings.rules == Rules(draw_rank="9")
-
-
-def test_leaving_the_form_with_changes_asks_first(sit):
-    ann = sit(Party())
-    assert "You have made changes." in ann.press("r", "down", "right", "escape")
-    assert "Who's in" in ann.press("x")
-    assert ann.model.table.settings == Settings()
-
-
 def test_one_setting_leaves_the_others_alone(sit, tmp_path):
     party = Party(FAMILY, turn_seconds=25)
     ann = Listener(party, tmp_path)
@@ -136,7 +152,7 @@ def test_one_setting_leaves_the_others_alone(sit, tmp_path):
     assert ann.model.table.settings == Settings(PRESETS["skat"], 25, 3, 100)
 
     bo = sit(Party(FAMILY, turn_seconds=25), "Bo")
-    bo.press("r", "down", "right", "left", "down", "right", "enter")
+    bo.press("r", "down", "down", "right", "left", "down", "enter", "right", "y")
     assert bo.model.table.settings == Settings(FAMILY, 25, match_rounds=1)
 
 

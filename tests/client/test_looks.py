@@ -7,6 +7,7 @@ import pytest
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from maumau_client.fullscreen.drawing.celebration import CHAMPION_SECONDS
+from maumau_client.fullscreen.style import looks
 from maumau_client.tui.canvas import Canvas
 from maumau_client.tui.large_print import large_print
 from maumau_client.tui.painter import Painter
@@ -92,22 +93,22 @@ def test_a_card_flies_briefly_and_holds_up_no_key(four):
     frames = set()
     for _ in range(6):
         frames.add(table_only(ann))
-        assert ann.ui.next_redraw < 0.1
+        assert ann.frame().wishes.redraw_in < 0.1
         party.wait(0.039)
     assert len(frames) >= 4
     assert "K♦:" in ann.press("right")
     party.wait(0.1)
     ann.lines()
-    assert ann.ui.next_redraw > 0.1
+    assert ann.frame().wishes.redraw_in > 0.1
 
 
 def test_motion_can_be_switched_off(four):
     party, ann, *_ = four()
-    ann.press("o", "end", "right", "enter", "d")
+    ann.press("o", "end", "right", "escape", "d")
     assert not ann.ui.profile.preferences.motion
     party.wait(0.1)
     still = table_only(ann)
-    assert ann.ui.next_redraw > 0.5
+    assert ann.frame().wishes.redraw_in > 0.5
     party.wait(1)
     assert table_only(ann) == still
 
@@ -168,7 +169,7 @@ def test_the_score_sheet_has_each_round_also_for_who_comes_later(sit):
     for theirs in ("7C JS", "8C 9C"):
         party.deal("AH 10H", theirs)
         ann.press("2", "1")
-    shown = " ".join(sit(party, "Cleo").press("c").replace("─", "").split())
+    shown = " ".join(sit(party, "Cleo").press("i").replace("─", "").split())
     assert "Round Ann Bo Cleo 1 ✓ 27 - 2 ✓ 17 - Total 0 44 0 Wins 2 0 0" in shown
 
 
@@ -178,7 +179,7 @@ def test_the_score_sheet_keeps_the_rounds_of_a_winner_who_has_left(sit):
     party.deal("AH 10H", "7C JS")
     ann.press("2", "1")
     ann.send(requests.Leave())
-    shown = " ".join(bo.press("c").replace("─", "").split())
+    shown = " ".join(bo.press("i").replace("─", "").split())
     assert "Round Bo Ann 1 27 ✓ Total 27 - Wins 0 -" in shown
 
 
@@ -196,7 +197,7 @@ def test_the_log_scrolls_back_and_stays_put(four):
     assert "Bo: later" in ann.press(*["pagedown"] * 9)
 
 
-@pytest.mark.parametrize("read", [["pageup"] * 9 + ["pagedown"] * 9, ["t", "escape"], ["escape"]])
+@pytest.mark.parametrize("read", [["pageup"] * 9 + ["pagedown"] * 9, ["escape"]])
 def test_moves_do_not_bury_an_unread_message(four, read):
     _, ann, bo, *_ = four()
     bo.send(requests.Say("pizza?"))
@@ -205,6 +206,15 @@ def test_moves_do_not_bury_an_unread_message(four, read):
     assert "Bo: pizza?" in ann.press("d")
     assert "1 unread" in ann.screen
     assert "pizza" not in ann.press(*read)
+
+
+def test_a_message_that_was_on_screen_is_not_unread(four):
+    _, ann, bo, *_ = four()
+    bo.send(requests.Say("pizza?"))
+    assert "Bo: pizza?" in ann.screen
+    for _ in range(30):
+        ann.ui.receive(events.Reacted("Dev", "nice"))
+    assert "unread" not in ann.screen
 
 
 def test_in_the_smallest_window_the_log_takes_all_of_it(four):
@@ -219,11 +229,11 @@ def test_a_replay_plays_by_itself_to_its_end(sit):
     party = Party(Rules(hand_size=2))
     ann, _ = sit(party), party.guest("Bo")
     party.deal("AH 10H", "7C JS")
-    assert "Step 1 of 2" in ann.press("2", "1", "v", "p")
+    assert "Step 1 of 2" in ann.press("2", "1", "v", " ")
     party.wait(1)
     assert "Step 2 of 2" in ann.screen
     party.wait(1)
-    assert "P play by itself" in ann.screen
+    assert "Space play by itself" in ann.screen
 
 
 def test_a_large_replay_lays_the_hands_open_on_the_table(sit):
@@ -298,7 +308,7 @@ def test_sixteen_colours_keep_things_apart(style):
         output = Vt100_Output(sink := io.StringIO(), lambda: None, "linux")
         canvas = Canvas(1, 1)
         canvas.put(0, 0, "x", style)
-        Painter(output).paint(canvas, ascii=False, four_colours=False)
+        Painter(output).paint(canvas, looks(False, False))
         return re.findall(r"\x1b\[0;(\d+);(\d+)", sink.getvalue())[-1]
 
     ink, paper = shown(style)

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from maumau_client.line_mode.commands import Commands
-from maumau_client.line_mode.narrator import Narrator
 from maumau_client.profile import Profile
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
@@ -17,7 +16,7 @@ from tests.support.mutations import example, spoil
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_game
 
-KEYS = [*"dmchtpsfuolqbxrvjnweykagz?12390+ ", *["enter", "escape"] * 6, "tab", "c-c", "backspace"]
+KEYS = [*"dmchtpsfuolqbxrvjnweykagzi?12390+ ", *["enter", "escape"] * 6, "tab", "c-c", "backspace"]
 KEYS += ["left", "right", "up", "down", "home", "end", "pagedown", "pageup", "tab"] * 2
 SIZES = [(80, 24), (120, 40), (200, 60), (58, 20), (40, 12), (24, 6), (25, 9), (90, 7), (3, 2)]
 WORDS = "7h jc h mau draw pass look players rules set preset swiss call 3 join bot hard yes say"
@@ -105,10 +104,11 @@ def test_line_mode_survives_it_too(seed, tmp_path):
         Session(guest.link, StartOptions()),
         Words(rng.choice(["en", "de"]), spoken=True),
     )
-    narrator = Narrator(session, Profile(tmp_path), words)
-    commands = Commands(session, narrator, Profile(tmp_path), words)
+    said = []
+    commands = Commands(session, Profile(tmp_path), words, said.extend)
     for _ in range(1000):
-        message = nonsense(rng, heard)
-        said = list(narrator.narrate(message, session.take(message)))
-        said += commands.run(" ".join(rng.sample(WORDS.split(), rng.choice([1, 1, 2, 3]))))
+        said.clear()
+        commands.give_up_seat = None
+        commands.receive(nonsense(rng, heard))
+        commands.run(" ".join(rng.sample(WORDS.split(), rng.choice([1, 1, 2, 3]))))
         assert all(line.isprintable() for line in said)

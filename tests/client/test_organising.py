@@ -26,10 +26,10 @@ def room(sit):
 
 def test_announcing_pausing_and_a_new_party(room):
     _, ann, bo = room
-    ann.press("a", *"Pizza!", "enter", "p", *"eating", "enter")
+    ann.press("1", *"Pizza!", "enter", "2", *"eating", "enter")
     assert bo.last(replies.Announcement) == replies.Announcement("Pizza!", "Ann")
     assert ann.screen.count("eating") == 1
-    ann.press("p", "n", *"Winter", "enter")
+    ann.press("2", "5", *"Winter", "enter")
     assert (bo.model.party.paused, bo.model.party.title) == (False, "Winter")
 
 
@@ -83,8 +83,8 @@ def test_the_organiser_may_let_running_rounds_finish_before_a_tournament(room):
     for guest in (ann, bo):
         guest.send(requests.EnterTournament())
     party.wait(1)
-    assert "Still in a round: Ann, Bo." in ann.press("u", "enter")
-    ann.press("w")
+    assert "Still in a round: Ann, Bo." in ann.press("3", "enter")
+    ann.press("1")
     party.wait(1)
     assert ann.model.tournament.waiting
 
@@ -95,8 +95,7 @@ def test_a_move_code_from_the_organiser_and_ones_own(room, sit):
     code = re.search(r"Bo is (\d{6})", pick(ann, "Get a code", "enter"))[1]
     assert party.guest("Bo", token="a-new-laptop-token", move_code=code).model.seat
     cleo = sit(party, "Cleo")
-    cleo.press("tab")
-    code = re.search(r"Cleo is (\d{6})", pick(cleo, "change computers", "enter"))[1]
+    code = re.search(r"Cleo is (\d{6})", cleo.choose("The party", "change computers"))[1]
     assert party.guest("Cleo", token="another-new-token", move_code=code).model.seat
 
 
@@ -109,31 +108,31 @@ def test_the_hosts_menu(sit):
         pick(ann, text, "enter", *keys)
         return bo.model.table
 
-    assert host("Lock").locked
+    assert host("lock").locked
     ann.press("enter")
-    assert host("Pause").paused_by == "Ann"
-    assert not host("Resume").paused
-    assert host("Time to move", "down", "enter").settings.turn_seconds == 60
-    assert (host("Call off", "y").finished, bo.model.round) == (0, None)
+    assert host("pause").paused_by == "Ann"
+    assert not host("resume").paused
+    assert host("time to move", *["down"] * 6, "enter").settings.turn_seconds == 60
+    assert (host("call off", "y").finished, bo.model.round) == (0, None)
     ann.send(requests.Remove("Bo"))
-    host("Let someone back in", "enter")
+    host("let someone back in", "enter")
     assert ann.model.table.removed == ()
-    host("Unlock")
+    host("unlock")
     bo.send(requests.Join("Main"))
-    assert host("Make someone else", "enter").host == "Bo"
+    assert host("make someone else", "enter").host == "Bo"
 
 
 def test_a_solo_player_sets_the_bots_pace(sit):
     ann = sit(Party(bots=["casual"] * 3), solo=True)
     ann.press("z")
-    pick(ann, "The bots' pace", "enter", "home", "enter")
+    pick(ann, "the bots' pace", "enter", "home", "enter")
     assert ann.model.table.bot_delay == 0
 
 
 def test_the_form_opens_a_league(sit):
     ann = sit(Party())
-    ann.press("u", "n")
-    pick(ann, "Format", "right", "down", "left", "down", "right", "right", "enter")
+    ann.press("u", "enter")
+    pick(ann, "Format", "right", "end", "up", "left", "down", "right", "right", "y")
     league = ann.model.tournament
     assert (league.format, league.stage_count, league.bots) == ("league", 2, "casual")
 
@@ -141,10 +140,10 @@ def test_the_form_opens_a_league(sit):
 def test_hosting_and_organising_in_line_mode(tmp_path):
     party = Party(bots=["casual"])
     ann, bo = Listener(party, tmp_path), Listener(party, tmp_path, "Bo", "de", ip="192.0.2.20")
-    assert "Did you mean pause?" in ann.type("host pauze")
+    assert "Did you mean host pause?" in ann.type("host pauze")
     ann.type("start", "host pause")
     assert bo.model.table.paused_by == "Ann"
-    ann.type("host resume", "host call off", "yes", "remove Bo", "host let-in Bo")
+    ann.type("host resume", "host call off", "yes", "remove Bo", "yes", "host let-in Bo")
     bo.type("tisch Main")
     ann.type("host pass Bo")
     assert bo.model.is_host

@@ -16,6 +16,7 @@ def test_a_solo_game_is_dealt_with_no_key(sit):
 def test_the_host_adds_tunes_and_removes_bots_and_deals(sit):
     ann = sit(Party())
     assert "Friends join with: maumau-client 192.0.2.7" in ann.screen
+    assert "No client yet? It is at http://192.0.2.7:" in ann.screen
     assert "Robo (hard bot)" in ann.press("b", "right")
     ann.press("b", "x", "enter")
     assert ann.model.table.players == ("Ann", "Robo")
@@ -24,7 +25,7 @@ def test_the_host_adds_tunes_and_removes_bots_and_deals(sit):
 def test_the_form_sets_the_table_and_everyone_sees_the_game(sit):
     party = Party()
     ann, bo = sit(party), sit(party, "Bo", language="de")
-    ann.press("r", "enter", "down", "enter", "left", "down", "right", "enter")
+    ann.press("r", "enter", "down", "enter", "down", "down", "left", "down", "enter", "right", "y")
     assert ann.model.table.settings == Settings(PRESETS["stacking"], 30, match_rounds=1)
     assert "stacking (answer a 7 with a 7, and an 8 with an 8); 30 s a turn;" in ann.screen
     assert "auf eine 7 hilft eine 7" in bo.screen
@@ -63,7 +64,7 @@ def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
     party = Party()
     ann, bo = sit(party), sit(party, "Bo")
     bo.press("l")
-    ann.press("u", "n", "down", "left", "left", "enter")
+    ann.press("u", "enter", "down", "down", "left", "left", "y")
     bo.press("e")
     party.wait(1)
     assert "You are in." in bo.screen
@@ -78,7 +79,7 @@ def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
 def test_players_at_a_table_hear_of_a_tournament_which_begins_with_the_rules_at_hand(sit):
     party = Party(PRESETS["swiss"])
     ann, bo = sit(party), sit(party, "Bo")
-    ann.press("u", "n", "enter")
+    ann.press("u", "enter", "y")
     assert "A tournament has opened! Press E" in bo.screen
     assert "E enter tournament" in bo.press("x")
     bo.press("e")
@@ -98,7 +99,7 @@ def test_the_wall_pages_through_50_tables_by_itself(sit):
         assert "█" in wall.screen
         for _ in range(13):
             seen |= set(re.findall(r"┌ Table (\d+)", wall.screen))
-            assert wall.ui.next_redraw <= PAGE_SECONDS
+            assert wall.frame().wishes.redraw_in <= PAGE_SECONDS
             party.wait(PAGE_SECONDS)
         assert len(seen) == 50
 

@@ -88,7 +88,7 @@ def test_a_round_in_sentences(tmp_path):
 def test_hosting_and_the_lobby(tmp_path):
     ann = Listener(Party(), tmp_path)
     assert "answer a 7" in ann.type("set preset stacking")
-    assert "7 +2, 8 skips stacks" in ann.type("set stack-draws no")
+    assert "7 +2, 8 skips stacks" in ann.type("card 7 stack no")
     assert "Did you mean hand_size?" in ann.type("set handsize 6")
     assert "Robo (hard bot)" in ann.type("bot hard", "players")
     assert "Type yes or no." in ann.type("start", "leave")
@@ -107,7 +107,7 @@ def test_hosting_and_the_lobby(tmp_path):
         ("remove Boo", "Bo"),
         ("host pass Boo", "Bo"),
         ("bot hard Rob", "Robo"),
-        ("remove Bo; host let-in Boo", "Bo"),
+        ("remove Bo; yes; host let-in Boo", "Bo"),
         ("leave; watch Mian", "Main"),
     ],
 )
@@ -199,7 +199,9 @@ def test_the_leaderboard_always_has_your_own_line_and_dates_an_earlier_evening(t
     board = tuple(Score(name, False, 1, 0, 5, 0) for name in [*map(str, range(30)), "Ann"])
     earlier, now = PartyInfo(1, "", 86400), PartyInfo(2, "Winter", 10**9)
     scores = replies.Scores(board, (), party=earlier, parties=(now, earlier))
-    said = list(ann.narrator.narrate(scores, []))
+    ann.said.clear()
+    ann.commands.receive(scores)
+    said = ann.said
     assert re.fullmatch("1970-01-0.:", said[0])
     assert said[21].startswith("31. Ann")
 
@@ -239,7 +241,7 @@ def test_a_pipe_gets_a_long_replay_whole_and_a_long_line_as_one(serve, tmp_path)
     party.store.close()
     lines = f"say {'x' * 4092}help\nreplay 1\n"
     said = run(*CLIENT, serve().address, "--plain", "--watch", "--data", tmp_path, input=lines)
-    assert "this list" not in said.stdout
+    assert "all of them" not in said.stdout
     assert "the round!" in said.stdout.split("That line is too long.")[1]
 
 

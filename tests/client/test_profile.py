@@ -3,7 +3,11 @@ import json
 import stat
 import sys
 
+import pytest
+
 from maumau_client.profile import Preferences, Profile
+from tests.support.lines import Listener
+from tests.support.party import Party
 
 
 def test_preferences_are_remembered_across_clients(tmp_path):
@@ -32,22 +36,17 @@ def test_format_1_opens_whole(tmp_path):
     assert Profile(tmp_path).token("5eed", "Ann") == "a" * 32
 
 
-def test_a_bad_value_costs_only_itself_and_unknown_ones_stay(tmp_path):
-    (tmp_path / "client.json").write_text('{"bell": "loud", "name": "Ann", "theme": "oak"}')
-    Profile(tmp_path).remember(language="de")
-    assert Profile(tmp_path).preferences == Preferences("Ann", "de")
-    assert json.loads((tmp_path / "client.json").read_text())["theme"] == "oak"
-
-
-def test_an_unknown_language_or_face_counts_as_none(tmp_path):
-    (tmp_path / "client.json").write_text('{"language": "fr", "faces": "tarot", "name": "Ann"}')
+def test_an_unknown_language_counts_as_none(tmp_path):
+    (tmp_path / "client.json").write_text('{"format": 1, "language": "fr", "name": "Ann"}')
     assert Profile(tmp_path).preferences == Preferences("Ann")
 
 
-def test_an_unreadable_file_is_set_aside(tmp_path):
-    (tmp_path / "client.json").write_text('{"name": "Ann",')
+@pytest.mark.parametrize("text", ['{"name": "Ann",', '{"format": 1, "bell": "x"}', '{"format": 9}'])
+def test_an_unreadable_file_is_set_aside_and_the_player_is_told(tmp_path, text):
+    (tmp_path / "client.json").write_text(text)
+    assert "client.broken" in Listener(Party(), tmp_path).text
     Profile(tmp_path).remember(name="Bo")
-    assert (tmp_path / "client.broken").read_text() == '{"name": "Ann",'
+    assert (tmp_path / "client.broken").read_text() == text
 
 
 def test_play_goes_on_where_nothing_can_be_saved(tmp_path):

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from maumau_client.fullscreen.computers import Decision
-from maumau_client.line_mode.mode import LineMode
+from maumau_client.fullscreen.frontend import Decision
+from maumau_client.line_mode.frontend import LineMode
 from maumau_client.line_mode.typed_cards import CardReader
 from maumau_client.profile import Profile
 from maumau_client.text.words import Words
@@ -40,7 +40,7 @@ def test_ctrl_c_on_another_question_asks_before_it_quits(sit):
     assert ann.exits == [False]
 
 
-@pytest.mark.parametrize("keys", ["a", "un"])
+@pytest.mark.parametrize("keys", [["a"], ["u", "enter"]])
 def test_a_deal_closes_neither_the_organisers_screen_nor_a_tournaments_form(sit, keys):
     party = Party(TWO)
     party.guest("Bo")
@@ -78,7 +78,7 @@ def test_line_mode_asks_before_calling_a_round_off_or_leaving_a_tournament(tmp_p
     assert ann.model.round
     ann.type("tournament open")
     bo.send(requests.EnterTournament())
-    ann.type("tournament start", "tournament withdraw", "no")
+    ann.type("tournament start now", "tournament withdraw", "no")
     assert ann.model.in_tournament
 
 

@@ -142,7 +142,7 @@ def test_the_bell_rings_when_the_turn_comes_unless_switched_off(playing):
     ann.press("d")
     bo.draw()
     assert len(ann.bells) == 2
-    ann.press("o", "right", "enter", "2")
+    ann.press("o", "right", "escape", "2")
     bo.play("9C")
     assert (len(ann.bells), bool(ann.model.legal)) == (2, True)
 
@@ -152,7 +152,7 @@ def test_quitting_mid_round_asks_first(playing):
     assert "Leave in the middle of the round?" in ann.press("q", "enter")
     ann.press("n")
     assert not ann.exits
-    ann.press("q", "k", "q", "y")
+    ann.press("q", "3", "q", "y")
     assert ann.exits == [False, True]
 
 
@@ -163,7 +163,7 @@ def test_whoever_hosts_is_warned_also_between_rounds(sit):
 def test_the_help_has_this_tables_rules(playing):
     _, ann, _ = playing(rules=Rules(stack_draws=True, reverse_rank="10"))
     assert "10: play changes direction." in ann.press("?")
-    assert ann.link.fingerprint in ann.screen
+    assert ann.link.fingerprint in ann.press("end")
 
 
 def test_the_moment_to_catch(playing):

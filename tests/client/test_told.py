@@ -81,7 +81,7 @@ def test_the_wall_uses_the_tables_call_and_ranking(playing, sit):
     assert "1 won" in wall.screen
 
 
-@pytest.mark.parametrize(("call", "keys"), [("off", ""), ("timed", "M"), ("catch", "MC")])
+@pytest.mark.parametrize(("call", "keys"), [("off", ""), ("timed", "M"), ("catch", "M")])
 def test_the_help_lists_only_the_calling_keys_of_this_table(playing, call, keys):
     _, ann, _ = playing(Rules(hand_size=2, call=call), "10H KS", "7H 8C", size=(70, 50))
     assert "".join(re.findall("^ ([MCH])  ", ann.press("?"), re.M)) == keys
@@ -130,7 +130,7 @@ def test_faces_follow_the_table_unless_the_player_has_their_own(playing):
     assert "U⌂: du wünschst" in ann.screen
     assert "● Schellen" in ann.press("1")
     ann.press("escape")
-    ann.ui.profile.remember(faces="french")
+    ann.ui.set_option("faces", "french")
     assert "B♣: du wünschst" in ann.screen
 
 
@@ -159,15 +159,6 @@ def test_each_game_can_be_played_from_the_screen_alone(sit, preset):
     party.wait(1)
     assert "win" in ann.screen and "win" in wall.screen
     assert "Step 0 of" in ann.press("v")
-
-
-def test_a_server_without_notes_still_gets_a_true_prompt(playing):
-    _, ann, _ = playing(Rules(hand_size=3), "7H 9D KC", "7C 8C 9C")
-    update = ann.last(replies.Update)
-    bare = type(update.hand)(update.hand.seat, update.hand.cards, update.hand.legal)
-    ann.ui.receive(replies.Update(update.seq, round=update.round, hand=bare))
-    assert "Your turn: play 9♦ or 7♥, or draw." in ann.screen
-    assert "K♣: cannot be played now" in ann.press("left")
 
 
 def test_nothing_looks_playable_once_the_server_has_stopped(playing):
@@ -205,7 +196,7 @@ def test_a_refusal_ends_the_loading(sit):
     ann.ui.receive(replies.Refused("too_fast", requests.AskScores.tag))
     ann.deaf = False
     assert "Loading…" not in ann.screen
-    assert "No round has been finished" in ann.press("enter")
+    assert "No round has been finished" in ann.press("escape", "s")
 
 
 def test_the_lobby_marks_who_is_offline(playing, sit):
@@ -229,13 +220,13 @@ def test_a_late_joiners_score_is_explained(sit):
     assert "You start with 27 points" in cleo.screen
 
 
-@pytest.mark.parametrize(("answer", "state"), [("w", "open"), ("s", "running")])
+@pytest.mark.parametrize(("answer", "state"), [("1", "open"), ("2", "running")])
 def test_the_starter_may_wait_for_those_mid_round(playing, answer, state):
     party, ann, bo = playing(Rules(hand_size=2), "AH 10H", "7C JS")
     ann.send(requests.OpenTournament())
     bo.send(requests.EnterTournament())
     party.wait(1)
-    assert re.search("(?s)│.*Ann, Bo.*W wait for them +S start now", ann.press("u", "enter"))
+    assert re.search("(?s)│.*Ann, Bo.*1 wait for them +2 start now", ann.press("u", "enter"))
     ann.press(answer)
     party.wait(1)
     assert ann.model.tournament.state == state

@@ -68,7 +68,7 @@ def test_an_organiser_at_the_table_hears_of_an_offer(start, terminal, tmp_path):
     client = [*CLIENT, free_address(), "--name"]
     ann = terminal(*client, "Ann", "--serve", "--data", tmp_path / "ann")
     ann.expect("A organise")
-    start(*client, "Bo", "--plain", "--data", tmp_path / "bo").type("standby")
+    start(*client, "Bo", "--plain", "--data", tmp_path / "bo").type("standby\nyes")
     ann.expect("Offering to be the standby: Bo. Press A")
 
 
@@ -79,7 +79,7 @@ def pair(start, tmp_path):
     ann = start(*client, "Ann", "--serve", "--data", tmp_path / "ann")
     ann.expect("You are an organiser")
     bo = start(*client, "Bo", "--data", tmp_path / "bo")
-    bo.type("standby")
+    bo.type("standby\nyes")
     ann.expect("Offering to be the standby: Bo. Type admin standby")
     ann.type("admin standby Bo")
     bo.expect("This computer is the standby")
@@ -92,7 +92,7 @@ def pair(start, tmp_path):
 def test_a_host_who_quits_hands_over_to_a_guest(pair):
     ann, bo = pair
     ann.type("quit")
-    ann.expect("move the party to Bo's computer")
+    ann.expect("hand over, then quit")
     ann.type("hand-over")
     assert ann.wait() == 0
     assert ann.output.endswith("The party goes on without this computer.\n")

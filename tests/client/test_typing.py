@@ -158,7 +158,7 @@ def test_a_sign_where_a_digit_should_be_sends_no_reaction_unasked(typist):
     ann = typist()
     assert "Nice one!" in ann.type("+")
     assert not ann.bo.saw(events.Reacted)
-    ann.type("+")
+    ann.type("\r")
     assert ann.bo.saw(events.Reacted) == [events.Reacted("Ann", "nice")]
 
 
@@ -176,17 +176,17 @@ def test_an_evening_with_arrows_tab_and_enter_alone(sit):
     party = Party(Rules(hand_size=2))
     ann, bo = sit(party), party.guest("Bo")
     assert "Robo" in ann.choose("add bot")
-    ann.choose("remove")
+    ann.choose("This table", "remove")
     party.deal("10H KS", "7C 8C", pile="8S 8D AD KD")
     ann.choose("Mau-Mau!")
     ann.press("enter")
     assert bo.model.round.called == (0,)
     bo.draw()
     assert "You draw" in ann.choose("draw")
-    ann.choose("react")
+    ann.choose("The party", "react")
     assert "Ann: Ouch!" in ann.press("down", "enter")
-    assert "This evening" in ann.choose("leaderboard")
-    ann.choose("back")
+    assert "This evening" in ann.choose("Results", "leaderboard")
+    ann.press("enter")
     ann.choose("quit")
     ann.press("right", "right", "right", "enter")
     assert ann.exits == [False]

@@ -57,7 +57,8 @@ def test_every_text_that_the_code_names_exists():
 
 def test_every_refusal_rule_and_preset_has_players_words():
     needed = {f"refused.{code}" for code in refusal_codes()}
-    needed |= {f"rule.{name}" for name in CHOICES}
+    in_the_card_table = r".*_rank|stack_.*|.*_on_wish|draw_count"
+    needed |= {f"rule.{name}" for name in CHOICES if not re.fullmatch(in_the_card_table, name)}
     assert (needed | {f"preset.{name}" for name in PRESETS}) - ENGLISH.keys() == set()
 
 

@@ -1,7 +1,6 @@
 """Line mode without a terminal, as a guest at a party."""
 
 from maumau_client.line_mode.commands import Commands
-from maumau_client.line_mode.narrator import Narrator
 from maumau_client.profile import Profile
 from maumau_client.saved_games import Games
 from maumau_client.session import Session
@@ -11,20 +10,17 @@ from tests.support.party import Guest
 
 
 class Listener(Guest):
-    def __init__(self, party, folder, name="Ann", language="en", **guest):
+    def __init__(self, party, folder, name="Ann", language="en", options=None, **guest):
         super().__init__(party, name, **guest)
         words, profile = Words(language, spoken=True), Profile(folder)
-        self.session = Session(self.link, StartOptions(), lambda: party.now, Games(folder, words))
+        self.session = Session(
+            self.link, options or StartOptions(), lambda: party.now, Games(folder, words)
+        )
         self.model, self.said = self.session.model, []
-        self.narrator = Narrator(self.session, profile, words)
-        self.commands = Commands(self.session, self.narrator, profile, words)
-        self.on_message = self._narrate
+        self.commands = Commands(self.session, profile, words, self.said.extend)
+        self.on_message = self.commands.receive
         party.guests.append(self)
         self.connect()
-
-    def _narrate(self, message):
-        self.said += self.narrator.narrate(message, self.session.take(message))
-        self.said += self.commands.received(message)
 
     @property
     def text(self):
@@ -34,6 +30,6 @@ class Listener(Guest):
         """Returns what was said since the first."""
         self.said.clear()
         for line in lines:
-            self.said += self.commands.run(line)
+            self.commands.run(line)
             self.party.flush()
         return self.text

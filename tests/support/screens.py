@@ -7,6 +7,7 @@ from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
 from maumau_client.text.words import Words
 from tests.support.party import Guest
+from tests.support.picking import pick
 
 
 class Seated(Guest):
@@ -23,8 +24,11 @@ class Seated(Guest):
         party.guests.append(self)
         self.connect()
 
+    def frame(self):
+        return self.ui.frame(*self.size)
+
     def lines(self):
-        rows = self.ui.draw(*self.size).rows(self.ui.words.ascii)
+        rows = self.frame().rows(self.ui.words.ascii)
         return ["".join(text for _, text in row) for row in rows]
 
     @property
@@ -45,11 +49,7 @@ class Seated(Guest):
         self.party.flush()
         return self.screen
 
-    def choose(self, label):
-        """An action from the menu, with arrows, Tab and Enter alone."""
-        screen = self.press("tab")
-        for _ in range(40):
-            if f"│ ▶ {label}  " in screen:
-                return self.press("enter")
-            screen = self.press("down")
-        raise AssertionError(f"no {label!r} in the menu:\n{screen}")
+    def choose(self, *labels):
+        """An action from the menu, or from under a heading, with arrows, Tab and Enter alone."""
+        self.press("tab")
+        return [pick(self, label, "enter") for label in labels][-1]

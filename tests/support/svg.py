@@ -52,7 +52,7 @@ _SOLID = {
 
 
 def _colours(style, theme):
-    looks = attributes(style, False)
+    looks = attributes(style)
     ink = theme.get(looks.color or "ink", looks.color)
     paper = theme.get(looks.bgcolor or "paper", looks.bgcolor)
     return (paper, ink, looks.bold) if looks.reverse else (ink, paper, looks.bold)

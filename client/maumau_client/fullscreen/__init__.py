@@ -1,1 +1,1 @@
-"""The full-screen client. Screens draw on a canvas; only `terminal` and `painter` do I/O."""
+"""The full-screen client: one file for each screen."""

@@ -1,71 +1,44 @@
-"""What every screen and dialog has in common, and what it may ask of the rest."""
+"""What every screen has in common, and what it may ask of the controller."""
 
-import math
-from typing import NamedTuple, Protocol
+from abc import abstractmethod
+from collections.abc import Iterable
+from functools import partial
 
-from maumau_protocol import replies, requests
+from maumau_protocol import Offline, replies
+from maumau_protocol.views import TableView
 
+from ..actions import Action, offered, perform
+from ..mode import Mode
 from ..model import Model
-from ..profile import Profile
-from ..session import Session
-from ..text.words import Words
-from ..tui.canvas import Action, Canvas
-from ..tui.text_field import TextField
+from ..text import rules
+from ..tui.layer import Key, Layer
 
 
-class Key(NamedTuple):
-    """Something that the player can do.
-
-    With a `label`, which names the text "key.LABEL", it is in the menu, and if `listed` also at
-    the foot of the screen, as `cap` or else its name. With no `name` it is only in the menu.
-    """
-
-    name: str
-    action: Action
-    label: str = ""
-    cap: str = ""
-    listed: bool = True
-
-    @property
-    def in_menu(self) -> bool:
-        """Every keyboard has arrows and Enter."""
-        return bool(self.label) and self.name not in ("up", "down", "left", "right", "enter")
-
-
-class Ui(Protocol):
+class Ui(Mode):
     """The controller, as the screens see it."""
 
-    profile: Profile
-    words: Words
+    @abstractmethod
+    def open(self, layer: Layer) -> None: ...
 
-    @property
-    def session(self) -> Session: ...
+    @abstractmethod
+    def close(self, layer: Layer) -> None: ...
 
-    def open(self, screen: "Screen") -> None: ...
+    @abstractmethod
+    def scroll(self, rows: int) -> None: ...
 
-    def close(self, screen: "Screen") -> None: ...
-
-    def notify(self, text: str, style: str = "alert", seconds: float = math.inf) -> None:
-        """A line at the foot of the screen, until the next key at the latest."""
-
-    def redraw_in(self, seconds: float) -> None:
-        """Call this while drawing something that changes with time."""
-
-    def send(self, request: requests.Request) -> bool:
-        """If the link is down, the player is told and the result is False."""
-
-    def start_chat(self) -> None: ...
-
-    def quit(self) -> None: ...
+    def key_for(self, action: Action) -> Key:
+        """Actions without a key are only in the menu."""
+        session = self.session
+        run = partial(perform, self, action.name)
+        return Key(action.key, run, action.label(session), listed=bool(action.now(session)))
 
 
-class Screen:
-    covers = True  # A dialog does not: it is drawn over what lies beneath.
-    stays = False  # A deal does not close it, or keys that were meant for it would be moves.
+class Screen(Layer):
+    actions: Iterable[str] = ()  # Those of `ACTIONS` that work here, after the screen's own keys.
     steady = False  # Its keys keep to one row where they can, so that nothing above them jumps.
-    field: TextField | None = None  # It gets pasted text, and every key that `keys` lacks.
 
     def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
         self.ui = ui
         self.words = ui.words
 
@@ -73,39 +46,35 @@ class Screen:
     def model(self) -> Model:
         return self.ui.session.model
 
-    def title(self) -> list[str]:
-        return []
+    def offered(self) -> list[Action]:
+        return offered(self.ui.session, self.actions) if self.actions else []
 
-    def keys(self) -> list[Key]:
-        return []
+    def subject(self) -> str | None:
+        """The chosen name, for an action that needs one."""
+        return None
 
-    def draw(self, canvas: Canvas) -> None:
-        raise NotImplementedError
-
-    def press(self, name: str) -> bool:
-        """False if the key means nothing here."""
-        if key := next((key for key in self.keys() if key.name == name.lower()), None):
-            key.action()
-        elif self.field and name != "tab":
-            self.field.press(name)
-        else:
-            return False
-        return True
-
-    def scroll(self, lines: int) -> None:
-        """The mouse wheel."""
-        self.press("up" if lines < 0 else "down")
-
-    def received(self, message: replies.Reply) -> None:
+    def received(self, message: replies.Reply | Offline) -> None:
         pass
 
-    def went_offline(self) -> None:
-        pass
+    def make_way(self) -> None:
+        """A round has been dealt, and the player must see it."""
+        self.close()
 
-    def close(self) -> None:
-        self.ui.close(self)
+    def awaited(self, answer: type[replies.Reply]) -> str:
+        """What to show in place of an answer that has not come."""
+        if not self.ui.session.awaits(answer):
+            return self.words("loading.refused")
+        return self.words("loading" if self.model.online else "loading.offline")
 
-    def back_keys(self, *others: str) -> list[Key]:
-        """Esc closes this screen, and so do Q and the others."""
-        unlisted = [Key(name, self.close) for name in ("q", *others)]
-        return [Key("escape", self.close, "back", "Esc"), *unlisted]
+    def table_title(self, table: TableView | None) -> list[str]:
+        if table is None:
+            return []
+        words, rounds = self.words, table.settings.match_rounds
+        title = [] if self.ui.session.options.solo else [table.name]
+        if table.round:
+            key = "title.round_of" if rounds else "title.round"
+            title.append(words(key, number=table.round, rounds=rounds))
+        title.append(rules.preset(words, table.settings.rules))
+        if table.watchers:
+            title.append(words("title.watchers", count=table.watchers))
+        return title

@@ -1,9 +1,8 @@
 """Editing a game card by card. Every step offers only what leaves it playable."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import combinations
-from typing import Any
 
 from maumau_protocol.cards import Card
 from maumau_protocol.rules import Rules
@@ -18,13 +17,8 @@ from maumau_protocol.rules.card_table import (
 from maumau_protocol.rules.rule_editing import card_choices, with_card
 
 from ..text import rules as phrases
-from ..tui.canvas import Canvas
-from ..tui.cells import wrap
-from ..tui.form import Button, Field, Form
-from ..tui.lists import Item, ListView
-from .base import Key, Screen, Ui
-
-Changed = Callable[[Rules], None]
+from ..text.words import Words
+from ..tui.form import Form, Row, choice_row
 
 _choices = lru_cache(maxsize=64)(card_choices)
 
@@ -44,169 +38,107 @@ def _effect_of(rules: Rules, selector: str) -> CardEffect:
     return max(effects, key=effects.count)
 
 
-class _Step(Form[Rules]):
-    """However it is left, its changes go to the screen beneath. The first form can discard all."""
+class CardEditor:
+    """Three pages of a form: the ranks, what some cards do, and which cards answer them."""
 
-    save_label = "done"
-
-    def __init__(self, ui: Ui, rules: Rules, changed: Changed) -> None:
-        super().__init__(ui, rules)
-        self._changed = changed
-
-    def save(self) -> bool:
-        return True
-
-    def close(self) -> None:
-        self._changed(self.value)
-        super().close()
-
-
-class CardList(Screen):
-    def __init__(self, ui: Ui, rules: Rules, changed: Changed) -> None:
-        super().__init__(ui)
+    def __init__(
+        self, form: Form, words: Words, rules: Callable[[], Rules], change: Callable[[Rules], None]
+    ) -> None:
+        self._form = form
+        self._words = words
         self._rules = rules
-        self._changed = changed
-        self._list = ListView()
+        self._change = change
+        self._selector = ""  # The cards that are being edited.
 
-    def title(self) -> list[str]:
-        return [self.words("form.cards")]
+    def open(self) -> None:
+        self._form.turn_to(self._words("form.cards"), lambda: list(self._ranks()))
 
-    def _take(self, rules: Rules) -> None:
-        self._rules = rules
-        self._changed(rules)
+    def _name(self, selector: str) -> str:
+        return phrases.selector(self._words, selector)
 
-    def _items(self) -> list[Item]:
+    def _does(self, selector: str) -> str:
+        return phrases.does(self._words, _effect_of(self._rules(), selector), cards_of(selector))
+
+    def _set(self, key: str, value: object) -> None:
+        self._change(with_card(self._rules(), self._selector, key, value))
+
+    def _ranks(self) -> Iterator[Row]:
         """Each rank, and under it those of its cards that do something else."""
-        table, items = self._rules.card_table(), []
-        for family in _families(self._rules):
-            usual = _effect_of(self._rules, family)
-            items.append(self._item(family, family, ""))
+        table = self._rules().card_table()
+        for family in _families(self._rules()):
+            usual = _effect_of(self._rules(), family)
             odd = sorted(card for card in cards_of(family) if table[card] != usual)
+            selectors = [family]
             for effect in dict.fromkeys(table[card] for card in odd):
-                alike = selectors_for(card for card in odd if table[card] == effect)
-                items += [self._item(family, selector, "  ") for selector in alike]
-        return items
+                selectors += selectors_for(card for card in odd if table[card] == effect)
+            for selector in selectors:
+                label = self._name(selector) if selector == family else f"  {self._name(selector)}"
+                does = self._does(selector)
+                yield Row(label, does, open=partial(self._edit, family, selector), remark=does)
 
-    def _item(self, family: str, selector: str, indent: str) -> Item:
-        words, rules = self.words, self._rules
-        does = phrases.does(words, _effect_of(rules, selector), cards_of(selector))
-        return Item(
-            f"{indent}{phrases.selector(words, selector)}: {does}",
-            lambda: self.ui.open(CardForm(self.ui, rules, self._take, family, selector)),
-        )
+    def _edit(self, family: str, selector: str) -> None:
+        self._select(selector)
+        self._form.turn_to(self._name(family), lambda: self._card(family))
 
-    def keys(self) -> list[Key]:
-        items = self._items()
-        edit = items[self._list.fit(len(items))].action
-        keys = [Key("enter", edit, "change"), Key("right", edit), Key("left", self.close)]
-        return [*self._list.keys(), *keys, *self.back_keys()]
-
-    def draw(self, canvas: Canvas) -> None:
-        items = self._items()
-        # The list cuts a long line short, so the chosen one is told in full below it.
-        chosen = items[self._list.fit(len(items))].text.strip()
-        whole = wrap(chosen, canvas.width)[: canvas.height // 4]
-        self._list.draw(canvas.area(0, 0, height=canvas.height - len(whole)), items)
-        for y, line in enumerate(whole, canvas.height - len(whole)):
-            canvas.put(0, y, line, "faint")
-
-
-class CardForm(_Step):
-    def __init__(self, ui: Ui, rules: Rules, changed: Changed, family: str, selector: str) -> None:
-        super().__init__(ui, rules, changed)
-        self._family = family
+    def _select(self, selector: str) -> None:
         self._selector = selector
 
-    def title(self) -> list[str]:
-        return [self.words("form.cards"), phrases.selector(self.words, self._selector)]
+    def _card(self, family: str) -> list[Row]:
+        words, selector = self._words, self._selector
 
-    def fields(self) -> list[Field[Rules] | Button]:
-        which: Field[Rules] = Field(
-            self.words("form.which_cards"),
-            _within(self._family),
-            lambda _: self._selector,
-            self._choose_cards,
-            self._cards_named,
-        )
-        effect = _effect_of(self.value, self._selector)
+        def show(chosen: str) -> str:
+            name = self._name(chosen)
+            return words("form.every", cards=name) if chosen == family else name
+
+        effect = _effect_of(self._rules(), selector)
         idle = set() if effect.draw else {"target"}
         if not phrases.has_debt(effect):
             idle |= set(LIST_KEYS)
-        return [which, *(self._field(key, effect) for key in CARD_KEYS if key not in idle)]
+        rows = [
+            choice_row(words("form.which_cards"), _within(family), selector, self._select, show)
+        ]
+        rows += [self._key(key, effect) for key in CARD_KEYS if key not in idle]
+        remark = f"{self._name(selector)}: {self._does(selector)}."
+        return [row._replace(remark=remark) for row in rows]
 
-    def _choose_cards(self, rules: Rules, selector: str) -> Rules:
-        self._selector = selector
-        return rules
-
-    def _cards_named(self, selector: str) -> str:
-        name = phrases.selector(self.words, selector)
-        return self.words("form.every", cards=name) if selector == self._family else name
-
-    def _field(self, key: str, effect: CardEffect) -> Field[Rules] | Button:
-        words, selector, label = self.words, self._selector, self.words(f"card_key.{key}")
+    def _key(self, key: str, effect: CardEffect) -> Row:
+        words, held = self._words, getattr(effect, key)
+        label = words.form("card_key", key, key=key)
         if key in LIST_KEYS:
-            listed = phrases.selectors(words, selectors_for(getattr(effect, key)))
-            return Button(label, partial(self._edit_answers, key), listed or words("rank.none"))
-        return Field(
-            label,
-            _choices(self.value, selector, key),
-            lambda _: getattr(effect, key),
-            lambda rules, held: with_card(rules, selector, key, held),
+            listed = phrases.selectors(words, selectors_for(held)) or words("rank.none")
+            page = partial(self._form.turn_to, label, lambda: self._answers(key))
+            return Row(label, listed, open=page)
+        choices, show = (
+            _choices(self._rules(), self._selector, key),
             partial(phrases.value, words, key),
         )
+        return choice_row(label, choices, held, partial(self._set, key), show)
 
-    def _edit_answers(self, key: str) -> None:
-        def take(rules: Rules) -> None:
-            self.value = rules
+    def _answers(self, key: str) -> list[Row]:
+        """Which cards pass on, or cancel, a card's draw or skip: one row for each rank."""
+        words, rules = self._words, self._rules()
+        allowed = cards_of(*_choices(rules, self._selector, key))
+        listed: frozenset[Card] = getattr(_effect_of(rules, self._selector), key)
 
-        self.ui.open(AnswerForm(self.ui, self.value, take, self._selector, key))
+        def row(family: str) -> Row:
+            cards = cards_of(family)
+            # What one selector names comes first, then any other mix of suits.
+            mixes = [frozenset[Card](), *map(cards_of, _within(family))]
+            mixes += [
+                frozenset(mix) for size in (2, 3) for mix in combinations(sorted(cards), size)
+            ]
 
-    def remark(self) -> str:
-        does = phrases.does(
-            self.words, _effect_of(self.value, self._selector), cards_of(self._selector)
-        )
-        return f"{phrases.selector(self.words, self._selector)}: {does}."
+            def show(held: frozenset[Card]) -> str:
+                if held in (cards, frozenset()):
+                    return words.form("value", bool(held))
+                return phrases.selectors(words, selectors_for(held))
 
+            return choice_row(
+                self._name(family),
+                [mix for mix in dict.fromkeys(mixes) if mix <= allowed],
+                listed & cards,
+                lambda held: self._set(key, selectors_for(listed - cards | held)),
+                show,
+            )
 
-class AnswerForm(_Step):
-    """Which cards pass on, or cancel, a card's draw or skip: one line for each rank."""
-
-    def __init__(self, ui: Ui, rules: Rules, changed: Changed, selector: str, key: str) -> None:
-        super().__init__(ui, rules, changed)
-        self._selector = selector
-        self._key = key
-
-    def title(self) -> list[str]:
-        return [phrases.selector(self.words, self._selector), self.words(f"card_key.{self._key}")]
-
-    def _listed(self, rules: Rules) -> frozenset[Card]:
-        cards: frozenset[Card] = getattr(_effect_of(rules, self._selector), self._key)
-        return cards
-
-    def fields(self) -> Sequence[Field[Rules]]:
-        allowed = cards_of(*_choices(self.value, self._selector, self._key))
-        return [self._field(family, allowed) for family in _families(self.value)]
-
-    def _field(self, family: str, allowed: frozenset[Card]) -> Field[Rules]:
-        cards = cards_of(family)
-        # What one selector names comes first, then any other mix of suits.
-        mixes = [cards_of(selector) for selector in _within(family)]
-        mixes += [frozenset(mix) for size in (2, 3) for mix in combinations(sorted(cards), size)]
-
-        def choose(rules: Rules, held: frozenset[Card]) -> Rules:
-            listed = selectors_for(self._listed(rules) - cards | held)
-            return with_card(rules, self._selector, self._key, listed)
-
-        def show(held: Any) -> str:
-            if held in (cards, frozenset()):
-                return self.words.form("value", bool(held))
-            return phrases.selectors(self.words, selectors_for(held))
-
-        return Field(
-            phrases.selector(self.words, family),
-            [frozenset(), *(mix for mix in dict.fromkeys(mixes) if mix <= allowed)],
-            lambda rules: self._listed(rules) & cards,
-            choose,
-            show,
-            usual=frozenset(),
-        )
+        return list(map(row, _families(rules)))

@@ -1,12 +1,15 @@
 """The chat line. It belongs to no screen, so nothing that happens in the game can close it."""
 
+from functools import partial
+
 from maumau_protocol import Offline, events, replies, requests
 from maumau_protocol.text import MAX_CHAT
 
-from ..model import Entry
+from ..actions import offered, perform
 from ..tui.canvas import Canvas
+from ..tui.layer import Key
 from ..tui.text_field import TextField
-from .base import Key, Screen, Ui
+from .base import Screen, Ui
 
 
 class ChatLine(Screen):
@@ -23,25 +26,27 @@ class ChatLine(Screen):
 
     def keys(self) -> list[Key]:
         keys = [Key("enter", self._send, "send"), Key("escape", self.close, "keep_text", "Esc")]
-        if self.model.hand:
-            keys.append(Key("tab", self.ui.session.call, "call"))
+        if offered(self.ui.session, ["call"]):  # M would be a letter here.
+            keys.append(Key("tab", partial(perform, self.ui, "call"), "call"))
         return keys
 
     def _send(self) -> None:
-        text = self.field.text.strip()
-        if not text or self.ui.send(requests.Say(text)):
-            self._unconfirmed = text
-            self.field.set("")
-            self.close()
+        if text := self.field.text.strip():
+            perform(self.ui, "talk", text)
+        self._unconfirmed = text
+        self.field.set("")
+        self.close()
 
-    def follow(self, message: replies.Reply | Offline, entries: list[Entry]) -> None:
+    def received(self, message: replies.Reply | Offline) -> None:
         """A line that did not arrive comes back into the field."""
-        said = [entry.what for entry in entries if isinstance(entry.what, events.Said)]
-        if any(line.name == self.model.name for line in said):
+        news = message.events if isinstance(message, replies.Update) else [message]
+        refused = isinstance(message, replies.Refused) and message.request == requests.Say.tag
+        if any(isinstance(said, events.Said) and said.name == self.model.name for said in news):
+            if self.field.text == self._unconfirmed and not self.is_open:  # It arrived after all.
+                self.field.set("")
             self._unconfirmed = ""
-        elif isinstance(message, replies.Refused | Offline) and not self.field.text:
+        elif (refused or isinstance(message, Offline)) and not self.field.text:
             self.field.set(self._unconfirmed)
-            self._unconfirmed = ""
 
     def draw(self, canvas: Canvas) -> None:
         canvas.put(0, 0, " " * canvas.width)

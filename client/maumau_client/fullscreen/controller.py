@@ -1,26 +1,38 @@
 """Which screen shows and which gets the keys. No terminal is needed to drive this."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import dropwhile
 from typing import NamedTuple
 
-from maumau_protocol import Offline, events, replies, requests
+from maumau_protocol import Offline, events, replies
+from maumau_protocol.text import MAX_NAME
 
+from ..actions import ACTIONS, REACTION_KEYS, perform
+from ..mode import Answers, Chosen
 from ..profile import Profile
 from ..session import Session
-from ..text import turn
+from ..start_options import Failure
+from ..text import party
 from ..text.words import Words
-from ..tui.canvas import Canvas
+from ..tui.canvas import Action, Canvas
 from ..tui.cells import wrap
-from ..tui.dialogs import Confirm
-from .base import Key, Screen
+from ..tui.dialogs import Choice, Menu, Message, Question
+from ..tui.layer import Key, Layer
+from ..tui.lists import Item
+from .base import Screen, Ui
 from .chat_line import ChatLine
-from .computers import Decision, hand_over_keys
 from .frame import draw_banner, draw_header, draw_keys, key_rows
+from .help import HelpScreen
+from .leaderboard import LeaderboardScreen
 from .lobby import LobbyScreen
-from .menu import ActionMenu
+from .menu import ActionMenu, open_menu
+from .options import OptionsForm
+from .organiser import OrganiserScreen
+from .players import PlayersDialog
+from .replays import FinishedRounds, ReplayScreen
+from .rule_forms import RulesForm, TournamentForm
+from .score_sheet import ScoreSheet
 from .start import StartScreen
 from .table import TableScreen
 from .tournament import TournamentScreen
@@ -28,7 +40,20 @@ from .waiting import WaitingScreen
 from .wall import WallScreen
 
 _SMALLEST = (24, 6)
-_REFUSAL_SECONDS = 4  # Much later, its reason may no longer hold.
+_ALERT_SECONDS = 4  # Much later, its reason may no longer hold.
+# The screens of the actions that have no `run`.
+_VIEWS: dict[str, Callable[[Ui], Layer]] = {
+    "players": PlayersDialog,
+    "sheet": ScoreSheet,
+    "replay": ReplayScreen,
+    "scores": LeaderboardScreen,
+    "replays": FinishedRounds,
+    "rules": RulesForm,
+    "tournament": TournamentScreen,
+    "open_tournament": TournamentForm,
+    "organise": OrganiserScreen,
+    "options": OptionsForm,
+}
 
 
 class _Notice(NamedTuple):
@@ -37,163 +62,207 @@ class _Notice(NamedTuple):
     until: float
 
 
-class Controller:
+class Controller(Ui):
     def __init__(
         self, profile: Profile, words: Words, ring: Callable[[], None], exit: Callable[[bool], None]
     ) -> None:
-        """`exit` is told whether to give up the seat."""
-        self.profile = profile
-        self.words = words
+        super().__init__(profile, words)
+        self.begun = False  # Until then there is no session.
         self._ring = ring
         self._exit = exit
-        self._session: Session | None = None
         self.start_screen = StartScreen(self)
         self._lobby, self._waiting = LobbyScreen(self), WaitingScreen(self)
         self._table, self._wall = TableScreen(self), WallScreen(self)
-        self._overlays: list[Screen] = []
-        self._quit_question: Confirm | None = None
+        self._overlays: list[Layer] = []
+        self._quit_question: Layer | None = None
         self._chat = ChatLine(self)
         self._notice: _Notice | None = None
         self._size = 0, 0
-        self.next_redraw = math.inf  # Seconds after the last drawing.
-
-    @property
-    def session(self) -> Session:
-        assert self._session is not None, "only the start screen shows before there is a session"
-        return self._session
 
     def begin(self, session: Session) -> None:
-        self._session = session
+        self.begun, self.session = True, session
+        super().begin(session)
         if session.options.tournament:
-            self.open(TournamentScreen(self))
-        if trouble := self.profile.trouble:
-            self.notify(self.words("cannot_save", folder=self.profile.folder, reason=trouble))
+            self.show("tournament")
 
     def _main_screen(self) -> Screen:
-        if self._session is None:
+        if not self.begun:
             return self.start_screen
-        model = self._session.model
-        if self._session.options.wall:
+        model = self.session.model
+        if self.session.options.wall:
             return self._wall
         if model.table:
             return self._table if model.round else self._waiting
-        return self._lobby if model.lobby and not self._session.arriving else self.start_screen
+        return self._lobby if model.lobby and not self.session.arriving else self.start_screen
 
-    def _stack(self) -> list[Screen]:
+    def _stack(self) -> list[Layer]:
         """The screen in sight, and the dialogs over it."""
-        screens = [self._main_screen(), *self._overlays]
-        return screens[max(n for n, screen in enumerate(screens) if screen.covers) :]
+        layers = [self._main_screen(), *self._overlays]
+        return layers[max(n for n, layer in enumerate(layers) if layer.covers) :]
 
-    def _focus(self) -> Screen:
+    def _focus(self) -> Layer:
         return self._chat if self._chat.is_open else self._stack()[-1]
 
     def _now(self) -> float:
-        return self._session.clock() if self._session else 0
+        return self.session.clock() if self.begun else 0
 
-    def _follow_table(self) -> None:
-        self.words.follow(self.session.model.rules, self.profile.preferences.faces)
+    # How this mode asks and tells
 
-    # For the screens: see `Ui`
-
-    def open(self, screen: Screen) -> None:
+    def open(self, layer: Layer) -> None:
         # A question that comes by itself must not take a typed letter for its answer.
-        typing = isinstance(screen, Decision) and self._overlays and self._overlays[-1].field
-        self._overlays.insert(len(self._overlays) - bool(typing), screen)
+        typing = isinstance(layer, Choice) and self._overlays and self._overlays[-1].field
+        self._overlays.insert(len(self._overlays) - bool(typing), layer)
 
-    def close(self, screen: Screen) -> None:
-        if screen in self._overlays:
-            self._overlays.remove(screen)
+    def close(self, layer: Layer) -> None:
+        if layer in self._overlays:
+            self._overlays.remove(layer)
 
-    def notify(self, text: str, style: str = "alert", seconds: float = math.inf) -> None:
+    def tell(self, text: str, style: str = "") -> None:
+        """At the foot of the screen, until the next key at the latest."""
+        seconds = _ALERT_SECONDS if style in ("", "alert") else math.inf
         self._notice = _Notice(text, style, self._now() + seconds)
 
-    def redraw_in(self, seconds: float) -> None:
-        self.next_redraw = min(self.next_redraw, seconds)
+    def note(self, heading: str, lines: Sequence[str]) -> None:
+        self.open(Message(self, heading, lines))
 
-    def send(self, request: requests.Request) -> bool:
-        sent = self.session.link.send(request)
-        if not sent:
-            self.notify(self.words("not_sent"))
-        return sent
+    def answer_keys(self, answers: Answers) -> list[Key]:
+        """Yes and no have their letters, and any other answer its number."""
+        letters = {"yes": self.words.typed("yes")[0], "no": self.words.typed("no")[0]}
+        keys = [
+            Key(letters.get(name, str(number)), then, name)
+            for number, (name, then) in enumerate(answers.items(), 1)
+        ]
+        return [*keys, Key("y", answers["yes"])] if "yes" in answers else keys
 
-    def start_chat(self) -> None:
-        self._chat.is_open = True
-        self.session.model.unread.clear()
+    def choose(self, question: str, answers: Answers) -> None:
+        self.open(Choice(self, question, self.answer_keys(answers)))
 
-    def quit(self) -> None:
-        question = self._session.reason_to_ask(quitting=True) if self._session else None
-        if question is None:
-            self._exit(True)
-            return
-        label = "" if self.session.runs_server else "keep_seat"
-        keep = Key("k", partial(self._exit, False), label)
-        leave = partial(self._exit, True)
-        others = [keep, *hand_over_keys(self, leave)]
-        self._quit_question = Confirm(self, self.words(question), leave, others)
-        self.open(self._quit_question)
+    def ask_for(self, action: str, options: Mapping[str, str], then: Chosen) -> None:
+        def answered(text: str | None) -> None:
+            try:
+                if text and text.strip():
+                    then(text)
+            except Failure as failure:
+                ask(str(failure), text or "")
+
+        def ask(problem: str, suggestion: str) -> None:
+            self.open(Question(self, self.words(f"ask.{action}"), answered, problem, suggestion))
+
+        focus, model = self._focus(), self.session.model
+        if action == "talk":
+            self._chat.is_open = True
+        elif isinstance(focus, Screen) and (subject := focus.subject()) and subject in options:
+            then(subject)
+        elif options:
+            items = [Item([label], partial(then, value)) for value, label in options.items()]
+            self.open(Menu(self, self.words(f"key.{action}"), lambda: items))
+        elif action == "new_table":
+            name = self.words("own_table", name=model.name)
+            ask("", name if len(name) <= MAX_NAME else model.name)
+        elif ACTIONS[action].free:
+            ask("", model.rules.name)
+
+    def show(self, view: str, argument: str = "") -> None:
+        if view == "help":
+            self.open(HelpScreen(self, self._keys_of(self._main_screen())))
+        elif view == "server":
+            lines = party.how_to_join(self.words, self.session)
+            self.note("", lines + party.server_lines(self.words, self.session))
+        else:
+            self.open(_VIEWS[view](self))
+
+    def exit(self, give_up_seat: bool) -> None:
+        self._exit(give_up_seat)
 
     # Inputs
 
     def receive(self, message: replies.Reply | Offline) -> None:
         session, model = self.session, self.session.model
         before, could_enter = model.table.id if model.table else None, model.may_enter
-        was_offline = not model.online and bool(model.table or model.lobby)
-        entries = session.take(message)
-        self._chat.follow(message, entries)
-        if isinstance(message, Offline):
-            for screen in list(self._overlays):
-                screen.went_offline()
-            return
-        self._follow_table()
-
-        happened = {type(entry.what) for entry in entries}
-        dealt = model.hand and events.RoundBegan in happened
-        if dealt or (model.table and model.table.id != before):
-            self._close_for_the_deal()
-        for screen in (self._lobby, self._waiting, self._table, self._wall, *self._overlays):
-            screen.received(message)
-        if isinstance(message, replies.Refused) and session.worth_showing(message):
-            text = turn.refusal(self.words, model, message, session.last_card)
-            self.notify(text, seconds=_REFUSAL_SECONDS)
-        if model.may_enter and not could_enter and model.table and not self._overlays:
-            self.notify(self.words("tournament.invitation"), "loud")
-        came_back = was_offline and model.online
-        if session.turn_came or came_back or events.RoundEnded in happened:
+        was_offline, main = (
+            not model.online and bool(model.table or model.lobby),
+            self._main_screen(),
+        )
+        happened = {type(entry.what) for entry in self.take(message)}
+        if session.turn_came or (was_offline and model.online) or events.RoundEnded in happened:
             self._notice = None
+        if (model.hand and events.RoundBegan in happened) or (
+            model.table and model.table.id != before
+        ):
+            self._make_way()
+        elif main is not self._main_screen():
+            self._overlays = [
+                layer for layer in self._overlays if not isinstance(layer, ActionMenu)
+            ]
+        for screen in (
+            self._chat,
+            self._lobby,
+            self._waiting,
+            self._table,
+            self._wall,
+            *self._overlays,
+        ):
+            if isinstance(screen, Screen):
+                screen.received(message)
+        if model.may_enter and not could_enter and model.table and not self._overlays:
+            self.tell(self.words("tournament.invitation"), "loud")
         if session.turn_came and self.profile.preferences.bell:
             self._ring()
 
-    def _close_for_the_deal(self) -> None:
-        """A screen that stays keeps what was opened from it."""
-        self._overlays = list(dropwhile(lambda s: not (s.stays or s.field), self._overlays))
+    def _make_way(self) -> None:
+        """A layer that stays keeps what was opened from it."""
+        for layer in list(self._overlays):
+            if layer.stays or layer.field:
+                break
+            if isinstance(layer, Screen):
+                layer.make_way()
+            self.close(layer)
+
+    def _act(self, action: Action) -> None:
+        try:
+            action()
+        except Failure as failure:
+            self.tell(str(failure), "alert")
 
     def press(self, key: str) -> None:
         self._notice, focus = None, self._focus()
-        took_over = self._session is not None and self._session.take_over()
+        took_over = self.begun and self.session.key_pressed()
         if key == "c-c":
             self._interrupt()
-        elif took_over and focus is self._table and key.lower() not in ("q", "t", "?"):
-            pass  # "Any key" must not play a card.
-        elif not focus.press(key) and focus is not self._chat:
-            self._press_anywhere(key, focus)
+        elif not (took_over and focus is self._table and key.lower() not in ("q", "t", "?")):
+            # "Any key" ends a stand-in, and must not also play a card.
+            self._act(partial(self._press, key, focus))
 
-    def _press_anywhere(self, key: str, focus: Screen) -> None:
-        """The keys that work on every screen that has no other use for them."""
-        if key == "tab":
-            self.open(ActionMenu(self, focus, lambda: focus in self._stack()))
-        elif key in ("m", "M") and self._session and self._session.model.hand:
-            self._session.call()
+    def _press(self, key: str, focus: Layer) -> None:
+        """The layer's own keys come first, then those of the actions."""
+        if focus.press(key) or focus is self._chat:
+            return
+        letter = "?" if key == "f1" else key.lower()
+        screen = focus if isinstance(focus, Screen) else None
+        names = [*(screen.actions if screen else ()), *(["call", "quit"] if self.begun else ())]
+        meant = [ACTIONS[name] for name in names if ACTIONS[name].key == letter]
+        if meant:  # If none is possible, the last one says why.
+            action = next((a for a in meant if not a.refusal(self.session)), meant[-1])
+            perform(self, action.name)
+        elif key in REACTION_KEYS and "react" in names:
+            perform(self, "react", REACTION_KEYS[key])
+        elif key == "tab" and screen:
+            open_menu(screen)
+        elif key in ("pageup", "pagedown"):
+            wishes = self.draw(*self._size).wishes
+            self.scroll(wishes.page if key == "pagedown" else -wishes.page)
         elif key not in ("escape", "up", "down", "left", "right"):
             shown = key if len(key) == 1 else key.replace("c-", "ctrl-").title()
-            self.notify(self.words("unknown_key", key=shown), "", _REFUSAL_SECONDS)
+            self.tell(self.words("unknown_key", key=shown))
 
     def _interrupt(self) -> None:
         """Ctrl-C asks like Q. A second one quits and keeps the seat."""
         self._chat.close()
-        if self._focus() is self._quit_question:
-            self._exit(False)
+        if not self.begun or self._focus() is self._quit_question:
+            self.exit(False)
         else:
-            self.quit()
+            perform(self, "quit")
+            self._quit_question = self._focus()
 
     def paste(self, text: str, enter: bool = False) -> None:
         """Only a text field takes pasted text. Anywhere else it must not count as keys."""
@@ -202,37 +271,44 @@ class Controller:
             if enter:
                 self.press("enter")
         else:
-            self.notify(self.words("pasted"), "", _REFUSAL_SECONDS)
+            self.tell(self.words("pasted"))
 
-    def scroll(self, lines: int) -> None:
-        self._stack()[-1].scroll(lines)
+    # Clicks and scrolling go to a fresh drawing, as a hand or a list may just have changed.
+
+    def scroll(self, rows: int) -> None:
+        if scroll := self.draw(*self._size).wishes.scroll:
+            scroll(rows)
 
     def click(self, x: int, y: int) -> None:
         self._notice = None
-        took_over = self._session is not None and self._session.take_over()
-        # Drawn afresh, or a target could belong to a hand or a list that has just changed.
+        took_over = self.begun and self.session.key_pressed()
         if not took_over and (action := self.draw(*self._size).clicked(x, y)):
-            action()
+            self._act(action)
 
     # Output
 
+    def frame(self, width: int, height: int) -> Canvas:
+        self._size = width, height
+        for layer in self._stack():
+            layer.tick()
+        canvas = self.draw(width, height)
+        for shown in canvas.wishes.when_shown:
+            shown()
+        return canvas
+
     def draw(self, width: int, height: int) -> Canvas:
         words, stack, whole = self.words, self._stack(), Canvas(width, height)
-        self._size, self.next_redraw = (width, height), math.inf
         if width < _SMALLEST[0] or height < _SMALLEST[1]:
             whole.paragraph(0, words("too_small"))
             return whole
         canvas, ruled = whole.area(1, 0, width - 2), height >= 12
-        session = self._session if stack[0] is not self.start_screen else None
-        if session:
-            self._follow_table()
+        session = self.session if self.begun and stack[0] is not self.start_screen else None
         draw_header(canvas, words, stack[0].title(), session)
-
         # A dialog or the chat line lists its own keys, but does not move what lies beneath.
-        most = 1 if height < 18 or (stack[0].steady and width >= 80) else 2
+        steady = isinstance(stack[0], Screen) and stack[0].steady and width >= 80
         rows, *beneath = (
-            key_rows(words, self._listed_keys(screen), canvas.width, most)
-            for screen in dict.fromkeys([self._focus(), stack[0]])
+            key_rows(words, self._keys_of(layer), canvas.width, 1 if height < 18 or steady else 2)
+            for layer in dict.fromkeys([self._focus(), stack[0]])
         )
         top, foot = 2 if ruled else 1, height - max(map(len, [rows, *beneath]))
         bottom = foot - 1 if ruled and rows else foot
@@ -242,12 +318,13 @@ class Controller:
         if session:  # The banner's first row lies on the header's line.
             room = height // 2 if stack[0] is self._wall else height // 6
             top = max(top, 1 + draw_banner(canvas.area(0, 1, height=room), self))
-
         body = canvas.area(0, top, height=bottom - top)
-        for screen in stack:
+        for layer in stack:
             body.on_click(0, 0, body.width, body.height, None)
-            screen.draw(body)
-            if session and not session.model.online and screen is self._main_screen():
+            body.on_scroll(None)
+            whole.wishes.when_shown.clear()  # A dialog may hide it.
+            layer.draw(body)
+            if session and not session.model.online and layer is self._main_screen():
                 body.fade()
         draw_keys(canvas.area(0, foot), rows)
         if self._chat.is_open:
@@ -256,16 +333,23 @@ class Controller:
         self._draw_notice(canvas.area(0, 0, height=foot))
         return whole
 
-    def _listed_keys(self, screen: Screen) -> list[Key]:
-        keys = screen.keys()
-        needs_menu = any(key.in_menu and key.name != "escape" for key in keys)
-        if not needs_menu or screen is self._wall or any(key.name == "tab" for key in keys):
+    def _keys_of(self, layer: Layer) -> list[Key]:
+        """Its own, then those of its actions, then Tab if there is a menu."""
+        keys = layer.keys()
+        if not isinstance(layer, Screen):
             return keys
-        return [*keys, Key("tab", partial(self.press, "tab"), "menu")]
+        own, actions = {key.name for key in keys if key.label}, layer.offered()
+        keys += [self.key_for(action) for action in actions if action.key not in own]
+        in_menu = any(
+            key.label and not key.cap and len(key.name) < 2 and key.listed for key in keys
+        )
+        if (actions or in_menu) and "tab" not in own:
+            keys.append(Key("tab", partial(open_menu, layer), "menu"))
+        return keys
 
     def _draw_notice(self, canvas: Canvas) -> None:
         if self._notice and (left := self._notice.until - self._now()) > 0:
-            self.redraw_in(left)
+            canvas.redraw_in(left)
             lines = wrap(self._notice.text, canvas.width - 2)
             for y, part in enumerate(lines, canvas.height - len(lines)):
                 canvas.put(0, y, f" {part} ", f"{self._notice.style} banner")

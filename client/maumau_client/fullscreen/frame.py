@@ -12,13 +12,14 @@ from ..text.words import Words
 from ..tui.canvas import Action, Canvas
 from ..tui.cells import width_of, wrap
 from ..tui.large_print import large_lines
-from .base import Key, Ui
+from ..tui.layer import Key
+from .base import Ui
 
 # In ASCII, single arrows would look like the keys < and >.
 _ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
 _ANNOUNCEMENT_SECONDS = 45
 # Where room is short, the least needed keys leave the foot first, from the right.
-_NEED = {"left": 1, "q": 2, "escape": 3, "?": 3, "m": 4, "d": 5, "enter": 6, "tab": 7}
+_NEED = {"left": 1, "q": 2, "escape": 3, "?": 3, "m": 4, "y": 5, "d": 5, "enter": 6, "tab": 7}
 
 
 class Listed(NamedTuple):
@@ -46,8 +47,8 @@ def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
         return canvas.right(canvas.width, 0, f" ○ {words('link.offline')} ", "alert banner") - 1
     if not model.saving:
         text, style = f"● {words('link.not_saving')}", "alert"
-    elif session.fingerprint is None:
-        text, style = f"● {words('link.unencrypted')}" if canvas.width >= 58 else "●!", "alert"
+    elif session.options.solo:
+        text, style = "", ""
     else:
         text, style = f"● {words('link.online')}" if canvas.width >= 58 else "●", "good"
     end = canvas.right(canvas.width, 0, text, style) - 2
@@ -66,7 +67,7 @@ def draw_banner(canvas: Canvas, ui: Ui) -> int:
     if (entry := model.announcement) and isinstance(entry.what, replies.Announcement):
         left = entry.at + _ANNOUNCEMENT_SECONDS - session.clock()
         if left > 0 and (told := tell(words, entry, model.name)):
-            ui.redraw_in(left)
+            canvas.redraw_in(left)
             texts.append(told.text)
             large = entry.what.text
     lines = [line for text in texts for line in wrap(text, canvas.width - 2)]
@@ -81,12 +82,9 @@ def draw_banner(canvas: Canvas, ui: Ui) -> int:
     return len(lines)
 
 
-def key_cap(words: Words, cap: str) -> str:
-    return _ASCII_CAPS.get(cap, cap) if words.ascii else cap
-
-
 def cap_of(words: Words, key: Key) -> str:
-    return key_cap(words, key.cap or key.name.capitalize())
+    cap = key.cap or key.name.capitalize()
+    return _ASCII_CAPS.get(cap, cap) if words.ascii else cap
 
 
 def key_rows(words: Words, keys: Sequence[Key], width: int, most: int) -> list[list[Listed]]:

@@ -18,12 +18,31 @@ from ..profile import Profile
 from ..session import Session
 from ..start_options import StartOptions
 from ..text.words import Words
-from ..tui.dialogs import Question
+from ..tui.dialogs import Choice, Question
 from ..tui.keyboard import terminal_input
 from ..tui.terminal import Terminal
-from .computers import Decision
 from .controller import Controller
 from .start import ServerList
+from .style import looks
+
+
+class Decision(Choice):
+    """A question that the program waits on. Putting it away means no."""
+
+    stays = True
+
+    def __init__(self, ui: Controller, question: str) -> None:
+        self.answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        answers = {"yes": lambda: self._decide(True), "no": lambda: None}
+        super().__init__(ui, question, ui.answer_keys(answers))
+
+    def _decide(self, yes: bool) -> None:
+        if not self.answer.done():
+            self.answer.set_result(yes)
+
+    def close(self) -> None:
+        super().close()
+        self.answer.get_loop().call_soon(self._decide, False)  # After a yes, if that closed it.
 
 
 class FullScreen:
@@ -32,8 +51,13 @@ class FullScreen:
         self._exit: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._ring = output.bell
         self._ui = Controller(profile, words, output.bell, self.exit)
-        self._terminal = Terminal(self._ui, terminal_input(), output, self.exit)
-        self._session: Session | None = None
+        self._terminal = Terminal(
+            self._ui,
+            lambda: looks(words.ascii, profile.preferences.four_colours),
+            terminal_input(),
+            output,
+            self.exit,
+        )
         self.seat_kept = False
 
     def exit(self, give_up_seat: bool = False) -> None:
@@ -47,8 +71,8 @@ class FullScreen:
             with self._terminal.showing():
                 ways_out: list[asyncio.Future[Any]] = [playing, self._exit]
                 await asyncio.wait(ways_out, return_when=asyncio.FIRST_COMPLETED)
-                if self._exit.done() and self._session:
-                    await self._leave(self._session, give_up_seat=self._exit.result())
+                if self._exit.done() and self._ui.begun:
+                    await self._leave(self._ui.session, give_up_seat=self._exit.result())
         finally:
             playing.cancel()
             await asyncio.wait([playing])
@@ -68,7 +92,7 @@ class FullScreen:
         self._terminal.redraw()
 
     def tell(self, text: str) -> None:
-        self._ui.notify(text, "loud")
+        self._ui.tell(text, "loud")
         self._terminal.redraw()
 
     async def confirm(self, question: str) -> bool:
@@ -96,13 +120,13 @@ class FullScreen:
     ) -> StartOptions:
         chosen: asyncio.Queue[StartOptions] = asyncio.Queue()
         servers = ServerList(self._ui, options, problem, chosen.put_nowait)
-        servers.update(found)
+        servers.found = found
 
         async def keep_looking() -> None:
             while True:
                 self._terminal.redraw()
                 await asyncio.sleep(0.5)
-                servers.update(await asyncio.to_thread(search))
+                servers.found = await asyncio.to_thread(search)
                 if servers.untouched and not found and len(servers.found) == 1:
                     chosen.put_nowait(replace(options, address=servers.found[0].address))
 
@@ -115,7 +139,6 @@ class FullScreen:
             servers.close()
 
     async def play(self, session: Session, link: Link) -> None:
-        self._session = session
         self._ui.begin(session)
         async for message in link:
             self._ui.receive(message)

@@ -1,76 +1,50 @@
-"""The rules of this table, the keys, and what there is to know of the server."""
+"""The rules of this table, and the keys that work at this moment."""
+
+from collections.abc import Sequence
 
 from ..text import party, rules
 from ..tui.canvas import Canvas, Line
-from ..tui.cells import fill, wrap
-from ..tui.lists import ListView
-from .base import Key, Screen, Ui
+from ..tui.cells import wrap
+from ..tui.layer import Key
+from ..tui.lists import Item, Scroll, Table
+from .base import Screen, Ui
 from .drawing.cards import with_suits
-from .frame import key_cap
-
-_KEYS = [
-    ("←→", "keys.choose"),
-    ("↑↓", "keys.jump"),
-    ("Enter", "keys.play"),
-    ("1-9", "keys.number"),
-    ("D", "keys.draw"),
-    ("M", "keys.call"),
-    ("C", "keys.catch"),
-    ("H", "keys.hint"),
-    ("Tab", "keys.menu"),
-    ("T", "key.talk"),
-    ("+-*!=", "key.react"),
-    ("PgUp", "keys.log"),
-    ("P", "key.players"),
-    ("S", "key.scores"),
-    ("F", "key.replays"),
-    ("U", "key.tournament"),
-    ("O", "key.options"),
-    ("L Q", "keys.leave"),
-]
-_LEFT_COLUMN = 36
+from .frame import cap_of
 
 
 class HelpScreen(Screen):
-    def __init__(self, ui: Ui) -> None:
+    def __init__(self, ui: Ui, keys: Sequence[Key]) -> None:
         super().__init__(ui)
-        self._list = ListView()
+        self._keys = [key for key in keys if key.name and key.label]
+        self._scroll = Scroll()
 
     def title(self) -> list[str]:
         return [self.words("title.help")]
 
     def keys(self) -> list[Key]:
-        return self._list.keys("scroll") + self.back_keys("?", "enter")
+        return self._scroll.keys(self.ui) + self.back_keys("?", "enter")
 
     def _key_lines(self, width: int) -> list[Line]:
-        words, call = self.words, self.model.rules.call
-        of_use = {"M": call != "off", "C": call == "catch", "H": self.model.welcome.hints}
-        lines = [
-            [("key", f"{key_cap(words, cap):7}"), ("", words(text))]
-            for cap, text in _KEYS
-            if of_use.get(cap, True)
-        ]
-        if width < 76:
-            return lines
-        half = (len(lines) + 1) // 2
-        return [
-            [cap, ("", fill(text, _LEFT_COLUMN)), *right]
-            for (cap, (_, text)), right in zip(lines[:half], [*lines[half:], []], strict=False)
-        ]
+        words, cells = self.words, []
+        for key in self._keys:
+            text = f"help.{key.label}" if words.has(f"help.{key.label}") else f"key.{key.label}"
+            cells.append([[("key", cap_of(words, key))], [("", words(text))]])
+        rows = (len(cells) + 1) // 2 if width >= 76 else len(cells)
+        items = [Item([cell for pair in cells[y::rows] for cell in pair]) for y in range(rows)]
+        return list(map(Table(items, width - 1).line, items))
 
     def draw(self, canvas: Canvas) -> None:
         def wrapped(sentences: list[str], style: str = "") -> list[Line]:
-            return [
-                with_suits(line, style)
-                for s in sentences
-                for line in wrap(s, canvas.width - 1, "  ")
-            ]
+            lines = (line for s in sentences for line in wrap(s, canvas.width - 1, "  "))
+            return [with_suits(line, style) for line in lines]
 
+        words, session = self.words, self.ui.session
         lines = [
-            *wrapped(rules.explain(self.words, self.model.rules)),
-            *wrapped(party.server_lines(self.words, self.ui.session), "faint"),
+            *wrapped(rules.explain(words, self.model.rules)),
             [],
             *self._key_lines(canvas.width),
         ]
-        for y, index in self._list.scrolled(canvas, len(lines)):
-            canvas.spans(0, y, lines[index])
+        if not session.options.solo:
+            about = party.how_to_join(words, session) + party.server_lines(words, session)
+            lines += [[], *wrapped(about, "faint")]
+        self._scroll.draw(canvas, lines)

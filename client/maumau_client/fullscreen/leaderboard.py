@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from maumau_protocol import replies, requests
+from maumau_protocol import Offline, replies, requests
 from maumau_protocol.views import PartyInfo, Score
 
 from ..text import party
 from ..tui.canvas import Canvas
 from ..tui.cells import clip, width_of
-from ..tui.lists import ListView
-from .base import Key, Screen, Ui
-from .drawing.loader import Loader
+from ..tui.layer import Key
+from ..tui.lists import Column, Item, Scroll, Table
+from .base import Screen, Ui
 
 _PRESENT, _ALL_TIME, _EARLIER = range(3)  # The tabs. Each earlier party has one.
 
@@ -21,17 +21,15 @@ class LeaderboardScreen(Screen):
         self._present: replies.Scores | None = None
         self._earlier: dict[int, replies.Scores] = {}
         self._tab = _PRESENT
-        self._list = ListView()
-        self._loader = Loader(ui, replies.Scores)
-        self._loader.ask(requests.AskScores())
+        self._scroll = Scroll()
+        ui.session.ask(requests.AskScores())
 
-    def received(self, message: replies.Reply) -> None:
-        if self._loader.received(message) and isinstance(message, replies.Scores):
+    def received(self, message: replies.Reply | Offline) -> None:
+        if isinstance(message, replies.Scores):
             if self._present is None:
                 self._present = message
             elif message.party and message.party.number not in self._earlier:
                 self._earlier[message.party.number] = message
-                self._show(self._tab)
 
     def title(self) -> list[str]:
         return [self.words("title.scores")]
@@ -40,9 +38,8 @@ class LeaderboardScreen(Screen):
         return [
             Key("left", partial(self._show, self._tab - 1), "span", "←→"),
             Key("right", partial(self._show, self._tab + 1)),
-            *self._loader.keys(),
-            *self._list.keys("scroll"),
-            *self.back_keys("s"),
+            *self._scroll.keys(self.ui),
+            *self.back_keys("s", "enter"),
         ]
 
     def _parties(self) -> list[PartyInfo]:
@@ -54,9 +51,9 @@ class LeaderboardScreen(Screen):
     def _show(self, tab: int) -> None:
         parties = self._parties()
         self._tab = tab % (_EARLIER + len(parties))
-        self._list.go(0)
+        self._scroll = Scroll()
         if self._tab >= _EARLIER and self._scores() is None:
-            self._loader.ask(requests.AskScores(parties[self._tab - _EARLIER].number))
+            self.ui.session.ask(requests.AskScores(parties[self._tab - _EARLIER].number))
 
     def _scores(self) -> replies.Scores | None:
         if self._tab < _EARLIER:
@@ -84,7 +81,7 @@ class LeaderboardScreen(Screen):
         words, scores = self.words, self._scores()
         self._draw_tabs(canvas)
         if scores is None:
-            canvas.put(0, 2, self._loader.status())
+            canvas.put(0, 2, self.awaited(replies.Scores))
             return
         if self._tab != _ALL_TIME and scores.party and scores.party.champions:
             canvas.put(
@@ -96,17 +93,23 @@ class LeaderboardScreen(Screen):
             canvas.put(0, 2, words("nothing_yet"))
 
     def _draw_board(self, canvas: Canvas, board: tuple[Score, ...]) -> None:
-        words, start = self.words, min(32, max(14, canvas.width - 51))
-        columns = {"rounds": 7, "wins": 15, "points": 24, "matches": 33, "missed": 49}
-        ends = [start + offset for offset in columns.values()]
-        canvas.put(5, 0, words("column.player"), "faint")
-        for end, key in zip(ends, columns, strict=True):
-            canvas.right(end, 0, words(f"column.{key}"), "faint")
-        body = canvas.area(0, 1)
-        for y, index in self._list.scrolled(body, len(board)):
-            score = board[index]
-            style = "strong" if score.name == self.model.name and not score.bot else ""
-            body.put(0, y, f"{index + 1:3}  {clip(party.scorer(words, score), start - 5)}", style)
-            figures = score.rounds, score.wins, score.points, score.match_wins, score.missed_calls
-            for end, figure in zip(ends, figures, strict=True):
-                body.right(end, y, str(figure), style)
+        words, me = self.words, self.model.name
+        columns = [Column(right=True), Column(words("column.player"))] + [
+            Column(words(f"column.{key}"), right=True, optional=key not in ("wins", "points"))
+            for key in ("rounds", "wins", "points", "matches", "missed")
+        ]
+        items = []
+        for rank, s in enumerate(board, 1):
+            cells = (
+                rank,
+                party.scorer(words, s),
+                s.rounds,
+                s.wins,
+                s.points,
+                s.match_wins,
+                s.missed_calls,
+            )
+            items.append(Item(list(map(str, cells)), style="strong" * (s.name == me and not s.bot)))
+        table = Table(items, canvas.width - 1, columns)
+        canvas.spans(0, 0, table.head())
+        self._scroll.draw(canvas.area(0, 1), list(map(table.line, items)))

@@ -2,67 +2,57 @@
 
 from functools import partial
 
-from maumau_protocol import replies, requests
-from maumau_protocol.text import MAX_NAME
 from maumau_protocol.views import TableInfo
 
+from ..actions import perform
 from ..text import party, rules
 from ..tui.canvas import Canvas
-from ..tui.dialogs import Question
-from ..tui.lists import ListView
-from .base import Key, Ui
+from ..tui.layer import Key
+from ..tui.lists import Column, Cursor, Item
+from .base import Ui
 from .drawing.celebration import CHAMPION_SECONDS, celebrate_champion
-from .log import ScreenWithLog
+from .log import MainScreen
 
 
-def _open(table: TableInfo) -> bool:
-    return not (table.stage or table.locked)
+def _way_in(table: TableInfo) -> str:
+    return "watch" if table.stage or table.locked else "sit"
 
 
-class LobbyScreen(ScreenWithLog):
+class LobbyScreen(MainScreen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._list = ListView()
-        self._tables: tuple[TableInfo, ...] = ()
+        self._cursor = Cursor()
 
-    def received(self, message: replies.Reply) -> None:
-        if isinstance(message, replies.Lobby):
-            # The choice stays on its table while others come and go.
-            chosen, self._tables = self._chosen(), message.tables
-            names = [table.name for table in self._tables]
-            if chosen and chosen.name in names:
-                self._list.go(names.index(chosen.name))
+    def _tables(self) -> tuple[TableInfo, ...]:
+        return self.model.lobby.tables if self.model.lobby else ()
+
+    def _items(self) -> list[Item]:
+        words, items = self.words, []
+        for table in self._tables():
+            players = party.table_players(words, table)
+            cells = [
+                table.name,
+                party.table_state(words, table, self.model.tournament),
+                rules.preset(words, table.rules),
+                f"{len(table.seats)}: {players}" if table.seats else players,
+            ]
+            items.append(Item(cells, partial(perform, self.ui, _way_in(table), table.name)))
+        return items
 
     def _chosen(self) -> TableInfo | None:
-        return self._tables[self._list.fit(len(self._tables))] if self._tables else None
+        return self._tables()[self._cursor.index(self._items())] if self._tables() else None
+
+    def subject(self) -> str | None:
+        return table.name if (table := self._chosen()) else None
 
     def title(self) -> list[str]:
         return [self.model.party.title or self.words("title.lobby"), self.model.name]
 
     def keys(self) -> list[Key]:
-        ui, table = self.ui, self._chosen()
-        keys = self._list.keys()
-        if table:
-            watch = partial(ui.send, requests.Join(table.name, watch=True))
-            keys.append(
-                Key("enter", partial(self._join, table), "sit" if _open(table) else "watch")
-            )
-            keys.append(Key("w", watch, "watch" if _open(table) else ""))
-        keys.append(Key("n", self._ask_for_name, "new_table"))
-        listed = "enter", "tournament", "scores", "replays", "talk"
-        return self.log_keys() + keys + self.common_keys(*listed)
-
-    def _join(self, table: TableInfo) -> None:
-        self.ui.send(requests.Join(table.name, watch=not _open(table)))
-
-    def _ask_for_name(self) -> None:
-        def create(name: str | None) -> None:
-            if name:
-                self.ui.send(self.ui.session.opening(name))
-
-        suggestion = self.words("own_table", name=self.model.name)
-        suggestion = suggestion if len(suggestion) <= MAX_NAME else self.model.name
-        self.ui.open(Question(self.ui, self.words("ask.table"), create, suggestion=suggestion))
+        if not (table := self._chosen()):
+            return super().keys()
+        sit = Key("j", partial(perform, self.ui, "sit", table.name))
+        return [*self._cursor.keys(self._items(), _way_in(table)), sit, *super().keys()]
 
     def _draw_champion(self, canvas: Canvas) -> int:
         """For those who went out earlier. Returns the rows used."""
@@ -70,48 +60,28 @@ class LobbyScreen(ScreenWithLog):
         left = since + CHAMPION_SECONDS - self.ui.session.clock()
         if not (tournament and tournament.champion and left > 0 and canvas.height >= 16):
             return 0
-        self.ui.redraw_in(left)
+        canvas.redraw_in(left)
         rows = canvas.height // 3 + 1
         celebrate_champion(self.ui, canvas.area(0, 0, height=rows), tournament, since)
         return rows + 1
 
     def draw(self, canvas: Canvas) -> None:
-        words, model, tables = self.words, self.model, self._tables
+        words, model, items = self.words, self.model, self._items()
         canvas = canvas.area(0, self._draw_champion(canvas))
         roomy = canvas.height >= 14
-        rows = max(1, min(len(tables), canvas.height - (10 if roomy else 3)))
-        columns = {"table": 2, "state": 24, "rules": 34, "players": 49}
-        if canvas.width < 60:
-            columns = {"table": 2, "state": 16, "players": 26}
-        ends = [*list(columns.values())[1:], canvas.width - 1]
-        for name, x in columns.items():
-            canvas.put(x, 0, words(f"column.{name}"), "faint")
-        body = canvas.area(0, 1, height=rows)
-        for y, index in self._list.rows(body, len(tables)):
-            table, chosen = tables[index], index == self._list.index
-            players = party.table_players(words, table)
-            state = party.table_state(words, table, model.tournament)
-            cells = {
-                "table": table.name,
-                "state": words("title.locked") if table.locked else state,
-                "rules": rules.preset(words, table.rules),
-                "players": f"{len(table.seats)}: {players}" if table.seats else players,
-            }
-            body.put(0, y, "▶" if chosen else "", "strong")
-            for (name, x), end in zip(columns.items(), ends, strict=True):
-                body.area(x, y, end - x - 1).put(0, 0, cells[name], "strong" if chosen else "")
-            action = partial(self._join, table) if chosen else partial(self._list.go, index)
-            body.on_click(0, y, body.width, 1, action)
-
-        y = rows + 2 if roomy else rows + 1
-        if roomy and (selected := self._chosen()):
-            canvas.put(0, y, rules.about(words.at(selected.rules), selected.rules), "faint")
-            y += 1
+        y = 1 + max(1, min(len(items), canvas.height - (10 if roomy else 3)))
+        names = "table", "state", "rules", "players"
+        columns = [Column(words(f"column.{name}"), optional=name == "rules") for name in names]
+        self._cursor.draw(canvas.area(0, 0, height=y), items, columns)
+        lines = []
+        if roomy and (table := self._chosen()):
+            lines += [("", ""), ("faint", rules.about(words.at(table.rules), table.rules))]
         if model.tournament:
             entered = f" {words('tournament.entered')}" if model.in_tournament else ""
             state = party.tournament_state(words, model.tournament, model.name)
-            canvas.put(0, y, state + entered, "loud")
-            y += 1
+            lines.append(("loud", state + entered))
         if model.lobby:
-            canvas.put(0, y, words("lobby.here", names=", ".join(model.lobby.people)), "faint")
-        self.draw_log(canvas.area(0, y + 2 if roomy else y + 1))
+            lines.append(("faint", words("lobby.here", names=", ".join(model.lobby.people))))
+        for row, (style, text) in enumerate(lines, y):
+            canvas.put(0, row, text, style)
+        self.draw_log(canvas.area(0, y + len(lines) + roomy))

@@ -1,67 +1,128 @@
-"""Scrolling back through the log: where it stands, or in the whole window if it has no room."""
+"""The log of moves and chat, and the screens that show it."""
 
+from collections.abc import Iterator, Reversible
 from functools import partial
+from itertools import islice, takewhile
+from typing import NamedTuple
 
+from ..actions import ACTIONS
+from ..model import Entry
+from ..text.log import tell
+from ..text.words import Words
 from ..tui.canvas import Canvas
-from .base import Key, Screen, Ui
-from .drawing.log import LogView
-from .main_screen import MainScreen
+from ..tui.cells import wrap
+from ..tui.layer import Key
+from ..tui.lists import Scroll
+from .base import Screen, Ui
+from .drawing.cards import with_suits
+from .menu import open_menu
 
-_LEAST_ROWS = 3
+_LEAST_ROWS = 3  # With fewer, scrolling back takes the whole window.
 
 
-class LogScreen(Screen):
+class _Row(NamedTuple):
+    entry: Entry
+    text: str
+    tone: str
+
+
+def _rows(words: Words, log: Reversible[Entry], me: str, width: int) -> Iterator[_Row]:
+    """The newest first."""
+    for entry in reversed(log):
+        if told := tell(words, entry, me):
+            for text in reversed(wrap(told.text, width, "  ")):
+                yield _Row(entry, text, told.tone)
+
+
+def _draw_rows(canvas: Canvas, rows: list[_Row]) -> None:
+    for y, row in enumerate(reversed(rows)):
+        canvas.spans(0, y, with_suits(row.text, row.tone))
+
+
+def _draw_divider(canvas: Canvas, y: int, text: str) -> None:
+    canvas.put(0, y, "─" * canvas.width, "faint")
+    canvas.centre(y, f" {text} ", "chat")
+
+
+def draw_log(canvas: Canvas, words: Words, log: Reversible[Entry], me: str) -> None:
+    """The newest lines that fit."""
+    _draw_rows(canvas, list(islice(_rows(words, log, me, canvas.width), canvas.height)))
+
+
+class ScreenWithLog(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._log = LogView()
+        # While the log is scrolled back: its newest entry then, and the rows hidden below.
+        self._back: tuple[Entry, int] | None = None
 
+    def catch_up(self) -> None:
+        self.model.unread.clear()
+        self._back = None
+
+    def _hidden(self, width: int) -> int:
+        """What is being read stays where it is while entries are added."""
+        if self._back is None or self._back[0] not in self.model.log:
+            return 0
+        newest, hidden = self._back
+        rows = _rows(self.words, self.model.log, self.model.name, width)
+        return hidden + len(list(takewhile(lambda row: row.entry is not newest, rows)))
+
+    def _scroll(self, width: int, height: int, by: int) -> None:
+        if height < _LEAST_ROWS and by < 0 and not isinstance(self, LogScreen):
+            self.ui.open(LogScreen(self.ui))
+            return
+        log, wanted = self.model.log, max(0, self._hidden(width) - by)
+        rows = len(list(islice(_rows(self.words, log, self.model.name, width), wanted + height)))
+        self._back = (log[-1], rows - height) if rows > height else None
+
+    def _mark_read(self, rows: list[_Row]) -> None:
+        for entry in {id(row.entry): row.entry for row in rows}.values():
+            if entry in self.model.unread:
+                self.model.unread.remove(entry)
+
+    def draw_log(self, canvas: Canvas) -> None:
+        words, model, hidden = self.words, self.model, self._hidden(canvas.width)
+        canvas.on_scroll(partial(self._scroll, canvas.width, canvas.height))
+        everything = _rows(words, model.log, model.name, canvas.width)
+        rows = list(islice(everything, hidden, hidden + canvas.height))
+        in_sight = [row.entry for row in rows]
+        if hidden:  # One row goes to saying that there is more below.
+            _draw_rows(canvas, rows := rows[1:])
+            _draw_divider(canvas, canvas.height - 1, f"↓ {words('log.newer', count=hidden + 1)}")
+        elif buried := [entry for entry in model.unread if entry not in in_sight]:
+            # Messages that were never on the screen stay at the top.
+            room = max(1, canvas.height * 2 // 5)
+            pinned = list(islice(_rows(words, buried, model.name, canvas.width), room))
+            _draw_rows(canvas, pinned)
+            _draw_divider(canvas, len(pinned), f"↑ {words('log.unread', count=len(buried))} (Esc)")
+            rest = canvas.area(0, len(pinned) + 1)
+            _draw_rows(rest, rows := rows[: rest.height])
+        else:
+            _draw_rows(canvas, rows)
+        canvas.wishes.when_shown.append(partial(self._mark_read, rows))
+
+
+class LogScreen(ScreenWithLog):
     def title(self) -> list[str]:
         return [self.words("title.log")]
 
     def keys(self) -> list[Key]:
-        return [
-            Key("up", partial(self._log.scroll, -1), "scroll", "↑↓"),
-            Key("down", partial(self._log.scroll, 1)),
-            Key("pageup", partial(self._log.page, -1)),
-            Key("pagedown", partial(self._log.page, 1)),
-            *self.back_keys(),
-        ]
-
-    def close(self) -> None:
-        self.model.unread.clear()
-        super().close()
+        return Scroll().keys(self.ui) + self.back_keys()
 
     def draw(self, canvas: Canvas) -> None:
-        self._log.draw(canvas, self.words, self.model)
+        self.draw_log(canvas)
 
 
-class ScreenWithLog(MainScreen):
-    def __init__(self, ui: Ui) -> None:
-        super().__init__(ui)
-        self._log = LogView()
+class MainScreen(ScreenWithLog):
+    """The lobby, the table and its waiting room. All actions work here."""
 
-    def log_keys(self) -> list[Key]:
-        return [
-            Key("pageup", self._page_up, "older", "PgUp", listed=False),
-            Key("pagedown", partial(self._log.page, 1), "newer", "PgDn", listed=False),
-            Key("escape", self._catch_up),
-        ]
+    actions = ACTIONS
 
-    def _catch_up(self) -> None:
-        self.model.unread.clear()
-        self._log = LogView()
-
-    def _page_up(self) -> None:
-        if self._log.height < _LEAST_ROWS:
-            self.ui.open(LogScreen(self.ui))
-        else:
-            self._log.page(-1)
-
-    def scroll(self, lines: int) -> None:
-        if lines < 0 and self._log.height < _LEAST_ROWS:
-            self._page_up()
-        else:
-            self._log.scroll(lines)
-
-    def draw_log(self, canvas: Canvas) -> None:
-        self._log.draw(canvas, self.words, self.model)
+    def keys(self) -> list[Key]:
+        # The controller handles these two itself. They are here for the help.
+        keys = [Key("PgUp", lambda: None, "log", "PgUp", listed=False)]
+        if not self.ui.session.options.solo:
+            keys.append(Key("+-*!=", lambda: None, "react", "+-*!=", listed=False))
+        if self.model.is_host:
+            keys.append(Key("z", partial(open_menu, self, "host"), "table_host", "Z", listed=False))
+        return [*keys, Key("escape", self.catch_up)]

@@ -1,45 +1,66 @@
-"""The menu behind Tab: all that the screen beneath can do, for keyboards without its letters."""
+"""The menu behind Tab: what matters now, and the rest under headings."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from functools import partial
 
-from maumau_protocol import replies
-
+from ..actions import GROUPS, Action
 from ..tui.dialogs import Menu
+from ..tui.layer import Key
 from ..tui.lists import Item
-from .base import Screen, Ui
+from .base import Screen
 from .frame import cap_of
+
+_FEW = 8  # So many actions need no headings.
+_ALWAYS_AT_HAND = ("enter", "escape")
 
 
 class ActionMenu(Menu):
-    def __init__(self, ui: Ui, screen: Screen, in_sight: Callable[[], bool]) -> None:
-        super().__init__(ui, ui.words("title.menu"))
+    """With a `group`, the actions under that heading."""
+
+    def __init__(self, screen: Screen, group: str | None = None) -> None:
         self._screen = screen
-        self._in_sight = in_sight
-        self._texts = [item.text for item in self.items()]
+        self._group = group
+        heading = screen.words(f"group.{group}" if group else "title.menu")
+        super().__init__(screen.ui, heading, self._lines)
 
-    def items(self) -> list[Item]:
-        words, keys = self.words, self._screen.keys()
-        return [
-            Item(words(f"key.{key.label}"), key.action, cap_of(words, key))
-            for key in sorted(keys, key=lambda key: key.name.startswith("page"))
-            if key.in_menu
-        ]
+    def _item(self, key: Key) -> Item:
+        words = self._screen.words
+        cells = [[("", words(f"key.{key.label}"))], [("faint", cap_of(words, key))]]
+        return Item(cells, key.action, identity=key.label)
 
-    def received(self, message: replies.Reply) -> None:
-        """The choice stays on its line while others come and go. If that goes, so does the menu."""
-        before, self._texts = self._texts, [item.text for item in self.items()]
-        chosen = before[self.list.fit(len(before))] if before else None
-        if self._in_sight() and chosen in self._texts:
-            self.list.go(self._texts.index(chosen))
-        else:
-            self.close()
+    def _items_for(self, actions: Iterable[Action]) -> list[Item]:
+        return [self._item(self._screen.ui.key_for(action)) for action in actions]
+
+    def _lines(self) -> list[Item]:
+        screen, ui = self._screen, self._screen.ui
+        offered = [action for action in screen.offered() if not action.typed_only]
+        if self._group:
+            return self._items_for(action for action in offered if action in GROUPS[self._group])
+        keys = screen.keys()
+        own = (k for k in keys if k.label and not k.cap and k.name not in _ALWAYS_AT_HAND)
+        items = list(map(self._item, own))
+        if len(offered) <= _FEW:
+            return items + self._items_for(offered)
+        first, *headed = GROUPS
+        top = [a for a in offered if a.now(ui.session) or a in GROUPS[first]]
+        items += self._items_for(action for action in top if action.key not in ("?", "q"))
+        for group in headed:
+            if any(action in GROUPS[group] and action not in top for action in offered):
+                submenu = partial(open_menu, screen, group)
+                items.append(Item([f"{screen.words(f'group.{group}')}…"], submenu))
+        return items + self._items_for(action for action in top if action.key in ("?", "q"))
 
     def press(self, name: str) -> bool:
         """The keys that the menu names work in it too."""
         if super().press(name):
             return True
-        keys = self._screen.keys()
-        if any(key.label and key.name == name.lower() for key in keys):
-            self.close()
-            return self._screen.press(name)
+        screen = self._screen
+        for key in (*screen.keys(), *map(screen.ui.key_for, screen.offered())):
+            if key.label and key.name == name.lower():
+                self.closing(key.action)()
+                return True
         return False
+
+
+def open_menu(screen: Screen, group: str | None = None) -> None:
+    screen.ui.open(ActionMenu(screen, group))

@@ -1,42 +1,21 @@
-"""The player's own preferences."""
+"""The player's own preferences. Each change counts at once."""
 
-from ..profile import FACES, Preferences
-from ..text.words import LANGUAGES, language, system_language
-from ..tui.form import Field, Form, attribute_field
-from .base import Ui
+from functools import partial
 
-_SWITCH = (True, False)
-_CHOICES = {
-    "bell": _SWITCH,
-    "four_colours": _SWITCH,
-    "language": (None, *LANGUAGES),
-    "faces": (None, *FACES),
-    "motion": _SWITCH,
-}
+from ..profile import OPTIONS
+from ..tui.form import Form, Row, choice_row
+from .base import Screen, Ui
 
 
-class OptionsForm(Form[Preferences]):
+class OptionsForm(Screen, Form):
     def __init__(self, ui: Ui) -> None:
-        super().__init__(ui, ui.profile.preferences)
+        super().__init__(ui)
+        self.turn_to("", lambda: list(map(self._row, OPTIONS)))
 
     def title(self) -> list[str]:
         return [self.words("title.options")]
 
-    def fields(self) -> list[Field[Preferences]]:
-        return [self._field(name) for name in _CHOICES]
-
-    def _field(self, name: str) -> Field[Preferences]:
-        words, choices = self.words, _CHOICES[name]
-        key = {"language": "language", "faces": "own_faces"}.get(name, "value")
-        return attribute_field(
-            words(f"option.{name}"),
-            name,
-            choices,
-            lambda held: language(held).name if held in LANGUAGES else words.form(key, held),
-        )
-
-    def save(self) -> bool:
-        chosen = self.value
-        self.ui.profile.remember(**{name: getattr(chosen, name) for name in _CHOICES})
-        self.words.language = chosen.language or system_language()
-        return True
+    def _row(self, name: str) -> Row:
+        ui, held = self.ui, getattr(self.ui.profile.preferences, name)
+        choose, show = partial(ui.set_option, name), partial(ui.words.option, name)
+        return choice_row(ui.words(f"option.{name}"), OPTIONS[name], held, choose, show)

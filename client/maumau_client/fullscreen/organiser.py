@@ -1,208 +1,153 @@
 """The organiser's screen: everyone on the server, and what can be done about each and all."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
-from maumau_protocol import organiser as organiser_words
-from maumau_protocol import replies
+from maumau_protocol import Offline, replies
+from maumau_protocol.organiser import parse
 from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
 from maumau_protocol.text import MAX_CHAT
 from maumau_protocol.views import Attendee
 
 from ..text import organiser, party
 from ..tui.canvas import Canvas
-from ..tui.dialogs import Confirm, Menu, Question
-from ..tui.lists import Item, ListView
-from .base import Key, Screen, Ui
-from .computers import Message
-from .tournament import ask_whether_to_wait
+from ..tui.dialogs import Menu, Question
+from ..tui.layer import Key
+from ..tui.lists import Column, Cursor, Item
+from .base import Screen, Ui
 
 _REFRESH_SECONDS = 2
-_ANSWER_SECONDS = 8
 
 
 class OrganiserScreen(Screen):
+    # It never closes by itself: after a break the role is gone for a moment, and the next key
+    # would be a move at the table.
     stays = True
 
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._list = ListView()
-        self._people: list[Attendee] = []
-        self._banned: list[Attendee] = []
-        self._last: Organise | None = None  # The player's last request, until it is answered.
+        self._cursor = Cursor()
+        self._who = replies.Organised("who", "done", "")
         self._refresh()
 
     def _refresh(self) -> None:
-        self._refreshed_at = self.ui.session.clock()
+        self._refresh_at = math.inf
         if self.model.is_organiser:
+            self._refresh_at = self.ui.session.clock() + _REFRESH_SECONDS
             self.ui.session.link.send(Organise("who"))
+
+    def tick(self) -> None:
+        if self.ui.session.clock() >= self._refresh_at:
+            self._refresh()
+
+    def received(self, message: replies.Reply | Offline) -> None:
+        if isinstance(message, replies.Organised) and message.do == "who":
+            self._who = message
+        elif isinstance(message, replies.Party | replies.Organised):
+            self._refresh()
 
     def title(self) -> list[str]:
         return [self.words("title.organiser"), *filter(None, [self.model.party.title])]
 
-    def received(self, message: replies.Reply) -> None:
-        # It never closes by itself: after a break the role is gone for a moment, and the next
-        # key would be a move at the table.
-        if isinstance(message, replies.Party):
-            self._refresh()
-        elif isinstance(message, replies.Organised) and message.do == "who":
-            self._take_people(message)
-        elif isinstance(message, replies.Organised) and (asked := self._last):
-            self._last = None
-            self._show(asked, message)
-            self._refresh()
+    def _command(self, do: str, argument: str = "", key: str = "") -> Item:
+        """It asks first if there is a text "organiser.really_KEY"."""
+        words, key = self.words, key or do
+        send = partial(self.ui.organise, Organise(do, argument))
+        if words.has(question := f"organiser.really_{key}"):
+            send = partial(self.ui.confirm, words(question, name=argument), send)
+        return Item([words(f"organiser.{key}", name=argument)], send)
 
-    def _rows(self) -> list[Attendee]:
-        return self._people + self._banned
-
-    def _take_people(self, answer: replies.Organised) -> None:
-        """The choice stays on its person while others come and go."""
-        before = self._rows()
-        chosen = before[self._list.fit(len(before))].name if before else None
-        self._people = list(answer.people)
-        self._banned = list(map(Attendee, answer.names))
-        if chosen in (names := [person.name for person in self._rows()]):
-            self._list.go(names.index(chosen))
-
-    def _show(self, asked: Organise, answer: replies.Organised) -> None:
-        ui, words = self.ui, self.words
-        lines = organiser.outcome(words, answer, ui.session.address_for_friends)
-        if answer.code == "shared_address":
-            again = partial(self._send, replace(asked, confirm=True))
-            ui.open(Confirm(ui, f"{lines[0]} {words('organiser.ban_anyway')}", again))
-        elif answer.code == "mid_round":
-            later, now = (self._item("tournament", f"start {w}", "start") for w in ("wait", "now"))
-            ask_whether_to_wait(ui, lines[0], later.action, now.action)
-        elif answer.secret:
-            ui.open(Message(ui, answer.name, lines))
-        else:
-            ui.notify(lines[0], "good" if answer.code == "done" else "alert", _ANSWER_SECONDS)
-
-    # Actions
-
-    def _send(self, request: Organise) -> None:
-        if self.ui.send(request):
-            self._last = request
-
-    def _item(self, do: str, argument: str = "", key: str = "", careful: bool = False) -> Item:
-        key, send = key or do, partial(self._send, Organise(do, argument))
-        if not careful:
-            return Item(self.words(f"organiser.{key}"), send)
-        question = Confirm(self.ui, self.words(f"organiser.really_{key}", name=argument), send)
-        return Item(self.words(f"organiser.{key}"), partial(self.ui.open, question))
-
-    def _ask(self, do: str, optional: bool = False) -> None:
+    def _ask(self, do: str) -> None:
         def answered(text: str | None) -> None:
-            if text is not None and (optional or text.strip()):
-                self._send(Organise(do, text) if do else organiser_words.parse(text))
+            if text is not None and (do == "pause" or text.strip()):
+                self.ui.organise(Organise(do, text) if do else parse(text))
 
         question = self.words.form("organiser.ask", do)
         self.ui.open(Question(self.ui, question, answered, limit=MAX_CHAT))
 
     def _about(self, person: Attendee) -> Iterator[Item]:
         name = person.name
-        if person in self._banned:
-            yield self._item("unban", name)
+        if person not in self._who.people:
+            yield self._command("unban", name)
         else:
             if name in self.model.party.standby_offers:
-                yield self._item("standby", name, "accept_standby", careful=True)
-            yield self._item("unmute" if person.muted else "mute", name)
-            yield self._item("move", name)
-            yield self._item("demote" if person.organiser else "organiser", name)
+                yield self._command("standby", name, "accept_standby")
+            yield self._command("unmute" if person.muted else "mute", name)
+            yield self._command("move", name)
+            yield self._command("demote" if person.organiser else "organiser", name)
             if name != self.model.name:
-                yield from (self._item(do, name, careful=True) for do in ("kick", "ban"))
-        yield self._item("unhide" if person.hidden else "hide", name)
+                yield from (self._command(do, name) for do in ("kick", "ban"))
+        yield self._command("unhide" if person.hidden else "hide", name)
 
     def _tournament(self) -> Iterator[Item]:
         state = self.model.tournament.state if self.model.tournament else None
         if state == "open":
-            yield self._item("tournament", "start", "start")
+            yield self._command("tournament", "start", "start")
         if state in ("open", "running"):
-            yield self._item("tournament", "cancel", "cancel", careful=True)
+            yield self._command("tournament", "cancel", "cancel")
         else:
             for format in TOURNAMENT_FORMATS:
-                yield self._item("tournament", f"open {format}", f"open_{format}")
+                yield self._command("tournament", f"open {format}", f"open_{format}")
         word = "free" if self.model.party.reserved else "reserve"
-        yield self._item("tournament", word, word)
+        yield self._command("tournament", word, word)
 
     def _standby(self) -> Iterator[Item]:
         if self.model.standby:
-            yield self._item("hand-over", key="hand_over", careful=True)
-            yield self._item("dismiss")
+            yield self._command("hand-over", key="hand_over")
+            yield self._command("dismiss")
         for name in self.model.party.standby_offers:
-            yield self._item("standby", name, "accept_standby", careful=True)._replace(note=name)
-        yield self._item("standby")
+            yield self._command("standby", name, "accept_standby")
+        yield self._command("standby")
 
-    def _menu(self, heading: str, items: Iterator[Item]) -> None:
-        self.ui.open(Menu(self.ui, heading, list(items)))
+    def _menu(self, heading: str, commands: Iterator[Item]) -> None:
+        items = list(commands)
+        self.ui.open(Menu(self.ui, heading, lambda: items))
 
-    def _choose(self, person: Attendee) -> None:
-        self._menu(person.name, self._about(person))
+    def _items(self) -> list[Item]:
+        words, items = self.words, []
+        for person in (*self._who.people, *map(Attendee, self._who.names)):
+            cells = [person.name, "", "", words("who.banned")]
+            if person in self._who.people:
+                where, marks = organiser.whereabouts(words, person), organiser.marks(words, person)
+                cells[1:] = where, person.address or "", ", ".join(marks)
+            items.append(Item(cells, partial(self._menu, person.name, self._about(person))))
+        return items
 
     def keys(self) -> list[Key]:
         if not self.model.is_organiser:
             return self.back_keys()
-        words, rows, keys = self.words, self._rows(), self._list.keys()
-        if rows:
-            keys.append(Key("enter", partial(self._choose, rows[self._list.fit(len(rows))]), "act"))
-        pause = Key("p", partial(self._ask, "pause", optional=True), "pause_all")
-        if self.model.party.paused:
-            pause = Key("p", partial(self._send, Organise("resume")), "resume_all")
+        words, paused = self.words, self.model.party.paused
+        pause = (
+            partial(self.ui.organise, Organise("resume")) if paused else partial(self._ask, "pause")
+        )
+        for_all = {
+            "announce": partial(self._ask, "announce"),
+            "resume_all" if paused else "pause_all": pause,
+            "tournament": partial(self._menu, words("title.tournament"), self._tournament()),
+            "the_standby": partial(self._menu, words("title.standby"), self._standby()),
+            "new_party": partial(self._ask, "party"),
+        }
         return [
-            *keys,
-            Key("a", partial(self._ask, "announce"), "announce"),
-            pause,
-            Key("n", partial(self._ask, "party"), "new_party"),
-            Key(
-                "u", lambda: self._menu(words("title.tournament"), self._tournament()), "tournament"
-            ),
-            Key("s", lambda: self._menu(words("title.standby"), self._standby()), "the_standby"),
-            Key(":", partial(self._ask, ""), "type_words", listed=False),
-            *self.back_keys(),
+            *self._cursor.keys(self._items(), "act"),
+            *(Key(str(n), action, label) for n, (label, action) in enumerate(for_all.items(), 1)),
+            Key(":", partial(self._ask, ""), "type_command", listed=False),
+            *self.back_keys("a"),
         ]
 
-    # Drawing
-
     def draw(self, canvas: Canvas) -> None:
-        words, session, rows = self.words, self.ui.session, self._rows()
-        if not self.model.is_organiser:
+        words, model = self.words, self.model
+        if not model.is_organiser:
             canvas.paragraph(0, words("refused.not_organiser"))
             return
-        if session.clock() >= self._refreshed_at + _REFRESH_SECONDS:
-            self._refresh()
-        self.ui.redraw_in(_REFRESH_SECONDS)
-        y = 0
-        for line in list(self._state())[: canvas.height // 4]:
-            canvas.put(0, y, line, "loud")
-            y += 1
-        columns = {"player": 2, "table": 24, "address": 42, "notes": 59}
-        if canvas.width < 70:
-            columns = {"player": 2, "notes": canvas.width // 2}
-        ends = [*list(columns.values())[1:], canvas.width - 1]
-        for name, x in columns.items():
-            canvas.put(x, y, words(f"column.{name}"), "faint")
-        body = canvas.area(0, y + 1)
-        for y, index in self._list.rows(body, len(rows)):
-            chosen, cells = index == self._list.index, self._cells(rows[index])
-            body.put(0, y, "▶" if chosen else "", "strong")
-            for (name, x), end in zip(columns.items(), ends, strict=True):
-                body.area(x, y, end - x - 1).put(0, 0, cells[name], "strong" if chosen else "")
-            body.on_click(0, y, body.width, 1, partial(self._choose, rows[index]))
-
-    def _state(self) -> Iterator[str]:
-        words, model = self.words, self.model
-        yield from party.standby_offers(words, model.party)
+        canvas.redraw_in(_REFRESH_SECONDS)
+        state = party.standby_offers(words, model.party)
         if model.standby:
-            yield words("standby.held_by", name=model.standby)
+            state.append(party.standby(words, model.standby))
         if model.tournament:
-            yield party.tournament_state(words, model.tournament)
-
-    def _cells(self, person: Attendee) -> dict[str, str]:
-        words, banned = self.words, person in self._banned
-        return {
-            "player": person.name,
-            "table": "" if banned else organiser.whereabouts(words, person),
-            "address": person.address or "",
-            "notes": words("who.banned") if banned else ", ".join(organiser.marks(words, person)),
-        }
+            state.append(party.tournament_state(words, model.tournament))
+        for y, line in enumerate(state := state[: canvas.height // 4]):
+            canvas.put(0, y, line, "loud")
+        names = "player", "table", "address", "notes"
+        columns = [Column(words(f"column.{n}"), optional=n in ("table", "address")) for n in names]
+        self._cursor.draw(canvas.area(0, len(state)), self._items(), columns)

@@ -5,21 +5,21 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from maumau_protocol import replies, requests
+from maumau_protocol import Offline, replies, requests
 from maumau_protocol.views import ReplayStep, RoundInfo
 
 from ..model import Entry, in_order, name_at
 from ..text import rules, turn
 from ..tui.canvas import Canvas
-from ..tui.cells import clip, width_of
-from ..tui.lists import ListView
-from .base import Key, Screen, Ui
+from ..tui.cells import width_of
+from ..tui.layer import Key
+from ..tui.lists import Column, Cursor, Item
+from .base import Screen, Ui
 from .drawing.cards import card_size, chips
-from .drawing.loader import Loader
-from .drawing.log import draw_log
 from .drawing.motion import flights
 from .drawing.round_view import draw_round
 from .drawing.scene import Scene
+from .log import draw_log
 
 _HALF_A_PAGE = 50  # A page that starts earlier also serves for stepping back.
 _STEPS_IN_LOG = 40
@@ -29,87 +29,77 @@ _STEP_SECONDS = 0.8
 class FinishedRounds(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._rounds: list[RoundInfo] = []
+        self._items: list[Item] = []
         self._more = True
-        self._loader = Loader(ui, replies.Rounds)
-        self._list = ListView()
-        self._fetch()
+        self._oldest: int | None = None
+        self._cursor = Cursor()
+        ui.session.ask(requests.AskRounds())
 
-    def _fetch(self) -> None:
-        if self._more and self._list.index >= len(self._rounds) - 10:
-            before = self._rounds[-1].record if self._rounds else None
-            self._loader.ask(requests.AskRounds(before))
+    def tick(self) -> None:
+        near_the_end = self._items and self._cursor.index(self._items) >= len(self._items) - 10
+        if self._more and near_the_end:
+            self._more = False  # Until the answer says otherwise.
+            self.ui.session.ask(requests.AskRounds(self._oldest))
 
-    def received(self, message: replies.Reply) -> None:
-        if self._loader.received(message) and isinstance(message, replies.Rounds):
-            self._rounds += message.rounds
+    def received(self, message: replies.Reply | Offline) -> None:
+        if isinstance(message, replies.Rounds):
+            self._items += map(self._item, message.rounds)
             self._more = message.more
+            self._oldest = message.rounds[-1].record if message.rounds else self._oldest
 
-    def press(self, name: str) -> bool:
-        known = super().press(name)
-        self._fetch()
-        return known
+    def _item(self, info: RoundInfo) -> Item:
+        ended = ""
+        with suppress(OverflowError, OSError, ValueError):
+            ended = time.strftime("%Y-%m-%d %H:%M", time.localtime(info.ended))
+        return Item(
+            [ended, info.table, str(info.players), info.winner],
+            lambda: self.ui.open(ReplayScreen(self.ui, info.record)),
+            identity=info.record,
+        )
 
     def title(self) -> list[str]:
         return [self.words("title.rounds")]
 
     def keys(self) -> list[Key]:
-        if not self._rounds:
-            return self._loader.keys() + self.back_keys("f")
-        replay = partial(self._replay, self._list.fit(len(self._rounds)))
-        return [*self._list.keys(), Key("enter", replay, "replay"), *self.back_keys("f")]
-
-    def _replay(self, index: int) -> None:
-        self._list.go(index)
-        self.ui.open(ReplayScreen(self.ui, self._rounds[index].record))
+        return self._cursor.keys(self._items, "replay") + self.back_keys("f")
 
     def draw(self, canvas: Canvas) -> None:
-        words = self.words
-        if not self._rounds:
-            canvas.put(0, 0, self._loader.status() if self._more else words("nothing_yet"))
+        if not self._items:
+            canvas.put(
+                0, 0, self.awaited(replies.Rounds) if self._more else self.words("nothing_yet")
+            )
             return
-        columns = {"time": 2, "table": 20, "players": 42, "winner": 52}
-        for key, x in columns.items():
-            canvas.put(x, 0, words(f"column.{key}"), "faint")
-        body = canvas.area(0, 1)
-        for y, index in self._list.rows(body, len(self._rounds)):
-            info, chosen, ended = self._rounds[index], index == self._list.index, ""
-            with suppress(OverflowError, OSError, ValueError):
-                ended = time.strftime("%Y-%m-%d %H:%M", time.localtime(info.ended))
-            body.put(0, y, "▶" if chosen else "", "strong")
-            cells = (ended, clip(info.table, 21), str(info.players), info.winner)
-            for x, text in zip(columns.values(), cells, strict=True):
-                body.put(x, y, text, "strong" if chosen else "")
-            body.on_click(0, y, body.width, 1, partial(self._replay, index))
+        names = "time", "table", "players", "winner"
+        columns = [
+            Column(self.words(f"column.{n}"), n == "players", n in names[1:3]) for n in names
+        ]
+        self._cursor.draw(canvas, self._items, columns)
 
 
 class ReplayScreen(Screen):
-    """The server sends the views, a page of steps at a time."""
+    """The server sends the views, a page of steps at a time. The default is the last round here."""
 
-    def __init__(self, ui: Ui, record: int) -> None:
+    def __init__(self, ui: Ui, record: int = 0) -> None:
         super().__init__(ui)
-        self._record = record
+        table = self.model.table
+        self._record = record or (table.result.record if table and table.result else 0)
         self._replay: replies.Replay | None = None
         self._steps: dict[int, ReplayStep] = {}
         self._step = 0
         self._playing = False
         self._moved_at = -math.inf
-        self._loader = Loader(ui, replies.Replay)
-        self._list = ListView()
+        self._cursor = Cursor(mark="")
         self._fetch()
 
     def _fetch(self) -> None:
         wanted = range(max(0, self._step - _STEPS_IN_LOG), self._step + 1)
         missing = [step for step in wanted if step not in self._steps]
-        if missing:
-            self._loader.ask(
-                requests.AskReplay(self._record, missing[0] // _HALF_A_PAGE * _HALF_A_PAGE)
-            )
+        if missing and not (self._replay and self.ui.session.awaits(replies.Replay)):
+            start = missing[0] // _HALF_A_PAGE * _HALF_A_PAGE
+            self.ui.session.ask(requests.AskReplay(self._record, start))
 
-    def received(self, message: replies.Reply) -> None:
-        if isinstance(message, replies.Replay) and message.info.record != self._record:
-            return
-        if self._loader.received(message) and isinstance(message, replies.Replay):
+    def received(self, message: replies.Reply | Offline) -> None:
+        if isinstance(message, replies.Replay) and message.info.record == self._record:
             known, self._replay = len(self._steps), message
             self._steps.update(enumerate(message.steps, message.start))
             if len(self._steps) > known:  # The steps in sight may reach into another page.
@@ -123,14 +113,18 @@ class ReplayScreen(Screen):
     def keys(self) -> list[Key]:
         steps = self._replay.length if self._replay else 0
         return [
-            *self._loader.keys(),
             Key("left", partial(self._step_by, -1), "step", "←→"),
             *(Key(name, partial(self._step_by, 1)) for name in ("right", "enter")),
-            Key("p", self._play_or_stop, "stop" if self._playing else "autoplay"),
-            Key(" ", self._play_or_stop),
+            Key(
+                " ",
+                self._play_or_stop,
+                "stop" if self._playing else "autoplay",
+                self.words("cap.space"),
+            ),
             Key("home", partial(self._step_by, -steps), "first_step"),
             Key("end", partial(self._step_by, steps), "last_step"),
-            *self._list.keys(""),
+            Key("up", partial(self.ui.scroll, -1)),
+            Key("down", partial(self.ui.scroll, 1)),
             *self.back_keys("v"),
         ]
 
@@ -153,16 +147,15 @@ class ReplayScreen(Screen):
         self._moved_at = self.ui.session.clock() - (0 if number > self._step else _STEP_SECONDS / 2)
         self._step = number
         if step := self._steps.get(number):
-            self._list.go(step.round.turn)
+            self._cursor.name = step.round.turn
         self._fetch()
 
-    def _play_on(self) -> None:
+    def tick(self) -> None:
         """While it plays by itself, the clock takes the steps."""
         if self._playing and self._step in self._steps:
             if self.ui.session.clock() >= self._moved_at + _STEP_SECONDS:
                 self._go(self._step + 1)
             self._playing = self._step < self._last_step
-            self.ui.redraw_in(self._moved_at + _STEP_SECONDS - self.ui.session.clock())
 
     def _log(self, players: tuple[str, ...]) -> list[Entry]:
         return [
@@ -173,16 +166,17 @@ class ReplayScreen(Screen):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        self._play_on()
         replay, step, me = self._replay, self._steps.get(self._step), self.model.name
         if replay is None or step is None:
-            canvas.put(0, 0, self._loader.status())
+            canvas.put(0, 0, self.awaited(replies.Replay))
             return
+        if self._playing:
+            canvas.redraw_in(self._moved_at + _STEP_SECONDS - self.ui.session.clock())
         words, players, size = self.words.at(replay.rules), replay.players, card_size(canvas)
         rows = max(1, min(len(step.hands), canvas.height - (size.height + 7 if size else 5)))
         y, log = canvas.height - rows - 1, self._log(players)
         hands = [in_order(hand) for hand in step.hands]
-        scene = Scene(words, step.round, players, {}, me, flights(self.ui, log), hands)
+        scene = Scene(words, step.round, players, {}, me, flights(self.ui, canvas, log), hands)
         draw_log(draw_round(canvas.area(0, 0, height=y), scene, size).log, words, log, me)
         self._draw_progress(canvas.area(0, y, height=1))
         places = step.result.places if step.result else step.round.out
@@ -196,11 +190,12 @@ class ReplayScreen(Screen):
         bar.put(0, 0, "═" * (bar.width * self._step // max(1, self._last_step)), "good")
 
     def _draw_hands(self, canvas: Canvas, scene: Scene, places: tuple[int, ...]) -> None:
-        widest = min(max(map(width_of, scene.players), default=0), canvas.width // 4)
-        for y, seat in self._list.rows(canvas, len(scene.open_hands)):
-            mark = "▶" if seat == scene.round.turn else " "
-            canvas.put(0, y, f"{mark} {clip(name_at(scene.players, seat), widest)}")
-            line = chips(scene.words, scene.open_hands[seat])
+        items = []
+        for seat, hand in enumerate(scene.open_hands):
+            mark, line = "▶" if seat == scene.round.turn else " ", chips(scene.words, hand)
             if seat in places:
                 line.insert(0, ("strong", f"{turn.in_place(scene.words, places.index(seat) + 1)} "))
-            canvas.spans(widest + 4, y, line)
+            items.append(
+                Item([mark, name_at(scene.players, seat), line], lambda: None, identity=seat)
+            )
+        self._cursor.draw(canvas, items)

@@ -1,37 +1,30 @@
-"""The forms for a table's settings and for a new tournament."""
+"""The forms for a table's rules and for a new tournament."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache, partial
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from maumau_protocol import requests
-from maumau_protocol.rules import CHOICES, CLASSIC, Rules, RuleValue, is_allowed
+from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RuleValue, is_allowed
 from maumau_protocol.rules.rule_editing import is_playable, with_rule
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
+from ..actions import ACTIONS, TURN_SECONDS
+from ..saved_games import Game
+from ..start_options import Failure
 from ..text import party, rules
-from ..tui.dialogs import Choice, Question
-from ..tui.form import Button, Field, Form, attribute_field
-from .base import Key, Ui
-from .card_editor import CardList
-from .game_list import GameList, save_game
+from ..tui.canvas import Line
+from ..tui.dialogs import Question
+from ..tui.form import Form, Row, choice_row
+from ..tui.layer import Key
+from .base import Screen, Ui
+from .card_editor import CardEditor
+from .drawing.cards import with_suits
 
-T = TypeVar("T", bound=Settings | requests.OpenTournament)
-
-TURN_SECONDS = (0, 10, 15, 20, 30, 45, 60, 90, 120, 300)
 _MATCH_ROUNDS = (0, 1, 2, 3, 5, 7, 10, 15, 20)
 _MATCH_POINTS = (0, 50, 100, 150, 200, 300, 500)
-
-
-def _with_rules(value: T, game: Rules) -> T:
-    return cast(T, replace(cast(Any, value), rules=game))
-
-
-def _is_released(name: str) -> bool:
-    choices = CHOICES.get(name, ())[:2]
-    return bool(choices) and all(with_rule(CLASSIC, name, held).is_released() for held in choices)
 
 
 def _matters(game: Rules, name: str) -> bool:
@@ -40,178 +33,183 @@ def _matters(game: Rules, name: str) -> bool:
     return game.call != "off" or name == "call" or "call" not in name
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _possible(game: Rules, name: str) -> Sequence[RuleValue]:
-    if name not in ("pack", "jokers", *rules.RANK_RULES):  # The others clash with nothing.
-        return CHOICES[name]
-    return [held for held in CHOICES[name] if is_playable(with_rule(game, name, held))]
+    """The values that leave the game playable. Long ranges of numbers clash with nothing."""
+    if len(choices := CHOICES[name]) > 5:
+        return choices
+    return [held for held in choices if is_playable(with_rule(game, name, held))]
 
 
-class _RulesForm(Form[T]):
-    """For a value that has `rules`."""
+class _GameForm(Screen, Form):
+    """A form with a choice of game. The key for yes confirms it, on every row of every page."""
 
-    def __init__(self, ui: Ui, value: T) -> None:
-        super().__init__(ui, value)
-        self._before: T = value
+    confirm_label: str
 
-    def _settings(self) -> Settings:
-        """The game as it would be saved."""
-        return Settings(self.value.rules)
+    def confirm(self) -> None:
+        raise NotImplementedError
 
-    def _take_game(self, game: Settings) -> None:
-        self._take_rules(game.rules)
-        self.list.go(1)  # Where Enter saves.
-
-    def _take_rules(self, game: Rules) -> None:
-        self.value = _with_rules(self.value, game)
-
-    def _game_button(self) -> Button:
-        def choose() -> None:
-            self.ui.open(GameList(self.ui, self._settings(), self._take_game))
-
-        return Button(self.words("form.game"), choose, rules.preset(self.words, self.value.rules))
-
-    def _rule_lines(self) -> list[Field[T] | Button]:
-        ui, words, game = self.ui, self.words, self.value.rules
-        lines: list[Field[T] | Button] = []
-        names = [name for name in rules.TABLE_RULES if _matters(game, name)]
-        if ui.session.model.server_has("card_table"):
-            special = ", ".join(rules.special_cards(words, game)) or words("rank.none")
-            cards = CardList(ui, game, self._take_rules)
-            lines.append(Button(words("form.cards"), partial(ui.open, cards), special))
-        else:
-            names = [name for name in names if _is_released(name)]
-        lines += [self._rule_field(n) if n in CHOICES else self._word_button(n) for n in names]
-        # Entries for cards would override these, which would then seem to do nothing.
-        if not game.cards:
-            lines += map(self._rule_field, rules.RANK_RULES)
-        return [*lines, Button(words("form.save_game"), self._save_game)]
-
-    def _save_game(self) -> None:
-        def take_name(name: str) -> None:
-            if self.ui.session.can_play(named := replace(self.value.rules, name=name)):
-                self._take_rules(named)
-
-        save_game(self.ui, self._settings(), take_name)
-
-    def _rule_field(self, name: str) -> Field[T]:
-        return Field(
-            self.words(f"rule.{name}"),
-            _possible(self.value.rules, name),
-            lambda value: getattr(value.rules, name),
-            lambda value, held: _with_rules(value, with_rule(value.rules, name, held)),
-            partial(rules.value, self.words, name),
-            usual=getattr(self._before.rules, name),
-        )
-
-    def _word_button(self, name: str) -> Button:
-        label, held = self.words(f"rule.{name}"), getattr(self.value.rules, name)
-
-        def answered(text: str | None) -> None:
-            if text and is_allowed(name, tidy(text)):
-                self._take_rules(with_rule(self.value.rules, name, tidy(text)))
-
-        def ask() -> None:
-            self.ui.open(Question(self.ui, label, answered, suggestion=held, limit=20))
-
-        return Button(label, ask, held)
+    def coloured(self, text: str, style: str = "") -> Line:
+        return with_suits(text, style)
 
     def keys(self) -> list[Key]:
-        # On a button Enter is taken, so saving needs a key of its own.
-        usual = super().keys()
-        return [key if key.name else key._replace(name="s") for key in usual]
+        *keys, back = super().keys()
+        yes = Key(self.words.typed("yes")[0], self.confirm, self.confirm_label)
+        return [*keys, yes, Key("y", self.confirm), back]
 
-    def back_keys(self, *others: str) -> list[Key]:
-        return [key._replace(action=self._leave) for key in super().back_keys(*others)]
+    def game_row(self, now: Settings, chosen: Callable[[Settings], None]) -> Row:
+        def choose(game: Game) -> None:
+            if game.problem:
+                raise Failure(game.problem)
+            chosen(game.settings)
+            self.turn_back()
 
-    def _leave(self) -> None:
-        if self.value == self._before:
-            self.close()
-            return
-        answers = [Key("s", self.submit, self.save_label), Key("x", self.close, "discard")]
-        self.ui.open(Choice(self.ui, self.words("form.unsaved"), answers))
+        def row(game: Game) -> Row:
+            words, played = self.words.at(game.settings.rules), game.settings.rules
+            about = words("games.broken") if game.problem else rules.about(words, played)
+            remark = game.problem or ", ".join(rules.special_cards(words, played))
+            return Row(self.ui.games.title(game), about, open=partial(choose, game), remark=remark)
 
-    def problem(self) -> str | None:
-        return rules.impossible(self.words, self.value.rules)
+        def list_games() -> None:
+            rows = list(map(row, self.ui.games.all(now)))
+            self.turn_to(self.words("title.games"), lambda: rows, at=name)
+
+        name, about = rules.preset(self.words, now.rules), rules.about(self.words, now.rules)
+        return Row(self.words("form.game"), name, open=list_games, remark=about)
 
 
-class SettingsForm(_RulesForm[Settings]):
-    save_label = "apply"
+class RulesForm(_GameForm):
+    confirm_label = "apply"
 
-    def title(self) -> list[str]:
-        return [self.words("title.settings")]
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._before = self.model.table.settings if self.model.table else Settings()
+        self.settings = replace(self._before, **ui.session.unapplied)
+        self.turn_to(self.words("title.settings"), self._first_page)
 
-    def _settings(self) -> Settings:
-        return self.value
+    def _set(self, name: str, value: Any) -> None:
+        self.settings = replace(self.settings, **{name: value})
 
     def _take_game(self, game: Settings) -> None:
-        self.value = game
-        super()._take_game(game)
+        self.settings = game
 
-    def fields(self) -> list[Field[Settings] | Button]:
-        words = self.words
-
-        def figure(name: str, usual: Sequence[float], show: Any) -> Field[Settings]:
-            choices = sorted({*usual, getattr(self._before, name), getattr(self.value, name)})
-            return attribute_field(words(f"form.{name}"), name, choices, show)
-
+    def _first_page(self) -> list[Row]:
+        words, now = self.words, self.settings
+        cards = CardEditor(self, words, lambda: self.settings.rules, partial(self._set, "rules"))
+        special = ", ".join(rules.special_cards(words, now.rules)) or words("rank.none")
+        length = rules.match_length(words, now.match_rounds, now.match_points)
         return [
-            self._game_button(),
-            figure("turn_seconds", TURN_SECONDS, partial(rules.turn_time, words)),
-            figure("match_rounds", _MATCH_ROUNDS, lambda n: words.form("limit", n, count=n)),
-            figure("match_points", _MATCH_POINTS, lambda n: words.form("limit", n, count=n)),
-            *self._rule_lines(),
+            self.game_row(now, self._take_game),
+            Row(words("form.cards"), special, open=cards.open, remark=special),
+            self._figure("turn_seconds", TURN_SECONDS, partial(rules.turn_time, words)),
+            self._page_row("form.match", length, self._match_page),
+            self._page_row("form.more", "", self._more_page),
         ]
 
+    def _page_row(self, key: str, text: str, rows: Callable[[], Iterable[Row]]) -> Row:
+        label = self.words(key)
+        return Row(label, text, open=partial(self.turn_to, label, lambda: list(rows())))
+
+    def _figure(self, name: str, usual: Sequence[float], show: Callable[[Any], str]) -> Row:
+        held, before = getattr(self.settings, name), getattr(self._before, name)
+        label, choices = self.words(f"form.{name}"), sorted({*usual, before, held})
+        row = choice_row(label, choices, held, partial(self._set, name), show)
+        return row._replace(changed=held != before)
+
+    def _match_page(self) -> Iterator[Row]:
+        for name, usual in (("match_rounds", _MATCH_ROUNDS), ("match_points", _MATCH_POINTS)):
+            row = self._figure(name, usual, lambda limit: self.words("limit", count=limit))
+            yield row._replace(remark=self.words("form.new_match"))
+        yield from map(self._rule, rules.topics(self.words)["match"])
+
+    def _more_page(self) -> Iterator[Row]:
+        for topic, names in rules.topics(self.words).items():
+            if names and topic != "match":
+                yield Row(self.words(f"topic.{topic}"))
+                yield from (self._rule(n) for n in names if _matters(self.settings.rules, n))
+
+    def _rule(self, name: str) -> Row:
+        game, label = self.settings.rules, self.words(f"rule.{name}")
+        held = getattr(game, name)
+
+        def choose(value: RuleValue) -> None:
+            self._set("rules", with_rule(game, name, value))
+
+        def answered(text: str | None) -> None:
+            if text is not None and is_allowed(name, tidy(text)):
+                choose(tidy(text))
+
+        def ask() -> None:
+            self.ui.open(Question(self.ui, label, answered, "", held, limit=TEXT_RULES[name][-1]))
+
+        if name in TEXT_RULES:
+            row = Row(label, held, open=ask)
+        else:
+            show = partial(rules.value, self.words, name)
+            row = choice_row(label, _possible(game, name), held, choose, show)
+        return row._replace(changed=held != getattr(self._before.rules, name))
+
     def _changes(self) -> dict[str, Any]:
-        held = {field.name: getattr(self.value, field.name) for field in fields(self.value)}
+        held = {field.name: getattr(self.settings, field.name) for field in fields(self.settings)}
         return {name: now for name, now in held.items() if now != getattr(self._before, name)}
 
-    def remark(self) -> str:
-        if self._changes().keys() & {"match_rounds", "match_points"}:
-            return self.words("form.new_match")
-        return rules.about(self.words, self.value.rules)
+    def confirm(self) -> None:
+        if problem := rules.impossible(self.words, self.settings.rules):
+            raise Failure(problem)
+        if changes := self._changes():
+            if refusal := ACTIONS["rules"].refusal(self.ui.session):
+                raise self.ui.failure(refusal)
+            self.ui.send(self.ui.session.adjustment(**changes))
+            self.ui.close(self)
+        else:
+            self._discard()
 
-    def save(self) -> bool:
-        changes = self._changes()
-        return not changes or self.ui.send(self.ui.session.adjustment(**changes))
+    def _discard(self) -> None:
+        self.ui.session.unapplied = {}
+        self.ui.close(self)
+
+    def close(self) -> None:
+        if self._changes():
+            self.ui.choose(self.words("form.unsaved"), {"yes": self.confirm, "no": self._discard})
+        else:
+            self._discard()
+
+    def make_way(self) -> None:
+        self.ui.session.unapplied = changes = self._changes()
+        if changes:
+            self.ui.tell(self.words("form.kept"), "loud")
 
 
-class TournamentForm(_RulesForm[requests.OpenTournament]):
-    save_label = "open_it"
+class TournamentForm(_GameForm):
+    confirm_label = "open_it"
     stays = True
 
     def __init__(self, ui: Ui) -> None:
-        super().__init__(ui, ui.session.tournament_plan())
-        self.list.go(1)  # Where Enter opens it.
+        super().__init__(ui)
+        self._plan = ui.session.tournament_plan()
+        self.turn_to(self.words("title.tournament"), lambda: list(self._rows()))
 
-    def title(self) -> list[str]:
-        return [self.words("title.tournament")]
+    def _set(self, name: str, value: Any) -> None:
+        self._plan = replace(self._plan, **{name: value})
 
-    def fields(self) -> list[Field[requests.OpenTournament] | Button]:
-        words = self.words
-        lines: list[Field[requests.OpenTournament] | Button] = [
-            self._game_button(),
-            attribute_field(words("form.table_size"), "table_size", range(2, 13), str),
-            attribute_field(words("form.stage_rounds"), "rounds", range(1, 21), str),
-        ]
-        if self.ui.session.model.server_has("league"):
-            formats, show = requests.TOURNAMENT_FORMATS, partial(words.form, "format")
-            lines.append(attribute_field(words("form.format"), "format", formats, show))
-        if self.value.format == "league":
+    def _row(self, name: str, choices: Sequence[Any], show: Callable[[Any], str] = str) -> Row:
+        label, held = self.words(f"plan.{name}"), getattr(self._plan, name)
+        ranking = party.ranking(self.words, self._plan.format, self._plan.rules)
+        row = choice_row(label, choices, held, partial(self._set, name), show)
+        return row._replace(remark=ranking)
+
+    def _rows(self) -> Iterator[Row]:
+        words, plan = self.words, self._plan
+        yield self.game_row(Settings(plan.rules), lambda game: self._set("rules", game.rules))
+        yield self._row("format", requests.TOURNAMENT_FORMATS, partial(words.form, "format"))
+        yield self._row("table_size", range(2, 13))
+        yield self._row("rounds", range(1, 21))
+        if plan.format == "league":
+            yield self._row("stages", range(1, 11))
             levels = (None, *requests.BOT_LEVELS)
-            lines += [
-                attribute_field(words("form.stages"), "stages", range(1, 11), str),
-                attribute_field(words("form.bots"), "bots", levels, self._bots),
-            ]
-        return lines + self._rule_lines()
+            yield self._row("bots", levels, lambda x: words(f"level.{x}" if x else "value.False"))
 
-    def _bots(self, level: str | None) -> str:
-        return self.words(f"level.{level}" if level else "value.False")
-
-    def remark(self) -> str:
-        return party.ranking(self.words, self.value.format, self.value.rules)
-
-    def save(self) -> bool:
-        league = self.value.format == "league"
-        return self.ui.send(self.value if league else replace(self.value, bots=None))
+    def confirm(self) -> None:
+        plan = self._plan
+        self.ui.send(plan if plan.format == "league" else replace(plan, bots=None))
+        self.close()

@@ -1,20 +1,18 @@
 """The match's points, round by round."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 
 from maumau_protocol.views import TableView
 
 from ..model import sheet_rounds
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line, Span, span_width
-from ..tui.cells import clip, width_of
-from ..tui.lists import ListView
-from .base import Key, Screen, Ui
+from ..tui.cells import clip
+from ..tui.layer import Key
+from ..tui.lists import Column, Item, Scroll, Table
+from .base import Screen, Ui
 
-_FIRST_COLUMN = 6
-_COLUMN = 8
-_WIDEST_COLUMN = 14
+_NAME_WIDTH = 10
 
 
 def _players(table: TableView) -> list[str]:
@@ -23,86 +21,58 @@ def _players(table: TableView) -> list[str]:
     return list(dict.fromkeys([seat.name for seat in table.seats] + played))
 
 
-def sheet_width(table: TableView) -> int:
-    return _FIRST_COLUMN + _COLUMN * len(_players(table))
-
-
-def _line(title: str, cells: Sequence[Span], column: int) -> Line:
-    line = [("faint", title.ljust(_FIRST_COLUMN))]
-    for style, text in cells:
-        text = clip(text, column - 1)
-        line.append((style, " " * (column - width_of(text)) + text))
-    return line
-
-
-def _sheet_lines(words: Words, table: TableView, players: list[str], column: int) -> list[Line]:
+def sheet_lines(words: Words, table: TableView, players: list[str] | None = None) -> list[Line]:
     """The names, a line for each round, the totals and the wins."""
+    names = players or _players(table)
 
-    def line(title: str, cells: Mapping[str, Span]) -> Line:
-        return _line(title, [cells.get(name, ("", "-")) for name in players], column)
+    def item(title: str, cells: Mapping[str, Span]) -> Item:
+        return Item([[("faint", title)], *([cells.get(name, ("", "-"))] for name in names)])
 
-    lines = [line(words("column.round"), {name: ("strong", name) for name in players})]
+    items = [item(words("column.round"), {n: ("strong", clip(n, _NAME_WIDTH)) for n in names})]
     for round, points in sheet_rounds(table):
         cells = {name: ("", str(count)) for name, count in points.items()}
-        cells[round.winner] = "good", "✓"
-        lines.append(line(str(round.round), cells))
+        items.append(item(str(round.round), cells | {round.winner: ("good", "✓")}))
     totals = {
-        seat.name: ("loud" if seat.name in table.winners else "strong", str(seat.points))
-        for seat in table.seats
+        s.name: ("loud" if s.name in table.winners else "strong", str(s.points))
+        for s in table.seats
     }
     wins = {seat.name: ("", str(seat.wins)) for seat in table.seats}
-    return [*lines, line(words("column.total"), totals), line(words("column.wins"), wins)]
-
-
-def draw_latest_rounds(canvas: Canvas, words: Words, table: TableView) -> None:
-    names, *rest, _ = _sheet_lines(words, table, _players(table), _COLUMN)
-    for y, line in enumerate([names, *rest[max(0, len(rest) - canvas.height + 1) :]]):
-        canvas.spans(0, y, line)
+    items += [item(words("column.total"), totals), item(words("column.wins"), wins)]
+    columns = [Column(), *[Column(" " * 5, right=True)] * len(names)]
+    return list(map(Table(items, 10**6, columns).line, items))
 
 
 class ScoreSheet(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._list = ListView()
-        self._first_seat = 0
-        self._all_in_sight = True
+        self._scroll = Scroll()
+        self._first = 0  # The players before this one are out of sight.
 
     def title(self) -> list[str]:
         return [self.words("title.sheet")]
 
     def keys(self) -> list[Key]:
         return [
-            *self._list.keys("scroll"),
-            Key("left", partial(self._shift, -1), "" if self._all_in_sight else "players", "←→"),
-            Key("right", partial(self._shift, 1)),
-            *self.back_keys("c"),
+            *self._scroll.keys(self.ui),
+            Key("left", lambda: self._shift(-1), "players", "←→"),
+            Key("right", lambda: self._shift(1)),
+            *self.back_keys("i"),
         ]
 
     def _shift(self, step: int) -> None:
-        self._first_seat = max(0, self._first_seat + step)
+        if table := self.model.table:
+            self._first = max(0, min(self._first + step, len(_players(table)) - 1))
 
     def draw(self, canvas: Canvas) -> None:
-        table = self.model.table
-        if not (table and table.sheet):
-            canvas.put(0, 0, self.words("nothing_yet"))
+        if not (table := self.model.table):
             return
-        across = max(1, (canvas.width - _FIRST_COLUMN - 2) // _COLUMN)
-        players = _players(table)
-        self._all_in_sight = across >= len(players)
-        first = self._first_seat = max(0, min(self._first_seat, len(players) - across))
-        shown = players[first : first + across]
-        column = min(_WIDEST_COLUMN, (canvas.width - _FIRST_COLUMN - 2) // max(1, len(shown)))
-        names, *rounds, totals, wins = _sheet_lines(self.words, table, shown, column)
-        rule = [("faint", "─" * span_width(names))]
+        shown = _players(table)[self._first :][: canvas.width // 5]
+        names, *rounds, totals, wins = sheet_lines(self.words, table, shown)
         canvas = canvas.area((canvas.width - span_width(names) - 2) // 2, 0)
-        if first + across < len(players):
-            names.append(("strong", " ›"))
-        head, foot = [names], [totals]
+        head, foot, rule = [names], [totals], [("faint", "─" * span_width(names))]
         if canvas.height >= 8:
             head, foot = [names, rule], [rule, totals, wins]
         room = min(len(rounds), canvas.height - len(head) - len(foot))
-        body = canvas.area(0, len(head), height=room)
-        for y, index in self._list.scrolled(body, len(rounds)):
-            body.spans(0, y, rounds[index])
+        self._scroll.draw(body := canvas.area(0, len(head), height=room), rounds)
         for y, line in [*enumerate(head), *enumerate(foot, len(head) + body.height)]:
             canvas.spans(0, y, line)

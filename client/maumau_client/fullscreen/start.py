@@ -9,18 +9,25 @@ from maumau_protocol.link.discovery import Found
 from ..connect import parse_address
 from ..start_options import Failure, StartOptions
 from ..text import party
-from ..tui.canvas import Action, Canvas
+from ..tui.canvas import Canvas
 from ..tui.dialogs import Question
-from ..tui.lists import Item, ListView
-from .base import Key, Screen, Ui
+from ..tui.layer import Key
+from ..tui.lists import Cursor, Item
+from .base import Screen, Ui
 from .drawing.cards import draw_emblem
+
+
+def quit_keys(ui: Ui) -> list[Key]:
+    """Where there is no seat to ask about."""
+    quit = partial(ui.exit, False)
+    return [Key("q", quit, "quit", "Q"), Key("escape", quit)]
 
 
 class StartScreen(Screen):
     status = ""
 
     def keys(self) -> list[Key]:
-        return [Key("q", self.ui.quit, "quit"), Key("escape", self.ui.quit)]
+        return quit_keys(self.ui)
 
     def draw(self, canvas: Canvas) -> None:
         draw_emblem(canvas.area(0, max(9, canvas.height // 3)), self.words)
@@ -39,19 +46,15 @@ class ServerList(Screen):
         self._options = options
         self._problem = problem
         self._chosen = chosen
-        self._list = ListView()
+        self._cursor = Cursor()
 
-    def update(self, found: list[Found]) -> None:
-        """The choice stays on its line."""
-        if not self.untouched and self._list.index >= len(self.found):
-            self._list.go(self._list.index + len(found) - len(self.found))
-        self.found = found
-
-    def _choices(self) -> list[tuple[str, Action]]:
+    def _items(self) -> list[Item]:
         ways = party.ways_to_play(self.words, self._options, self.found)
+        choices = [(label, partial(self._chosen, options)) for label, options in ways]
+        choices.append((self.words("find.address"), partial(self._ask_address, "", "")))
         return [
-            *((label, partial(self._chosen, options)) for label, options in ways),
-            (self.words("find.address"), partial(self._ask_address, "", "")),
+            Item([str(number), label], action, identity=label)
+            for number, (label, action) in enumerate(choices, 1)
         ]
 
     def _ask_address(self, problem: str, typed: str) -> None:
@@ -65,14 +68,9 @@ class ServerList(Screen):
         self.ui.open(Question(self.ui, self.words("ask.address"), answered, problem, typed))
 
     def keys(self) -> list[Key]:
-        choices = self._choices()
-        return [
-            *self._list.keys(),
-            Key("enter", choices[self._list.fit(len(choices))][1], "ok"),
-            *(Key(str(n), action) for n, (_, action) in enumerate(choices[:9], 1)),
-            Key("q", self.ui.quit, "quit"),
-            Key("escape", self.ui.quit),
-        ]
+        items = self._items()
+        numbers = [Key(str(n), item.action) for n, item in enumerate(items, 1) if item.action]
+        return self._cursor.keys(items) + numbers + quit_keys(self.ui)
 
     def press(self, name: str) -> bool:
         self.untouched = False
@@ -81,10 +79,6 @@ class ServerList(Screen):
     def draw(self, canvas: Canvas) -> None:
         y = canvas.paragraph(1, self._problem, "alert") + 1 if self._problem else 1
         canvas.put(0, y, self.words("find.choose" if self.found else "find.none"), "strong")
-        items = [
-            Item(f"{number}  {label}", action)
-            for number, (label, action) in enumerate(self._choices(), 1)
-        ]
-        self._list.draw(canvas.area(0, y + 2), items)
+        self._cursor.draw(canvas.area(0, y + 2), items := self._items())
         if not self.found:
             canvas.paragraph(y + 3 + len(items), self.words("find.help"), "faint")

@@ -1,8 +1,10 @@
 """Colours only ever repeat what shape or text says, and all read on light and dark."""
 
-from functools import cache
+from functools import cache, partial
 
 from prompt_toolkit.styles import Attrs, Style
+
+from ..tui.painter import Looks
 
 _GOLD = "#ffd75f"
 _SHARED = {
@@ -84,7 +86,7 @@ def _sheet(four_colours: bool, backdrop: str) -> Style:
 
 
 @cache
-def attributes(style: str, four_colours: bool, sixteen: bool = False) -> Attrs:
+def attributes(style: str, sixteen: bool = False, four_colours: bool = False) -> Attrs:
     """`style` holds names from above, a backdrop first. Where they disagree, the last counts."""
     names = style.split()
     sheet = _sheet(four_colours, names[0] if names and names[0] in _BACKDROPS else "")
@@ -93,3 +95,8 @@ def attributes(style: str, four_colours: bool, sixteen: bool = False) -> Attrs:
         return looks
     ink, paper = (_OF_SIXTEEN.get(colour or "", colour) for colour in (looks.color, looks.bgcolor))
     return looks._replace(color=ink, bgcolor=paper)
+
+
+@cache
+def looks(ascii: bool, four_colours: bool) -> Looks:
+    return Looks(ascii, partial(attributes, four_colours=four_colours))

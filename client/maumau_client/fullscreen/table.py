@@ -3,23 +3,23 @@
 import math
 from functools import partial
 
-from maumau_protocol import replies, requests
+from maumau_protocol import Offline, replies
 from maumau_protocol.cards import Card
 from maumau_protocol.views import Legal, RoundView, TableView
 
+from ..actions import perform
 from ..model import in_order
 from ..text import turn
-from ..tui.canvas import Canvas, span_width
+from ..tui.canvas import Action, Canvas, span_width
 from ..tui.cells import width_of
-from .base import Key, Ui
+from ..tui.layer import Key
+from .base import Ui
 from .drawing.cards import Size, card_size, with_suits
 from .drawing.hand import Held, draw_hand, hand_height
 from .drawing.motion import flights
 from .drawing.round_view import draw_round, log_width
 from .drawing.scene import Scene
-from .log import ScreenWithLog
-from .main_screen import ReactionMenu
-from .players import PlayersDialog
+from .log import MainScreen
 from .wish import WishPicker
 
 _NUMBER_KEYS = "1234567890"
@@ -28,7 +28,7 @@ _HURRY_SECONDS = 10
 _WIDE = 120  # From here on, the log runs down beside the hand.
 
 
-class TableScreen(ScreenWithLog):
+class TableScreen(MainScreen):
     steady = True
 
     def __init__(self, ui: Ui) -> None:
@@ -37,13 +37,11 @@ class TableScreen(ScreenWithLog):
         self._chosen = 0
         self._legal: Legal | None = None
 
-    def received(self, message: replies.Reply) -> None:
+    def received(self, message: replies.Reply | Offline) -> None:
         if isinstance(message, replies.Update):
             self._follow_hand()
-        elif isinstance(message, replies.Hint):
-            self.ui.notify(turn.hint(self.words, message), "strong")
-            if message.card in self._cards:
-                self._chosen = self._cards.index(message.card)
+        elif isinstance(message, replies.Hint) and message.card in self._cards:
+            self._chosen = self._cards.index(message.card)
 
     def _follow_hand(self) -> None:
         """The choice stays on its card, and moves to one that fits when a decision comes."""
@@ -72,58 +70,36 @@ class TableScreen(ScreenWithLog):
         return groups[first:] + groups[:first]
 
     def title(self) -> list[str]:
-        return self.table_title(self.model.table) if self.model.table else []
+        return self.table_title(self.model.table)
 
     def keys(self) -> list[Key]:
-        ui, model, keys = self.ui, self.model, self._hand_keys() if self._cards else []
-        if model.table and not model.seat and not model.table.stage:
-            keys.append(Key("j", partial(ui.send, requests.Join(model.table.name)), "sit"))
-        keys.append(Key("p", lambda: ui.open(PlayersDialog(ui)), "players", listed=not self._cards))
-        listed = [] if ui.session.options.solo else ["talk"]
         if not self._cards:
-            listed.append("lobby")
-        return keys + self.common_keys(*listed) + self.log_keys()
-
-    def _hand_keys(self) -> list[Key]:
-        ui, model, (numbered, *others) = self.ui, self.model, self._groups()
-        passing = model.legal is not None and model.legal.can_pass
-        call = "last_call" if turn.last_call_is_next(model) else "call"
+            return super().keys()
+        model, (numbered, *others) = self.model, self._groups()
         live = model.online and not (model.table and model.table.paused)
         keys = [
-            Key("left", partial(self._step, -1), "choose", "←→"),
+            Key("left", partial(self._step, -1), "choose_card", "←→"),
             Key("right", partial(self._step, 1)),
-            Key("up", partial(self._jump, -1)),
+            Key("up", partial(self._jump, -1), "jump", "↑↓", listed=False),
             Key("down", partial(self._jump, 1)),
-            Key("enter", lambda: self._play(self._chosen), "play", listed=live),
-            Key(" ", lambda: self._play(self._chosen)),
-            Key("d", self._draw_or_pass, "pass" if passing else "draw", listed=live),
-            Key("m", ui.session.call, "" if model.rules.call == "off" else call, listed=live),
-            Key("c", partial(ui.send, requests.Catch()), "catch" if turn.catchable(model) else ""),
+            Key("enter", partial(self._play, self._chosen), "play", listed=live),
+            Key(" ", partial(self._play, self._chosen)),
         ]
-        for number, index in zip(_NUMBER_KEYS, numbered, strict=False):
-            keys.append(Key(number, partial(self._play, index)))
+        numbers: dict[str, Action] = dict.fromkeys(_NUMBER_KEYS, self._repeat_prompt)
+        numbers |= {n: partial(self._play, i) for n, i in zip(_NUMBER_KEYS, numbered, strict=False)}
         if others:
             keys.append(Key("0", partial(self._choose, others[0][0]), "more_numbers"))
-        hint = partial(ui.send, requests.AskHint())
-        keys.append(Key("h", hint, "hint" if model.welcome.hints else ""))
+        keys.append(Key("1", numbers["1"], "number", "1-9", listed=False))
+        keys += [Key(number, action) for number, action in numbers.items()]
         # Some keyboards have a reaction's sign where others have a card's number.
         for sign, position in _SIGNS_ON_NUMBER_KEYS.items():
             if len(numbered) >= position:
-                keys.append(Key(sign, partial(self._offer_reaction, sign)))
-        return keys
+                keys.append(Key(sign, partial(perform, self.ui, "react")))
+        return keys + super().keys()
 
-    def press(self, name: str) -> bool:
-        if super().press(name):
-            return True
-        if name in _NUMBER_KEYS and self._cards and self.model.table and self.model.round:
-            self.ui.notify(
-                turn.prompt(self.words, self.model, self.model.table, self.model.round), ""
-            )
-            return True
-        return False
-
-    def _offer_reaction(self, sign: str) -> None:
-        self.ui.open(ReactionMenu(self, sign))
+    def _repeat_prompt(self) -> None:
+        if (table := self.model.table) and (round := self.model.round):
+            self.ui.tell(turn.prompt(self.words, self.model, table, round))
 
     def _choose(self, index: int) -> None:
         self._chosen = index
@@ -139,21 +115,13 @@ class TableScreen(ScreenWithLog):
 
     def _play(self, index: int) -> None:
         self._chosen, card, legal = index, self._cards[index], self.model.choices
-        if not self.model.online:
-            self.ui.notify(self.words("not_sent"))
-        elif legal and card in legal.need_wish:
+        if legal and card in legal.need_wish:
             self.ui.open(WishPicker(self.ui, card))
         else:
-            self.ui.session.play(card)
+            self.ui.play(card)
 
     def _draw_or_pass(self) -> None:
-        legal = self.model.legal
-        if not self.model.online:
-            self.ui.notify(self.words("not_sent"))
-        elif legal and legal.can_pass:
-            self.ui.session.pass_()
-        else:
-            self.ui.session.draw()
+        perform(self.ui, "pass" if self.model.may_pass else "draw")
 
     def draw(self, canvas: Canvas) -> None:
         model, size = self.model, card_size(canvas)
@@ -163,7 +131,7 @@ class TableScreen(ScreenWithLog):
         hand_rows = hand_height(size) if self._cards else 0
         prompt_y = max(2, canvas.height - hand_rows - (2 if canvas.height >= 7 else 1))
         seats = {seat.name: seat for seat in table.seats}
-        moving = flights(self.ui, model.log)
+        moving = flights(self.ui, canvas, model.log)
         scene = Scene(self.words, round, table.players, seats, model.name, moving)
         public = canvas.area(0, 0, height=prompt_y - 1 if canvas.height >= 22 else prompt_y)
         pile, log = draw_round(public, scene, size, seated=bool(self._cards))
@@ -194,7 +162,7 @@ class TableScreen(ScreenWithLog):
             style = "alert" if left <= _HURRY_SECONDS else "faint"
             end = canvas.right(end, 0, f"{minutes}:{seconds:02}", style) - 1
             if left:
-                self.ui.redraw_in(left % 1 or 1)
+                canvas.redraw_in(left % 1 or 1)
         if turn.hold_up(self.words, model):
             return  # The banner says why.
         text = turn.prompt(self.words, model, table, round)
@@ -217,7 +185,7 @@ class TableScreen(ScreenWithLog):
         words, model, end, armed = self.words, self.model, canvas.width, self.ui.session.armed
         if model.online and (name := turn.catchable(model)):
             canvas.centre(0, f" {words('catchable', name=name)} (C) ", "alert banner")
-            canvas.on_click(0, 0, end, 1, partial(self.ui.send, requests.Catch()))
+            canvas.on_click(0, 0, end, 1, partial(perform, self.ui, "catch"))
             return
         if armed:
             text = words.form("armed", "last" if turn.last_call_is_next(model) else "")

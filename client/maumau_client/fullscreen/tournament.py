@@ -1,20 +1,17 @@
 """The tournament: entering it, and how it stands."""
 
-from collections.abc import Callable
-from functools import partial
-
-from maumau_protocol import replies, requests
+from maumau_protocol import replies
 from maumau_protocol.views import Heat, Stage
 
+from ..actions import offered
 from ..text import party
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line
 from ..tui.cells import fill, wrap
-from ..tui.dialogs import Choice, Confirm
-from ..tui.lists import ListView
-from .base import Key, Screen, Ui
+from ..tui.layer import Key
+from ..tui.lists import Column, Item, Scroll, Table
+from .base import Screen, Ui
 from .drawing.celebration import celebrate_champion
-from .rule_forms import TournamentForm
 
 HEAT_WIDTH = 25
 
@@ -38,16 +35,18 @@ def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat
 
 def _league(words: Words, tournament: replies.Tournament, width: int, me: str) -> list[Line]:
     """The standings. A narrow column has only the score."""
-    keys = ("score", "wins", "points") if width >= 2 * HEAT_WIDTH else ("score",)
-    name_width = min(28, width - 1 - 8 * len(keys))
-    heads = "".join(f"{words(f'column.{key}'):>8}" for key in keys)
-    lines = [[("strong", fill(words("column.standings"), name_width)), ("faint", heads)]]
-    for rank, standing in enumerate(tournament.standings, 1):
-        name = fill(f"{'x' if standing.withdrawn else rank:>3} {standing.name}", name_width)
-        figures = "".join(f"{getattr(standing, key):8}" for key in keys)
-        style = "faint" if standing.withdrawn else "strong" if standing.name == me else ""
-        lines.append([(style, name + figures)])
-    return lines
+    keys = "score", "wins", "points"
+    columns = [Column(right=True), Column(words("column.standings"))]
+    columns += [Column(words(f"column.{key}"), True, optional=key != "score") for key in keys]
+    items = [
+        Item(
+            ["x" if s.withdrawn else str(rank), s.name, *(str(getattr(s, key)) for key in keys)],
+            style="faint" if s.withdrawn else "strong" if s.name == me else "",
+        )
+        for rank, s in enumerate(tournament.standings, 1)
+    ]
+    table = Table(items, width, columns)
+    return [table.head(), *map(table.line, items)]
 
 
 def standings_blocks(
@@ -75,50 +74,25 @@ def standings_blocks(
     return blocks
 
 
-def ask_whether_to_wait(
-    ui: Ui, question: str, wait: Callable[[], object], start: Callable[[], object]
-) -> None:
-    """For entrants who are still in a round."""
-    ui.open(Choice(ui, question, [Key("w", wait, "wait"), Key("s", start, "start_now")]))
-
-
 class TournamentScreen(Screen):
+    actions = ("enter", "open_tournament", "start_tournament", "withdraw")
+
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._list = ListView()
+        self._scroll = Scroll()
         self._opened = ui.session.clock()
 
     def title(self) -> list[str]:
         return [self.words("title.tournament")]
 
     def keys(self) -> list[Key]:
-        ui, model, tournament = self.ui, self.model, self.model.tournament
-        state = tournament.state if tournament else None
-        # Unlisted, N and Enter still work when a tournament or its opener has gone quiet.
-        vacant = state not in ("open", "running")
-        keys = [Key("n", lambda: ui.open(TournamentForm(ui)), "open", listed=vacant)]
-        if tournament and state == "open" and (tournament.opener or model.is_organiser):
-            mine = tournament.opener == model.name or model.is_organiser
-            keys.append(Key("enter", partial(self._start, tournament), "start", listed=mine))
-        if model.may_enter:
-            keys.append(Key("e", partial(ui.send, requests.EnterTournament()), "enter"))
-        elif model.in_tournament:
-            keys.append(Key("x", self._withdraw, "withdraw"))
-        return [*keys, *self._list.keys("scroll" if tournament else ""), *self.back_keys("u")]
-
-    def _start(self, tournament: replies.Tournament) -> None:
-        now, later = (partial(self.ui.send, requests.StartTournament(w)) for w in (False, True))
-        if tournament.mid_round:
-            ask_whether_to_wait(self.ui, party.mid_round(self.words, tournament), later, now)
-        else:
-            now()
-
-    def _withdraw(self) -> None:
-        withdraw = partial(self.ui.send, requests.Withdraw())
-        if question := self.ui.session.reason_to_ask_withdrawing():
-            self.ui.open(Confirm(self.ui, self.words(question), withdraw))
-        else:
-            withdraw()
+        """Enter does the next thing: it opens a tournament, or starts the open one."""
+        ui, tournament = self.ui, self.model.tournament
+        vacant = not tournament or tournament.state not in ("open", "running")
+        next_step = offered(ui.session, ["open_tournament" if vacant else "start_tournament"])
+        keys = [ui.key_for(action)._replace(name="enter") for action in next_step]
+        keys = [key._replace(listed=key.listed or vacant) for key in keys]
+        return keys + (self._scroll.keys(ui) if tournament else []) + self.back_keys("u")
 
     def draw(self, canvas: Canvas) -> None:
         words, model, tournament = self.words, self.model, self.model.tournament
@@ -142,5 +116,4 @@ class TournamentScreen(Screen):
         body = canvas.area(0, y + 1)
         blocks = standings_blocks(words, tournament, body.width - 1, model.name)
         lines = [line for block in blocks for line in ([*block, []] if len(block) > 1 else block)]
-        for row, index in self._list.scrolled(body, len(lines)):
-            body.spans(0, row, lines[index])
+        self._scroll.draw(body, lines)

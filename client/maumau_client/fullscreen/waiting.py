@@ -1,38 +1,36 @@
 """The table between rounds: who is in, and the last result."""
 
 import math
-from functools import partial
 
-from maumau_protocol import events, replies, requests
+from maumau_protocol import Offline, events, replies
 from maumau_protocol.views import Result, TableView
 
 from ..model import name_at
 from ..text import party, rules, turn
 from ..text.log import about, match_winners
-from ..tui.canvas import Canvas
+from ..tui.canvas import Canvas, span_width
 from ..tui.cells import wrap
-from .base import Key, Ui
+from ..tui.layer import Key
+from .base import Ui
 from .drawing.cards import draw_emblem, with_suits
 from .drawing.celebration import Win, celebrate, champion_win
-from .log import ScreenWithLog
+from .log import MainScreen
 from .players import PlayerList
-from .replays import ReplayScreen
-from .rule_forms import SettingsForm
-from .score_sheet import ScoreSheet, draw_latest_rounds, sheet_width
+from .score_sheet import sheet_lines
 
 _LEAST_LOG_WIDTH = 30
 _WIDEST = 102
 _BOUNCE_SECONDS = 0.5
 
 
-class WaitingScreen(ScreenWithLog):
+class WaitingScreen(MainScreen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._players = PlayerList(ui)
         self._won_at = -math.inf
         self._rules_changed = False  # Since then.
 
-    def received(self, message: replies.Reply) -> None:
+    def received(self, message: replies.Reply | Offline) -> None:
         self._players.received(message)
         happened = message.events if isinstance(message, replies.Update) else ()
         for event in happened:
@@ -42,44 +40,25 @@ class WaitingScreen(ScreenWithLog):
                 self._rules_changed = True
 
     def title(self) -> list[str]:
-        return self.table_title(self.model.table) if self.model.table else []
+        return self.table_title(self.model.table)
+
+    def subject(self) -> str | None:
+        return self._players.subject()
 
     def keys(self) -> list[Key]:
-        ui, model, keys = self.ui, self.model, []
-        if not (table := model.table):
-            return []
-        if model.seat and not table.stage:
-            label = "rematch" if table.winners else "deal"
-            keys.append(Key("enter", self._deal, label, listed=model.is_host and model.online))
-        elif not table.stage:
-            keys.append(Key("j", partial(ui.send, requests.Join(table.name)), "sit"))
-        keys += self._players.keys()
-        if model.is_host:
-            keys.append(Key("r", lambda: ui.open(SettingsForm(ui, table.settings)), "rules"))
-        if result := table.result:
-            keys.append(Key("v", lambda: ui.open(ReplayScreen(ui, result.record)), "replay"))
-        if table.sheet:
-            keys.append(Key("c", lambda: ui.open(ScoreSheet(ui)), "sheet"))
-        listed = [] if ui.session.options.solo else ["enter", "talk", "lobby"]
-        if table.stage or model.in_tournament:
-            listed.append("tournament")
-        return self.log_keys() + keys + self.common_keys(*listed)
+        keys = self._players.keys() + super().keys()
+        if self.ui.session.clock() < self._won_at + _BOUNCE_SECONDS:
+            # A second Enter on the winning card must not sweep the result away.
+            keys.append(Key("enter", lambda: None))
+        return keys
 
-    def _deal(self) -> None:
-        # A second Enter on the winning card must not sweep the result away.
-        if self.ui.session.clock() >= self._won_at + _BOUNCE_SECONDS:
-            self.ui.send(requests.Start())
-
-    def _invitation(self, table: TableView) -> tuple[str, str]:
-        """The headline before any round."""
+    def _invitation(self, table: TableView) -> list[str]:
+        """The headline before any round, and the lines beside it."""
         words, tournament = self.words, self.model.tournament
-        addresses = self.model.welcome.addresses
         if table.stage:
             ranking = party.tournament_ranking(words, tournament) if tournament else ""
-            return words("waiting.stage", stage=table.stage), ranking
-        if addresses and not self.ui.session.options.solo:
-            return words("waiting.title"), words("waiting.invite", address=addresses[0])
-        return words("waiting.title"), ""
+            return [words("waiting.stage", stage=table.stage), ranking]
+        return [words("waiting.title"), *party.how_to_join(words, self.ui.session)]
 
     def _win(self, table: TableView, result: Result) -> Win:
         words, me, tournament = self.words, self.model.name, self.model.tournament
@@ -112,8 +91,9 @@ class WaitingScreen(ScreenWithLog):
 
     def _draw_headline(self, canvas: Canvas, table: TableView) -> int:
         """Returns the rows used."""
+        more: list[str] = []
         if table.result is None:
-            headline, detail = self._invitation(table)
+            headline, detail, *more = *self._invitation(table), ""
         else:
             win = self._win(table, table.result)
             headline, detail = win.headline, win.detail
@@ -123,7 +103,10 @@ class WaitingScreen(ScreenWithLog):
                 return rows
         x = canvas.put(0, 0, f" {headline} ", "banner")
         canvas.spans(x + 2, 0, with_suits(detail))
-        return 2 if canvas.height >= 14 else 1
+        if canvas.height < 14:
+            return 1
+        canvas.put(x + 2, 1, "".join(more))
+        return 3 if any(more) else 2
 
     def draw(self, canvas: Canvas) -> None:
         words, model = self.words, self.model
@@ -146,9 +129,11 @@ class WaitingScreen(ScreenWithLog):
             body.spans(0, y, with_suits(line, "faint" if table.result else ""))
             y += 1
         rest = body.area(0, y + gap, height=body.height - y - 2 * gap)
-        split = rest.width - sheet_width(table) - 2
+        names, *rounds, _ = sheet_lines(words, table)
+        split = rest.width - span_width(names) - 2
         if len(table.sheet) > 1 and rest.height >= 4 and split >= _LEAST_LOG_WIDTH:
-            draw_latest_rounds(rest.area(split, 0), words, table)
+            for y, spans in enumerate([names, *rounds[1 - rest.height :]]):
+                rest.spans(split, y, spans)
             rest = rest.area(0, 0, split - 2)
         elif not table.round and rest.width >= _WIDEST:
             draw_emblem(rest.area(rest.width * 2 // 5, 0), words)

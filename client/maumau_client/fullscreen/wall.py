@@ -1,4 +1,4 @@
-"""The projector: everything public, turning its own pages."""
+"""The wall: everything public, turning its own pages."""
 
 import math
 from collections.abc import Sequence
@@ -12,10 +12,12 @@ from ..text import party
 from ..tui.canvas import Canvas, Line
 from ..tui.cells import fill, width_of, wrap
 from ..tui.large_print import large_lines
-from .base import Key, Screen
+from ..tui.layer import Key
+from .base import Screen
 from .drawing.cards import draw_emblem, with_suits
 from .drawing.celebration import CHAMPION_SECONDS, celebrate_champion
 from .drawing.tile import SMALLEST_TILE, draw_tile, tile_grid
+from .start import quit_keys
 from .tournament import HEAT_WIDTH, standings_blocks
 
 T = TypeVar("T")
@@ -32,14 +34,14 @@ class WallScreen(Screen):
         return title
 
     def keys(self) -> list[Key]:
-        return [Key("q", self.ui.quit, "quit", listed=False), Key("escape", self.ui.quit)]
+        return [key._replace(listed=False) for key in quit_keys(self.ui)]
 
-    def _page(self, pages: Sequence[T]) -> tuple[T, str]:
+    def _page(self, canvas: Canvas, pages: Sequence[T]) -> tuple[T, str]:
         """The page whose time it is, and a note of that if there are several."""
         if len(pages) == 1:
             return pages[0], ""
         now = self.ui.session.clock()
-        self.ui.redraw_in(PAGE_SECONDS - now % PAGE_SECONDS)
+        canvas.redraw_in(PAGE_SECONDS - now % PAGE_SECONDS)
         index = int(now / PAGE_SECONDS) % len(pages)
         return pages[index], self.words("wall.page", page=index + 1, pages=len(pages))
 
@@ -80,7 +82,7 @@ class WallScreen(Screen):
             return 0
         fresh = since + CHAMPION_SECONDS - self.ui.session.clock()
         if fresh > 0:
-            self.ui.redraw_in(fresh)
+            canvas.redraw_in(fresh)
         busy = fresh <= 0 and any(miniature.round for miniature in wall.tables)
         rows = max(5, canvas.height // 6) if busy else canvas.height // 2
         celebrate_champion(self.ui, canvas.area(0, 0, height=rows), tournament, since)
@@ -124,7 +126,7 @@ class WallScreen(Screen):
         area = canvas.area(0, 0, height=canvas.height - 1)
         across, down = tile_grid(area, len(tables))
         room = across * down
-        page, note = self._page([tables[n : n + room] for n in range(0, len(tables), room)])
+        page, note = self._page(canvas, [tables[n : n + room] for n in range(0, len(tables), room)])
         height = area.height // math.ceil(len(page) / across)
         for index, table in enumerate(page):
             y, x = divmod(index, across)
@@ -140,7 +142,7 @@ class WallScreen(Screen):
             pages = self._tournament_pages(canvas, tournament)
         if not pages or (tournament and tournament.champion):
             pages.append(self._leaderboard(canvas, wall))
-        page, note = self._page(pages)
+        page, note = self._page(canvas, pages)
         for y, line in enumerate(page):
             canvas.spans(0, y, line)
         canvas.centre(canvas.height - 1, note, "faint")

@@ -1,265 +1,263 @@
-"""What line mode understands."""
+"""Line mode: from a typed line to a card or an action."""
 
 import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 
-from maumau_protocol import Offline, replies, requests
-from maumau_protocol.cards import SUITS, Card
-from maumau_protocol.rules.spelling import YES, nearest
-from maumau_protocol.text import name_key, tidy_chat
+from maumau_protocol import Offline, organiser, replies, requests
+from maumau_protocol.cards import SUITS
+from maumau_protocol.rules.spelling import nearest, plain_name
+from maumau_protocol.text import tidy_chat
 
-from ..profile import FACES, Profile
-from ..saved_games import Games
+from ..actions import ACTIONS, GROUPS, number_in, offered, one_of, perform
+from ..mode import Answers, Chosen, Mode
+from ..profile import OPTIONS, Profile
 from ..session import Session
 from ..start_options import Failure
-from ..text import party, rules
+from ..text import party
 from ..text.words import Words
+from . import rule_commands
 from .narrator import Narrator
-from .party_commands import PartyCommands
-from .rule_commands import RuleCommands
-from .typed_cards import CardReader
-from .typed_words import Lines, Reader
-from .unanswered import Unanswered
+from .typed_cards import CardReader, Typed
 
 _LONGEST_LINE = 500  # Fits a frame, whatever the letters.
-_SHORT = {"d": "draw", "p": "pass", "m": "mau", "?": "help", "q": "quit", "exit": "quit"}
+_SHORT = {"d": "draw", "p": "pass", "m": "call", "?": "help", "q": "quit", "exit": "quit"}
 _LIKENESS = 0.7  # A word that is less like any command may have been meant as a card.
 
 
-def is_yes(line: str) -> bool:
-    return line.strip().lower() in (*YES, "j")
+def _command_in(usage: str) -> str:
+    """Such as "host pass" in "host pass NAME: make someone else the host"."""
+    words = usage.partition(":")[0].split()
+    return " ".join(takewhile(lambda word: re.fullmatch(r"[\w-]+", word) and word.islower(), words))
 
 
-def _first_word(usage: str) -> str:
-    return re.split(r"[ :]", usage)[0]
+class Commands(Mode):
+    """`say` prints lines."""
 
-
-class Commands:
     def __init__(
-        self, session: Session, narrator: Narrator, profile: Profile, words: Words
+        self, session: Session, profile: Profile, words: Words, say: Callable[[Iterable[str]], None]
     ) -> None:
-        self._session = session
-        self._model = session.model
-        self._profile = profile
-        self._words = words
-        self._read = read = Reader(words)
+        super().__init__(profile, words)
+        self.give_up_seat: bool | None = None  # Set when the player quits.
+        self._say = say
+        self._narrator = Narrator(session, words)
         self._cards = CardReader(words)
-        self._wishing: tuple[Card, bool] | None = None  # A card that waits for its suit.
-        self._wishing_for = 0  # That turn's decision.
-        self._answer: Callable[[str], Lines | None] | None = None  # It gets the next line.
-        self._unanswered = Unanswered(session.link, words)
-        self._send = send = self._unanswered.send
-        self.quit = False
-        self.hand_over = False  # Quit if that succeeds.
-        games = Games(profile.folder, words)
-        game = RuleCommands(session, games, words, send, self._ask_first)
-        room = PartyCommands(session, games, words, send, game.playable, self._ask_first)
-        self._commands: dict[str, Callable[[str], Lines | None]] = {
-            "draw": lambda _: session.draw(),
-            "pass": lambda _: session.pass_(),
-            "mau": lambda _: self._call(),
-            "catch": lambda _: send(requests.Catch()),
-            "hint": lambda _: send(requests.AskHint()),
-            "hand": lambda _: narrator.hand(),
-            "look": lambda _: narrator.look(),
-            "players": lambda _: narrator.players(),
-            "sheet": lambda _: narrator.sheet(),
-            "rules": game.explain,
-            "start": lambda _: send(requests.Start()),
-            "bot": self._bot,
-            "remove": lambda name: send(requests.Remove(read.needed("remove", name))),
-            "host": room.host,
-            "games": lambda _: game.games(),
-            "set": game.set,
-            "card": game.card,
-            "save": game.save,
-            "say": lambda text: send(requests.Say(read.needed("say", text))),
-            "react": self._react,
-            "join": lambda name: self._join(name, watch=False),
-            "watch": lambda name: self._join(name, watch=True),
-            "leave": lambda _: self._leave(),
-            "scores": self._scores,
-            "replay": self._replay,
-            "tournament": lambda rest: room.tournament(rest) if rest else narrator.tournament(),
-            "server": lambda _: party.server_lines(words, session),
-            "move": lambda _: send(requests.AskMoveCode()),
-            "standby": lambda _: room.standby(),
-            "admin": room.admin,
-            "bell": lambda _: self._bell(),
-            "faces": self._faces,
-            "help": self._help,
-            "quit": lambda _: self._ask_to_quit(),
-        }
-        # Every language's words work in every language.
+        self._answers: Answers = {}  # To the question that was just asked.
+        self._wishing: tuple[Typed, int] | None = None  # A card without its suit, and the decision.
+        self._in_doubt = False  # A request has gone out, and nothing has come in since.
+        # Every language's commands work in every language.
         self._names = _SHORT | {
-            _first_word(usage): command
-            for command in self._commands
-            for usage in words.spellings("", f"command.{command}")
+            plain_name(_command_in(usage)): name
+            for name in ACTIONS
+            for usage in words.spellings("", f"command.{name}")
         }
+        self.begin(session)
 
-    def completions(self) -> list[str]:
-        words, legal = self._words, self._model.legal
-        if self._wishing:
-            return [words.suit(suit) for suit in SUITS]
-        cards = [words.card(card).lower() for card in legal.cards] if legal else []
-        return cards + self._own_names()
-
-    def _own_names(self) -> list[str]:
-        return [_first_word(self._words(f"command.{command}")) for command in self._commands]
-
-    def received(self, message: replies.Reply | Offline) -> list[str]:
-        lines = self._unanswered.received(message)
-        if isinstance(message, replies.Replay):
+    def receive(self, message: replies.Reply | Offline) -> None:
+        if self.give_up_seat is not None:  # The way out leads through the lobby, which is no news.
+            self.session.take(message)
+            return
+        self._say(self._narrator.narrate(message, self.take(message)))
+        in_doubt, self._in_doubt = self._in_doubt, False
+        if isinstance(message, Offline) and in_doubt:
+            self.tell(self.words("plain.perhaps_lost"))
+        elif isinstance(message, replies.Replay):
             told = message.start + len(message.steps)
             if message.start < told < message.length:
-                lines += self._send(requests.AskReplay(message.info.record, told))
-        elif isinstance(message, replies.Refused):
-            lines += self._nearest_name(message.code)
-        return lines
+                self.ask(requests.AskReplay(message.info.record, told))
 
-    def _nearest_name(self, refusal: str) -> list[str]:
-        table, lobby = self._model.table, self._model.lobby
-        match refusal, self._unanswered.last:
-            case "no_such_table", requests.Join(table=str(typed)) if lobby:
-                names = [listed.name for listed in lobby.tables]
-            case "no_such_player", requests.ManageTable(do="let_in", name=typed) if table:
-                names = list(table.removed)
-            case (
-                "no_such_player",
-                requests.ManageTable(name=typed)
-                | requests.Remove(name=typed)
-                | requests.SetBot(name=typed),
-            ) if table:
-                names = [seat.name for seat in table.seats]
-            case _:
-                return []
-        near = nearest(typed, names) if names else typed
-        return [self._words("nearest", name=near)] if name_key(near) != name_key(typed) else []
+    # Reading a line
 
-    @property
-    def awaits_replay(self) -> bool:
-        return self._unanswered.awaits(replies.Replay)
+    def completions(self) -> list[str]:
+        words, legal = self.words, self.session.model.legal
+        if self._unwished():
+            return [words.suit(suit) for suit in SUITS]
+        cards = [words.card(card).lower() for card in legal.cards] if legal else []
+        return cards + [self._command_for(action.name) for action in offered(self.session)]
 
-    def run(self, line: str) -> list[str]:
-        """Returns what to say at once. The server's answers come by themselves."""
-        if len(line) > _LONGEST_LINE:
-            return [self._words("plain.too_long")]
+    def _command_for(self, name: str) -> str:
+        return _command_in(self.words(f"command.{name}"))
+
+    def run(self, line: str) -> None:
         try:
-            return list(self._run(tidy_chat(line)) or ())
+            if len(line) > _LONGEST_LINE:
+                raise self.failure("plain.too_long")
+            self.session.key_pressed()
+            self._run(tidy_chat(line))
         except Failure as failure:
-            return [str(failure)]
+            self.tell(str(failure))
 
-    def _run(self, line: str) -> Lines | None:
-        self._session.take_over()
-        answer, self._answer = self._answer, None
-        if answer:
-            return answer(line)
-        word, _, rest = line.partition(" ")
-        command = self._names.get(word.lower())
+    def _run(self, line: str) -> None:
+        answers, self._answers = self._answers, {}
+        if answer := self.words.meaning(line, answers):
+            answers[answer]()
+            return
+        name, argument = self._action_in(line)
         # A table's own calls count, unless they would hide a command.
-        calls = () if command else (self._model.rules.call_word, self._model.rules.last_call_word)
+        rules = self.session.model.rules
+        calls = () if name else (rules.call_word, rules.last_call_word)
         if self._cards.is_call(line, calls):
-            return self._call()
-        wishing, self._wishing = self._wishing, None
-        if (
-            wishing
-            and self._wishing_for == self._decision()
-            and (suit := self._cards.suit(line, calls))
-        ):
-            self._session.play(wishing[0], suit[0], wishing[1] or suit[1])
+            perform(self, "call")
+        elif (waiting := self._unwished()) and (wish := self._cards.suit(line, calls)):
+            self._play(Typed(waiting.card, wish[0], waiting.call or wish[1]))
         elif typed := self._cards.card(line, calls):
-            legal = self._model.legal
-            if legal and typed.card in legal.need_wish and not typed.wish:
-                self._wishing, self._wishing_for = (typed.card, typed.call), self._decision()
-                return [self._words("plain.which_suit")]
-            self._session.play(*typed)
-        elif command:
-            return self._commands[command](rest)
+            self._play(typed)
+        elif name:
+            perform(self, name, argument)
+            if self._unwished() and name not in ("draw", "pass"):
+                self.tell(self.words("plain.which_suit"))
         elif line:
             raise self._unknown(line)
-        return None
 
-    def _decision(self) -> int:
-        return self._model.round.decision if self._model.round else 0
+    def _action_in(self, line: str) -> tuple[str | None, str]:
+        """The longest command that the line begins with, and the rest."""
+        parts = line.split()
+        for count in range(min(len(parts), 3), 0, -1):
+            if name := self._names.get(plain_name(" ".join(parts[:count]))):
+                return name, " ".join(parts[count:])
+        return None, ""
+
+    def _unwished(self) -> Typed | None:
+        round = self.session.model.round
+        waits = self._wishing and round and self._wishing[1] == round.decision
+        return self._wishing[0] if self._wishing and waits else None
+
+    def _play(self, typed: Typed) -> None:
+        model = self.session.model
+        if (
+            model.round
+            and model.choices
+            and typed.card in model.choices.need_wish
+            and not typed.wish
+        ):
+            self._wishing = typed, model.round.decision
+            self.tell(self.words("plain.which_suit"))
+        else:
+            self.play(*typed)
 
     def _unknown(self, line: str) -> Failure:
-        word = line.split()[0]
-        for near in difflib.get_close_matches(word.lower(), self._own_names(), 1, _LIKENESS):
-            return self._read.misspelled(word, near)
-        return Failure(self._words("plain.unknown", text=line))
+        parts, commands = line.lower().split(), list(map(self._command_for, ACTIONS))
+        for typed in (" ".join(parts[:2]), parts[0]):
+            for near in difflib.get_close_matches(typed, commands, 1, _LIKENESS):
+                return self.failure("plain.nearest", text=typed, nearest=near)
+        return self.failure("plain.unknown", text=line)
 
-    def _help(self, word: str) -> Lines:
-        if command := self._names.get(word.lower()):
-            return [self._words(f"command.{command}")]
-        return [self._words("plain.cards"), *(self._words(f"command.{c}") for c in self._commands)]
+    # How this mode asks and tells
 
-    def _call(self) -> Lines:
-        self._session.call()
-        return [self._words("armed")] if self._session.armed else []
+    def send(self, request: requests.Request) -> None:
+        super().send(request)
+        self._in_doubt = not isinstance(request, requests.Leave)  # The link repeats that itself.
 
-    def _ask_first(self, question: str, then: Callable[[], Lines]) -> Lines:
-        self._answer = lambda line: then() if is_yes(line) else None
-        return [self._words("plain.confirm", question=question)]
+    def tell(self, text: str, style: str = "") -> None:
+        self._say([text])
 
-    def _leave(self) -> Lines:
-        if question := self._session.reason_to_ask(quitting=False):
-            return self._ask_first(self._words(question), lambda: self._send(requests.Leave()))
-        return self._send(requests.Leave())
+    def note(self, heading: str, lines: Sequence[str]) -> None:
+        self._say(lines)
 
-    def _ask_to_quit(self) -> Lines:
-        if not (question := self._session.reason_to_ask(quitting=True)):
-            self.quit = True
-            return []
-        standby = self._session.standby_to_hand_over_to
+    def choose(self, question: str, answers: Answers) -> None:
+        words, self._answers = self.words, answers
+        ways = [
+            words.typed(name)
+            if name in ("yes", "no")
+            else f"{words.typed(name)} ({words(f'key.{name}')})"
+            for name in answers
+        ]
+        self.tell(words("plain.confirm", question=question, answers=words.either(ways)))
 
-        def answer(line: str) -> None:
-            self.quit = is_yes(line)
-            self.hand_over = (
-                standby is not None
-                and self._read.meaning(line, ["hand_over", "handover"]) is not None
+    def ask_for(self, action: str, options: Mapping[str, str], then: Chosen) -> None:
+        self.tell(self.words("plain.usage", usage=self._usage(action)))
+        if options:
+            self.tell(
+                self.words(
+                    "plain.options", values=self.words.either(map(self.words.typed, options))
+                )
             )
 
-        self._answer = answer
-        lines = [self._words("plain.confirm", question=self._words(question))]
-        return [*lines, self._words("plain.hand_over", name=standby)] if standby else lines
+    def exit(self, give_up_seat: bool) -> None:
+        self.give_up_seat = give_up_seat
 
-    def _bell(self) -> Lines:
-        self._profile.remember(bell=not self._profile.preferences.bell)
-        state = rules.value(self._words, "", self._profile.preferences.bell)
-        return [f"{self._words('option.bell')}: {state}"]
+    def show(self, view: str, argument: str = "") -> None:
+        table = self.session.model.table
+        match view:
+            case "tournament" if argument:
+                commands = [self._command_for(action.name) for action in GROUPS["tournament"]]
+                near = nearest(argument, [command.partition(" ")[2] for command in commands])
+                raise self.failure("plain.nearest", text=argument, nearest=near)
+            case "hand" | "look" | "players" | "sheet" | "tournament":
+                self._say(getattr(self._narrator, view)())
+            case "scores":
+                self.ask(requests.AskScores(number_in(self, view, argument) if argument else None))
+            case "replay" if table and table.result:
+                self.ask(requests.AskReplay(table.result.record))
+            case "replays":
+                self._replays(argument)
+            case "server":
+                self._say(
+                    [
+                        *party.how_to_join(self.words, self.session),
+                        *party.server_lines(self.words, self.session),
+                    ]
+                )
+            case "organise":
+                self._organise(argument)
+            case "options":
+                self._options(*argument.partition(" ")[::2])
+            case "bell":
+                self._options(view, "no" if self.profile.preferences.bell else "yes")
+            case "faces":
+                self._options(view, argument)
+            case "help":
+                self._say(self._help(argument))
+            case _:
+                rule_commands.VIEWS[view](self, argument)
 
-    def _faces(self, typed: str) -> Lines:
-        words = self._words
-        chosen = self._read.known(self._read.needed("faces", typed), ("table", *FACES))
-        self._profile.remember(faces=None if chosen == "table" else chosen)
-        words.follow(self._model.rules, self._profile.preferences.faces)
-        return [f"{words('rule.faces')}: {', '.join(map(words.suit, SUITS))}."]
+    def _usage(self, name: str) -> str:
+        usage = self.words(f"command.{name}")
+        return usage if ":" in usage else f"{usage}: {self.words(f'key.{name}')}"
 
-    def _react(self, typed: str) -> Lines:
-        reaction = self._read.known(self._read.needed("react", typed), requests.REACTIONS)
-        return self._send(requests.React(reaction))
+    def _help(self, topic: str) -> Iterator[str]:
+        """What can be done now, or else the commands that begin like the topic."""
+        words = self.words
+        if self.words.meaning(topic, ["all"]):
+            names = list(ACTIONS)
+        else:
+            begins = f"{plain_name(topic)}_"
+            alike = (name for typed, name in self._names.items() if f"{typed}_".startswith(begins))
+            names = list(dict.fromkeys(alike))
+        if names:
+            yield from map(self._usage, names)
+            return
+        if self.session.model.hand:
+            yield words("plain.cards")
+        yield from (
+            self._usage(name) for name in ACTIONS if not ACTIONS[name].refusal(self.session)
+        )
 
-    def _bot(self, rest: str) -> Lines:
-        word, _, name = rest.partition(" ")
-        if not word:
-            return self._send(requests.AddBot())
-        level = self._read.level(word)
-        return self._send(requests.SetBot(name, level) if name else requests.AddBot(level))
+    def _replays(self, argument: str) -> None:
+        word, _, number = argument.partition(" ")
+        if self.words.meaning(word, ["before"]):
+            self.ask(requests.AskRounds(number_in(self, "replays", number)))
+        elif argument:
+            self.ask(requests.AskReplay(number_in(self, "replays", argument)))
+        else:
+            self.ask(requests.AskRounds())
 
-    def _join(self, name: str, watch: bool) -> Lines:
-        if name and not watch:
-            return self._send(self._session.opening(name))
-        here = self._model.table.name if self._model.table else None
-        return self._send(requests.Join(name or here, watch))
+    def _organise(self, command: str) -> None:
+        if command.lower() not in ("", "help", "?"):
+            self.organise(organiser.parse(command))
+            return
+        for word in organiser.WORDS:
+            self.tell(f"admin {organiser.usage(word)}: {self.words(f'admin.{word}')}")
 
-    def _scores(self, rest: str) -> Lines:
-        return self._send(requests.AskScores(self._read.number("scores", rest) if rest else None))
-
-    def _replay(self, rest: str) -> Lines:
-        word, _, number = rest.partition(" ")
-        if self._read.meaning(word, ["before"]):
-            return self._send(requests.AskRounds(self._read.number("replay", number.strip())))
-        if rest:
-            return self._send(requests.AskReplay(self._read.number("replay", rest)))
-        return self._send(requests.AskRounds())
+    def _options(self, typed: str, given: str) -> None:
+        """Set one option if a value is given, and say how it or all of them stand."""
+        words, names = self.words, [one_of(self, typed, OPTIONS)] if typed else list(OPTIONS)
+        if given:
+            unset = "table" if names[0] == "faces" else "system"
+            as_typed = {True: "yes", False: "no", None: unset}
+            values = {as_typed.get(value, value): value for value in OPTIONS[names[0]]}
+            self.set_option(names[0], values[one_of(self, given, values)])
+        for name in names:
+            held = words.option(name, getattr(self.profile.preferences, name))
+            self.tell(f"{words.typed(name)} ({words(f'option.{name}')}): {held}")

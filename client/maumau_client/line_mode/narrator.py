@@ -9,9 +9,8 @@ from maumau_protocol.cards import Card
 from maumau_protocol.views import Settings, TableView
 
 from ..model import Entry, in_order, name_at, sheet_rounds
-from ..profile import Profile
 from ..session import Session
-from ..text import organiser, party, rules, turn
+from ..text import party, rules, turn
 from ..text.log import tell
 from ..text.words import Words
 
@@ -20,10 +19,9 @@ _LINES_LISTED = 20
 
 
 class Narrator:
-    def __init__(self, session: Session, profile: Profile, words: Words) -> None:
+    def __init__(self, session: Session, words: Words) -> None:
         self._session = session
         self._model = session.model
-        self._profile = profile
         self._words = words
         self._begin()
 
@@ -41,7 +39,6 @@ class Narrator:
 
     def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
         words, model = self._words, self._model
-        words.follow(model.rules, self._profile.preferences.faces)
         match message:
             case Offline():
                 yield words.form("plain.offline", message.code)
@@ -50,8 +47,8 @@ class Narrator:
                     self._begin()
                 yield words("plain.welcome" if is_new else "plain.online", name=model.name)
                 self._prompt = None
-                if not (self._session.fingerprint or self._session.options.solo):
-                    yield party.encryption(words, None)
+                if is_new and self._session.options.serve:
+                    yield from party.how_to_join(words, self._session)
                 if not message.saving:
                     yield words("notice.saving_stopped")
             case replies.Update():
@@ -60,10 +57,6 @@ class Narrator:
             case replies.Lobby() if self._table_id is not None and not self._session.arriving:
                 self._table_id = self._prompt = None
                 yield from self.look()
-            case replies.Refused() if self._session.worth_showing(message):
-                yield turn.refusal(words, model, message, self._session.last_card)
-            case replies.Hint():
-                yield turn.hint(words, message)
             case replies.Scores():
                 yield from self._scores(message)
             case replies.Rounds():
@@ -81,15 +74,6 @@ class Narrator:
                 yield from self._party_news(message)
             case replies.Standby():
                 yield party.standby(words, message.name)
-            case replies.Organised() if message.do != "claim":
-                yield from organiser.outcome(words, message, self._session.address_for_friends)
-                if message.code == "shared_address":
-                    yield words("plain.ban_anyway")
-                elif message.code == "mid_round":
-                    yield words("plain.now_or_wait")
-            case replies.MoveCode():
-                address = self._session.address_for_friends
-                yield from organiser.move_code(words, model.name, message.code, address)
         yield from self._log(entries)
 
     def _party_news(self, now: replies.Party) -> Iterator[str]:
@@ -97,7 +81,7 @@ class Narrator:
         if now.title and now.title != self._party_title:
             self._party_title = now.title
             yield words("server.party", title=now.title)
-        if me in now.organisers and not self._organises:  # Once, and not after each break.
+        if me in now.organisers and not self._organises and not self._session.options.solo:
             self._organises = True
             yield words("plain.organiser")
 
@@ -209,6 +193,7 @@ class Narrator:
                 yield words(
                     "plain.listed", name=info.name, state=state, preset=preset, players=players
                 )
+            yield words("lobby.here", names=", ".join(model.lobby.people if model.lobby else ()))
         elif round is None:
             yield self._waiting_for() or ""
         else:
@@ -252,10 +237,7 @@ class Narrator:
 
     def players(self) -> Iterator[str]:
         words, model = self._words, self._model
-        if model.table is None:
-            yield words("lobby.here", names=", ".join(model.lobby.people if model.lobby else ()))
-            return
-        for seat in model.table.seats:
+        for seat in model.table.seats if model.table else ():
             notes = turn.seat_notes(words, model, seat)
             if held := turn.cards_held(model, seat.name):
                 notes.append(words.cards(held))
@@ -264,10 +246,7 @@ class Narrator:
 
     def sheet(self) -> Iterator[str]:
         words, table = self._words, self._model.table
-        if not (table and table.sheet):
-            yield words("nothing_yet" if table else "refused.not_at_table")
-            return
-        for line, scored in sheet_rounds(table):
+        for line, scored in sheet_rounds(table) if table else ():
             points = ", ".join(f"{name} {n}" for name, n in scored.items() if name != line.winner)
             yield words("plain.sheet_round", number=line.round, winner=line.winner, points=points)
         yield from self.players()

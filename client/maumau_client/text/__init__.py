@@ -1,1 +1,1 @@
-"""Pure functions from the model to sentences, for the screen and line mode alike."""
+"""From the model to sentences, for the full screen and line mode alike."""

@@ -10,7 +10,7 @@ from .words import Words
 _CHANGES = (
     *("joined", "left", "removed", "given_up", "dropped"),
     *("returned", "back", "timed_out", "stand_in", "host"),
-    *("called_away", "too_old"),
+    *("called_away"),
 )
 _HOST_ACTIONS = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass_host", "let_in")
 _MOST_CARDS_NAMED = 6

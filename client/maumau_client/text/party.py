@@ -51,7 +51,7 @@ def scorer(words: Words, score: Score) -> str:
 
 
 def title(info: PartyInfo) -> str:
-    """An evening without a name goes by its date."""
+    """A party without a name goes by its date."""
     return info.title or time.strftime("%Y-%m-%d", time.localtime(info.began % 2**32))
 
 
@@ -157,10 +157,6 @@ def heat_title(words: Words, heat: Heat, rounds: int) -> str:
     return f"{heat.table} ({words('tournament.done') if heat.done else f'{heat.played}/{rounds}'})"
 
 
-def encryption(words: Words, fingerprint: str | None) -> str:
-    return words("server.encrypted" if fingerprint else "server.clear", fingerprint=fingerprint)
-
-
 def standby(words: Words, name: str | None) -> str:
     return words("standby.held_by", name=name) if name else words("standby.none")
 
@@ -170,8 +166,17 @@ def standby_offers(words: Words, party: replies.Party) -> list[str]:
     return [words("standby.offers", names=names)] if names else []
 
 
+def how_to_join(words: Words, session: Session) -> list[str]:
+    """What to tell a friend, with or without the client."""
+    welcome, address = session.model.welcome, session.address_for_friends
+    if session.options.solo or not welcome.addresses:
+        return []
+    download = [words("join.download", address=address.with_port)] if welcome.download else []
+    return [words("join.command", address=address.for_shell), *download]
+
+
 def server_lines(words: Words, session: Session) -> list[str]:
-    model, lines = session.model, [encryption(words, session.fingerprint)]
+    model, lines = session.model, [words("server.encrypted", fingerprint=session.link.fingerprint)]
     if model.party.title:
         lines.append(words("server.party", title=model.party.title))
     if model.party.organisers:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from maumau_protocol.cards import JOKER, RANKS, Card
-from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RulesError, RuleValue
+from maumau_protocol.rules import ABOUT, TEXT_RULES, Rules, RulesError, RuleValue
 from maumau_protocol.rules.card_table import (
     SELECTORS,
     CardEffect,
@@ -16,19 +16,24 @@ from maumau_protocol.views import Settings
 
 from .words import Words
 
-# These say what cards do, so the cards' own lines cover them.
-RANK_RULES = (
-    *("draw_rank", "draw_count", "stack_draws", "skip_rank", "stack_skips"),
-    *("wish_rank", "wish_on_wish", "finish_on_wish", "reverse_rank", "again_rank"),
-)
-# All the others, with what families change most often first.
-TABLE_RULES = (
-    *("hand_size", "play_on", "faces", "pack", "jokers"),
-    *("call", "call_penalty", "call_word", "last_call", "last_call_word"),
-    *("must_play", "draw_until_fits", "play_drawn_card", "play_after_penalty"),
-    *("plain_first_card", "first_card_acts", "two_player_reverse_skips"),
-    *("decks", "next_dealer", "rank_by"),
-)
+# A form's headings, each the text "topic.NAME", with their rules.
+_TOPICS = {
+    "cards": ("hand_size", "pack", "jokers", "decks", "faces"),
+    "turn": ("must_play", "draw_until_fits", "play_drawn_card", "play_after_penalty"),
+    "call": ("call", "call_penalty", "call_word", "last_call", "last_call_word"),
+    "round": ("plain_first_card", "first_card_acts", "play_on", "next_dealer"),
+    "match": ("rank_by",),
+}
+
+
+def topics(words: Words) -> dict[str, list[str]]:
+    """The rules that players edit, which are those with a label, by topic."""
+    found: dict[str, list[str]] = {topic: [] for topic in (*_TOPICS, "other")}
+    topic_of = {name: topic for topic, names in _TOPICS.items() for name in names}
+    for name in topic_of | ABOUT:
+        if name in ABOUT and words.has(f"rule.{name}"):
+            found[topic_of.get(name, "other")].append(name)
+    return found
 
 
 def preset(words: Words, rules: Rules) -> str:
@@ -140,7 +145,7 @@ def about(words: Words, rules: Rules) -> str:
     traits = [
         words.form(f"says.{name}", held, value=held)
         for name, held in rules.changes().items()
-        if name in TABLE_RULES and name in CHOICES
+        if words.has(f"says.{name}")
     ]
     return ", ".join(special_cards(words, rules) + traits) or words("about.blank")
 
@@ -214,9 +219,7 @@ def _scoring(words: Words, rules: Rules, points: list[str]) -> Iterator[str]:
 
 def value(words: Words, name: str, held: RuleValue) -> str:
     """Of a rule, or of a card's key."""
-    if name.endswith("_rank"):
-        return words.rank(str(held))
-    if name in ("target", "again", "on", "next"):
+    if words.has(f"value.{name}.{held}"):
         return words(f"value.{name}.{held}")
     return str(held) if name in TEXT_RULES else words.form("value", held, value=held)
 
@@ -225,10 +228,10 @@ def why_unplayable(words: Words, error: RulesError) -> str:
     if not error.names:
         labels = [""]
     elif error.code in ("bad_value", "rank_not_in_pack", "rank_shared", "rule_needs"):
-        labels = [words(f"rule.{name}") for name in error.names]
+        labels = [words.form("rule", name, name=name) for name in error.names]
     else:
         chosen, key = error.names
-        labels = [selectors(words, [chosen]), words.form("card_key", key)]
+        labels = [selectors(words, [chosen]), words.form("card_key", key, key=key)]
     return words.form("impossible", error.code, first=labels[0], second=labels[-1])
 
 

@@ -7,7 +7,7 @@ from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
 from maumau_protocol.rules.card_table import cards_of
 from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, TableView
 
-from ..model import Model, in_order, name_at
+from ..model import Model, name_at
 from . import party, rules
 from .log import about, pause
 from .words import Words
@@ -25,7 +25,7 @@ def _held_up_here(words: Words, model: Model, table: TableView) -> str | None:
     return hold_up(words, model) or paused_by
 
 
-def _fits(words: Words, model: Model, legal: Legal, bare: bool = False) -> str:
+def _fits(words: Words, model: Model, bare: bool = False) -> str:
     """Such as "hearts, a 9 or a Jack". A `bare` rank has no article."""
     fits = model.hand.fits if model.hand else None
     named: list[str] = []
@@ -39,8 +39,6 @@ def _fits(words: Words, model: Model, legal: Legal, bare: bool = False) -> str:
                 named.append(words.rank(rank) if bare else words.one(rank))
             else:
                 named += map(words.card, sorted(cards_of(selector)))
-    # An older server only says which of the held cards fit.
-    named = named or [words.card(card) for card in in_order(legal.cards)]
     return words.either(dict.fromkeys(named)) if named else ""
 
 
@@ -66,8 +64,8 @@ def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str
     if round.phase in ("answer_draw", "answer_skip"):
         return words(
             f"turn.{round.phase if legal.cards else round.phase.replace('answer', 'take')}",
-            rank=_fits(words, model, legal),
-            bare=_fits(words, model, legal, bare=True),
+            rank=_fits(words, model),
+            bare=_fits(words, model, bare=True),
             cards=words.cards(round.owed),
         )
     if not legal.cards and not legal.can_draw:
@@ -80,7 +78,7 @@ def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str
         return words(key, card=words.card(legal.cards[0]))
     return words(
         "turn.again" if round.phase == "again" else "turn.play",
-        fits=_fits(words, model, legal),
+        fits=_fits(words, model),
         draw=words("turn.or_draw") if legal.can_draw else "",
     )
 
@@ -163,7 +161,7 @@ def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | N
     if refused.code == "does_not_fit" and note and note.why_not == "not_on_wish" and round:
         return words("not_on_wish", card=words.card(note.card), top=words.card(round.top))
     key = {"does_not_fit": "does_not_fit", "only_same_rank": "no_answer"}.get(refused.code)
-    if key and legal and (fits := _fits(words, model, legal)):
+    if key and legal and (fits := _fits(words, model)):
         return words(key, fits=fits)
     return words.form("refused", refused.code, code=refused.code)
 

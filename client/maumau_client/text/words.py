@@ -13,6 +13,7 @@ from importlib import resources
 
 from maumau_protocol.cards import JOKER, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import CLASSIC, Rules
+from maumau_protocol.rules.spelling import plain_name
 
 _LOCALES = resources.files("maumau_client") / "locales"
 LANGUAGES = tuple(sorted(f.name[:-5] for f in _LOCALES.iterdir() if f.name.endswith(".toml")))
@@ -129,17 +130,28 @@ class Words:
     def typed(self, word: str) -> str:
         """The usual way to type a word in this language."""
         own = language(self.language)
-        way = own.typed.get(word, [word])[0]
+        way = own.typed.get(word, [own.texts.get(f"level.{word}", word)])[0]
         return own.in_ascii(way) if self.ascii else way
 
-    def means(self, line: str, word: str) -> bool:
-        return line.strip(" .!").lower() in self.spellings(word)
+    def meaning(self, typed: str, known: Iterable[str]) -> str | None:
+        """Which of the known words this is: as it is, translated, or as the client shows it."""
+        for word in known:
+            ways = [word, *self.spellings(word, f"level.{word}", f"rule.{word}")]
+            if plain_name(typed) in map(plain_name, ways):
+                return word
+        return None
 
     # Lists, numbers and cards
 
     def either(self, items: Iterable[str]) -> str:
         *first, last = items
         return self("either", first=", ".join(first), last=last) if first else last
+
+    def option(self, name: str, value: object) -> str:
+        """The value of one of the player's preferences."""
+        if name == "language" and value:
+            return language(str(value)).name
+        return self(f"option.{name}.none") if value is None else self(f"value.{value}")
 
     def call(self, last: bool = False) -> str:
         return self._calls["last_call" if last else "call"]

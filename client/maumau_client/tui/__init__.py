@@ -1,1 +1,1 @@
-"""One file for each thing that can fill the window, or lie over it."""
+"""A small toolkit for full-screen programs. It knows nothing of cards."""

@@ -1,14 +1,16 @@
 """A grid of character cells. Whatever is put on it is shown as it is, never read as markup."""
 
+import math
 import unicodedata
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
 from .cells import cells_of, clip, width_of, wrap
 
 Action = Callable[[], object]
-Span = tuple[str, str]  # Names from `style.py`, and text.
+Span = tuple[str, str]  # Names of styles, and text.
 Line = list[Span]
 
 _ASCII = str.maketrans("─│┌┐└┘╭╮╰╯═║╔╗╚╝░▌●○▶▲▼←→↑↓‹›·…✓█", "-|++++..''=#####:|*o*^v<>^v<>-~*#")
@@ -24,6 +26,17 @@ def _in_ascii(cell: str) -> str:
     return letter if letter and letter.isascii() else "?"
 
 
+@dataclass
+class Wishes:
+    """What a drawing asks for. Drawing itself changes nothing but the canvas."""
+
+    clicks: list[tuple[range, range, Action | None]] = field(default_factory=list)
+    scroll: Callable[[int], object] | None = None
+    page: int = 1  # The rows that `scroll` shows at once.
+    redraw_in: float = math.inf
+    when_shown: list[Action] = field(default_factory=list)
+
+
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
@@ -31,12 +44,12 @@ class Canvas:
         self._backdrop = ""
         self._chars = [[" "] * width for _ in range(height)]
         self._styles = [[""] * width for _ in range(height)]
-        self._targets: list[tuple[range, range, Action | None]] = []
+        self.wishes = Wishes()
 
     def area(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A part of this canvas with coordinates of its own. It reaches the edges by default."""
         x, y, part = max(0, x), max(0, y), Canvas(0, 0)
-        part._chars, part._styles, part._targets = self._chars, self._styles, self._targets
+        part._chars, part._styles, part.wishes = self._chars, self._styles, self.wishes
         part._backdrop = self._backdrop
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
@@ -90,6 +103,9 @@ class Canvas:
     def centre(self, y: int, text: str, style: str = "") -> None:
         self.put(max(0, (self.width - width_of(text)) // 2), y, text, style)
 
+    def centre_spans(self, y: int, spans: Line) -> None:
+        self.spans(max(0, (self.width - span_width(spans)) // 2), y, spans)
+
     def paragraph(self, y: int, text: str, style: str = "") -> int:
         """Returns the next free row."""
         for line in wrap(text, self.width):
@@ -117,10 +133,20 @@ class Canvas:
     def on_click(self, x: int, y: int, width: int, height: int, action: Action | None) -> None:
         """Later targets lie on top. One without an action shields those beneath."""
         x, y = self._left + x, self._top + y
-        self._targets.append((range(x, x + width), range(y, y + height), action))
+        self.wishes.clicks.append((range(x, x + width), range(y, y + height), action))
 
     def clicked(self, x: int, y: int) -> Action | None:
-        return next((act for xs, ys, act in reversed(self._targets) if x in xs and y in ys), None)
+        return next(
+            (act for xs, ys, act in reversed(self.wishes.clicks) if x in xs and y in ys), None
+        )
+
+    def on_scroll(self, scroll: Callable[[int], object] | None) -> None:
+        """The last one counts. It is told by how many rows."""
+        self.wishes.scroll, self.wishes.page = scroll, max(1, self.height - 2)
+
+    def redraw_in(self, seconds: float) -> None:
+        """For something that changes with time."""
+        self.wishes.redraw_in = min(self.wishes.redraw_in, seconds)
 
     def same_row(self, other: "Canvas", y: int) -> bool:
         return self._chars[y] == other._chars[y] and self._styles[y] == other._styles[y]

@@ -3,20 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ..fullscreen.base import Key, Screen, Ui
 from .canvas import Action, Canvas
 from .cells import width_of, wrap
-from .lists import Item, ListView
+from .layer import Key, Layer, Window
+from .lists import Column, Cursor, Item, Table
 from .text_field import TextField
 
+_TEXT_WIDTH = 64
 _QUESTION_WIDTH = 56
 
 
-class Dialog(Screen):
+class Dialog(Layer):
     covers = False
 
     def box(self, canvas: Canvas, title: str, width: int, height: int) -> Canvas:
-        """Near the top, so that the hand stays in sight. Returns its inside."""
+        """Near the top, so that the bottom of the screen stays in sight. Returns its inside."""
         width, height = min(width + 4, canvas.width), min(height + 2, canvas.height)
         x, y = (canvas.width - width) // 2, max(0, (canvas.height - height) // 5)
         return canvas.area(x, y, width, height).box(title)
@@ -32,48 +33,63 @@ class Dialog(Screen):
 
 
 class Menu(Dialog):
-    """Pick one of `items`. Those may change while it is open, if a subclass says so."""
+    """Pick one of `items`, which is asked afresh each time."""
 
-    def __init__(self, ui: Ui, heading: str, items: Sequence[Item] = (), chosen: int = 0) -> None:
-        super().__init__(ui)
+    def __init__(
+        self, window: Window, heading: str, items: Callable[[], Sequence[Item]], at: object = None
+    ) -> None:
+        super().__init__(window)
         self._heading = heading
         self._items = items
-        self.list = ListView()
-        self.list.go(chosen)
+        self.cursor = Cursor(at)
+        self.cursor.move(items(), 0)
 
-    def items(self) -> Sequence[Item]:
-        return self._items
+    def items(self) -> list[Item]:
+        return [i._replace(action=i.action and self.closing(i.action)) for i in self._items()]
+
+    def tick(self) -> None:
+        """If the chosen item goes, so does the menu, or Enter would pick another."""
+        if self.cursor.name not in [item.name for item in self._items()]:
+            self.close()
 
     def keys(self) -> list[Key]:
-        items = self._all_items()
-        index = self.list.fit(len(items))
-        return [
-            Key("up", partial(self.list.go, (index - 1) % len(items)), "choose", "↑↓"),
-            Key("down", partial(self.list.go, (index + 1) % len(items))),
-            *self.list.keys(""),
-            Key("enter", items[index].action, "ok"),
-            *self.back_keys("tab", "left"),
-        ]
-
-    def _all_items(self) -> list[Item]:
-        items = [item._replace(action=self.closing(item.action)) for item in self.items()]
-        return items or [Item(self.words("key.back"), self.close)]
+        return self.cursor.keys(self.items()) + self.back_keys("tab", "left")
 
     def draw(self, canvas: Canvas) -> None:
-        items = self._all_items()
-        widest = max(width_of(item.text) + width_of(item.note) + 7 for item in items)
-        width = max(widest, width_of(self._heading) + 2)
-        self.list.draw(self.box(canvas, self._heading, width, len(items)), items)
+        items, columns = self.items(), [Column(), Column(right=True)]
+        width = max(Table(items, canvas.width, columns).width + 3, width_of(self._heading) + 2)
+        self.cursor.draw(self.box(canvas, self._heading, width, len(items)), items, columns)
+
+
+class Message(Dialog):
+    """Text that stays until it is put away."""
+
+    stays = True
+
+    def __init__(self, window: Window, heading: str, lines: Sequence[str]) -> None:
+        super().__init__(window)
+        self._heading = heading
+        self._lines = lines
+
+    def keys(self) -> list[Key]:
+        return self.back_keys("enter")
+
+    def draw(self, canvas: Canvas) -> None:
+        width = min(_TEXT_WIDTH, canvas.width - 4)
+        rows = [row for line in self._lines for row in wrap(line, width)]
+        box = self.box(canvas, self._heading, width, len(rows))
+        for y, row in enumerate(rows):
+            box.put(0, y, row)
 
 
 class Choice(Dialog):
     """A question with a few answers, each a key. Esc gives none.
 
-    At first Enter does nothing, so that a key meant for a card confirms nothing.
+    At first Enter does nothing, so that a key meant for the screen beneath confirms nothing.
     """
 
-    def __init__(self, ui: Ui, question: str, answers: Sequence[Key]) -> None:
-        super().__init__(ui)
+    def __init__(self, window: Window, question: str, answers: Sequence[Key]) -> None:
+        super().__init__(window)
         self._question = question
         self._answers = [key._replace(action=self.closing(key.action)) for key in answers]
         self._shown = [key for key in self._answers if key.label]
@@ -97,8 +113,10 @@ class Choice(Dialog):
             self._shown[self._chosen].action()
 
     def draw(self, canvas: Canvas) -> None:
-        lines = wrap(self._question, min(64, canvas.width - 4))
-        texts = [f"{key.name.upper()} {self.words(f'key.{key.label}')}" for key in self._shown]
+        lines = wrap(self._question, min(_TEXT_WIDTH, canvas.width - 4))
+        texts = [
+            f"{key.name.upper()} {self.window.words(f'key.{key.label}')}" for key in self._shown
+        ]
         in_a_row = sum(width_of(text) + 3 for text in texts) - 1
         stacked = in_a_row > canvas.width - 4
         rows = len(texts) if stacked else 1
@@ -113,13 +131,6 @@ class Choice(Dialog):
             x, y = (0, y + 1) if stacked else (end + 1, y)
 
 
-class Confirm(Choice):
-    def __init__(self, ui: Ui, question: str, yes: Action, others: Sequence[Key] = ()) -> None:
-        letter = ui.words("letter.yes").lower()
-        answers = [Key(letter, yes, "yes"), Key("y", yes), Key("n", lambda: None, "no")]
-        super().__init__(ui, question, [*answers, *others])
-
-
 class Question(Dialog):
     """`answered` gets None if the player backs out."""
 
@@ -127,7 +138,7 @@ class Question(Dialog):
 
     def __init__(
         self,
-        ui: Ui,
+        window: Window,
         question: str,
         answered: Callable[[str | None], None],
         problem: str = "",
@@ -135,7 +146,7 @@ class Question(Dialog):
         secret: bool = False,
         limit: int = 200,
     ) -> None:
-        super().__init__(ui)
+        super().__init__(window)
         self._question = question
         self._answered = answered
         self._problem = problem

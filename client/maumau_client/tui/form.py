@@ -1,129 +1,102 @@
-"""A form edits one immutable value. Each line steps through its choices, or is a button."""
+"""A form: pages of rows, where each row steps through its values or opens something."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, NamedTuple
 
-from ..fullscreen.base import Key, Screen, Ui
-from ..fullscreen.drawing.cards import with_suits
-from .canvas import Action, Canvas
+from .canvas import Action, Canvas, Line
 from .cells import wrap
-from .lists import ListView
-
-T = TypeVar("T")
-
-
-@dataclass
-class Field(Generic[T]):
-    label: str
-    choices: Sequence[Any]
-    get: Callable[[T], Any]
-    set: Callable[[T, Any], T]
-    show: Callable[[Any], str]
-    usual: Any = None  # Any other value is marked.
+from .layer import Key, Layer, Window
+from .lists import Cursor, Item
 
 
-@dataclass
-class Button:
-    """A line on which Enter does something other than save, such as open a dialog."""
+class Row(NamedTuple):
+    """With neither `step` nor `open` it is a heading."""
 
     label: str
-    action: Action
     text: str = ""
+    step: Callable[[int], object] | None = None
+    open: Action | None = None
+    remark: str = ""  # Shown below the form while the row is chosen.
+    changed: bool = False
 
 
-def attribute_field(
-    label: str, name: str, choices: Sequence[Any], show: Callable[[Any], str]
-) -> Field[Any]:
-    """For a value that is a dataclass."""
-    return Field(
-        label,
-        choices,
-        lambda value: getattr(value, name),
-        lambda value, held: replace(value, **{name: held}),
-        show,
-    )
+class _Page(NamedTuple):
+    title: str
+    rows: Callable[[], Sequence[Row]]
+    cursor: Cursor
 
 
-class Form(Screen, Generic[T]):
-    """A subclass gives `title`, `fields` and `save`."""
+def choice_row(
+    label: str,
+    choices: Sequence[Any],
+    held: object,
+    choose: Callable[[Any], object],
+    show: Callable[[Any], str] = str,
+) -> Row:
+    def step(by: int) -> None:
+        choose(choices[(choices.index(held) + by) % len(choices) if held in choices else 0])
 
-    save_label = "save"
+    return Row(label, show(held), step)
 
-    def __init__(self, ui: Ui, value: T) -> None:
-        super().__init__(ui)
-        self.value = value
-        self.list = ListView()
 
-    def fields(self) -> Sequence[Field[T] | Button]:
-        """Asked for afresh each time, so they may depend on `value`."""
-        raise NotImplementedError
+class Form(Layer):
+    """Enter changes or opens a row, and never closes the form. Esc goes back a page."""
 
-    def save(self) -> bool:
-        """False keeps the form open."""
-        raise NotImplementedError
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._pages: list[_Page] = []
 
-    def problem(self) -> str | None:
-        """Why `value` cannot be saved."""
-        return None
+    def turn_to(self, title: str, rows: Callable[[], Sequence[Row]], at: str = "") -> None:
+        """`rows` is asked afresh each time. `at` is the label of the row to begin on."""
+        self._pages.append(_Page(title, rows, Cursor(at)))
 
-    def remark(self) -> str:
-        return ""
-
-    def keys(self) -> list[Key]:
-        fields = self.fields()
-        index = self.list.fit(len(fields))
-        if isinstance(field := fields[index], Button):
-            keys = [
-                Key("enter", field.action, "ok"),
-                *(Key(name, field.action) for name in ("right", " ")),
-                Key("", self.submit, self.save_label),
-            ]
+    def turn_back(self) -> None:
+        if len(self._pages) > 1:
+            self._pages.pop()
         else:
-            keys = [
-                Key("left", partial(self._change, index, field, -1), "change", "←→"),
-                *(Key(name, partial(self._change, index, field, 1)) for name in ("right", " ")),
-                Key("enter", self.submit, self.save_label),
-            ]
-        return [*self.list.keys(), *keys, *self.back_keys()]
-
-    def _change(self, index: int, field: Field[T], step: int) -> None:
-        self.list.go(index)
-        held, choices = field.get(self.value), field.choices
-        at = choices.index(held) + step if held in choices else 0
-        self.value = field.set(self.value, choices[at % len(choices)])
-
-    def submit(self) -> None:
-        if problem := self.problem():
-            self.ui.notify(problem)
-        elif self.save():
             self.close()
 
-    def draw(self, canvas: Canvas) -> None:
-        problem, fields = self.problem(), self.fields()
-        remark = wrap(problem or self.remark(), canvas.width)[: max(1, canvas.height // 6)]
-        body = canvas.area(0, 0, height=canvas.height - len(remark))
-        for y, index in self.list.rows(body, len(fields)):
-            self._draw_line(body.area(0, y, height=1), index, fields[index])
-        for y, line in enumerate(remark, body.height):
-            canvas.put(0, y, line, "alert" if problem else "faint")
+    def coloured(self, text: str, style: str = "") -> Line:
+        return [(style, text)]
 
-    def _draw_line(self, canvas: Canvas, index: int, field: Field[T] | Button) -> None:
-        x, chosen = min(36, canvas.width * 3 // 5), index == self.list.index
-        label = f"{'▶' if chosen else ' '} {field.label}"
-        canvas.area(0, 0, x - 1).spans(0, 0, with_suits(label))
-        canvas.on_click(0, 0, x, 1, partial(self.list.go, index))
-        style = "banner" if chosen else ""
-        if isinstance(field, Button):
-            canvas.put(x, 0, f"  {field.text} ›" if chosen else f"  {field.text}", style)
-            canvas.on_click(0, 0, canvas.width, 1, field.action)
-            return
-        held = field.get(self.value)
-        end = canvas.put(
-            x, 0, f"‹ {field.show(held)} ›" if chosen else f"  {field.show(held)}", style
-        )
-        if field.usual not in (None, held):
-            canvas.put(end + 1, 0, "*", "loud")
-        canvas.on_click(x, 0, 2, 1, partial(self._change, index, field, -1))
-        canvas.on_click(x + 2, 0, end - x, 1, partial(self._change, index, field, 1))
+    def title(self) -> list[str]:
+        return [page.title for page in self._pages]
+
+    def _shown(self) -> tuple[list[Item], Row]:
+        """The page's rows as a list, and the chosen one."""
+        page = self._pages[-1]
+        rows = page.rows()
+        items = [
+            Item([row.label], row.open or (row.step and partial(row.step, 1)), identity=row.label)
+            for row in rows
+        ]
+        chosen = rows[page.cursor.index(items)]
+        return [
+            i._replace(cells=self._cells(r, r is chosen)) for i, r in zip(items, rows, strict=True)
+        ], chosen
+
+    def _cells(self, row: Row, chosen: bool) -> list[Line]:
+        if not (row.step or row.open):
+            return [[("faint", f"── {row.label} ──")]]
+        value = self.coloured(f"  {row.text or '…'}")
+        if chosen:
+            value = [("banner", f"‹ {row.text} ›" if row.step else f"  {row.text} ›")]
+        return [self.coloured(row.label), [*value, ("loud", " *" if row.changed else "")]]
+
+    def keys(self) -> list[Key]:
+        items, row = self._shown()
+        keys = self._pages[-1].cursor.keys(items, "" if row.step else "open")
+        if row.step:
+            keys.append(Key("left", partial(row.step, -1), "change", "←→"))
+        if forward := row.open or (row.step and partial(row.step, 1)):
+            keys += [Key("right", forward), Key(" ", forward)]
+        return [*keys, Key("escape", self.turn_back, "back", "Esc")]
+
+    def draw(self, canvas: Canvas) -> None:
+        items, row = self._shown()
+        room = min(3, canvas.height // 5)
+        self._pages[-1].cursor.draw(canvas.area(0, 0, height=canvas.height - room), items)
+        remark = wrap(row.remark, canvas.width)[:room]
+        for y, line in enumerate(remark, min(len(items) + 1, canvas.height - len(remark))):
+            canvas.spans(0, y, self.coloured(line, "faint"))

@@ -1,12 +1,13 @@
-"""Tells typed keys, pasted text and the mouse apart, and hands each to the controller."""
+"""Tells typed keys, pasted text and the mouse apart, and hands each to the program."""
 
 import re
 from collections.abc import Iterable
+from typing import Protocol
 
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from ..fullscreen.controller import Controller
+from .canvas import Canvas
 from .keyboard import ALT, ESCAPE_SECONDS, key_name
 
 # Not every terminal marks a paste. But no fingers type so many characters with such small gaps.
@@ -17,6 +18,21 @@ _WHEEL_LINES = 3
 
 _BUTTONS = {0: "LEFT;MOUSE_DOWN", 64: "NONE;SCROLL_UP", 65: "NONE;SCROLL_DOWN"}
 _XTERM_MOUSE = re.compile(r"\x1b\[(<?)(\d{1,5});(\d{1,5});(\d{1,5})M")
+
+
+class Program(Protocol):
+    """What runs on the terminal."""
+
+    def press(self, key: str) -> None: ...
+
+    def paste(self, text: str, enter: bool = False) -> None: ...
+
+    def click(self, x: int, y: int) -> None: ...
+
+    def scroll(self, rows: int) -> None: ...
+
+    def frame(self, width: int, height: int) -> Canvas:
+        """The picture to show now."""
 
 
 def _mouse_event(press: KeyPress) -> tuple[str, int, int]:
@@ -34,8 +50,8 @@ def _mouse_event(press: KeyPress) -> tuple[str, int, int]:
 
 
 class Inputs:
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._burst: list[str] = []  # The characters that came since the last gap.
         self._alt = False
 
@@ -71,26 +87,26 @@ class Inputs:
         if pasted:
             text = "".join(_IN_TEXT.get(name, name) for name in names)
             # One line and its Enter may also be typing that a slow link has bunched.
-            self._controller.paste(text, enter=text.count("\n") == 1 and text.endswith("\n"))
+            self._program.paste(text, enter=text.count("\n") == 1 and text.endswith("\n"))
         else:
             for name in names:
-                self._controller.press(name)
+                self._program.press(name)
         return bool(names)
 
     def _special_key(self, press: KeyPress, name: str) -> None:
         if press.key == Keys.BracketedPaste:
-            self._controller.paste(press.data)
+            self._program.paste(press.data)
         elif press.key in (Keys.ScrollUp, Keys.ScrollDown):
-            self._controller.scroll(-_WHEEL_LINES if press.key == Keys.ScrollUp else _WHEEL_LINES)
+            self._program.scroll(-_WHEEL_LINES if press.key == Keys.ScrollUp else _WHEEL_LINES)
         else:
-            self._controller.press(name)
+            self._program.press(name)
 
     def _mouse(self, what: str, x: int, y: int) -> bool:
         if what.endswith(("SCROLL_UP", "SCROLL_DOWN")):
-            self._controller.scroll(-_WHEEL_LINES if what.endswith("UP") else _WHEEL_LINES)
+            self._program.scroll(-_WHEEL_LINES if what.endswith("UP") else _WHEEL_LINES)
         elif what == "LEFT;MOUSE_DOWN":
             self.end_burst()
-            self._controller.click(x, y)
+            self._program.click(x, y)
         else:
             return False
         return True

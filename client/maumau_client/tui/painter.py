@@ -6,12 +6,13 @@ row wrap, and says where the cursor is to be after every piece of text that it c
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.styles import Attrs
 
-from ..fullscreen.style import attributes
 from .canvas import Canvas, Line
 from .cells import width_of
 
@@ -21,11 +22,16 @@ _CERTAIN = " -~¡-¬®-ɏΑ-ωЀ-џ‐-‧‹›←-↓⌂─-◼★♠-♧✓�
 _UNCERTAIN = re.compile(f"([{_CERTAIN}]?[^{_CERTAIN}]+)")
 
 
+class Looks(NamedTuple):
+    ascii: bool
+    attributes: Callable[[str, bool], Attrs]  # Of a style, and whether there are only 16 colours.
+
+
 class Painter:
     def __init__(self, output: Output) -> None:
         self._output = output
         self._shown = Canvas(0, 0)
-        self._looks = False, False
+        self._looks: Looks | None = None
 
     @contextmanager
     def whole_window(self) -> Iterator[None]:
@@ -52,9 +58,9 @@ class Painter:
         """The next painting starts from an empty window."""
         self._shown = Canvas(0, 0)
 
-    def paint(self, canvas: Canvas, ascii: bool, four_colours: bool) -> None:
+    def paint(self, canvas: Canvas, looks: Looks) -> None:
         """Only the rows that have changed."""
-        output, shown, looks = self._output, self._shown, (ascii, four_colours)
+        output, shown = self._output, self._shown
         if (shown.width, shown.height, self._looks) != (canvas.width, canvas.height, looks):
             output.reset_attributes()
             output.erase_screen()
@@ -64,10 +70,10 @@ class Painter:
             output.cursor_goto(0, 0)  # Only here do all outputs agree on the numbering.
             for above, y in zip([0, *changed], changed, strict=False):
                 output.cursor_down(y - above)
-                self._paint_row(canvas.row(y, ascii), four_colours)
+                self._paint_row(canvas.row(y, looks.ascii), looks)
         output.flush()
 
-    def _paint_row(self, row: Line, four_colours: bool) -> None:
+    def _paint_row(self, row: Line, looks: Looks) -> None:
         output, x, depth = self._output, 0, self._output.get_default_color_depth()
         sixteen = depth == ColorDepth.DEPTH_4_BIT
         style, text = row[-1]
@@ -76,7 +82,7 @@ class Painter:
             row[-1] = style, text.rstrip(" ")
         self._go_to_column(0)
         for style, text in row:
-            output.set_attributes(attributes(style, four_colours, sixteen), depth)
+            output.set_attributes(looks.attributes(style, sixteen), depth)
             for index, piece in enumerate(_UNCERTAIN.split(text)):
                 width = width_of(piece)
                 if index % 2:

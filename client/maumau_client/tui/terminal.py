@@ -1,4 +1,4 @@
-"""Joins the controller to a real terminal: when to read it, and when to paint."""
+"""Joins a program to a real terminal: when to read it, and when to paint."""
 
 import asyncio
 import math
@@ -12,10 +12,9 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import Output
 
-from ..fullscreen.controller import Controller
-from .inputs import Inputs
+from .inputs import Inputs, Program
 from .keyboard import ESCAPE_SECONDS, Keyboard
-from .painter import Painter
+from .painter import Looks, Painter
 
 _FRAME_SECONDS = 1 / 60  # News is painted no more often than this. A key is painted at once.
 _RESIZE_SECONDS = 0.25
@@ -39,11 +38,17 @@ class Terminal:
     """`gone` is called when the window has been closed."""
 
     def __init__(
-        self, controller: Controller, input: Input, output: Output, gone: Callable[[], None]
+        self,
+        program: Program,
+        looks: Callable[[], Looks],
+        input: Input,
+        output: Output,
+        gone: Callable[[], None],
     ) -> None:
-        self._controller = controller
+        self._program = program
+        self._looks = looks
         self._keyboard = Keyboard(input)
-        self._inputs = Inputs(controller)
+        self._inputs = Inputs(program)
         self._output = output
         self._painter = Painter(output)
         self._gone = gone
@@ -113,12 +118,11 @@ class Terminal:
     def _paint(self) -> None:
         if not self._showing:
             return
-        controller, self._painted_at = self._controller, self._loop.time()
-        four_colours = controller.profile.preferences.four_colours
+        self._painted_at = self._loop.time()
         try:
             self._size = self._output.get_size()
-            canvas = controller.draw(self._size.columns, self._size.rows)
-            self._painter.paint(canvas, controller.words.ascii, four_colours)
+            canvas = self._program.frame(self._size.columns, self._size.rows)
+            self._painter.paint(canvas, self._looks())
+            self._paint_timer.set(canvas.wishes.redraw_in + 0.002)
         except OSError:
             self._gone()
-        self._paint_timer.set(controller.next_redraw + 0.002)

@@ -1,1 +1,1 @@
-"""The parts that screens are made of."""
+"""Pictures of cards and tables, which several screens share."""

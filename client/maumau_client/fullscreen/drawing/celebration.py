@@ -54,7 +54,7 @@ def celebrate(ui: Ui, canvas: Canvas, win: Win, since: float) -> None:
     """Confetti falls for a while after `since`, and then lies still."""
     words, seconds = ui.words, ui.session.clock() - since
     if ui.profile.preferences.motion and seconds < _CONFETTI_SECONDS[win.kind]:
-        ui.redraw_in(_FRAME_SECONDS)
+        canvas.redraw_in(_FRAME_SECONDS)
     else:
         seconds = _CONFETTI_SECONDS[win.kind]
     canvas = canvas.cover("cloth" if win.kind == "round" else win.kind)

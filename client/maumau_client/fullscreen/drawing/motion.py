@@ -8,6 +8,7 @@ from maumau_protocol import events
 from maumau_protocol.cards import Card
 
 from ...model import Entry
+from ...tui.canvas import Canvas
 from ..base import Ui
 
 _FRAME_SECONDS = 0.04
@@ -22,8 +23,8 @@ class Flight(NamedTuple):
     progress: float  # From 0 to 1, and below 0 while it waits for the card before.
 
 
-def flights(ui: Ui, log: Reversible[Entry]) -> list[Flight]:
-    """For the moves that came last, one card after the other. Call this while drawing."""
+def flights(ui: Ui, canvas: Canvas, log: Reversible[Entry]) -> list[Flight]:
+    """For the moves that came last, one card after the other."""
     if not ui.profile.preferences.motion:
         return []
     now = ui.session.clock()
@@ -41,5 +42,5 @@ def flights(ui: Ui, log: Reversible[Entry]) -> list[Flight]:
         for number, (seat, card) in enumerate(moves[-_MOST_IN_THE_AIR:])
     ]
     if under_way := [flight for flight in found if flight.progress < 1]:
-        ui.redraw_in(_FRAME_SECONDS)
+        canvas.redraw_in(_FRAME_SECONDS)
     return under_way

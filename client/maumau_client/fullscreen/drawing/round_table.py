@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...model import name_at
-from ...tui.canvas import Canvas, Line, span_width
+from ...tui.canvas import Canvas, span_width
 from ...tui.large_print import large_print
 from .cards import HUGE, LARGE, NORMAL, TINY, Size, draw_backs, draw_face, with_suits
 from .scene import Scene
@@ -127,7 +127,7 @@ def draw_round_table(canvas: Canvas, scene: Scene, seated: bool = False) -> Canv
                 line.append(
                     ("strokes", "▌" * min(scene.round.counts[seat], box.width - span_width(line)))
                 )
-            _centre(canvas.area(*box), 0, line)
+            canvas.area(*box).centre_spans(0, line)
         else:
             _draw_seat(canvas.area(*box), scene, seat, layout.scale)
     return canvas.area(*pile)
@@ -142,10 +142,6 @@ def _draw_cloth(canvas: Canvas, rim: bool) -> None:
             canvas.put(inset, y, " " * (canvas.width - 2 * inset), "rim")
             inset = (canvas.width, 6, 4, 2)[min(3, from_edge)]
         canvas.put(inset, y, " " * (canvas.width - 2 * inset), "cloth")
-
-
-def _centre(canvas: Canvas, y: int, line: Line) -> None:
-    canvas.spans(max(0, (canvas.width - span_width(line)) // 2), y, line)
 
 
 def _draw_ring(canvas: Canvas, reverse: bool) -> None:
@@ -177,7 +173,7 @@ def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _B
     draw_face(canvas.area(*top), words, round.top, size)
     if round.wish:
         badge = with_suits(f" → {words.mark(round.wish)} ", "turn")
-        _centre(canvas.area(*top), size.height - 1, badge)
+        canvas.area(*top).centre_spans(size.height - 1, badge)
     beside = canvas.area(top.x + size.width + 1, y + size.height // 2 - 1)
     if round.owed:
         room = ring.x + ring.width - top.x - size.width - 2
@@ -188,7 +184,7 @@ def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _B
         # The cards that wait to be drawn grow into a stack.
         owed = "▌" * min(round.owed, caption.width - span_width(demands[:1]) - 3)
         stack = [("stack", f"{owed} ")] if owed else []
-        _centre(caption, 0, [*stack, *with_suits(demands[0][1], demands[0][0])])
+        caption.centre_spans(0, [*stack, *with_suits(demands[0][1], demands[0][0])])
     return pile, top
 
 
@@ -202,7 +198,7 @@ def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
         ):
             canvas.centre(y, row, "loud" if on_turn else "")
         canvas = canvas.area(0, _NAME_ROWS)
-    _centre(canvas, 0, [("turn", f"▶ {name} ") if on_turn else ("strong", name)])
+    canvas.centre_spans(0, [("turn", f"▶ {name} ") if on_turn else ("strong", name)])
     notes = [(style, f" {note}") for style, note in scene.notes(seat)]
     if scale.backs and count:
         if not _draw_open_hand(canvas.area(0, 1), scene, seat, scale.backs):
@@ -210,9 +206,9 @@ def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
     elif count:
         beside = notes if canvas.height < 3 else []
         strokes = min(count, canvas.width - 4 - len(str(count)) - span_width(beside))
-        _centre(canvas, 1, [("strokes", "▌" * strokes), ("strong", f" {count}"), *beside])
+        canvas.centre_spans(1, [("strokes", "▌" * strokes), ("strong", f" {count}"), *beside])
     if canvas.height >= 3 or not count:
-        _centre(canvas, canvas.height - 1 if count else 1, notes)
+        canvas.centre_spans(canvas.height - 1 if count else 1, notes)
 
 
 def _draw_open_hand(canvas: Canvas, scene: Scene, seat: int, size: Size) -> bool:

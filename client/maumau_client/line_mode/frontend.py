@@ -5,17 +5,16 @@ from dataclasses import replace
 
 from maumau_protocol import Link, replies
 from maumau_protocol.link.discovery import Found, search
-from maumau_protocol.rules.spelling import NO
 
+from ..actions import reason_to_stay
 from ..connect import Quit, parse_address
 from ..profile import Profile
 from ..session import Session
 from ..start_options import Failure, StartOptions
 from ..text import party
 from ..text.words import Words
-from .commands import Commands, is_yes
+from .commands import Commands
 from .console import Console, ring, say
-from .narrator import Narrator
 
 
 class LineMode:
@@ -31,9 +30,11 @@ class LineMode:
         say([text])
 
     async def confirm(self, question: str) -> bool:
-        question = self._words("plain.confirm", question=question)
+        words = self._words
+        answers = words.either(map(words.typed, ("yes", "no")))
+        question = words("plain.confirm", question=question, answers=answers)
         if not self._playing:
-            return is_yes(await self.ask(question) or "")
+            return bool(words.meaning(await self.ask(question) or "", ["yes"]))
         async with self._one_question:
             say([question])
             ring()
@@ -42,10 +43,10 @@ class LineMode:
 
     def _decides(self, line: str) -> bool:
         """Only a clear yes or no does, as the line may have been meant for the game."""
-        clear = is_yes(line) or line.strip().lower() in NO
-        if not (clear and self._decision and not self._decision.done()):
+        answer = self._words.meaning(line, ("yes", "no"))
+        if not (answer and self._decision and not self._decision.done()):
             return False
-        self._decision.set_result(is_yes(line))
+        self._decision.set_result(answer == "yes")
         return True
 
     def show_status(self, text: str) -> None:
@@ -89,14 +90,11 @@ class LineMode:
                 problem = str(failure)
 
     async def play(self, session: Session, link: Link) -> None:
-        if trouble := self._profile.trouble:
-            say([self._words("cannot_save", folder=self._profile.folder, reason=trouble)])
-        narrator, ready = Narrator(session, self._profile, self._words), asyncio.Event()
+        commands, ready = Commands(session, self._profile, self._words, say), asyncio.Event()
         self._playing = True
-        commands = Commands(session, narrator, self._profile, self._words)
         tasks = [
-            asyncio.create_task(self._listen(session, link, narrator, commands, ready)),
-            asyncio.create_task(self._obey(session, commands, ready)),
+            asyncio.create_task(self._listen(link, commands, ready)),
+            asyncio.create_task(self._obey(commands, ready)),
         ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -106,45 +104,33 @@ class LineMode:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _listen(
-        self,
-        session: Session,
-        link: Link,
-        narrator: Narrator,
-        commands: Commands,
-        ready: asyncio.Event,
-    ) -> None:
+    async def _listen(self, link: Link, commands: Commands, ready: asyncio.Event) -> None:
         """`ready` is set from the first view on, except while a replay has pages to come."""
-        arrived = False
+        session, arrived = commands.session, False
         async for message in link:
-            entries = session.take(message)
-            if commands.quit:  # Giving up the seat leads through the lobby, which is no news.
-                continue
-            say(narrator.narrate(message, entries))
-            say(commands.received(message))
+            commands.receive(message)
             if session.turn_came and self._profile.preferences.bell:
                 ring()
             if isinstance(message, replies.Update | replies.Lobby | replies.Refused):
                 arrived |= not session.arriving
-            if arrived and not (commands.awaits_replay and session.model.online):
+            if arrived and not (session.awaits(replies.Replay) and session.model.online):
                 ready.set()
             else:
                 ready.clear()
 
-    async def _obey(self, session: Session, commands: Commands, ready: asyncio.Event) -> None:
-        while not commands.quit:
+    async def _obey(self, commands: Commands, ready: asyncio.Event) -> None:
+        session = commands.session
+        while commands.give_up_seat is None:
             await session.link.settle()  # Piped lines then meet the state that the last one left.
             await ready.wait()
             line = await self._console.read(commands.completions)
-            if line is None:
-                if session.reason_to_ask(quitting=True):  # Nobody to ask, so nothing is given up.
-                    if not session.runs_server:
-                        say([self._words("seat_kept")])
-                    return
-                commands.quit = True
+            if line is None:  # There is nobody to ask, so nothing is given up that needs a yes.
+                commands.exit(give_up_seat=not reason_to_stay(session))
             elif not self._decides(line):
-                say(commands.run(line))
-            if commands.hand_over and session.hosting:
-                commands.hand_over = False
-                commands.quit = await session.hosting.hand_over()
-        await session.say_goodbye()
+                commands.run(line)
+            if commands.handing_over:
+                await commands.handing_over
+        if commands.give_up_seat:
+            await session.say_goodbye()
+        elif not session.runs_server:
+            say([self._words("seat_kept")])

@@ -1,0 +1,130 @@
+"""What the full screen and line mode have in common: how they ask, tell and send."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from maumau_protocol import Offline, replies, requests
+from maumau_protocol.cards import Card, Suit
+
+from .model import Entry
+from .profile import Profile
+from .saved_games import Games
+from .session import Session
+from .start_options import Failure
+from .text import organiser, turn
+from .text.words import Words, system_language
+
+# Each answer's name, and what it does. The name is a text "key.NAME" and a typed word.
+Answers = Mapping[str, Callable[[], object]]
+Chosen = Callable[[str], object]
+
+
+class Mode(ABC):
+    """The actions are written against this class, so they work alike in both modes."""
+
+    session: Session
+
+    def __init__(self, profile: Profile, words: Words) -> None:
+        self.profile = profile
+        self.words = words
+        self.games = Games(profile.folder, words)
+        self.handing_over: asyncio.Task[bool] | None = None
+        self._command: requests.Organise | None = None  # Sent, and not yet answered.
+
+    @abstractmethod
+    def tell(self, text: str, style: str = "") -> None:
+        """A passing remark."""
+
+    @abstractmethod
+    def note(self, heading: str, lines: Sequence[str]) -> None:
+        """Text that stays in sight, so that it can be copied."""
+
+    @abstractmethod
+    def choose(self, question: str, answers: Answers) -> None:
+        """The player may also give no answer."""
+
+    @abstractmethod
+    def ask_for(self, action: str, options: Mapping[str, str], then: Chosen) -> None:
+        """An action lacks its argument: one of the options, which have labels, or else a text."""
+
+    @abstractmethod
+    def show(self, view: str, argument: str = "") -> None:
+        """Carry out an action that each mode does in its own way, such as "scores"."""
+
+    @abstractmethod
+    def exit(self, give_up_seat: bool) -> None: ...
+
+    def begin(self, session: Session) -> None:
+        self.session, profile = session, self.profile
+        if profile.trouble:
+            self.tell(
+                self.words("cannot_save", folder=profile.folder, reason=profile.trouble), "loud"
+            )
+        elif profile.set_aside:
+            self.tell(self.words("set_aside", path=profile.set_aside), "loud")
+
+    def set_option(self, name: str, value: object) -> None:
+        self.profile.remember(**{name: value})
+        if name == "language":
+            self.words.language = self.profile.preferences.language or system_language()
+        self.words.follow(self.session.model.rules, self.profile.preferences.faces)
+
+    def confirm(self, question: str, yes: Callable[[], object]) -> None:
+        self.choose(question, {"yes": yes, "no": lambda: None})
+
+    def failure(self, key: str, /, **values: object) -> Failure:
+        return Failure(self.words(key, **values))
+
+    def send(self, request: requests.Request) -> None:
+        if not self.session.link.send(request):
+            raise self.failure("not_sent")
+
+    def ask(self, question: requests.Request) -> None:
+        """Send a request that changes nothing, now or when the link is back."""
+        self.session.ask(question)
+        if not self.session.model.online:
+            self.tell(self.words("loading.offline"))
+
+    def play(self, card: Card, wish: Suit | None = None, call: bool = False) -> None:
+        if not self.session.model.online:  # The link would keep the move, and make it unseen.
+            raise self.failure("not_sent")
+        self.session.play(card, wish, call)
+
+    def organise(self, command: requests.Organise) -> None:
+        self.send(command)
+        self._command = command
+
+    def take(self, message: replies.Reply | Offline) -> list[Entry]:
+        """Pass each message through here. Returns what it added to the log."""
+        session, words = self.session, self.words
+        entries = session.take(message)
+        words.follow(session.model.rules, self.profile.preferences.faces)
+        match message:
+            case replies.Refused() if session.worth_showing(message):
+                self.tell(turn.refusal(words, session.model, message, session.last_card), "alert")
+            case replies.Hint():
+                self.tell(turn.hint(words, message), "strong")
+            case replies.MoveCode():
+                name, address = session.model.name, session.address_for_friends
+                lines = organiser.move_code(words, name, message.code, address)
+                self.note(words("title.move"), lines)
+            case replies.Organised() if self._command and self._command.do == message.do:
+                command, self._command = self._command, None
+                self._report(command, message)
+        return entries
+
+    def _report(self, command: requests.Organise, answer: replies.Organised) -> None:
+        lines = organiser.outcome(self.words, answer, self.session.address_for_friends)
+        if answer.code == "shared_address":
+            again = partial(self.organise, replace(command, confirm=True))
+            self.confirm(f"{lines[0]} {self.words('organiser.ban_anyway')}", again)
+        elif answer.code == "mid_round":
+            starts = {w: replace(command, argument=f"start {w}") for w in ("wait", "now")}
+            self.choose(lines[0], {w: partial(self.organise, start) for w, start in starts.items()})
+        elif len(lines) == 1:
+            self.tell(lines[0], "good" if answer.code == "done" else "alert")
+        else:
+            self.note(answer.name, lines)
