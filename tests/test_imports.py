@@ -49,7 +49,7 @@ def test_packages(part, allowed):
         ("tournament", "asyncio socket sqlite3 time .party .store .network"),
         ("party", "asyncio socket sqlite3 time .store .network"),
         ("store", "asyncio socket .tables .party .network"),
-        ("network", "sqlite3 .game.round .game.pack"),
+        ("network", "sqlite3 .game.round"),
     ],
 )
 def test_layers_of_the_server(layer, unknown):

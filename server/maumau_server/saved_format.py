@@ -14,8 +14,8 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.schema import Tagged, schema
 from maumau_protocol.views import Result, Settings, SheetLine
 
-from .game.actions import Action
 from .game.record import Record
+from .game.ruleset import Action
 
 T = TypeVar("T")
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from maumau_client.model import Model
 from maumau_protocol import Address, Link, events, replies, requests
 from maumau_server.commands.replay import replay
-from maumau_server.game.actions import TURN_ACTIONS, Action
+from maumau_server.game.ruleset import TURN_ACTIONS, Action
 from maumau_server.store.history import history_in
 from tests.bench.meters import resident_kib
 from tests.support.network import Proxy

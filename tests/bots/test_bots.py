@@ -13,8 +13,8 @@ from maumau_server.bots.memory import Memory
 from maumau_server.bots.normal import hint
 from maumau_server.bots.playout import MAX_MOVES, Deal, Players, Playout
 from maumau_server.commands.simulate import interval, play_round
-from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
+from maumau_server.game.ruleset import Action
 from maumau_server.game.views import bot_view, round_view
 from tests.support.cases import action_of, after
 from tests.support.rounds import deal, random_action, random_game, stacked_deck

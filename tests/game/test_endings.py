@@ -11,8 +11,8 @@ from maumau_protocol.rules import CLASSIC, PRESETS, Rules
 from maumau_server.bots import search
 from maumau_server.commands.simulate import play_round
 from maumau_server.game import scoring
-from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
+from maumau_server.game.ruleset import Action
 from maumau_server.game.views import result_view
 from tests.support.cases import CASES, action_of, after, played
 from tests.support.rounds import deal

@@ -12,8 +12,8 @@ from maumau_protocol.cards import ALL_CARDS, CARDS
 from maumau_protocol.codec import pack
 from maumau_protocol.rules.card_table import cards_of
 from maumau_protocol.views import CardNote, Legal
-from maumau_server.game.actions import Action
 from maumau_server.game.record import from_json, record_of, to_json
+from maumau_server.game.ruleset import Action
 from maumau_server.game.views import hand_view, round_view, set_note
 from maumau_server.refusal import Refusal
 from tests.support.rounds import advertised, deal, random_action, random_game, with_choices
@@ -100,7 +100,7 @@ def test_views_stay_the_same_when_the_hidden_cards_change_places(seed):
         if other.drawn and seat != other.turn:
             other.drawn = other.hands[other.turn][-1]
         assert pack(round_view(other)) == pack(round_view(round))
-        assert hand_view(other, seat, explain=True) == hand_view(round, seat, explain=True)
+        assert hand_view(other, seat) == hand_view(round, seat)
 
 
 @every_seed
@@ -128,7 +128,7 @@ def test_every_seat_gets_one_place(seed):
 @every_seed
 def test_what_fits_is_what_may_be_played(seed):
     for round in sampled(seed):
-        hand = hand_view(round, round.turn, explain=True)
+        hand = hand_view(round, round.turn)
         noted = {card: CardNote(card, hand.why_not) for card in hand.cards}
         noted |= {note.card: note for note in hand.notes}
         assert hand.why_not and set(noted) == set(hand.cards)
@@ -166,7 +166,7 @@ def test_a_note_foretells_the_move_and_changes_nothing(seed):
 def test_a_shared_note_is_the_one_that_a_trial_gives(seed):
     for round in steps(seed):
         if round.winner is None and len(round.actions) < 150:
-            for note in hand_view(round, round.turn, explain=True).notes:
+            for note in hand_view(round, round.turn).notes:
                 assert note.why_not or note == set_note(round, round.turn, [note.card])
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from maumau_protocol.rules import Rules
 from maumau_server.commands.replay import replay
-from maumau_server.game.pack import packs_for
 from maumau_server.game.record import RecordError, from_json, to_json
+from maumau_server.game.ruleset import packs_for
 from tests.support import cases
 from tests.support.mutations import spoil_bytes, spoil_value
 

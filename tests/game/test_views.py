@@ -25,7 +25,7 @@ def test_that_the_points_were_doubled():
 
 def test_the_hand_names_the_rule_that_refuses_each_card():
     round = after("JH 9S | JS 10C", "Ann JH wishes D!", wish_on_wish=False)
-    hand = hand_view(round, 1, explain=True)
+    hand = hand_view(round, 1)
     assert (hand.notes, hand.why_not) == ((CardNote("JS", "not_on_wish"),), "wished_suit")
 
 
@@ -84,7 +84,7 @@ def test_everyone_sees_a_demand_and_who_waits():
     rules = {"together": True, "skips_add": True, "cards": {"K": {"demand": True}}}
     round = after("8H 8S 8D KD 9C | 7D 9S KH JD 10D", "Ann 8H+8S+8D, Ann KD demands 9!", **rules)
     assert (round_view(round).demand, round_view(round).waiting) == ("9", (0, 1))
-    assert hand_view(round, 0, explain=True).fits == Fits(also=("9", "K"))
+    assert hand_view(round, 0).fits == Fits(also=("9", "K"))
 
 
 @pytest.mark.parametrize("rules", [{}, {"after_draw": "any"}, {"after_draw": "must"}])

@@ -8,9 +8,9 @@ from maumau_protocol import PRESETS, events
 from maumau_protocol.replies import Results
 from maumau_protocol.views import Award, PartyInfo, Score
 from maumau_server.awards import Feats, Line, feats_in, results
-from maumau_server.game.actions import Action
 from maumau_server.game.record import record_of
 from maumau_server.game.round import Round
+from maumau_server.game.ruleset import Action
 from tests.support.rounds import deal, random_action, stacked_deck
 
 NAMES = ("Ann", "Bo", "Cy")

@@ -13,8 +13,8 @@ from maumau_protocol.requests import AddBot, Configure, Draw, Join, Leave, Play,
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
 from maumau_server.context import Options, Pace
-from maumau_server.game.actions import Action
 from maumau_server.game.round import Round
+from maumau_server.game.ruleset import Action
 from maumau_server.party import party as core
 from maumau_server.saved_format import ALL_TIME
 from maumau_server.store.store import Store

@@ -28,9 +28,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from maumau_protocol.rules import PRESETS, Rules
-from maumau_server.game.actions import ACTIONS, Action
 from maumau_server.game.record import Record, to_json
 from maumau_server.game.round import Round
+from maumau_server.game.ruleset import ACTIONS, Action
 from maumau_server.refusal import Refusal
 from tests.support.rounds import stacked_deck
 

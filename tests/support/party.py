@@ -32,8 +32,12 @@ def some_move(model, rng=None, call=True):
     if not legal.cards:
         return requests.Draw(decision) if legal.can_draw else requests.Pass(decision)
     card = rng.choice(legal.cards) if rng else legal.cards[0]
-    wish = (rng.choice("CDHS") if rng else "H") if card in legal.need_wish else None
-    return requests.Play(decision, card, wish, call)
+    more = next((list(group) for group in legal.sets if card in group and rng), [card])
+    more.remove(card)
+    last, wishing = (more[-1], legal.set_wish) if more else (card, legal.need_wish)
+    wish = (rng.choice("CDHS") if rng else "H") if last in wishing else None
+    demand = rng.choice([None, *legal.ranks]) if rng and last in legal.may_demand else None
+    return requests.Play(decision, card, wish, call, tuple(more), demand)
 
 
 class Dealing(random.Random):

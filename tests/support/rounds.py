@@ -9,9 +9,8 @@ from maumau_protocol.cards import RANKS, SUITS, cards_in, ranks_in
 from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules, RulesError
 from maumau_protocol.rules.card_table import CARD_CHOICES, LIST_KEYS, SELECTORS
 from maumau_protocol.rules.rule_files import settings_from
-from maumau_server.game.actions import Action
-from maumau_server.game.pack import can_deal, full_deck, shuffler
 from maumau_server.game.round import Round
+from maumau_server.game.ruleset import Action, can_deal, full_deck, shuffler
 
 
 def random_cards(rng, pack):

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from ..game.actions import Action
+from ..game.ruleset import Action
 from ..game.views import BotView
 from .baselines import choose_casual, choose_random
 from .normal import choose_normal

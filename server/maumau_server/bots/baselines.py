@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from maumau_protocol.cards import SUITS, Card, Suit, suit_of
 from maumau_protocol.views import Legal
 
-from ..game.actions import Action
-from ..game.ruleset import ruleset_for
+from ..game.ruleset import Action, ruleset_for
 from ..game.views import BotView
 
 

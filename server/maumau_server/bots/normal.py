@@ -9,8 +9,7 @@ from maumau_protocol import events
 from maumau_protocol.cards import Card, rank_of, suit_of
 from maumau_protocol.views import Hint
 
-from ..game.actions import Action
-from ..game.ruleset import ruleset_for
+from ..game.ruleset import Action, ruleset_for
 from ..game.views import BotView
 from .baselines import decline, legal_of
 from .heuristic import Heuristic, heuristic_for

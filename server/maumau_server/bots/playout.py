@@ -16,8 +16,7 @@ from maumau_protocol.cards import JOKER, Card, Suit
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import RoundView
 
-from ..game.pack import full_deck
-from ..game.ruleset import ANYTHING, MATCHING, Debt, Follow, ruleset_for
+from ..game.ruleset import ANYTHING, MATCHING, Debt, Follow, full_deck, ruleset_for
 
 MAX_MOVES = 500
 _MOST_REMEMBERED = 100_000

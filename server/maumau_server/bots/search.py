@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from maumau_protocol.cards import SUITS, Card, Suit
 from maumau_protocol.rules import Rules
 
-from ..game.actions import Action
+from ..game.ruleset import Action
 from ..game.views import BotView
 from .baselines import decline, legal_of
 from .heuristic import heuristic_for

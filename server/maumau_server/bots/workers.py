@@ -17,7 +17,7 @@ from contextlib import suppress
 
 from maumau_protocol.system import child_process
 
-from ..game.actions import Action
+from ..game.ruleset import Action
 from ..outbox import Question
 from .normal import choose_normal
 from .search import choose_hard

@@ -10,7 +10,7 @@ from maumau_protocol.system import event_loop
 from maumau_protocol.system.command_line import DONE
 
 from ..context import Pace
-from ..game.pack import can_deal
+from ..game.ruleset import can_deal
 from ..network.admission import Access
 from ..network.host_log import host_log
 from ..network.listener import Listener, ListenError

@@ -19,9 +19,8 @@ from maumau_protocol.events import Stopped
 from maumau_protocol.rules import Rules
 
 from ..bots import BOTS
-from ..game.actions import Action
-from ..game.pack import can_deal, full_deck, shuffler
 from ..game.round import Round
+from ..game.ruleset import Action, can_deal, full_deck, shuffler
 from ..game.views import bot_view
 from .files import InputError
 from .rules import settings_from

@@ -13,9 +13,8 @@ from maumau_protocol.cards import SUITS, Card, rank_of, suit_of
 from maumau_protocol.rules.card_table import MAX_DRAW, selectors_for
 from maumau_protocol.views import CardNote, Fits
 
-from .actions import Action
 from .round import Phase, Round
-from .ruleset import ANYTHING, MATCHING, Follow, Ruleset
+from .ruleset import ANYTHING, MATCHING, Action, Follow, Ruleset
 
 
 def fits(round: Round) -> Fits:

@@ -14,9 +14,8 @@ from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.schema import schema
 from maumau_protocol.text import scrub
 
-from .actions import Action
-from .pack import Shuffle, can_deal, full_deck
 from .round import Round
+from .ruleset import Action, Shuffle, can_deal, full_deck
 
 FORMAT = 3
 

@@ -20,9 +20,7 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.views import Legal
 
 from ..refusal import Refusal
-from .actions import TURN_ACTIONS, Action
-from .pack import Shuffle
-from .ruleset import MATCHING, Debt, ruleset_for
+from .ruleset import MATCHING, TURN_ACTIONS, Action, Debt, Shuffle, ruleset_for
 
 # Ruling 22: a round may take so many actions, and so many more for each seat.
 _MOST_ACTIONS, _MOST_PER_SEAT = 600, 100

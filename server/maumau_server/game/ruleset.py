@@ -1,11 +1,13 @@
-"""Rules made ready for play: what fits on what, and what becomes of a debt.
+"""What a round is played with: its actions, its pack, what fits on what, and debts.
 
 "Ruling N" refers to docs/rules.md.
 """
 
-from collections.abc import Iterable
+import math
+import random
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from maumau_protocol.cards import (
     ALL_CARDS,
@@ -13,13 +15,25 @@ from maumau_protocol.cards import (
     JOKER,
     SUITS,
     Card,
+    Rank,
     Suit,
+    cards_in,
     rank_of,
     ranks_in,
     suit_of,
 )
 from maumau_protocol.rules import Rules
 from maumau_protocol.rules.card_table import cards_of
+from maumau_protocol.schema import schema
+
+TURN_ACTIONS = ("play", "draw", "pass")
+ACTIONS = (*TURN_ACTIONS, "call", "miss", "leave", "stop")
+
+# Returns the same cards in a new order, top first.
+Shuffle = Callable[[list[Card]], list[Card]]
+
+_PLAYERS_PER_PACK = 4
+_LEAST_PILE = 5
 
 # What the next card must match: a card (its suit or rank), a wished suit alone, or ANYTHING.
 Follow = str
@@ -33,6 +47,25 @@ MATCHING: dict[Follow, frozenset[Card]] = {
         for top in CARDS
     },
 }
+
+
+@schema
+class Action:
+    """One input to a round, as a record keeps it."""
+
+    seat: int
+    do: Annotated[str, ACTIONS]
+    card: Card | None = None
+    wish: Suit | None = None
+    call: bool = False
+    more: tuple[Card, ...] = ()
+    demand: Rank | None = None
+    swap_with: int | None = None
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """All that it puts down, in order."""
+        return (self.card, *self.more) if self.card else ()
 
 
 class Debt(NamedTuple):
@@ -112,3 +145,27 @@ class Ruleset:
 
 
 ruleset_for = lru_cache(maxsize=256)(Ruleset)
+
+
+def shuffler(rng: random.Random) -> Shuffle:
+    return lambda cards: rng.sample(cards, len(cards))
+
+
+def _needed(rules: Rules, players: int) -> int:
+    return players * rules.cards_dealt(players) + 1
+
+
+def packs_for(rules: Rules, players: int) -> int:
+    if isinstance(rules.decks, int):
+        return rules.decks
+    by_players = math.ceil(players / _PLAYERS_PER_PACK)
+    by_cards = math.ceil((_needed(rules, players) + _LEAST_PILE) / (rules.pack + rules.jokers))
+    return max(by_players, by_cards)
+
+
+def can_deal(rules: Rules, players: int) -> bool:
+    return packs_for(rules, players) * (rules.pack + rules.jokers) >= _needed(rules, players)
+
+
+def full_deck(rules: Rules, players: int) -> list[Card]:
+    return cards_in(rules.pack, rules.jokers) * packs_for(rules, players)

@@ -52,16 +52,13 @@ def round_view(
     )
 
 
-def hand_view(round: Round, seat: int, just_drawn: int = 0, explain: bool = False) -> Hand:
-    """`explain` adds what fits and the notes on the cards, when the seat is on turn."""
+def hand_view(round: Round, seat: int, just_drawn: int = 0) -> Hand:
     cards = tuple(round.hands[seat])
     drawn = cards[-just_drawn:] if just_drawn else ()
     owes_call = seat in round.owes_call
     if seat != round.turn:
         return Hand(seat, cards, None, drawn, owes_call)
     legal = round.legal()
-    if not explain:
-        return Hand(seat, cards, legal, drawn, owes_call)
     fits, notes = card_notes.fits(round), card_notes.notes(round, legal.cards)
     return Hand(seat, cards, legal, drawn, owes_call, fits, notes, card_notes.why_not(round))
 
@@ -113,5 +110,6 @@ class BotView:
 
 
 def bot_view(round: Round) -> BotView:
-    hand, history = hand_view(round, round.turn), tuple(round.history)
+    seat, history = round.turn, tuple(round.history)
+    hand = Hand(seat, tuple(round.hands[seat]), round.legal())  # Bots read no notes.
     return BotView(round.rules, round_view(round), hand, history, round.fitted.copy())

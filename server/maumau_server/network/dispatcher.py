@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..bots.workers import BotWorkers
-from ..game.actions import Action
+from ..game.ruleset import Action
 from ..outbox import Question
 from ..party.party import Party
 from ..store.saver import Saver

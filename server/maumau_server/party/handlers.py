@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from maumau_protocol import requests
 from maumau_protocol.events import Reacted, Said
 from maumau_protocol.framing import frame
-from maumau_protocol.replies import Hint, MoveCode, Notice, Refused
+from maumau_protocol.replies import Hint, MoveCode, Note, Notice, Refused
 from maumau_protocol.rules import PRESETS, TEXT_RULES, Rules
 from maumau_protocol.text import MAX_CHAT, is_name, name_key, tidy, tidy_chat
 
-from ..game.actions import Action
+from ..bots.normal import hint
+from ..game.ruleset import Action
+from ..game.views import bot_view, set_note
 from ..outbox import Crash
 from ..people import Person
 from ..refusal import Refusal
@@ -25,6 +27,7 @@ _ABOUT_THE_TABLE = (
     | requests.Call
     | requests.Catch
     | requests.AskHint
+    | requests.AskNote
     | requests.Leave
     | requests.Start
     | requests.AddBot
@@ -90,6 +93,12 @@ def _handle_at_table(party: Party, table: Table, person: Person, request: reques
             table.catch(person)
         case requests.AskHint():
             party.outbox.tell(person, _hint(party, table, person))
+        case requests.AskNote():
+            running, number = table.dealt_in(person)
+            if request.decision != table.journal.decision:
+                raise Refusal("stale")
+            note = set_note(running.round, number, request.cards)
+            party.outbox.tell(person, Note(request.decision, note))
         case requests.Leave():
             table.leave(person)
         case requests.Start():
@@ -217,8 +226,7 @@ def _hint(party: Party, table: Table, person: Person) -> Hint:
     running, number = table.dealt_in(person)
     if number != running.round.turn:
         raise Refusal("not_your_turn")
-    action = running.hint()
-    return Hint(table.journal.decision, action.do, action.card, action.wish)
+    return hint(bot_view(running.round), table.journal.decision)
 
 
 def _organise(party: Party, person: Person, request: requests.Organise) -> None:

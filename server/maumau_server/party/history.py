@@ -6,8 +6,9 @@ from maumau_protocol.replies import Replay, Rounds, Scores
 from maumau_protocol.requests import AskReplay
 from maumau_protocol.views import PartyInfo, RoundInfo, Score, Versus
 
+from ..bots.normal import hint
 from ..game.record import Record
-from ..game.views import replay_step
+from ..game.views import bot_view, replay_step
 from ..refusal import Refusal
 from ..saved_format import ALL_TIME, Player
 
@@ -52,5 +53,6 @@ def replay_page(history: History, request: AskReplay) -> Replay:
     for step in range(min(length, request.start + _STEPS_PER_PAGE)):
         events = round.apply(record.actions[step - 1]) if step else round.history
         if step >= request.start:
-            steps.append(replay_step(round, events, step, info.record))
+            advice = hint(bot_view(round), step) if round.winner is None else None
+            steps.append(replay_step(round, events, step, info.record, advice))
     return Replay(info, record.players, record.rules, length, request.start, tuple(steps))

@@ -8,7 +8,7 @@ call `tick`.
 from maumau_protocol.replies import Bye, Notice
 
 from ..context import Clock, Context, Options
-from ..game.actions import Action
+from ..game.ruleset import Action
 from ..outbox import Batch, Crash, Outbox, Question
 from ..people import People, Person
 from ..saved_format import Change, Loaded, SetAside

@@ -7,8 +7,8 @@ from typing import Any
 
 from maumau_protocol.codec import ProtocolError, pack, read, to_plain
 
-from ..game.actions import TURN_ACTIONS, Action
 from ..game.record import Record
+from ..game.ruleset import TURN_ACTIONS, Action
 from ..refusal import Refusal
 from .errors import Damage, StoreError, fields_in
 

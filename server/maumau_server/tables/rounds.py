@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from maumau_protocol.events import Event, JoinedLate, MatchEnded, RoundBegan, RoundEnded
 
-from ..game.pack import can_deal, full_deck, shuffler
 from ..game.record import record_of
 from ..game.round import Round
+from ..game.ruleset import can_deal, full_deck, shuffler
 from ..game.scoring import next_dealer
 from ..game.views import result_view
 from ..refusal import Refusal

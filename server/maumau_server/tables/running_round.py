@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from maumau_protocol import requests
-from maumau_protocol.events import Caught, GameEvent, Presence
+from maumau_protocol.events import Caught, GameEvent, Presence, Skipped
 from maumau_protocol.views import RoundView
 
 from ..bots import BOTS, SEARCHING, STAND_IN
 from ..bots.search import has_a_choice
 from ..context import Context
-from ..game.actions import TURN_ACTIONS, Action
 from ..game.round import Round
+from ..game.ruleset import TURN_ACTIONS, Action
 from ..game.views import bot_view, round_view
 from ..outbox import Question
 from ..refusal import Refusal
@@ -66,7 +66,8 @@ class RunningRound:
             late = move.decision == self.players[number].timed_out
             raise Refusal("timed_out" if late else "stale")
         if isinstance(move, requests.Play):
-            self.apply(Action(number, "play", move.card, move.wish, move.call))
+            choices = move.wish, move.call, move.more, move.demand, move.swap_with
+            self.apply(Action(number, "play", move.card, *choices))
         else:
             self.apply(Action(number, move.tag))
 
@@ -88,7 +89,9 @@ class RunningRound:
         round = self.round
         decides = action.do in TURN_ACTIONS or (action.do == "leave" and action.seat == round.turn)
         happened = round.apply(action)
-        self.calls.renew(action.seat)
+        # Moving hands also ends the calls that others owe.
+        for number in {action.seat, *(self.calls.owed.keys() - round.owes_call)}:
+            self.calls.renew(number)
         self._journal.decision += decides
         self._table.after_action(happened)
         if round.is_endless():
@@ -158,8 +161,10 @@ class RunningRound:
         self._journal.add(Presence(seat.name, "timed_out"))
         if seat.timeouts >= TIMEOUTS_BEFORE_STAND_IN:
             self._table.stand_in_for(seat)
-        number = self.round.turn
+        number, known = self.round.turn, len(self.round.history)
         while self.round.turn == number and self.round.winner is None:
+            if any(isinstance(event, Skipped) for event in self.round.history[known:]):
+                return  # Everyone else waits, so this is already their next turn.
             legal = self.round.legal()
             if not (legal.can_pass or legal.can_draw):
                 self.apply(self.hint())

@@ -14,9 +14,8 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.views import SheetLine
 
 from ..context import Context
-from ..game.actions import Action
-from ..game.pack import shuffler
 from ..game.round import Round
+from ..game.ruleset import Action, shuffler
 from ..people import Person
 from ..refusal import Refusal
 from ..saved_format import (

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from maumau_protocol.cards import Card
 from maumau_protocol.codec import pack
-from maumau_protocol.events import Drew, Event
+from maumau_protocol.events import Drew, Event, Rotated, Swapped
 from maumau_protocol.framing import SharedFrame
 from maumau_protocol.replies import Update
 from maumau_protocol.views import Hand, SeatView, TableView
@@ -101,7 +101,7 @@ class Publisher:
 
     def _hand(self, round: Round, number: int, drawn: int) -> bytes:
         if number == round.turn or drawn or number in round.owes_call:
-            hand = hand_view(round, number, drawn, True)
+            hand = hand_view(round, number, drawn)
             if self._table.paused:  # Nothing is legal.
                 hand = Hand(number, hand.cards, drawn=hand.drawn, owes_call=hand.owes_call)
             return pack(hand)
@@ -116,4 +116,6 @@ def _cards_drawn(events: tuple[Event, ...]) -> dict[int, int]:
     for event in events:
         if type(event) is Drew:
             drawn[event.seat] = drawn.get(event.seat, 0) + event.count
+        elif type(event) in (Swapped, Rotated):  # Those cards may be in another hand now.
+            drawn.clear()
     return drawn

@@ -9,7 +9,7 @@ from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings
 
 from ..context import REFRESH_SECONDS, Context
-from ..game.pack import can_deal
+from ..game.ruleset import can_deal
 from ..outbox import Crash
 from ..people import Person
 from ..refusal import Refusal
