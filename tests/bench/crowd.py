@@ -1,17 +1,18 @@
-"""Thousands of players in one process. They read plain msgpack, to stay ahead of the server."""
+"""Thousands of players in one process. They speak plain msgpack, to stay ahead of the server."""
 
 import asyncio
 import random
+import secrets
 import time
 
 import msgpack
 
-from maumau_protocol import requests
-from maumau_protocol.codec import REPLY_LIMITS
-from maumau_protocol.framing import Splitter, frame
+from maumau_protocol.codec import REPLY_LIMITS, to_plain
+from maumau_protocol.framing import Splitter
 from maumau_protocol.link.tls import Tls, client_context
 
-_PONG = frame(requests.Pong())
+# Release 1.1 sends its full updates only to clients that ask. Later ones ignore this.
+_UNDERSTANDS = ("card_table", "organiser", "league")
 
 
 class Player(asyncio.Protocol):
@@ -25,32 +26,24 @@ class Player(asyncio.Protocol):
         self.write, self.abort = transport.write, transport.abort
         self.ready.set()
 
+    def send(self, type, **fields):
+        body = msgpack.packb({"type": type, **fields}, default=to_plain)
+        self.write(len(body).to_bytes(4, "big") + body)
+
     def data_received(self, data):
-        self.table.bytes += len(data)
         for body in self.splitter.feed(data):
-            self.heard(msgpack.unpackb(body))
+            message = msgpack.unpackb(body)
+            if message["type"] == "update":
+                self.update = message
+                self.seated.set()
+                self.table.updated(self)
+            elif message["type"] == "ping":
+                self.send("pong")
+            elif message.get("code", "done") != "done":  # Such as a refusal or a bye.
+                self.table.faults.append(message)
 
-    def heard(self, message):
-        if message["type"] == "update":
-            self.update = message
-            self.seated.set()
-            self.table.updated(self)
-        elif message["type"] == "ping":
-            self.write(_PONG)
-        elif message["type"] in ("refused", "bye"):
-            self.table.faults.append(message)
-
-    def legal_move(self):
-        legal = self.update.get("hand", {}).get("legal")
-        if legal is None:
-            return None
-        decision = self.update["round"]["decision"]
-        if "cards" not in legal:
-            return requests.Draw(decision) if "can_draw" in legal else requests.Pass(decision)
-        card = random.choice(legal["cards"])
-        return requests.Play(
-            decision, card, "H" if card in legal.get("need_wish", ()) else None, True
-        )
+    def connection_lost(self, error):
+        self.table.faults.append("a player was dropped")
 
 
 class EncryptedPlayer(Player):
@@ -71,19 +64,16 @@ class EncryptedPlayer(Player):
 
 
 class Table:
-    """Makes its next move when all have heard of the last, and `pause` seconds have passed."""
+    """Makes its next move when all have heard of the last, and about `pause` seconds are over."""
 
     player_kind = Player
 
     def __init__(self):
         self.players, self.faults = [], []
+        self.waits = []  # For each move, the seconds until its last recipient had it.
         self.pause = None  # None: not playing.
-        self._unheard = set()
+        self.unheard = set()
         self._sent_at = self._timer = None
-        self.reset()
-
-    def reset(self):
-        self.moves, self.bytes, self.latencies = 0, 0, []
 
     async def seat(self, port, name, count):
         for number in range(count):
@@ -91,49 +81,54 @@ class Table:
                 lambda: self.player_kind(self), "127.0.0.1", port
             )
             await player.ready.wait()
-            join = requests.Join(name, create=True)
-            hello = requests.Hello(1, f"{name} P{number}", "t" * 32, join=join)
-            player.write(frame(hello))
+            me = {"name": f"{name} P{number}", "token": secrets.token_hex(16)}
+            join = {"table": name, "create": True}
+            player.send("hello", version=1, **me, join=join, understands=_UNDERSTANDS)
             await player.seated.wait()
             self.players.append(player)
 
     def play(self, pause):
         self.pause = pause
-        if not self._unheard and pause is not None:
+        if not self.unheard and pause is not None:
             self._later(random.uniform(0, pause))
 
     def _later(self, seconds):
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, self._move)
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._next)
 
-    def next_move(self):
-        if "round" not in self.players[0].update:
-            return self.players[0], requests.Start()
-        player = self.players[self.players[0].update["round"]["turn"]]
-        return player, player.legal_move()
+    def _next(self):
+        if self.pause is not None:
+            self.unheard, now = set(self.players), time.perf_counter()
+            self._sent_at = now if self.act() else None
 
-    def _move(self):
-        if self.pause is None:
-            return
-        player, request = self.next_move()
-        self._unheard = set(self.players)
-        self._sent_at = None if isinstance(request, requests.Start) else time.perf_counter()
-        player.write(frame(request))
+    def act(self):
+        """Whether that was a move. A deal is none, nor a pass that is the only choice."""
+        if not (round := self.players[0].update.get("round")):
+            self.players[0].send("start")
+            return False
+        player = self.players[round["turn"]]
+        legal, decision = player.update["hand"]["legal"], round["decision"]
+        if "cards" not in legal:
+            player.send("draw" if "can_draw" in legal else "pass", decision=decision)
+            return "can_draw" in legal
+        card = random.choice(legal["cards"])
+        wish = "H" if card in legal.get("need_wish", ()) else None
+        player.send("play", decision=decision, card=card, wish=wish, call=True)
+        return True
 
     def updated(self, player):
-        if player not in self._unheard:
+        if player not in self.unheard:
             return
-        self._unheard.remove(player)
-        if self._unheard:
+        self.unheard.remove(player)
+        if self.unheard:
             return
         if self._sent_at is not None:
-            self.moves += 1
-            self.latencies.append(time.perf_counter() - self._sent_at)
+            self.waits.append(time.perf_counter() - self._sent_at)
         if self.pause:
-            self._later(self.pause)
+            self._later(self.pause * random.uniform(0.5, 1.5))
         else:
-            self._move()
+            self._next()
 
 
 class EncryptedTable(Table):
@@ -141,19 +136,6 @@ class EncryptedTable(Table):
 
 
 class FloorTable(Table):
-    def next_move(self):
-        return self.players[self.moves % 4], requests.Play(self.moves, "7H", None, True)
-
-
-class BotTable(Table):
-    """One player, who answers at once, and three hard bots."""
-
-    async def seat(self, port, name, count):
-        await super().seat(port, name, 1)
-        self.players[0].write(frame(requests.AddBot("hard")) * 3 + frame(requests.Start()))
-
-    def updated(self, player):
-        if player.update.get("table", {}).get("result"):
-            player.write(frame(requests.Start()))
-        elif move := player.legal_move():
-            player.write(frame(move))
+    def act(self):
+        self.players[len(self.waits) % 4].send("play", decision=1, card="7H", wish=None, call=True)
+        return True

@@ -1,4 +1,4 @@
-"""The real client on a pseudo-terminal: its start, its rest, and its keys in two windows."""
+"""The real client on a pseudo-terminal: its start, and its keys in two windows."""
 
 import compileall
 import os
@@ -14,11 +14,11 @@ from contextlib import contextmanager
 
 import maumau_client
 import maumau_protocol
-from tests.bench.meters import cpu_seconds, p99
 from tests.support.programs import CLIENT, ENVIRONMENT, PATIENCE
 
 BARE = [sys.executable, "-c", "import msgpack, prompt_toolkit; print('Mau-Mau'); input()"]
 STILL_SECONDS = 3
+STARTS, KEYS = 3, 50
 
 
 @contextmanager
@@ -75,41 +75,29 @@ def key_waits(terminal, count):
     return waits
 
 
-def measure_client(address, folder, seconds, environment=None):
-    """The server's table must have bots, and a turn limit for the countdown to show."""
-    for package in (maumau_client, maumau_protocol):  # As installing does, and did for the rest.
+def measure_client(address, folder, environment):
+    """The server's table must have a bot."""
+    for package in (maumau_client, maumau_protocol):  # As installing does.
         compileall.compile_dir(package.__path__[0], quiet=1)
-    environment = environment or {}
     client = [*CLIENT, address, "--name", "Ann", "--data", str(folder)]
     starts = [
-        (
-            seconds_until(BARE, environment, b"Mau-Mau"),
-            seconds_until(client, environment, b"Mau-Mau"),
-            seconds_until(client, environment, b"Who's"),
-        )
-        for _ in range(1 + int(2 * seconds))
+        [seconds_until(command, environment, b"Mau-Mau") for command in (BARE, client)]
+        for _ in range(STARTS)
     ]
-    bare, first, seated = map(statistics.median, zip(*starts, strict=True))
+    bare, start = map(statistics.median, zip(*starts, strict=True))
 
     with on_a_terminal(client, environment) as (terminal, pid):
         read_until(terminal, b"Who's")
         deal_until_on_turn(terminal)
-        small = key_waits(terminal, int(60 * seconds))
-        before = cpu_seconds(pid)
-        time.sleep(seconds)
-        idle = (cpu_seconds(pid) - before) / seconds
+        small = key_waits(terminal, KEYS)
         termios.tcsetwinsize(terminal, (50, 200))
         os.kill(pid, signal.SIGWINCH)
         read_until(terminal, b"YOUR TURN")
-        large = key_waits(terminal, int(60 * seconds))
+        large = key_waits(terminal, KEYS)
     return {
-        "import_ms": 1000 * bare,
-        "client_start_ms": 1000 * first,
-        "client_start_ratio": first / bare,
-        "client_seated_ratio": seated / bare,
-        "key_median_ms": 1000 * statistics.median(small),
-        "key_p99_ms": 1000 * p99(small),
-        "key_200x50_median_ms": 1000 * statistics.median(large),
-        "key_200x50_p99_ms": 1000 * p99(large),
-        "client_idle_cpu_percent": 100 * idle,
+        "start_ms": 1000 * start,
+        "start_over_imports": start / bare,
+        "key_ms": 1000 * statistics.median(small),
+        "key_200x50_ms": 1000 * statistics.median(large),
+        "slowest_key_ms": 1000 * max(small + large),
     }

@@ -1,148 +1,110 @@
-"""The real server, saving on, under load from this process. Linux only.
+"""The real programs under load. Linux only. docs/benchmarks.md explains the figures.
 
-    python -m tests.bench.load [PART...] [--beside COMMIT] [--json] [--seconds S] [--tables N]
+    python -m tests.bench.load [PART...] [--beside COMMIT] [--json]
 
-Each part takes a list of environments, today's first, and returns figures for each.
-docs/benchmarks.md explains them.
+Each part takes a list of builds, today's first, and returns figures for each.
 """
 
 import argparse
 import asyncio
 import gc
 import json
-import statistics
+import resource
+import shutil
+from functools import partial
+from statistics import median
 
-from maumau_server.network.limits import fit_descriptors
-from tests.bench.crowd import BotTable
-from tests.bench.hold_ups import hold_ups
+from tests.bench.crowd import EncryptedTable, Table
+from tests.bench.holds import longest_holds
 from tests.bench.keyboard import measure_client
-from tests.bench.meters import cpu_seconds, resident_kib
-from tests.bench.options import encrypted, standby
-from tests.bench.returns import returns
-from tests.bench.rig import (
-    SHORT_TURNS,
-    Setup,
-    cpu_ratio,
-    in_turns,
-    median_of,
-    p99_ms,
-    real_server,
-    seated,
-)
+from tests.bench.rig import Setup, in_turns, p99, resident_kib
 from tests.support.commits import NoSuchCommit, environment_of
+from tests.support.programs import SERVER
 
-_LONG_TURNS = 3
-
-
-async def flat_out(builds, seconds, tables):
-    few = max(1, tables // 10)
-    async with Setup() as setup:
-        rigs = await setup.rigs(setup.servers(builds), few)
-        await in_turns(rigs, 1, seconds)  # Fills each table's log.
-        floor, *ours = await in_turns(await setup.floor(few) + rigs, SHORT_TURNS, seconds / 8)
-    return [
-        {
-            "floor_cpu_us": median_of(floor, "cpu_us"),
-            "cpu_us": median_of(samples, "cpu_us"),
-            "cpu_ratio": cpu_ratio(samples, floor),
-            "bytes_per_move": median_of(samples, "bytes"),
-        }
-        for samples in ours
-    ]
+_SLOW_SYNCS = "strace -D -f -qq --seccomp-bpf -o /dev/null -e trace=fsync,fdatasync "
+_SLOW_SYNCS += "-e inject=fsync,fdatasync:delay_exit=50ms"
 
 
-async def scale(builds, seconds, tables):
-    figures = []
-    for build in builds:
-        async with Setup() as setup:
-            rigs = await setup.rigs(setup.servers([build]), max(1, tables // 10))
-            rigs += await setup.rigs(setup.servers([build]), tables)
-            await rigs[0].play(seconds)
-            few, many = await in_turns(rigs, SHORT_TURNS, seconds / 8)
-        figures.append({"scale_ratio": cpu_ratio(many, few)})
+def _waits_ms(samples):
+    return [1000 * wait for sample in samples for wait in sample.waits]
+
+
+async def play(builds, players, kind=Table):
+    with Setup() as setup:
+        servers = [setup.server(build) for build in builds]
+        await asyncio.sleep(1)
+        empty = [resident_kib(server.process.pid) for server in servers]
+        rigs = [await setup.seat(server, players, kind) for server in servers]
+        for rig in rigs:
+            moves = 0
+            while moves < 50 * players:  # Fills each table's log.
+                moves += len((await rig.play(1)).waits)
+        flat_out = await in_turns(rigs, 11, 0.5)
+        figures = [
+            {
+                "cpu_us": median(sample.cpu_us for sample in samples),
+                "kib_per_player": (resident_kib(server.process.pid) - before) / players,
+            }
+            for samples, server, before in zip(flat_out, servers, empty, strict=True)
+        ]
+        if kind is Table:
+            floor, *paced = await in_turns([await setup.floor(players), *rigs], 4, 3, pause=1)
+            for own, samples in zip(figures, paced, strict=True):
+                own["paced_cpu_us"] = median(sample.cpu_us for sample in samples)
+                own["wait_ms"] = median(_waits_ms(samples))
+                own["wait_p99_ms"] = p99(_waits_ms(samples))
+                own["wait_over_floor"] = own["wait_ms"] / median(_waits_ms(floor))
     return figures
 
 
-async def paced(builds, seconds, tables):
-    async with Setup() as setup:
-        servers = setup.servers(builds)
-        pids = [server.process.pid for server in servers]
-        await asyncio.sleep(0.5)
-        empty = {pid: (resident_kib(pid), cpu_seconds(pid)) for pid in pids}
-        await asyncio.sleep(seconds)
-        idle = [(cpu_seconds(pid) - empty[pid][1]) / seconds for pid in pids]
-        rigs = await setup.rigs(servers, tables)
-        await in_turns(rigs, 1, 2 * seconds)  # Fills each table's log.
-        floor, *alone = await in_turns(await setup.floor(tables) + rigs, _LONG_TURNS, seconds, 1)
-        memory = [(resident_kib(pid) - empty[pid][0]) / (4 * tables) for pid in pids]
-        beside = [await _beside_hard_bots(rig, 3 * seconds, pause=1) for rig in rigs]
-    return [
-        {
-            "paced_cpu_us": median_of(alone[index], "cpu_us"),
-            "paced_cpu_ratio": cpu_ratio(alone[index], floor),
-            "kib_per_player": memory[index],
-            "p99_ms": p99_ms(alone[index]),
-            "p99_beside_hard_ms": beside[index],
-            "server_idle_cpu_percent": 100 * idle[index],
-        }
-        for index in range(len(builds))
-    ]
+async def slow_disk(builds):
+    """Only today's. `Rig.play` fails if anyone is dropped."""
+    with Setup() as setup:
+        rig = await setup.seat(setup.server(builds[0], command=_SLOW_SYNCS.split() + SERVER), 200)
+        waits = _waits_ms([await rig.play(10, pause=1)])
+    assert min(waits) >= 50, "a move was told before it had been synced"
+    return [{"wait_ms": median(waits), "wait_p99_ms": p99(waits)}]
 
 
-async def _beside_hard_bots(rig, seconds, pause):
-    async with seated(rig.server, 20, kind=BotTable):
-        return p99_ms([await rig.play(seconds, pause)])
+async def holds(builds):
+    figures = []
+    for build in builds:
+        found = await longest_holds(build, seconds=10)
+        longest, longest_cpu = map(max, zip(*found.values(), strict=True))
+        each = {f"{name}_ms": ms for name, (ms, _) in found.items()}
+        figures.append({"longest_ms": longest, "longest_cpu_ms": longest_cpu} | each)
+    return figures
 
 
-async def big_table(builds, seconds, tables):
-    async with Setup() as setup:
-        rigs = await setup.rigs(setup.servers(builds), 1, seats=100)
-        alone = await in_turns(rigs, _LONG_TURNS, seconds * 2 / 3, pause=0.02)
-        return [
-            {
-                "p99_of_100_ms": p99_ms(samples),
-                "p99_of_100_beside_hard_ms": await _beside_hard_bots(rig, 2 * seconds, 0.02),
-            }
-            for rig, samples in zip(rigs, alone, strict=True)
-        ]
-
-
-async def client(builds, seconds, tables):
+async def client(builds):
     def measure(build):
-        with real_server("--bots", 1, "--bot-delay", 0, **build) as server:
-            return measure_client(server.address, server.folder / "client", seconds, build)
+        with Setup() as setup:
+            server = setup.server(build, "--bots", 1, "--bot-delay", 0)
+            return measure_client(server.address, setup.folder(), build)
 
-    turns = [[measure(build) for build in builds] for _ in range(_LONG_TURNS)]
+    turns = [[measure(build) for build in builds] for _ in range(3)]
     return [
-        {name: statistics.median(turn[name] for turn in own) for name in own[0]}
+        {name: median(turn[name] for turn in own) for name in own[0]}
         for own in zip(*turns, strict=True)
     ]
 
 
 PARTS = {
-    part.__name__: part
-    for part in (flat_out, scale, paced, big_table, returns, hold_ups, encrypted, standby, client)
+    "party": partial(play, players=200),
+    "encrypted": partial(play, players=200, kind=EncryptedTable),
+    "crowd": partial(play, players=2000),
+    "slow_disk": slow_disk,
+    "holds": holds,
+    "client": client,
 }
 
 
-def measure(parts, builds, seconds, tables):
-    fit_descriptors(4 * tables * (len(builds) + 1) + 400)
-    figures = [{} for _ in builds]
-    for part in parts:
-        gc.collect()
-        gc.disable()  # The driver's own pauses would count as the server's.
-        found = asyncio.run(PARTS[part](builds, seconds, tables))
-        # A part leaves out the builds that lack its subject.
-        for own, more in zip(figures, found, strict=False):
-            own |= {name: round(value, 2) for name, value in more.items()}
-    return figures
-
-
-def as_table(today, beside, commit):
-    yield f"{'':32}{'today':>9}" + (f"{commit:>10}{'ratio':>8}" if commit else "")
-    for name, value in today.items():
-        other = beside.get(name)
-        yield f"{name:32}{value:9}" + (f"{other:10}{value / other:8.2f}" if other else "")
+def measure(part, builds):
+    gc.collect()
+    gc.disable()  # The driver's own pauses would count as the server's.
+    found = asyncio.run(PARTS[part](builds))
+    figures = [{f"{part}.{name}": round(value, 2) for name, value in f.items()} for f in found]
+    return figures[0], figures[1] if len(figures) > 1 else {}
 
 
 def main():
@@ -150,20 +112,28 @@ def main():
     parser.add_argument("parts", metavar="PART", nargs="*", help=f"of {', '.join(PARTS)}")
     parser.add_argument("--beside", metavar="COMMIT", help="measure it too, in turns with today")
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("--seconds", type=float, default=4, help="of the shortest measurement")
-    parser.add_argument("--tables", type=int, default=500, help="of four; a tenth for flat_out")
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(PARTS):
+    parts = args.parts or list(PARTS)
+    if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}: choose from {', '.join(PARTS)}")
+    if "slow_disk" in parts and not shutil.which("strace"):
+        parser.error("slow_disk needs strace: install it, or name the other parts")
     try:
         builds = [{}, environment_of(args.beside)] if args.beside else [{}]
     except NoSuchCommit as error:
         parser.error(f"cannot unpack {args.beside}: {error}")
-    today, *others = measure(args.parts or PARTS, builds, args.seconds, args.tables)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    found = [measure(part, builds) for part in parts]
+    today, beside = ({k: v for each in found for k, v in each[n].items()} for n in (0, 1))
     if args.json:
-        print(json.dumps(today | {"beside": others[0]} if others else today))
-    else:
-        print(*as_table(today, others[0] if others else {}, args.beside), sep="\n")
+        print(json.dumps(today | {"beside": beside} if args.beside else today))
+        return
+    print(f"{'':32}{'today':>9}" + (f"{args.beside:>10}{'ratio':>8}" if args.beside else ""))
+    for name, value in today.items():
+        other = beside.get(name)
+        print(f"{name:32}{value:9}" + (f"{other:10}{value / other:8.2f}" if other else ""))
 
 
 if __name__ == "__main__":

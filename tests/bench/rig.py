@@ -1,124 +1,111 @@
 """Servers under load, and a fair way to compare them on a machine whose speed drifts."""
 
 import asyncio
-import statistics
+import re
 import sys
 import tempfile
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.bench.crowd import FloorTable, Table
-from tests.bench.meters import cpu_seconds, p99
-from tests.support.programs import Program, start_server
+from tests.support.programs import PATIENCE, SERVER, Program, start_server
 
-SHORT_TURNS = 21
 _ROOMY = ("--max-per-address", 4096, "--turn-seconds", 600)
 
 
-@contextmanager
-def bench_folder():
-    # Under the working directory, because /tmp may be no disk.
-    with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
-        yield Path(folder)
+def cpu_seconds(pid):
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
-@contextmanager
-def real_server(*flags, folder=None, port=0, **environment):
-    with bench_folder() as fresh:
-        server = start_server(folder or fresh, *_ROOMY, *flags, port=port, **environment)
-        server.folder = folder or fresh
-        try:
-            yield server
-        finally:
-            server.kill()
+def resident_kib(pid):
+    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
 
 
-@contextmanager
-def floor_server():
-    server = Program(sys.executable, Path(__file__).with_name("floor.py"))
-    try:
-        server.port = int(server.expect(r"port (\d+)")[1])
-        yield server
-    finally:
-        server.kill()
+def p99(values):
+    return sorted(values)[int(0.99 * len(values))]
 
 
-@dataclass
-class Sample:
+class Sample(NamedTuple):
     """One stretch of play."""
 
     cpu_us: float  # Per move.
-    bytes: float  # Per move and client.
-    latencies: list[float]
+    waits: list[float]
 
 
-@dataclass
-class Rig:
+class Rig(NamedTuple):
     server: Program
     tables: list[Table]
 
+    @property
+    def players(self):
+        return [player for table in self.tables for player in table.players]
+
+    def take_faults(self):
+        faults = [fault for table in self.tables for fault in table.faults]
+        for table in self.tables:
+            table.faults.clear()
+        return faults
+
     async def play(self, seconds, pause=0.0):
         """With no pause, every table moves as fast as the server answers."""
-        tables, pid = self.tables, self.server.process.pid
-        for table in tables:
+        for table in self.tables:
+            table.waits.clear()
+        before = cpu_seconds(self.server.process.pid)
+        for table in self.tables:
             table.play(pause)
-        await asyncio.sleep(max(pause, seconds / 5))
-        for table in tables:
-            table.reset()
-        before = cpu_seconds(pid)
         await asyncio.sleep(seconds)
-        cpu, moves = cpu_seconds(pid) - before, sum(table.moves for table in tables)
-        sample = Sample(
-            cpu_us=1e6 * cpu / moves,
-            bytes=sum(table.bytes for table in tables) / moves / len(tables[0].players),
-            latencies=[wait for table in tables for wait in table.latencies],
-        )
-        for table in tables:
+        for table in self.tables:
             table.play(None)
-        await asyncio.sleep(0.3)  # For the last moves to be answered.
-        return sample
+        async with asyncio.timeout(PATIENCE):
+            while any(table.unheard for table in self.tables):
+                await asyncio.sleep(0.005)
+        cpu = cpu_seconds(self.server.process.pid) - before
+        assert not (faults := self.take_faults()), faults[0]
+        waits = [wait for table in self.tables for wait in table.waits]
+        return Sample(1e6 * cpu / len(waits), waits)
 
 
-@asynccontextmanager
-async def seated(server, count, seats=4, kind=Table, prefix=""):
-    tables = [kind() for _ in range(count)]
-    for number, table in enumerate(tables):
-        await table.seat(server.port, f"{prefix}{kind.__name__[0]}{seats}.{number}", seats)
-    await asyncio.sleep(0.2)  # For the last arrivals to be announced.
-    yield Rig(server, tables)
-    assert not (faults := [fault for table in tables for fault in table.faults]), faults[0]
-    for table in tables:
-        for player in table.players:
-            player.abort()
+class Setup(ExitStack):
+    """Servers and players that last until the end of a measurement."""
 
+    def folder(self):
+        # Under the working directory, because /tmp may be no disk.
+        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix=".bench-", dir=".")))
 
-class Setup(AsyncExitStack):
-    """Servers and players that last until the end of a part."""
+    def _start(self, *command, **environment):
+        program = Program(*command, **environment)
+        self.callback(program.kill)
+        return program
 
-    def servers(self, builds):
-        return [self.enter_context(real_server(**build)) for build in builds]
+    def server(self, build, *flags, command=SERVER):
+        """`build` is the environment in which Python finds the code to measure."""
 
-    async def rigs(self, servers, count, **options):
-        return [await self.enter_async_context(seated(s, count, **options)) for s in servers]
+        def start(*words):
+            return self._start(*command, *words[len(SERVER) :], **build)
 
-    async def floor(self, count):
-        return await self.rigs([self.enter_context(floor_server())], count, kind=FloorTable)
+        folder = self.folder()
+        server = start_server(folder, *_ROOMY, *flags, start=start)
+        server.folder = folder
+        return server
+
+    async def seat(self, server, players, kind=Table, seats=4):
+        rig = Rig(server, [kind() for _ in range(players // seats)])
+        self.callback(lambda: [player.abort() for player in rig.players])
+        for first in range(0, len(rig.tables), 25):
+            batch = enumerate(rig.tables[first : first + 25], first)
+            await asyncio.gather(*(t.seat(server.port, f"T{seats}.{n}", seats) for n, t in batch))
+        await asyncio.sleep(0.3)  # For the last arrivals to be announced.
+        return rig
+
+    async def floor(self, players):
+        server = self._start(sys.executable, Path(__file__).with_name("floor.py"), self.folder())
+        server.port = int(server.expect(r"port (\d+)")[1])
+        return await self.seat(server, players, FloorTable)
 
 
 async def in_turns(rigs, turns, seconds, pause=0.0):
     """Each rig's samples. Short turns let a drift in the machine's speed meet them all."""
     rounds = [[await rig.play(seconds, pause) for rig in rigs] for _ in range(turns)]
     return list(zip(*rounds, strict=True))
-
-
-def cpu_ratio(samples, reference):
-    return statistics.median(a.cpu_us / b.cpu_us for a, b in zip(samples, reference, strict=True))
-
-
-def median_of(samples, figure):
-    return statistics.median(getattr(sample, figure) for sample in samples)
-
-
-def p99_ms(samples):
-    return 1000 * p99([wait for sample in samples for wait in sample.latencies])

@@ -20,7 +20,7 @@ from maumau_protocol import Address, Link, events, replies, requests
 from maumau_server.commands.replay import replay
 from maumau_server.game.ruleset import TURN_ACTIONS, Action
 from maumau_server.store.history import history_in
-from tests.bench.meters import resident_kib
+from tests.bench.rig import resident_kib
 from tests.support.network import Proxy
 from tests.support.party import some_move
 from tests.support.programs import PATIENCE, start_server
