@@ -66,7 +66,7 @@ async def _at_tables_of_four(setup, build, seconds, watch):
         await order(*line.split())
     await ask(host, "open_tournament", format="league")
     for player in rig.players:
-        if player is not host:
+        if player not in (host, organiser):  # Who has entered may not cancel it.
             player.send("enter_tournament")
             await asyncio.sleep(0.005)
     await asyncio.sleep(_SETTLE_SECONDS)

@@ -161,16 +161,17 @@ class Soak:
                     await self.stretch(proxy, *stretch)
                 for rounds in hand_overs:
                     await self.hand_over(rounds)
-                self._goes_on = False
+                self._goes_on, self._last_busy = False, time.monotonic()
                 await self.until(self._at_rest)
             finally:
                 for task in self._tasks:
                     task.cancel()
 
     def _at_rest(self):
-        with history_in(self.folder) as history:
-            (moving,) = history.db.execute("SELECT count(*) FROM moves").fetchone()
-        return not moving and all(p.model.online and not p.model.round for p in self.players)
+        """For a second, in which a deal that was under way would have shown."""
+        if not all(p.model.online and not p.model.round for p in self.players):
+            self._last_busy = time.monotonic()
+        return time.monotonic() > self._last_busy + 1
 
 
 def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=30):

@@ -55,7 +55,9 @@ class Folder:
 
     def assert_history_is_whole(self):
         for words, before in self.facts["printed"].items():
-            assert lost(before, self.printed(words)) == []
+            # Records are exported in today's format.
+            kept = [{key: line[key] for key in line if key != "format"} for line in before]
+            assert lost(kept, self.printed(words)) == []
 
     def players(self, port):
         tokens = self.facts["tokens"]
