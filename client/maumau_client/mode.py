@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from maumau_protocol import Offline, replies, requests
-from maumau_protocol.cards import Card, Suit
+from maumau_protocol.cards import Card
 
 from .model import Entry
+from .plays import Draft
 from .profile import Profile
 from .saved_games import Games
 from .session import Session
@@ -88,10 +89,16 @@ class Mode(ABC):
         if not self.session.model.online:
             self.tell(self.words("loading.offline"))
 
-    def play(self, card: Card, wish: Suit | None = None, call: bool = False) -> None:
+    def play(self, draft: Draft) -> None:
         if not self.session.model.online:  # The link would keep the move, and make it unseen.
             raise self.failure("not_sent")
-        self.session.play(card, wish, call)
+        (card, *more), call, wish, demand, swap_with = draft
+        self.session.play(card, wish, call, more=tuple(more), demand=demand, swap_with=swap_with)
+
+    def preview(self, cards: Sequence[Card]) -> None:
+        """Ask what these cards would do as one move. A `Note` is the answer."""
+        round = self.session.model.round
+        self.send(requests.AskNote(round.decision if round else 0, tuple(cards)))
 
     def organise(self, command: requests.Organise) -> None:
         self.send(command)
@@ -106,7 +113,8 @@ class Mode(ABC):
             case replies.Refused() if session.worth_showing(message):
                 self.tell(turn.refusal(words, session.model, message, session.last_card), "alert")
             case replies.Hint():
-                self.tell(turn.hint(words, message), "strong")
+                players = session.model.table.players if session.model.table else ()
+                self.tell(turn.hint(words, message, players), "strong")
             case replies.MoveCode():
                 name, address = session.model.name, session.address_for_friends
                 lines = organiser.move_code(words, name, message.code, address)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of, suit_of
 from maumau_protocol.rules import CLASSIC, Rules
-from maumau_protocol.rules.ranking import rank_key
 from maumau_protocol.views import CardNote, Hand, Legal, RoundView, SeatView, SheetLine, TableView
 
 _LOG_LENGTH = 2000
@@ -36,7 +35,7 @@ def in_order(cards: tuple[Card, ...]) -> list[Card]:
 
 def by_score(seats: Iterable[SeatView], rules: Rules) -> list[SeatView]:
     """Only the order to list them in. The server says who has won."""
-    return sorted(seats, key=lambda seat: rank_key(rules, seat.wins, seat.points))
+    return sorted(seats, key=lambda seat: rules.rank_key(seat.wins, seat.points))
 
 
 def sheet_rounds(table: TableView) -> Iterator[tuple[SheetLine, dict[str, int]]]:
@@ -224,5 +223,7 @@ class Model:
             elif isinstance(event, events.Drew) and name_at(players, event.seat) == self.name:
                 mine, drawn = drawn[: event.count], drawn[event.count :]
                 self.new_cards = mine
+            elif isinstance(event, events.Swapped | events.Rotated):
+                self.new_cards = ()
             entries.append(Entry(event, players, mine, now))
         return entries

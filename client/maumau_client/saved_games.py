@@ -18,6 +18,15 @@ from .text import rules as phrases
 from .text.words import Words
 
 MAX_SAVED = 200
+# Notepad adds ".txt" unasked, and macOS leaves hidden "._" companions on other disks.
+_RULE_FILE = re.compile(r"([^.].*?)(\.toml)+(\.txt)?\Z", re.IGNORECASE | re.DOTALL)
+# A list shows these presets under their group, the text "games.GROUP", and the rest by themselves.
+GROUPS = {
+    "alpine": ("german", "skat", "neunerln", "swiss", "tschau_sepp"),
+    "east": ("makao", "prsi", "prsi_places", "faraon", "101"),
+    "west": ("crazy_eights", "pesten", "switch", "americain", "brazil"),
+    "points": ("101_points", "crazy_eights_points"),
+}
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -61,19 +70,27 @@ class Games:
 
     def all(self, base: Settings) -> list[Game]:
         """The player's own come first. `base` gives the times that a game does not set."""
-        presets = [Game(name, replace(base, rules=rules)) for name, rules in PRESETS.items()]
+        presets = [Game(name, base.with_preset(name)) for name in PRESETS]
         return self._own(base) + presets
+
+    def grouped(self, base: Settings) -> tuple[list[Game], dict[str, list[Game]]]:
+        """A short list for newcomers, with the player's own games, and the groups of the rest."""
+        games = self.all(base)
+        presets = {game.name: game for game in games if not game.path}
+        groups = {group: [presets.pop(name) for name in names] for group, names in GROUPS.items()}
+        first = sorted(presets.values(), key=lambda game: game.name == "blank")
+        return [game for game in games if game.path] + first, groups
 
     def _own(self, base: Settings) -> list[Game]:
         paths: list[Path] = []
         with suppress(OSError):
             paths = [
-                p for p in self._saved.iterdir() if p.suffix.lower() == ".toml" and p.is_file()
+                p for p in self._saved.iterdir() if _RULE_FILE.fullmatch(p.name) and p.is_file()
             ]
         return [self._read(path, base) for path in sorted(paths)[:MAX_SAVED]]
 
     def _read(self, path: Path, base: Settings) -> Game:
-        name = tidy(path.stem)[:30].strip()
+        name = tidy(_RULE_FILE.sub(r"\1", path.name))[:30].strip()
         try:
             settings = read_file(self._words, path, base)
         except Failure as failure:

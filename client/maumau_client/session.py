@@ -138,6 +138,8 @@ class Session:
         """Not if it answers something that the player did not ask for."""
         if refused.code == "no_call_owed":
             return not self.armed
+        if refused.request in ("pass", "ask_note") and refused.code == "stale":
+            return False  # Play has moved on by itself, as it does after a draw.
         return refused.code != "which_table"
 
     # The server
@@ -182,9 +184,13 @@ class Session:
 
     # The player's actions
 
-    def play(self, card: Card, wish: Suit | None = None, call: bool = False) -> None:
+    def play(
+        self, card: Card, wish: Suit | None = None, call: bool = False, **choices: Any
+    ) -> None:
         self.last_card = card
-        self.move(lambda decision: requests.Play(decision, card, wish, call or self.armed))
+        self.move(
+            lambda decision: requests.Play(decision, card, wish, call or self.armed, **choices)
+        )
 
     def move(self, make: Callable[[int], requests.Move]) -> None:
         if self.link.move_in_flight is None:  # A key that bounces must not earn a refusal.

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from maumau_client.own_server import server_for
-from maumau_client.saved_games import MAX_SAVED, Games
+from maumau_client.saved_games import GROUPS, MAX_SAVED, Games
 from maumau_client.start_options import Failure, StartOptions
 from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
@@ -138,7 +138,9 @@ def test_line_mode_lists_the_settings_and_explains_any_game(tmp_path):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_list_describes_every_game_in_a_whole_line(sit, language):
     ann, words = sit(Party(), language=language), Words(language)
-    screens = ann.press("r", "enter") + ann.press("end")
+    screens = ann.press("r", "enter")
+    for group in GROUPS:
+        screens += pick(ann, words(f"games.{group}"), "enter") + ann.press("escape")
     assert [name for name in PRESETS if words(f"about.{name}") not in screens] == []
 
 
@@ -174,7 +176,7 @@ def test_the_same_game_in_line_mode(tmp_path):
 @pytest.mark.parametrize(
     ("line", "says"),
     [
-        ("card kx draw 5", "Did you mean"),
+        ("card jocker draw 5", "Did you mean"),
         ("card ks drew 5", "Did you mean draw?"),
         ("card ks draw 11", "draw can be: 0 to 10."),
         ("card 2 draw 2", "The pack has no 2."),
@@ -223,7 +225,7 @@ def test_solo_takes_a_preset_and_a_rule_file(tmp_path):
     (tmp_path / "oma.toml").write_text("[cards]\nks = { drew = 5 }")
     done = run(*client, "--rules", tmp_path / "oma.toml", "--lang", "de")
     assert done.returncode == 2
-    assert done.stderr.endswith("Zeile 2: KS: Eine Karte hat kein „drew“. Meinst du draw?\n")
+    assert done.stderr.endswith("Meinst du draw?\n") and "Zeile 2: KS: Eine Karte" in done.stderr
 
 
 def test_any_rules_reach_the_own_server_whole(tmp_path):

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from maumau_client.line_mode.typed_cards import CardReader
+from maumau_client.plays import Option
 from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.cards import ALL_CARDS, SUITS
@@ -15,6 +16,7 @@ from tests.support.party import Party
 from tests.support.programs import CLIENT, run
 
 CARDS = CardReader(Words("en"))
+WISHES = [Option(suit, "", "") for suit in SUITS]
 
 
 @pytest.mark.parametrize(
@@ -37,15 +39,18 @@ CARDS = CardReader(Words("en"))
     ],
 )
 def test_cards_as_people_type_them(typed, meant):
-    assert CARDS.card(typed) == meant
+    read = CARDS.card(typed)
+    wish = read and CARDS.option(read.rest, "wish", WISHES)
+    understood = read and (wish or not read.rest)
+    assert ((*read.cards, wish and wish.value, read.call) if understood else None) == meant
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("faces", ["french", "german", "swiss"])
 def test_every_card_and_suit_can_be_typed_as_it_is_said(language, faces):
     words = Words(language, spoken=True).at(Rules(faces=faces))
-    assert tuple(CARDS.card(words.card(card)).card for card in ALL_CARDS) == ALL_CARDS
-    assert tuple(CARDS.suit(words.suit(suit))[0] for suit in SUITS) == SUITS
+    assert tuple(CARDS.card(words.card(card)).cards[0] for card in ALL_CARDS) == ALL_CARDS
+    assert [CARDS.option(CARDS.answer(words.suit(s))[0], "wish", WISHES) for s in SUITS] == WISHES
 
 
 def test_a_game_with_its_own_faces_and_calls_is_played_to_the_loser(tmp_path):

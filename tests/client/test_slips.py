@@ -98,7 +98,7 @@ def test_line_mode_puts_two_questions_one_after_the_other(tmp_path):
 
 @pytest.mark.parametrize("typed", ["eichel daus", "laub 7", "schelle 7"])
 def test_a_card_that_can_be_played_by_its_name_can_be_edited_by_it(typed):
-    assert selector_of(typed) == CardReader(Words("en")).card(typed).card
+    assert selector_of(typed) == CardReader(Words("en")).card(typed).cards[0]
 
 
 def test_line_mode_lists_earlier_rounds(tmp_path):

@@ -153,7 +153,7 @@ def test_each_game_can_be_played_from_the_screen_alone(sit, preset):
             party.wait(1)
             continue
         ann.press(*["m", "enter"] if legal.cards else ["d"])
-        if "Wish a suit" in ann.screen:
+        if re.search("Wish a suit|Demand a rank|Swap hands with", ann.screen):
             ann.press("enter")
         assert ann.model.round is None or ann.model.round.decision > round.decision, ann.screen
     party.wait(1)
@@ -255,8 +255,7 @@ def test_a_second_enter_on_the_winning_card_does_not_deal(playing):
 
 def test_a_pause_is_explained_once_and_offers_no_move(playing):
     party, ann, _ = playing(Rules(hand_size=2), "AH KH", "7S 8S")
-    party.core.organise(requests.Organise("pause", "Pizza"), print, party.now)
-    party.flush()
+    party.order("pause Pizza")
     assert "D draw" not in ann.screen
     assert "Pizza" not in "".join(ann.lines()[-12:])
 

@@ -176,7 +176,9 @@ class ReplayScreen(Screen):
         rows = max(1, min(len(step.hands), canvas.height - (size.height + 7 if size else 5)))
         y, log = canvas.height - rows - 1, self._log(players)
         hands = [in_order(hand) for hand in step.hands]
-        scene = Scene(words, step.round, players, {}, me, flights(self.ui, canvas, log), hands)
+        scene = Scene(
+            words, step.round, players, {}, me, flights(self.ui, canvas, log, step.round), hands
+        )
         draw_log(draw_round(canvas.area(0, 0, height=y), scene, size).log, words, log, me)
         self._draw_progress(canvas.area(0, y, height=1))
         places = step.result.places if step.result else step.round.out

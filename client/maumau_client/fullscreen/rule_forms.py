@@ -24,11 +24,13 @@ from .card_editor import CardEditor
 from .drawing.cards import with_suits
 
 _MATCH_ROUNDS = (0, 1, 2, 3, 5, 7, 10, 15, 20)
-_MATCH_POINTS = (0, 50, 100, 150, 200, 300, 500)
+_MATCH_POINTS = (0, 50, 100, 101, 150, 200, 300, 500)
+_CALL_SECONDS = (0, 1, 2, 3, 5, 10)
 
 
 def _matters(game: Rules, name: str) -> bool:
-    if name == "last_call_word" and not game.last_call:
+    needs = {"last_call_word": game.last_call, "after_draw": game.play_drawn_card}
+    if not needs.get(name, True):
         return False
     return game.call != "off" or name == "call" or "call" not in name
 
@@ -58,22 +60,31 @@ class _GameForm(Screen, Form):
         return [*keys, yes, Key("y", self.confirm), back]
 
     def game_row(self, now: Settings, chosen: Callable[[Settings], None]) -> Row:
-        def choose(game: Game) -> None:
+        def choose(game: Game, pages: int) -> None:
             if game.problem:
                 raise Failure(game.problem)
             chosen(game.settings)
-            self.turn_back()
+            for _ in range(pages):
+                self.turn_back()
 
-        def row(game: Game) -> Row:
+        def row(game: Game, pages: int = 1) -> Row:
             words, played = self.words.at(game.settings.rules), game.settings.rules
             about = words("games.broken") if game.problem else rules.about(words, played)
             remark = game.problem or ", ".join(rules.special_cards(words, played))
-            return Row(self.ui.games.title(game), about, open=partial(choose, game), remark=remark)
+            return Row(title(game), about, open=partial(choose, game, pages), remark=remark)
+
+        def group_row(group: str, games: list[Game]) -> Row:
+            label, titles = self.words(f"games.{group}"), ", ".join(map(title, games))
+            page = partial(self.turn_to, label, lambda: [row(game, 2) for game in games], name)
+            return Row(f"{label} ›", titles, open=page, remark=titles)
 
         def list_games() -> None:
-            rows = list(map(row, self.ui.games.all(now)))
-            self.turn_to(self.words("title.games"), lambda: rows, at=name)
+            first, groups = self.ui.games.grouped(now)
+            rows = [*map(row, first), *(group_row(*group) for group in groups.items())]
+            at = next((r.label for r in rows if name in [r.label, *r.text.split(", ")]), "")
+            self.turn_to(self.words("title.games"), lambda: rows, at)
 
+        title = self.ui.games.title
         name, about = rules.preset(self.words, now.rules), rules.about(self.words, now.rules)
         return Row(self.words("form.game"), name, open=list_games, remark=about)
 
@@ -97,7 +108,7 @@ class RulesForm(_GameForm):
         words, now = self.words, self.settings
         cards = CardEditor(self, words, lambda: self.settings.rules, partial(self._set, "rules"))
         special = ", ".join(rules.special_cards(words, now.rules)) or words("rank.none")
-        length = rules.match_length(words, now.match_rounds, now.match_points)
+        length = rules.match_length(words, now.match_rounds, now.match_points, now.rules.at_limit)
         return [
             self.game_row(now, self._take_game),
             Row(words("form.cards"), special, open=cards.open, remark=special),
@@ -127,6 +138,8 @@ class RulesForm(_GameForm):
             if names and topic != "match":
                 yield Row(self.words(f"topic.{topic}"))
                 yield from (self._rule(n) for n in names if _matters(self.settings.rules, n))
+            if topic == "call" and self.settings.rules.call != "off":
+                yield self._figure("call_seconds", _CALL_SECONDS, "{:g} s".format)
 
     def _rule(self, name: str) -> Row:
         game, label = self.settings.rules, self.words(f"rule.{name}")
@@ -154,8 +167,14 @@ class RulesForm(_GameForm):
         return {name: now for name, now in held.items() if now != getattr(self._before, name)}
 
     def confirm(self) -> None:
-        if problem := rules.impossible(self.words, self.settings.rules):
+        if problem := rules.impossible(self.words, self.settings):
             raise Failure(problem)
+        if self.model.table and rules.ends_match(self.model.table, self.settings):
+            self.ui.confirm(self.words("confirm.new_match"), self._apply)
+        else:
+            self._apply()
+
+    def _apply(self) -> None:
         if changes := self._changes():
             if refusal := ACTIONS["rules"].refusal(self.ui.session):
                 raise self.ui.failure(refusal)

@@ -1,14 +1,16 @@
 """The table during a round."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from maumau_protocol import Offline, replies
 from maumau_protocol.cards import Card
-from maumau_protocol.views import Legal, RoundView, TableView
+from maumau_protocol.views import CardNote, Legal, RoundView, TableView
 
 from ..actions import perform
 from ..model import in_order
+from ..plays import Draft, questions, whole_set
 from ..text import turn
 from ..tui.canvas import Action, Canvas, span_width
 from ..tui.cells import width_of
@@ -20,7 +22,7 @@ from .drawing.motion import flights
 from .drawing.round_view import draw_round, log_width
 from .drawing.scene import Scene
 from .log import MainScreen
-from .wish import WishPicker
+from .picker import finish_play
 
 _NUMBER_KEYS = "1234567890"
 _SIGNS_ON_NUMBER_KEYS = {"+": 1, "-": 6, "!": 8}  # Czech, French and Belgian.
@@ -36,17 +38,24 @@ class TableScreen(MainScreen):
         self._cards: list[Card] = []
         self._chosen = 0
         self._legal: Legal | None = None
+        self._picked: list[int] = []  # The set that is being put together, in its order.
+        self._note: CardNote | None = None  # The server's last word on a set.
 
     def received(self, message: replies.Reply | Offline) -> None:
         if isinstance(message, replies.Update):
             self._follow_hand()
         elif isinstance(message, replies.Hint) and message.card in self._cards:
             self._chosen = self._cards.index(message.card)
+            self._pick(self._indexes((message.card, *message.more)) if message.more else [])
+        elif isinstance(message, replies.Note):
+            self._note = message.note
 
     def _follow_hand(self) -> None:
         """The choice stays on its card, and moves to one that fits when a decision comes."""
         hand, legal = self.model.hand, self.model.choices
         cards = in_order(hand.cards) if hand else []
+        if cards != self._cards or legal != self._legal:
+            self._picked = []
         if cards != self._cards:
             held = self._cards[self._chosen] if self._cards else None
             near = max(0, min(self._chosen, len(cards) - 1)) if held else 0
@@ -57,8 +66,11 @@ class TableScreen(MainScreen):
         self._legal = legal
 
     def _playable(self) -> list[int]:
-        legal = self.model.choices
-        return [index for index, card in enumerate(self._cards) if legal and card in legal.cards]
+        """The cards that have number keys: those that fit, or those that may join the set."""
+        offered = self.model.choices.cards if self.model.choices else ()
+        if self._picked:
+            offered = whole_set(self.model, self._cards[self._picked[0]])
+        return [index for index, card in enumerate(self._cards) if card in offered]
 
     def _groups(self) -> list[list[int]]:
         """More playable cards than number keys come in nines, the chosen card's group first."""
@@ -82,11 +94,15 @@ class TableScreen(MainScreen):
             Key("right", partial(self._step, 1)),
             Key("up", partial(self._jump, -1), "jump", "↑↓", listed=False),
             Key("down", partial(self._jump, 1)),
-            Key("enter", partial(self._play, self._chosen), "play", listed=live),
-            Key(" ", partial(self._play, self._chosen)),
+            Key("enter", self._play, "play", listed=live),
+            Key(" ", self._space, self._space_label(), self.words("cap.space")),
         ]
+        if self._picked:
+            keys.append(Key("escape", partial(self._pick, []), "back", "Esc"))
         numbers: dict[str, Action] = dict.fromkeys(_NUMBER_KEYS, self._repeat_prompt)
-        numbers |= {n: partial(self._play, i) for n, i in zip(_NUMBER_KEYS, numbered, strict=False)}
+        numbers |= {
+            n: partial(self._touch, i) for n, i in zip(_NUMBER_KEYS, numbered, strict=False)
+        }
         if others:
             keys.append(Key("0", partial(self._choose, others[0][0]), "more_numbers"))
         keys.append(Key("1", numbers["1"], "number", "1-9", listed=False))
@@ -113,12 +129,59 @@ class TableScreen(MainScreen):
 
         self._chosen = min(self._playable(), key=distance, default=self._chosen)
 
-    def _play(self, index: int) -> None:
-        self._chosen, card, legal = index, self._cards[index], self.model.choices
-        if legal and card in legal.need_wish:
-            self.ui.open(WishPicker(self.ui, card))
+    def _touch(self, index: int) -> None:
+        """A number key or a click plays its card, unless a set is being picked."""
+        self._chosen = index
+        if self._picked:
+            self._space()
         else:
-            self.ui.play(card)
+            self._play()
+
+    def _space_label(self) -> str:
+        if self._picked:
+            return "unpick" if self._chosen in self._picked else "pick"
+        return "pick_set" if whole_set(self.model, self._cards[self._chosen])[1:] else ""
+
+    def _space(self) -> None:
+        """Pick the chosen card's whole set, and then take single cards out or put them on top."""
+        chosen, offer = self._chosen, whole_set(self.model, self._cards[self._chosen])
+        if chosen in self._picked:
+            self._pick([index for index in self._picked if index != chosen])
+        elif self._picked and chosen not in self._playable():
+            raise self.ui.failure("refused.not_a_set")
+        elif self._picked:
+            self._pick([*self._picked, chosen])
+        elif offer[1:]:
+            self._pick(self._indexes(offer))
+        else:
+            self._play()
+
+    def _indexes(self, cards: Sequence[Card]) -> list[int]:
+        unused: list[Card | None] = list(self._cards)
+        for card in cards:
+            unused[unused.index(card)] = None
+        taken = [index for index, card in enumerate(unused) if card is None]
+        return sorted(taken, key=lambda index: cards.index(self._cards[index]))
+
+    def _pick(self, picked: list[int]) -> None:
+        """A set begins with a card that fits, and is given up with the last of those."""
+        fitting = self.model.choices.cards if self.model.choices else ()
+        first = next((index for index in picked if self._cards[index] in fitting), None)
+        self._picked = [] if first is None else [first, *(i for i in picked if i != first)]
+        self._note = None
+        if self._picked:
+            self.ui.preview(self._draft().cards)
+
+    def _draft(self) -> Draft:
+        return Draft(tuple(self._cards[index] for index in self._picked or [self._chosen]))
+
+    def _note_on_set(self) -> CardNote | None:
+        note = self._note
+        return note if note and (note.card, *note.more) == self._draft().cards else None
+
+    def _play(self) -> None:
+        draft = self._draft()
+        finish_play(self.ui, draft, questions(self.model, draft, self._note_on_set()))
 
     def _draw_or_pass(self) -> None:
         perform(self.ui, "pass" if self.model.may_pass else "draw")
@@ -131,7 +194,7 @@ class TableScreen(MainScreen):
         hand_rows = hand_height(size) if self._cards else 0
         prompt_y = max(2, canvas.height - hand_rows - (2 if canvas.height >= 7 else 1))
         seats = {seat.name: seat for seat in table.seats}
-        moving = flights(self.ui, canvas, model.log)
+        moving = flights(self.ui, canvas, model.log, round)
         scene = Scene(self.words, round, table.players, seats, model.name, moving)
         public = canvas.area(0, 0, height=prompt_y - 1 if canvas.height >= 22 else prompt_y)
         pile, log = draw_round(public, scene, size, seated=bool(self._cards))
@@ -166,6 +229,7 @@ class TableScreen(MainScreen):
         if turn.hold_up(self.words, model):
             return  # The banner says why.
         text = turn.prompt(self.words, model, table, round)
+        text = self.words("set.picking") if self._picked else text
         if model.choices and width_of(text) > end:  # The header says "Your turn" as well.
             text = text.partition(": ")[2] or text
         _draw_sentence(canvas, end, text, "strong" if model.choices else "", centred)
@@ -176,10 +240,14 @@ class TableScreen(MainScreen):
         numbers.update(zip(numbered, _NUMBER_KEYS, strict=False))
         for index, card in enumerate(self._cards):
             dull = self.model.choices is not None and index not in numbers
-            hand.append(Held(card, numbers.get(index, ""), dull, card in new))
+            tag = self.words("pile.new") if card in new else ""
+            if index in self._picked:
+                tag = self.words("pile.top" if index == self._picked[-1] else "pile.picked")
+            raised = index in (self._picked or numbers)
+            hand.append(Held(card, numbers.get(index, ""), dull, tag, raised))
             if card in new:
                 new.remove(card)
-        draw_hand(canvas, self.words, hand, self._chosen, size, self._play)
+        draw_hand(canvas, self.words, hand, self._chosen, size, self._touch)
 
     def _draw_advice(self, canvas: Canvas, card: Card, centred: bool) -> None:
         words, model, end, armed = self.words, self.model, canvas.width, self.ui.session.armed
@@ -190,7 +258,15 @@ class TableScreen(MainScreen):
         if armed:
             text = words.form("armed", "last" if turn.last_call_is_next(model) else "")
             end = canvas.right(end, 0, text, "loud") - 2
-        _draw_sentence(canvas, end, turn.card_does(words, model, card, armed), "", centred)
+        text, offer = turn.card_does(words, model, card, armed), whole_set(model, card)
+        if self._picked:
+            text = turn.set_does(words, model, self._draft().cards, self._note_on_set(), armed)
+        if self._picked or offer[1:]:  # The keys' counterpart for the mouse.
+            label = words("set.play") if self._picked else words("set.all", count=len(offer))
+            x = canvas.right(end, 0, f" {label} ", "picked strong")
+            canvas.on_click(x, 0, end - x, 1, self._play if self._picked else self._space)
+            end = x - 1
+        _draw_sentence(canvas, end, text, "", centred)
 
 
 def _draw_sentence(canvas: Canvas, end: int, text: str, style: str, centred: bool) -> None:

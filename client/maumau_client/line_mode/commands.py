@@ -4,14 +4,15 @@ import difflib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from maumau_protocol import Offline, organiser, replies, requests
-from maumau_protocol.cards import SUITS
 from maumau_protocol.rules.spelling import nearest, plain_name
 from maumau_protocol.text import tidy_chat
 
 from ..actions import ACTIONS, GROUPS, number_in, offered, one_of, perform
 from ..mode import Answers, Chosen, Mode
+from ..plays import Draft, Option, options, questions, whole_set
 from ..profile import OPTIONS, Profile
 from ..session import Session
 from ..start_options import Failure
@@ -23,7 +24,16 @@ from .typed_cards import CardReader, Typed
 
 _LONGEST_LINE = 500  # Fits a frame, whatever the letters.
 _SHORT = {"d": "draw", "p": "pass", "m": "call", "?": "help", "q": "quit", "exit": "quit"}
+_OPTIONS_NAMED = 14
 _LIKENESS = 0.7  # A word that is less like any command may have been meant as a card.
+
+
+class _Unfinished(NamedTuple):
+    """A play that waits for the answers to its questions."""
+
+    draft: Draft
+    questions: list[str]
+    decision: int
 
 
 def _command_in(usage: str) -> str:
@@ -44,7 +54,7 @@ class Commands(Mode):
         self._narrator = Narrator(session, words)
         self._cards = CardReader(words)
         self._answers: Answers = {}  # To the question that was just asked.
-        self._wishing: tuple[Typed, int] | None = None  # A card without its suit, and the decision.
+        self._unfinished: _Unfinished | None = None
         self._in_doubt = False  # A request has gone out, and nothing has come in since.
         # Every language's commands work in every language.
         self._names = _SHORT | {
@@ -71,8 +81,8 @@ class Commands(Mode):
 
     def completions(self) -> list[str]:
         words, legal = self.words, self.session.model.legal
-        if self._unwished():
-            return [words.suit(suit) for suit in SUITS]
+        if waiting := self._waiting():
+            return [option.label for option in self._choices(waiting)]
         cards = [words.card(card).lower() for card in legal.cards] if legal else []
         return cards + [self._command_for(action.name) for action in offered(self.session)]
 
@@ -97,16 +107,19 @@ class Commands(Mode):
         # A table's own calls count, unless they would hide a command.
         rules = self.session.model.rules
         calls = () if name else (rules.call_word, rules.last_call_word)
+        waiting, typed = self._waiting(), self._cards.card(line.rstrip("? "), calls)
         if self._cards.is_call(line, calls):
             perform(self, "call")
-        elif (waiting := self._unwished()) and (wish := self._cards.suit(line, calls)):
-            self._play(Typed(waiting.card, wish[0], waiting.call or wish[1]))
-        elif typed := self._cards.card(line, calls):
-            self._play(typed)
+        elif waiting and not name and self._answer(waiting, *self._cards.answer(line, calls)):
+            pass
+        elif typed and not (typed.rest and name):
+            self._play(typed, only_asks=line.endswith("?"))
         elif name:
             perform(self, name, argument)
-            if self._unwished() and name not in ("draw", "pass"):
-                self.tell(self.words("plain.which_suit"))
+            if (waiting := self._waiting()) and name not in ("draw", "pass"):
+                self._go_on(waiting)
+        elif waiting:
+            self._go_on(waiting)
         elif line:
             raise self._unknown(line)
 
@@ -118,23 +131,61 @@ class Commands(Mode):
                 return name, " ".join(parts[count:])
         return None, ""
 
-    def _unwished(self) -> Typed | None:
-        round = self.session.model.round
-        waits = self._wishing and round and self._wishing[1] == round.decision
-        return self._wishing[0] if self._wishing and waits else None
+    def _waiting(self) -> _Unfinished | None:
+        round, waiting = self.session.model.round, self._unfinished
+        return waiting if waiting and round and round.decision == waiting.decision else None
 
-    def _play(self, typed: Typed) -> None:
-        model = self.session.model
-        if (
-            model.round
-            and model.choices
-            and typed.card in model.choices.need_wish
-            and not typed.wish
-        ):
-            self._wishing = typed, model.round.decision
-            self.tell(self.words("plain.which_suit"))
+    def _choices(self, waiting: _Unfinished) -> list[Option]:
+        return options(self.words, self.session.model, waiting.draft, waiting.questions[0])
+
+    def _play(self, typed: Typed, only_asks: bool) -> None:
+        model, cards = self.session.model, typed.cards
+        draft = Draft(whole_set(model, cards[0]) if typed.whole else cards, typed.call)
+        waiting = _Unfinished(
+            draft, questions(model, draft), model.round.decision if model.round else 0
+        )
+        if only_asks:
+            self.preview(draft.cards)
+        elif typed.rest and not waiting.questions:
+            self._play_with_needless(draft, typed.rest)
+        elif not (typed.rest and self._answer(waiting, typed.rest, False)):
+            self._go_on(waiting)
+
+    def _play_with_needless(self, draft: Draft, rest: str) -> None:
+        """An answer that nothing asks for goes to the server, which takes it or says why not."""
+        for field in ("wish", "swap_with", "demand"):
+            if option := self._cards.option(
+                rest, field, options(self.words, self.session.model, draft, field)
+            ):
+                self.play(draft._replace(**{field: option.value}))
+                return
+        if not self.session.model.choices:
+            self.play(draft)
+        elif self._cards.card(rest):
+            raise self.failure("refused.not_a_set")
         else:
-            self.play(*typed)
+            raise self.failure("plain.no_such", text=rest)
+
+    def _answer(self, waiting: _Unfinished, answer: str, call: bool) -> bool:
+        """False if it is no answer to the first question."""
+        draft, (field, *later), decision = waiting
+        if option := self._cards.option(answer, field, self._choices(waiting)):
+            draft = draft._replace(call=draft.call or call, **{field: option.value})
+            self._go_on(_Unfinished(draft, later, decision))
+        return option is not None
+
+    def _go_on(self, waiting: _Unfinished) -> None:
+        """Ask the next question, or make the play."""
+        self._unfinished = waiting if waiting.questions else None
+        if not waiting.questions:
+            self.play(waiting.draft)
+            return
+        field = waiting.questions[0]
+        ways = [
+            f"{o.key} {o.label} ({o.remark})" if field == "swap_with" else o.label
+            for o in self._choices(waiting)[:_OPTIONS_NAMED]
+        ]
+        self.tell(self.words(f"plain.which.{field}", options=", ".join(ways)))
 
     def _unknown(self, line: str) -> Failure:
         parts, commands = line.lower().split(), list(map(self._command_for, ACTIONS))
@@ -230,6 +281,7 @@ class Commands(Mode):
             return
         if self.session.model.hand:
             yield words("plain.cards")
+            yield words("plain.sets")
         yield from (
             self._usage(name) for name in ACTIONS if not ACTIONS[name].refusal(self.session)
         )

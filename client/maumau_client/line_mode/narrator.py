@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import Card
-from maumau_protocol.views import Settings, TableView
+from maumau_protocol.views import Legal, Settings, TableView
 
 from ..model import Entry, in_order, name_at, sheet_rounds
 from ..session import Session
@@ -57,6 +57,8 @@ class Narrator:
             case replies.Lobby() if self._table_id is not None and not self._session.arriving:
                 self._table_id = self._prompt = None
                 yield from self.look()
+            case replies.Note(note=note):
+                yield turn.set_does(words, model, (note.card, *note.more), note)
             case replies.Scores():
                 yield from self._scores(message)
             case replies.Rounds():
@@ -148,7 +150,8 @@ class Narrator:
         kinds = {type(entry.what) for entry in entries}
         if events.RoundEnded in kinds:
             yield from self._result(table)
-        if events.RoundBegan in kinds and not model.legal:
+        is_new_hand = events.RoundBegan in kinds or any(map(self._moves_my_hand, entries))
+        if is_new_hand and not model.legal:
             yield from self.hand()
         catchable, self._catchable = self._catchable, turn.catchable(model)
         if self._catchable and self._catchable != catchable:
@@ -158,9 +161,17 @@ class Narrator:
         prompt: object = self._waiting_for()
         if model.round:
             prompt = stood_in or (model.round.decision if model.choices else None)
-        if prompt != self._prompt and prompt is not None:
+        if model.round and model.round.phase == "drawn" and model.legal == Legal(can_pass=True):
+            yield from [words("turn.drawn_misfit")] if prompt != self._prompt else ()
+        elif prompt != self._prompt and prompt is not None:
             yield from [words("plain.stand_in")] if stood_in and model.round else self.look()
         self._prompt = prompt
+
+    def _moves_my_hand(self, entry: Entry) -> bool:
+        hand, event = self._model.hand, entry.what
+        if hand and isinstance(event, events.Swapped):
+            return hand.seat in (event.seat, event.other)
+        return hand is not None and isinstance(event, events.Rotated)
 
     def _result(self, table: TableView) -> Iterator[str]:
         words, result = self._words, table.result
@@ -172,6 +183,8 @@ class Narrator:
         if names := [name_at(table.players, seat) for seat in result.places]:
             order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
             yield words("plain.places", places=order, loser=names[-1])
+        for line in table.sheet[-1:]:
+            yield from turn.sheet_news(words, line)
         yield from self.players()
 
     def _waiting_for(self) -> str | None:
@@ -199,7 +212,9 @@ class Narrator:
         else:
             wish = f" {words('plain.wish', suit=words.suit(round.wish))}" if round.wish else ""
             yield words("plain.top", card=words.card(round.top)) + wish
-            if round.follow and not round.wish:
+            if round.demand:
+                yield words("plain.demand", rank=words.many(round.demand))
+            elif round.follow and not round.wish:
                 yield words("plain.follow", card=words.card(round.follow))
             step, count = -1 if round.reversed else 1, len(round.counts)
             seats = [(round.turn + step * n) % count for n in range(1, count)]
@@ -209,9 +224,14 @@ class Narrator:
                 if (held := round.counts[seat])
             ]
             yield words("plain.order", players=", ".join(holds[:_PLAYERS_NAMED]))
+            for name, waits in zip(table.players, round.waiting, strict=False):
+                if waits:
+                    yield words("plain.waits", name=name, turns=words("turns", count=waits))
             yield from self.hand()
             if model.choices and model.choices.cards:
                 yield words("plain.fits", cards=_cards(words, model.choices.cards))
+                for group in model.choices.sets:
+                    yield words("plain.set", cards=_cards(words, group))
                 if turn.last_call_is_next(model):
                     yield turn.card_does(words, model, model.choices.cards[0], self._session.armed)
             prompt = turn.prompt(words, model, table, round)
@@ -226,8 +246,8 @@ class Narrator:
             yield words("plain.hand", cards=_cards(words, model.hand.cards))
         elif model.table and model.round and model.name in self._gone_out():
             yield words("plain.gone_out")
-        elif model.round:
-            yield words("dealt_in_next" if model.seat else "watching")
+        elif model.table and model.round:
+            yield turn.watching(words, model, model.table, model.round)
         else:
             yield words("refused.round_over")
 
@@ -247,8 +267,7 @@ class Narrator:
     def sheet(self) -> Iterator[str]:
         words, table = self._words, self._model.table
         for line, scored in sheet_rounds(table) if table else ():
-            points = ", ".join(f"{name} {n}" for name, n in scored.items() if name != line.winner)
-            yield words("plain.sheet_round", number=line.round, winner=line.winner, points=points)
+            yield turn.sheet_round(words, line, scored)
         yield from self.players()
 
     def tournament(self) -> Iterator[str]:

@@ -8,7 +8,13 @@ from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS
 from maumau_protocol.rules import CHOICES, PRESETS, TEXT_RULES, Rules, RuleValue, is_allowed
 from maumau_protocol.rules.card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, cards_of
 from maumau_protocol.rules.rule_editing import with_card, with_rule
-from maumau_protocol.rules.spelling import choice_of, nearest_selector, plain_name, selector_of
+from maumau_protocol.rules.spelling import (
+    choice_of,
+    meant_selector,
+    plain_name,
+    plural_rank,
+    selector_of,
+)
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
@@ -17,7 +23,12 @@ from ..mode import Mode
 from ..start_options import Failure
 from ..text import rules
 
-_FIGURES = {"seconds": "turn_seconds", "rounds": "match_rounds", "points": "match_points"}
+_FIGURES = {
+    "seconds": "turn_seconds",
+    "rounds": "match_rounds",
+    "points": "match_points",
+    "grace": "call_seconds",
+}
 _PLAN_WORDS = (*TOURNAMENT_FORMATS, "stages", "bots")
 
 
@@ -32,16 +43,26 @@ def _editable(mode: Mode) -> list[str]:
 
 
 def _adjust(mode: Mode, **changes: Any) -> None:
-    if "rules" in changes and (problem := rules.impossible(mode.words, changes["rules"])):
+    def send() -> None:
+        mode.send(mode.session.adjustment(**changes))
+
+    table, wanted = mode.session.model.table, replace(_settings(mode), **changes)
+    if problem := rules.impossible(mode.words, wanted):
         raise Failure(problem)
-    if replace(_settings(mode), **changes) == _settings(mode):
+    if wanted == _settings(mode):
         raise mode.failure("plain.unchanged")
-    mode.send(mode.session.adjustment(**changes))
+    if table and rules.ends_match(table, wanted):
+        mode.confirm(mode.words("confirm.new_match"), send)
+    else:
+        send()
 
 
 def _list_games(mode: Mode, argument: str) -> None:
-    for game in mode.games.all(Settings()):
+    first, groups = mode.games.grouped(Settings())
+    for game in first:
         mode.tell(f"{game.name}: {game.problem or rules.about(mode.words, game.settings.rules)}")
+    for group, games in groups.items():
+        mode.tell(f"{mode.words(f'games.{group}')}: {', '.join(game.name for game in games)}")
     mode.tell(mode.words("plain.choose_game"))
 
 
@@ -137,8 +158,13 @@ def _card(mode: Mode, text: str) -> None:
 
 
 def _selector(mode: Mode, game: Rules, text: str) -> str:
+    if rank := plural_rank(text):
+        raise mode.failure("file.unclear_card", given=text.strip(), rank=rank)
     if (selector := selector_of(text)) is None:
-        raise mode.failure("plain.nearest", text=text.strip(), nearest=nearest_selector(text))
+        near = meant_selector(text)
+        raise mode.failure(
+            "plain.nearest" if near else "plain.no_such", text=text.strip(), nearest=near
+        )
     if not cards_of(selector) <= game.card_table().keys():
         missing = rules.selector(mode.words, selector)
         raise mode.failure("impossible.card_not_in_pack", first=missing)

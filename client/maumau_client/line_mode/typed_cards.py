@@ -1,18 +1,20 @@
 """Cards as people type them, in any language and with any faces."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from maumau_protocol.cards import JOKER, RANKS, SUITS, Card, Suit, rank_of
+from maumau_protocol.cards import JOKER, RANKS, SUITS, Card, rank_of
 
+from ..plays import Option
 from ..text.words import SIGNS, Words
 
 
 class Typed(NamedTuple):
-    card: Card
-    wish: Suit | None
+    cards: tuple[Card, ...]
     call: bool
+    whole: bool  # "All": the rest of the card's set goes with it.
+    rest: str  # What follows the cards: a suit, a rank or a name.
 
 
 def _meanings(words: Words, kind: str, codes: Iterable[str]) -> dict[str, str]:
@@ -33,24 +35,34 @@ class CardReader:
         self._suits = {signs[suit]: suit for signs in SIGNS.values() for suit in SUITS}
         self._suits |= _meanings(words, "suit", SUITS)
         self._fillers = {"", *words.spellings("filler")}
+        self._demands: dict[str, str | None] = {words.many(rank).lower(): rank for rank in RANKS}
+        self._demands |= self._ranks | dict.fromkeys(words.spellings("none", "demand.nothing"))
+        self._all = set(words.spellings("all"))
 
     def is_call(self, text: str, calls: Iterable[str] = ()) -> bool:
         return self._words(text, calls) == ([], True) and not self.card(text)
 
-    def suit(self, text: str, calls: Iterable[str] = ()) -> tuple[Suit, bool] | None:
-        """A suit alone, and whether the call came with it."""
+    def answer(self, text: str, calls: Iterable[str] = ()) -> tuple[str, bool]:
+        """The text without fillers and the call, and whether there was a call."""
         words, call = self._words(text, calls)
-        return (
-            (self._suits[words[0]], call) if len(words) == 1 and words[0] in self._suits else None
-        )
+        return " ".join(words), call
+
+    def option(self, answer: str, field: str, options: Sequence[Option]) -> Option | None:
+        """The one that an answer names. A player may also be named by their number."""
+        if field == "swap_with":
+            named = [o for o in options if " ".join(self._split(o.label)) == answer]
+            return next(iter(named or [o for o in options if o.key == answer]), None)
+        meanings = self._suits if field == "wish" else self._demands
+        return next((o for o in options if o.value == meanings.get(answer, "")), None)
 
     def card(self, text: str, calls: Iterable[str] = ()) -> Typed | None:
-        """Such as "7h", "h7", "7 of hearts", "eichel unter" or "jack clubs hearts mau"."""
+        """Such as "7h", "h7", "7 of hearts", "eichel unter", "7h 7s" or "jc hearts mau"."""
         # A table may have chosen a card's name for its call.
-        return self._read(*self._words(text, ())) or self._read(*self._words(text, calls))
+        plain = self._read(*self._words(text, ()))
+        return plain if plain and not plain.rest else self._read(*self._words(text, calls)) or plain
 
     def _split(self, text: str) -> list[str]:
-        return [word for word in re.split(r"[\s,.!-]+", text.lower()) if word not in self._fillers]
+        return [word for word in re.split(r"[\s,.!+-]+", text.lower()) if word not in self._fillers]
 
     def _words(self, text: str, calls: Iterable[str]) -> tuple[list[str], bool]:
         """Without the call, and whether there was one."""
@@ -71,15 +83,22 @@ class CardReader:
                 return self._ranks[rank] + self._suits[suit]
         return None
 
-    def _read(self, words: list[str], call: bool) -> Typed | None:
-        if not words:
-            return None
-        first, *rest = words
+    def _first_card(self, words: list[str]) -> tuple[Card, list[str]] | None:
+        """The card that the words begin with, and the words after it."""
+        first, *rest = words or [""]
         readings = [(JOKER if self._ranks.get(first) == rank_of(JOKER) else None, rest)]
         if rest:
             readings.append((self._pair(first, rest[0]), rest[1:]))
         readings += [(self._pair(first[:cut], first[cut:]), rest) for cut in range(1, len(first))]
-        for card, wish in readings:
-            if card and len(wish) <= 1 and set(wish) <= self._suits.keys():
-                return Typed(card, self._suits[wish[0]] if wish else None, call)
-        return None
+        return next(((card, rest) for card, rest in readings if card), None)
+
+    def _read(self, typed: list[str], call: bool) -> Typed | None:
+        cards: list[Card] = []
+        words = [word for word in typed if word not in self._all]
+        whole = words != typed
+        while found := self._first_card(words):
+            if cards and rank_of(found[0]) != rank_of(cards[0]):
+                break  # It is no part of a set, but may be a name such as "Kar".
+            cards.append(found[0])
+            words = found[1]
+        return Typed(tuple(cards), call, whole, " ".join(words)) if cards else None

@@ -1,8 +1,10 @@
 """The log: one sentence for each event."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from maumau_protocol import events, replies
+from maumau_protocol.cards import Card
 
 from ..model import Entry, name_at
 from .words import Words
@@ -10,7 +12,7 @@ from .words import Words
 _CHANGES = (
     *("joined", "left", "removed", "given_up", "dropped"),
     *("returned", "back", "timed_out", "stand_in", "host"),
-    *("called_away"),
+    "called_away",
 )
 _HOST_ACTIONS = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass_host", "let_in")
 _MOST_CARDS_NAMED = 6
@@ -23,6 +25,11 @@ class Told(NamedTuple):
 
 def about(words: Words, key: str, name: str, me: str, **values: object) -> str:
     return words.form(key, "you" if name == me else "", name=name, **values)
+
+
+def in_play(words: Words, cards: Iterable[Card]) -> str:
+    """A card, or the cards of a set in their order."""
+    return (", " if words.spoken else "+").join(map(words.card, cards))
 
 
 def match_winners(words: Words, winners: tuple[str, ...], me: str) -> str:
@@ -44,10 +51,22 @@ def tell(words: Words, entry: Entry, me: str) -> Told | None:
     match event:
         case events.Dealt():
             return of(event.dealer, "dealt", card=words.card(event.top))
-        case events.Played(seat, card, wish):
+        case events.Played(seat, card, wish, cancels, more, demand):
+            cards = in_play(words, (card, *more))
             if wish:
-                return of(seat, "wished", card=words.card(card), suit=words.suit(wish))
-            return of(seat, "cancelled" if event.cancels else "played", card=words.card(card))
+                return of(seat, "wished", card=cards, suit=words.suit(wish))
+            if demand:
+                return of(seat, "demanded", "loud", card=cards, rank=words.many(demand))
+            return of(seat, "cancelled" if cancels else "played", card=cards)
+        case events.Swapped(seat, other):
+            partner = name_at(entry.players, other)
+            return of(seat, "swapped_yours" if partner == me else "swapped", "loud", other=partner)
+        case events.Rotated():
+            return Told(words("rotated"), "loud")
+        case events.Skipped(seat, waits) if waits:
+            return of(seat, "waits", turns=words("turns", count=waits))
+        case events.Stopped(empty_pile=True):
+            return Told(words("pile_used_up"), "play")
         case events.Drew(seat, count, why):
             named = 0 < len(entry.drawn) <= _MOST_CARDS_NAMED
             cards = ", ".join(map(words.card, entry.drawn)) if named else words.cards(count)

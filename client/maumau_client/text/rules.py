@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from maumau_protocol.cards import JOKER, RANKS, Card
-from maumau_protocol.rules import ABOUT, TEXT_RULES, Rules, RulesError, RuleValue
+from maumau_protocol.rules import ABOUT, CLASSIC, TEXT_RULES, Rules, RulesError, RuleValue
 from maumau_protocol.rules.card_table import (
     SELECTORS,
     CardEffect,
@@ -12,18 +12,23 @@ from maumau_protocol.rules.card_table import (
     selectors_for,
 )
 from maumau_protocol.rules.rule_editing import card_groups
-from maumau_protocol.views import Settings
+from maumau_protocol.views import Settings, TableView
 
 from .words import Words
 
 # A form's headings, each the text "topic.NAME", with their rules.
 _TOPICS = {
-    "cards": ("hand_size", "pack", "jokers", "decks", "faces"),
-    "turn": ("must_play", "draw_until_fits", "play_drawn_card", "play_after_penalty"),
+    "cards": ("hand_size", "hand_size_for_two", "pack", "jokers", "decks", "faces"),
+    "turn": ("together", "must_play", "draw_until_fits", "play_drawn_card", "after_draw"),
+    "penalties": ("play_after_penalty", "answer_must_match", "skips_add"),
     "call": ("call", "call_penalty", "call_word", "last_call", "last_call_word"),
-    "round": ("plain_first_card", "first_card_acts", "play_on", "next_dealer"),
-    "match": ("rank_by",),
+    "round": ("plain_first_card", "first_card_acts", "refill", "play_on", "next_dealer"),
+    "match": ("rank_by", "score", "at_limit", "exact_limit_resets"),
 }
+_TOLD_IF_CHANGED = (
+    *("plain_first_card", "first_card_acts", "together", "must_play", "draw_until_fits"),
+    *("refill", "answer_must_match", "skips_add"),
+)
 
 
 def topics(words: Words) -> dict[str, list[str]]:
@@ -76,9 +81,11 @@ def _actions(words: Words, effect: CardEffect) -> Iterator[str]:
         yield words.form("effect.on", effect.on)
     if effect.draw:
         yield words.form("effect.draw", effect.target, cards=words.cards(effect.draw))
-    for key in ("skip", "reverse", "wish"):
+    for key in ("skip", "reverse", "wish", "demand"):
         if getattr(effect, key):
             yield words(f"effect.{key}")
+    if effect.has("hands"):
+        yield words.form("effect.hands", effect.hands)
     if effect.again != "no":
         yield words.form("effect.again", effect.again)
     if effect.next != "match" and not effect.wish:
@@ -90,6 +97,8 @@ def _actions(words: Words, effect: CardEffect) -> Iterator[str]:
         yield words("effect.cannot_win")
     elif effect.doubles:
         yield words("effect.doubles")
+    if effect.wins and effect.bonus:
+        yield words("effect.bonus", count=effect.bonus)
 
 
 def _has_own_points(effect: CardEffect, cards: Iterable[Card]) -> bool:
@@ -118,6 +127,9 @@ def _in_brief(words: Words, effect: CardEffect) -> str:
         "skip": effect.skip,
         "reverse": effect.reverse,
         "wish": effect.wish,
+        "demand": effect.demand,
+        "swap": effect.hands == "swap",
+        "rotate": effect.hands == "rotate",
         "again": effect.again != "no",
         "any": effect.on != "match" and not effect.wish,
         "follow": effect.next != "match" and effect.on == "match",
@@ -150,11 +162,19 @@ def about(words: Words, rules: Rules) -> str:
     return ", ".join(special_cards(words, rules) + traits) or words("about.blank")
 
 
-def match_length(words: Words, rounds: int, points: int) -> str:
+def match_length(words: Words, rounds: int, points: int, at_limit: str = "") -> str:
     limits = [words.form("match.rounds", rounds, count=rounds)] if rounds else []
     if points:
-        limits.append(words("match.points", count=points))
+        limits.append(words.form("match.points", at_limit, count=points))
     return ", ".join(limits) or words("match.open")
+
+
+def ends_match(table: TableView, wanted: Settings) -> bool:
+    """Whether these settings would cut short a match that is under way."""
+    now = table.settings
+    if table.winners or not (table.round and (now.match_rounds or now.match_points)):
+        return False
+    return (now.match_rounds, now.match_points) != (wanted.match_rounds, wanted.match_points)
 
 
 def turn_time(words: Words, seconds: float) -> str:
@@ -165,7 +185,9 @@ def summary(words: Words, settings: Settings) -> str:
     title = words("rules.summary", preset=preset(words, settings.rules))
     if settings.rules.preset() != "classic":
         title += f" ({about(words, settings.rules)})"
-    length = match_length(words, settings.match_rounds, settings.match_points)
+    length = match_length(
+        words, settings.match_rounds, settings.match_points, settings.rules.at_limit
+    )
     return f"{title}; {turn_time(words, settings.turn_seconds)}; {length}."
 
 
@@ -194,10 +216,12 @@ def _course(words: Words, rules: Rules) -> Iterator[str]:
     yield words.form(
         "rules.deal", rules.jokers, count=rules.hand_size, pack=rules.pack, jokers=rules.jokers
     )
-    for name in ("plain_first_card", "first_card_acts", "must_play", "draw_until_fits"):
-        if getattr(rules, name):
+    if rules.hand_size_for_two:
+        yield words("rules.hand_size_for_two", count=rules.hand_size_for_two)
+    for name in _TOLD_IF_CHANGED:
+        if getattr(rules, name) != getattr(CLASSIC, name):
             yield words(f"rules.{name}")
-    yield words.form("rules.play_drawn_card", rules.play_drawn_card)
+    yield words.form("rules.play_drawn_card", rules.play_drawn_card and rules.after_draw)
     if any(effect.draw and effect.target == "next" for effect in effects):
         yield words.form("rules.play_after_penalty", rules.play_after_penalty)
     if rules.two_player_reverse_skips and any(effect.reverse for effect in effects):
@@ -207,7 +231,14 @@ def _course(words: Words, rules: Rules) -> Iterator[str]:
 def _scoring(words: Words, rules: Rules, points: list[str]) -> Iterator[str]:
     if rules.play_on:
         yield words("rules.play_on")
-    yield words("rules.own_points", points="; ".join(points)) if points else words("rules.points")
+    key = "rules.collected" if rules.score == "collect" else "rules.points"
+    yield words(f"{key}.own", points="; ".join(points)) if points else words(key)
+    if rules.score == "collect":
+        yield words("rules.collect")
+    if rules.at_limit == "out":
+        yield words("rules.at_limit")
+    if rules.exact_limit_resets:
+        yield words("rules.exact_limit_resets")
     if rules.rank_by == "wins":
         yield words("rules.rank_by_wins")
     if rules.next_dealer in ("loser", "winner"):
@@ -235,9 +266,9 @@ def why_unplayable(words: Words, error: RulesError) -> str:
     return words.form("impossible", error.code, first=labels[0], second=labels[-1])
 
 
-def impossible(words: Words, rules: Rules) -> str | None:
+def impossible(words: Words, settings: Settings) -> str | None:
     try:
-        rules.check()
+        settings.check()
     except RulesError as error:
         return why_unplayable(words, error)
     return None

@@ -1,15 +1,15 @@
 """What the player can do now. The server says what is legal and what it does; this words it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from maumau_protocol import replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
 from maumau_protocol.rules.card_table import cards_of
-from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, TableView
+from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, SheetLine, TableView
 
 from ..model import Model, name_at
 from . import party, rules
-from .log import about, pause
+from .log import about, in_play, pause
 from .words import Words
 
 
@@ -68,11 +68,15 @@ def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str
             bare=_fits(words, model, bare=True),
             cards=words.cards(round.owed),
         )
-    if not legal.cards and not legal.can_draw:
-        return words("turn.nothing_left")
+    if not legal.cards and round.phase == "drawn":
+        return words("turn.drawn_misfit")
     if not legal.cards:
+        if round.demand:
+            return words("turn.not_demanded", rank=words.many(round.demand))
         key = "turn.nothing_follows" if round.phase == "again" else "turn.nothing_fits"
         return words(key, card=words.card(round.top))
+    if round.phase == "drawn" and model.hand and model.hand.why_not != "only_drawn_card":
+        return words("turn.drawn_any", fits=_fits(words, model))
     if round.phase == "drawn":
         key = "turn.drawn" if legal.can_pass else "turn.drawn_must"
         return words(key, card=words.card(legal.cards[0]))
@@ -85,15 +89,23 @@ def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str
 
 def card_does(words: Words, model: Model, card: Card, calling: bool = False) -> str:
     """On turn, what playing it now would do, or why it cannot be played. Otherwise its rule."""
-    table, round, legal, note = model.table, model.round, model.choices, model.note_on(card)
+    legal, note = model.choices, model.note_on(card)
     if legal and card not in legal.cards:
-        does = words.form("does.not_fit", note.why_not if note else "")
-    elif legal and note and table and round:
+        return f"{words.card(card)}: {words.form('does.not_fit', note.why_not if note else '')}"
+    if legal and note:
+        return set_does(words, model, [card], note, calling)
+    return rules.card_line(words, model.rules, card)
+
+
+def set_does(
+    words: Words, model: Model, cards: Sequence[Card], note: CardNote | None, calling: bool = False
+) -> str:
+    """`note` is None until the server has answered."""
+    table, round, does = model.table, model.round, "…"
+    if note and table and round:
         parts = [*_ending(words, note, calling), *_effects(words, table.players, round, note)]
         does = ", ".join(parts) or words("does.nothing", next=name_at(table.players, round.next))
-    else:
-        return rules.card_line(words, model.rules, card)
-    return f"{words.card(card)}: {does}"
+    return f"{in_play(words, cards)}: {does}"
 
 
 def _ending(words: Words, note: CardNote, calling: bool) -> Iterator[str]:
@@ -102,6 +114,10 @@ def _ending(words: Words, note: CardNote, calling: bool) -> Iterator[str]:
         yield words("does.needs_call", what=what) if note.needs_call and not calling else what
     if note.doubles:
         yield words("does.doubles")
+    if note.bonus:
+        yield words("does.bonus", count=note.bonus)
+    if note.empties_pile:
+        yield words("does.empties_pile")
 
 
 def _effects(
@@ -112,15 +128,22 @@ def _effects(
         yield words("does.cancels.draw" if round.owed else "does.cancels")
     if note.reverse:
         yield words("does.reverse")
-    if note.previous is not None:
-        cards = words.cards(note.previous_draws)
-        yield words("does.draw", next=name_at(players, note.previous), cards=cards)
+    for seat, count in (note.previous, note.previous_draws), (note.other, note.other_draws):
+        if seat is not None:
+            yield words("does.draw", next=name_at(players, seat), cards=words.cards(count))
+    if note.hands:
+        yield words.form("does.hands", note.hands)
     if note.victim is not None:
         key = "skip" if not note.draws else "draw_and_skip" if note.loses_turn else "draw"
         what = words(
-            f"does.{key}", next=name_at(players, note.victim), cards=words.cards(note.draws)
+            f"does.{key}s" if note.skips > 1 and key != "draw" else f"does.{key}",
+            next=name_at(players, note.victim),
+            cards=words.cards(note.draws),
+            turns=note.skips,
         )
         yield words("does.or_answers", what=what) if note.may_answer else what
+    if note.demand:
+        yield words("does.demand")
     if note.wish:
         yield words("does.wish")
     if note.cover:
@@ -134,9 +157,10 @@ def _effects(
 def last_call_is_next(model: Model) -> bool:
     """Whether the player's next call is the one that goes with the last card."""
     hand = model.hand
-    return (
-        model.rules.last_call and hand is not None and len(hand.cards) == 1 and not hand.owes_call
-    )
+    if not (model.rules.last_call and hand) or hand.owes_call:
+        return False
+    sets = hand.legal.sets if hand.legal else ()
+    return len(hand.cards) in (1, *map(len, sets))
 
 
 def watching(words: Words, model: Model, table: TableView, round: RoundView) -> str:
@@ -166,12 +190,18 @@ def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | N
     return words.form("refused", refused.code, code=refused.code)
 
 
-def hint(words: Words, hint: replies.Hint) -> str:
-    if hint.card and hint.wish:
-        return words("hint.wish", card=words.card(hint.card), suit=words.suit(hint.wish))
+def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = ()) -> str:
+    move = words("hint.pass" if hint.do == "pass" else "hint.draw")
     if hint.card:
-        return words("hint.play", card=words.card(hint.card))
-    return words("hint.pass" if hint.do == "pass" else "hint.draw")
+        move = words("hint.play", card=in_play(words, (hint.card, *hint.more)))
+    if hint.wish:
+        move = words("hint.wish", move=move, suit=words.suit(hint.wish))
+    if hint.demand:
+        move = words("hint.demand", move=move, rank=words.many(hint.demand))
+    if hint.swap_with is not None and players:
+        move = words("hint.swap", move=move, name=name_at(players, hint.swap_with))
+    why = words(f"why.{hint.why}") if words.has(f"why.{hint.why}") else ""
+    return f"{words('hint', move=move)} {why}".strip()
 
 
 def _after_heat(words: Words, model: Model, table: TableView) -> str:
@@ -203,6 +233,23 @@ def between_rounds(words: Words, model: Model, table: TableView) -> str:
     if len(table.seats) < 2:
         return words("waiting.alone")
     return words("waiting.rematch" if table.winners else "waiting.start")
+
+
+def sheet_round(words: Words, line: SheetLine, scored: dict[str, int]) -> str:
+    """A line of the score sheet, in sentences."""
+    if line.called_off:
+        return words("sheet.called_off", number=line.round, name=line.called_off)
+    collects = scored.get(line.winner, 0) > 0
+    points = ", ".join(
+        f"{name} {n}" for name, n in scored.items() if (name == line.winner) == collects
+    )
+    told = [words("plain.sheet_round", number=line.round, winner=line.winner, points=points)]
+    return " ".join([*told, *sheet_news(words, line)])
+
+
+def sheet_news(words: Words, line: SheetLine) -> Iterator[str]:
+    """What a round did to the totals, besides adding its points."""
+    yield from ()
 
 
 def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:

@@ -140,13 +140,9 @@ def plural_rank(given: str) -> str | None:
 
 
 def meant_selector(given: object) -> str | None:
-    return meant(given, [nearest_selector(given), *_GROUPS, *_SUIT_NAMES.values()])
-
-
-def nearest_selector(given: object) -> str:
-    spelled = list(SELECTORS)
+    spelled = [*SELECTORS, *_GROUPS, *_SUIT_NAMES.values()]
     for rank in dict.fromkeys(RANK_WORDS.values()):
         name = _PICTURES.get(rank, rank)
         spelled += [f"{name} of {suit}" for suit in _SUIT_NAMES.values()]
         spelled += [f"red {name}", f"black {name}"]
-    return nearest(given, [*spelled, *_PICTURES.values(), *_NUMBERS])
+    return meant(given, [*spelled, *_PICTURES.values(), *_NUMBERS])

@@ -11,9 +11,9 @@ from maumau_protocol.views import Hint
 
 from ..game.ruleset import Action, ruleset_for
 from ..game.views import BotView
+from . import weights
 from .baselines import decline, legal_of
 from .heuristic import Heuristic, heuristic_for
-from .weights import DEMAND_HELD, EACH_CARD_SHED, EACH_CARD_SWAPPED_AWAY, SWAP_CARD_GIVEN
 
 _RECENT_EVENTS = 60
 _NEARLY_OUT = 2
@@ -93,13 +93,19 @@ def _score(view: BotView, heuristic: Heuristic, cards: tuple[Card, ...], lack: s
     if len(hand) == 1 and effect.wins:
         return math.inf
     score = heuristic.playing(cards[-1], hand, round.counts[round.next], lack)
-    score += EACH_CARD_SHED * (len(cards) - 1)
+    score += weights.EACH_CARD_SHED * (len(cards) - 1)
     if effect.hands != "stay":
-        score += EACH_CARD_SWAPPED_AWAY * _cards_swapped_away(view, cards)
+        score += weights.EACH_CARD_SWAPPED_AWAY * _cards_swapped_away(view, cards)
         given = _without(hand, cards[-1:])
-        score += SWAP_CARD_GIVEN * (not ruleset_for(view.rules).swap_cards.isdisjoint(given))
+        score += weights.SWAP_CARD_GIVEN * (
+            not ruleset_for(view.rules).swap_cards.isdisjoint(given)
+        )
     if effect.demand and _demand(view, hand):
-        score += DEMAND_HELD
+        score += weights.DEMAND_HELD
+    if not view.rules.refill:
+        suit = heuristic.wish(hand, lack) if effect.wish else suit_of(cards[-1])
+        gone = sum(isinstance(e, events.Played) and suit_of(e.card) == suit for e in view.history)
+        score += weights.EACH_OF_SUIT_GONE * gone + weights.SUIT_LACKED_FOR_GOOD * (suit == lack)
     return score
 
 

@@ -6,11 +6,14 @@ decisions against `casual` bots, under all the presets, were played out in imagi
 
 from typing import NamedTuple
 
-# For sets, demands and moving hands. These were chosen by trial, in the presets that have them.
+# For rules that the fitting did not cover. They were chosen by trial.
 EACH_CARD_SHED = 15.0  # In a set, besides the first.
 EACH_CARD_SWAPPED_AWAY = 15.0
 SWAP_CARD_GIVEN = -15.0  # Whoever gets our hand could swap straight back.
 DEMAND_HELD = 10.0
+# Without a refill, played cards never return, so a suit that runs out makes others draw.
+EACH_OF_SUIT_GONE = 4.0
+SUIT_LACKED_FOR_GOOD = 20.0
 
 
 class Weights(NamedTuple):

@@ -13,6 +13,7 @@ A round without `refill` can be over as soon as it is dealt.
 from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import StrEnum
+from functools import lru_cache
 
 from maumau_protocol import events
 from maumau_protocol.cards import Card, Rank
@@ -24,6 +25,9 @@ from .ruleset import MATCHING, TURN_ACTIONS, Action, Debt, Shuffle, ruleset_for
 
 # Ruling 22: a round may take so many actions, and so many more for each seat.
 _MOST_ACTIONS, _MOST_PER_SEAT = 600, 100
+
+# All tables share equal events, which would otherwise be most of the memory for each player.
+_played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)
 
 
 class Phase(StrEnum):
@@ -312,9 +316,7 @@ class Round:
         self.follow = ruleset.follow_after(self.follow, cards[-1], play.wish)
         self.drawn, self._empty_draws = None, 0
         cancels = ruleset.cancels(self.debt, cards[0])
-        self.history.append(
-            events.Played(seat, cards[0], play.wish, cancels, play.more, play.demand)
-        )
+        self.history.append(_played(seat, cards[0], play.wish, cancels, play.more, play.demand))
 
         needs_cover = effect.again != "no"
         if not hand:
@@ -530,7 +532,7 @@ class Round:
         self.hands[seat] += taken
         if taken:
             self.called.discard(seat)
-        self.history.append(events.Drew(seat, len(taken), why, last))
+        self.history.append(_drew(seat, len(taken), why, last))
         return taken
 
     def _new_pile(self, cards: list[Card]) -> None:

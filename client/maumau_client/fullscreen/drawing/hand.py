@@ -22,7 +22,8 @@ class Held(NamedTuple):
     card: Card
     number: str  # Its key, if it can be played.
     dull: bool
-    new: bool
+    tag: str  # Says that it is new, or part of a set.
+    raised: bool
 
     @property
     def paper(self) -> str:
@@ -60,11 +61,11 @@ def _draw_fan(
     x = max(0, canvas.width - (len(hand) - 2) * step - 2 * max(step, size.width)) // 2
     for index, held in enumerate(hand):
         shows = max(step, size.width) if index in (chosen, len(hand) - 1) else step
-        face = canvas.area(x, 0 if held.number else 1, *size)
+        face = canvas.area(x, 0 if held.raised else 1, *size)
         covered = shows < size.width - 2
         draw_face(face, words, held.card, size, held.paper, index == chosen, covered)
-        if held.new:
-            face.put(1, 0, words("pile.new"), "tag")
+        if held.tag:
+            face.put(1, 0, held.tag, "tag")
         face.on_click(0, 0, *size, partial(click, index))
         middle = x + min(size.width, shows) // 2
         canvas.put(middle, size.height, held.number, "key")
@@ -90,8 +91,8 @@ def _draw_rows(
         draw_face(face, words, held.card, size, held.paper, index == chosen)
         if held.number:
             face.put(1, 0, f"[{held.number}]", "picked" if index == chosen else held.paper)
-        if held.new:
-            face.put(1, size.height - 1, words("pile.new"), "tag")
+        if held.tag:
+            face.put(1, size.height - 1, held.tag, "tag")
         face.on_click(0, 0, *size, partial(click, index))
     _draw_rest(canvas, canvas.height - 1, shown, len(hand))
 
@@ -101,6 +102,7 @@ def _draw_words(
 ) -> None:
     """One row: playable cards carry their number, and the chosen one brackets."""
     texts = [f"{h.number}:{words.card(h.card)}" if h.number else words.card(h.card) for h in hand]
+    texts = [f"{text}({h.tag})" if h.tag else text for text, h in zip(texts, hand, strict=True)]
     widths = [width_of(text) + 2 for text in texts]
     x = 3 if sum(widths) > canvas.width else 0  # Room to say how many are out of sight.
     shown = _neighbours(widths, chosen, canvas.width - 2 * x)

@@ -171,8 +171,8 @@ def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _B
     for under, card in zip(range(len(discards), 0, -1), discards, strict=True):
         draw_face(canvas.area(top.x - under * step, y), words, card, size, "dull", covered=True)
     draw_face(canvas.area(*top), words, round.top, size)
-    if round.wish:
-        badge = with_suits(f" → {words.mark(round.wish)} ", "turn")
+    if asked := words.rank(round.demand) if round.demand else round.wish and words.mark(round.wish):
+        badge = with_suits(f" → {asked} ", "turn")
         canvas.area(*top).centre_spans(size.height - 1, badge)
     beside = canvas.area(top.x + size.width + 1, y + size.height // 2 - 1)
     if round.owed:
@@ -237,13 +237,15 @@ def _draw_flights(
     canvas: Canvas, scene: Scene, scale: _Scale, seats: dict[int, _Box], pile: _Box, top: _Box
 ) -> None:
     size = scale.backs or TINY
-    for seat, card, progress in scene.flights:
+    for seat, card, progress, to in scene.flights:
         if seat not in seats or progress <= 0:
             continue
         start, end = (seats[seat].middle, top.middle) if card else (pile.middle, seats[seat].middle)
+        if to in seats:
+            start, end = end, seats[to].middle
         x, y = (int(a + (b - a) * progress) for a, b in zip(start, end, strict=True))
         spot = canvas.area(x - size.width // 2, y - size.height // 2)
         if card:
             draw_face(spot, scene.words, card, size)
         else:
-            draw_backs(spot, size)
+            draw_backs(spot, size, 1 if to is None else 3, 1)

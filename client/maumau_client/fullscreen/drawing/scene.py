@@ -47,6 +47,8 @@ class Scene(NamedTuple):
             notes.append(("loud", f"{words.call().upper()}!"))
         elif seat in round.catchable and name != self.me:  # No nagging.
             notes.append(("alert", words("seat.no_call")))
+        if waits := sum(round.waiting[seat : seat + 1]):
+            notes.append(("alert", words("seat.waits", count=waits)))
         if (view := self.seats.get(name)) and (view.offline or view.stand_in):
             notes.append(("alert", f"({absence(words, view)})"))
         return notes
@@ -63,8 +65,11 @@ class Scene(NamedTuple):
         if round.owed:
             demands.append(("alert", words("pile.owed", count=round.owed)))
         elif round.phase == "answer_skip":
-            demands.append(("alert", words("pile.skip")))
-        if round.wish:
+            key = "pile.skips" if round.skips > 1 else "pile.skip"
+            demands.append(("alert", words(key, count=round.skips)))
+        if round.demand:
+            demands.append(("loud", words("pile.demand", rank=words.many(round.demand))))
+        elif round.wish:
             demands.append(("strong", f"{words('pile.wished')} {words.suit(round.wish)}"))
         elif round.free:
             demands.append(("strong", words("pile.free")))
