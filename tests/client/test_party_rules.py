@@ -81,7 +81,7 @@ def test_a_hint_picks_its_set_and_says_why(holding):
     ann = holding("8H 8C 7C 8S 7S")
     assert re.search(r"Hint: play 8♥\+8.\+8.\. You shed several", ann.press("h"))
     ann.press("enter")
-    assert re.search(r"Bo.*\n.* waits 2", ann.screen)
+    assert ann.model.round.waiting == (0, 2, 0) and ann.screen.count("waits 2") == 2
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, lru_cache
-from operator import attrgetter
 from typing import Any
 
 from ..cards import RANKS, cards_in, ranks_in
@@ -128,10 +127,6 @@ class Rules:
             return "classic"
         return next((name for name in PRESETS if PRESETS[name] == self), None)
 
-    def is_released(self) -> bool:
-        """Whether release 1.0, which knew only the rank rules, would play just this game."""
-        return bool(_added_rules(self) == _added_rules(CLASSIC))
-
     def check(self) -> None:
         """Raises RulesError unless the rules can be played."""
         for name in ABOUT:
@@ -179,8 +174,6 @@ TEXT_RULES: dict[str, Sequence[int]] = _described("lengths")
 CLASSIC = Rules()
 
 _CLASSIC = CLASSIC.values()
-_NAMES = list(_CLASSIC)
-_added_rules = attrgetter(*(name for name in _NAMES[_NAMES.index("jokers") :] if name != "name"))
 
 
 def is_allowed(name: str, value: object) -> bool:
