@@ -21,6 +21,7 @@ WORDS = {
     "demote": "NAME",
     "move": "NAME",
     "party": "TITLE",
+    "end": "",
     "hide": "NAME",
     "unhide": "NAME",
     "merge": "NAME into NAME",
@@ -40,8 +41,9 @@ def usage(word: str) -> str:
 def parse(line: str) -> Organise:
     """The server checks the result, so that a mistake gets the same answer everywhere."""
     word, _, rest = line.strip().partition(" ")
+    rest = f" {rest}"
     word = _SPELLINGS.get(word.lower(), word.lower())
-    confirm = word == "ban" and rest.endswith(CONFIRM)
+    confirm = word in ("ban", "end") and rest.endswith(CONFIRM)
     return Organise(word, (rest.removesuffix(CONFIRM) if confirm else rest).strip(), confirm)
 
 

@@ -177,6 +177,11 @@ class AskScores(Tagged):
 
 
 @schema
+class AskResults(Tagged):
+    party: int | None = None
+
+
+@schema
 class AskRounds(Tagged):
     before: int | None = None
 
@@ -246,6 +251,7 @@ Request = (
     | AskHint
     | AskNote
     | AskScores
+    | AskResults
     | AskRounds
     | AskReplay
     | WatchWall

@@ -150,6 +150,7 @@ class SeatView:
     points: int = 0
     removed: bool = False
     learning: bool = False
+    out: bool = False
 
 
 @schema
@@ -174,6 +175,8 @@ class SheetLine:
     points: tuple[int, ...]
     players: tuple[str, ...] = ()
     called_off: str = ""  # By this table host. Then there is no winner, and there are no points.
+    bonus: int = 0  # What came off the winner's total.
+    reset: tuple[str, ...] = ()  # Whose totals went back to 0.
 
 
 @schema

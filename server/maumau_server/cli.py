@@ -77,7 +77,12 @@ def _serve_flags(parser: Parser) -> None:
         type=number(float, 0, MAX_TURN_SECONDS),
         help=f"time to move, 0 for no limit (default: {Settings().turn_seconds})",
     )
-    figure("--call-seconds", number(float, 0.1, 60), Pace().call_seconds, "time to call Mau-Mau")
+    add(
+        "--call-seconds",
+        metavar="S",
+        type=number(float, 0, 60),
+        help=f"time to call Mau-Mau (default: {Settings().call_seconds})",
+    )
     add(
         "--tournament-at",
         metavar="N",
@@ -121,7 +126,9 @@ def _scores_flags(parser: Parser) -> None:
 
 def _admin_flags(parser: Parser) -> None:
     parser.add_argument("words", metavar="WORDS", nargs="+", help="see below")
-    parser.add_argument("--yes", action="store_true", help="ban although others share the address")
+    parser.add_argument(
+        "--yes", action="store_true", help="ban although others share the address, or end mid-round"
+    )
     parser.epilog = f"words:\n{USAGE}"
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
 

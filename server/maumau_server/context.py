@@ -21,7 +21,6 @@ REFRESH_SECONDS = 0.25  # Lists that go to everyone are sent no more often.
 @schema
 class Pace:
     bot_delay: float = 1.2
-    call_seconds: float = 3.0
 
     @property
     def result_seconds(self) -> float:
@@ -51,6 +50,7 @@ class Options:
     hints: bool = False
     tournament_at: int = 0
     tournament_format: str = "knockout"
+    solo: bool = False  # One person's own server, where a game waits for as long as it takes.
     max_tables: int = 1000
     pace: Pace = field(default_factory=Pace)
     chance: Chance = field(default_factory=Chance)

@@ -47,6 +47,7 @@ class Tally:
     wins: int = 0
     points: int = 0
     owner: Player | None = None  # None: whoever next sits down under the name.
+    out: bool = False  # They have reached the limit, and watch the rest of the match.
 
 
 @schema
@@ -105,6 +106,7 @@ class JournalEntry(Tagged):
     actions: tuple[Action, ...] = ()
     shuffles: tuple[tuple[Card, ...], ...] = ()
     deal: Record | None = None
+    must_pass: bool = False  # The last card drawn does not fit, and the pass is yet to come.
     turn_used: float = 0  # Seconds of the running turn, when the party is handed over.
 
 
@@ -247,6 +249,11 @@ class PartyBegan(Tagged):
 
 
 @schema
+class PartyEnded(Tagged):
+    pass
+
+
+@schema
 class ChangedComputers(Tagged):
     old: Player
     token_hash: str
@@ -262,7 +269,15 @@ class LinesMerged(Tagged):
 
 # What is live can be saved afresh at any time. These come by only once.
 HistoryChange = (
-    Arrived | Finished | MatchWon | Crowned | PartyBegan | ChangedComputers | LinesMerged | SetAside
+    Arrived
+    | Finished
+    | MatchWon
+    | Crowned
+    | PartyBegan
+    | PartyEnded
+    | ChangedComputers
+    | LinesMerged
+    | SetAside
 )
 Change = SavedTable | JournalEntry | Closed | SavedTournament | SavedParty | HistoryChange
 

@@ -90,6 +90,7 @@ def test_after_two_timeouts_in_a_row_a_bot_stands_in_until_a_key():
     party, ann, bo = playing()
     party.wait(45)
     bo.draw()
+    party.wait(3)
     assert not ann.model.seat.stand_in
     party.wait(45)
     assert (ann.model.seat.stand_in, bo.model.is_host) == (True, True)
@@ -111,6 +112,7 @@ def test_a_reconnect_is_no_key():
     party, ann, bo = playing()
     party.wait(45)
     bo.draw()
+    party.wait(3)
     party.wait(45)
     ann.drop()
     assert ann.connect().model.seat.stand_in

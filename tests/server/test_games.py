@@ -78,6 +78,7 @@ def test_a_match_ranks_as_the_rules_say(rank_by, winner):
         ann.play("KH")
     party.deal("JS JC", "AH KH", pile="7C")
     ann.draw()
+    party.wait(3)
     bo.play("AH")
     bo.play("KH")
     assert ann.model.table.winners == (winner,)

@@ -4,6 +4,8 @@ from maumau_protocol import events, replies, requests
 from maumau_protocol.requests import Join, Leave, React, Say, Start
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Score
+from maumau_server.commands.replay import replay
+from maumau_server.game.record import record_of
 from tests.support.party import Party
 
 
@@ -116,6 +118,7 @@ def test_the_leaderboard_counts_the_evening_and_all_time():
     party.wait(3)
     bo.play("KS", call=True)
     ann.draw()
+    party.wait(3)
     bo.play("7S")
     ann.send(requests.AskScores())
     scores = ann.last(replies.Scores)
@@ -136,7 +139,9 @@ def test_a_replay_comes_in_pages_with_all_hands_open():
         party.wait(0)
         steps += ann.last(replies.Replay).steps
     assert ann.last(replies.Replay).start > 0
-    assert [event for step in steps for event in step.events] == round.history
+    assert [event for step in steps for event in step.events] == (
+        replay(record_of(round, party.table.players)).round.history
+    )
     assert {len(hand) for hand in steps[0].hands} == {5}
     assert steps[-1].hands == ann.model.table.result.hands
 

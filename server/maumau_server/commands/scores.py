@@ -16,7 +16,7 @@ from .files import InputError
 def run(args: argparse.Namespace) -> int:
     with history_in(args.data) as history:
         parties = {party.number: party for party in history.parties()}
-        number = args.party or history.party()
+        number = args.party or history.present_party()
         boards = {"evening": history.scores(number), "all_time": history.scores(ALL_TIME)}
     if args.party and args.party not in parties:
         raise InputError(f"There is no party {args.party}: without --party, they are listed.")

@@ -53,7 +53,7 @@ def _settings(args: argparse.Namespace) -> PartySettings:
     return PartySettings(
         Setup(table, (args.bot_level,) * args.bots),
         access,
-        Pace(args.bot_delay, args.call_seconds),
+        Pace(args.bot_delay),
         args.bot_level,
         args.hints,
         args.tournament_at,

@@ -29,6 +29,7 @@ COSTS: dict[type, int] = dict.fromkeys(
         requests.AskMoveCode,
         requests.OfferStandby,
         requests.AskScores,
+        requests.AskResults,
         requests.AskRounds,
         requests.AskReplay,
         requests.WatchWall,

@@ -1,5 +1,6 @@
 """From a `hello` to a place: whom it speaks for, whether they may come in, and where they go."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -47,6 +48,10 @@ def arrive(
         elif hello.join and not removed:
             join(party, person, hello.join, hello.table, hello.seen)
     party.settle()
+    with suppress(Exception):  # A damaged history is reported to whoever asks for it.
+        if (ended := party.history.just_ended()) and not any(t.running for t in party.tables):
+            party.begin_request(person, now)  # After their table or the lobby.
+            party.send_results(ended, [person], finale=True)
     return person
 
 

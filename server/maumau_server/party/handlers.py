@@ -154,6 +154,8 @@ def _handle(party: Party, person: Person, request: requests.Request) -> None:
             moderation.offer_standby(person)
         case requests.AskScores():
             tell(person, history.leaderboard(party.history, request.party, person.player))
+        case requests.AskResults():
+            party.send_results(request.party, [person], finale=False)
         case requests.AskRounds():
             tell(person, history.finished_rounds(party.history, request.before))
         case requests.AskReplay():

@@ -278,6 +278,16 @@ def _begin_party(order: Order) -> None:
     party.tables.highlights.clear()
 
 
+def _end(order: Order) -> None:
+    playing = [t.state.name for t in order.party.tables if t.running and t.has_people]
+    tournament = order.party.director.tournament
+    if tournament and tournament.state.state == "running":
+        playing = playing or [table.state.name for table in tournament.heat_tables()]
+    if playing and not order.request.confirm:
+        raise Declined("still_playing", names=tuple(playing))
+    order.party.end()
+
+
 def _line(party: Party, given: str, also: Collection[str] = ()) -> str:
     if name := party.history.line_named(given):
         return name
@@ -369,6 +379,11 @@ COMMANDS = {
         "begin a party with a fresh leaderboard",
         "The new party has begun, with a fresh leaderboard.",
     ),
+    "end": Command(
+        _end,
+        "end the party, with a podium and awards",
+        "The party has ended. Everyone sees the podium, and keeps a page of the results.",
+    ),
     "hide": Command(
         _hide, "leave a name out of the leaderboards", "{name} is hidden from the leaderboards."
     ),
@@ -414,6 +429,7 @@ _DECLINED = {
         "Still in a round: {names}. Let them finish with tournament start wait, or call them "
         "away at no cost with tournament start now."
     ),
+    "still_playing": "Still playing: {names}. To call that off and end the party: end --yes",
     "list_full": "That list is full: take someone off it first.",
     "no_standby": "There is no standby: the command standby says how to start one.",
     "standby_behind": "The standby is not up to date, so the party stays here. Try again soon.",

@@ -5,17 +5,19 @@ At the end of a turn of the loop, `collect` says what to save and send, and `dea
 call `tick`.
 """
 
+from collections.abc import Iterable
+
 from maumau_protocol.replies import Bye, Notice
 
 from ..context import Clock, Context, Options
 from ..game.ruleset import Action
 from ..outbox import Batch, Crash, Outbox, Question
 from ..people import People, Person
-from ..saved_format import Change, Loaded, SetAside
+from ..saved_format import Change, Loaded, PartyEnded, SetAside
 from ..tables.journal import saved_round
 from ..tables.registry import Tables
 from ..tournament.director import Director
-from .history import History
+from .history import History, results_frames
 from .lobby import Lobby
 from .moderation import Moderation
 from .wall import Wall
@@ -36,6 +38,8 @@ class Party:
         self.lobby = Lobby(context, self.tables)
         self.wall = Wall(context, self.tables, self.lobby, history)
         self._unanswered: set[Person] = set()
+        self._finale: int | None = None  # The party whose results everyone has yet to be sent.
+        self._finale_is_saved = False
         self._restore_tables(loaded)
         # Before Main is opened, or a new bot could take an entrant's name.
         self.director = Director(context, self.tables, loaded.tournament)
@@ -117,9 +121,33 @@ class Party:
     def tick(self, now: float) -> None:
         self.clock.set(now)
         self.moderation.tick()
+        if self._finale and self._finale_is_saved:
+            party, self._finale = self._finale, None
+            try:
+                self.send_results(party, self.people, finale=True)
+            except Exception as error:
+                self.outbox.report(Crash("the party's results", error))
         if not self.clock.paused:
             self.tables.tick()
         self.settle(review=self.director.is_due())
+
+    def end(self) -> None:
+        """Close the party. Its results follow once this turn's rounds are in the store."""
+        if self.director.tournament and self.director.tournament.live:
+            self.director.tournament.change(state="cancelled")
+        for table in self.tables:
+            if table.running:
+                table.break_off()
+        if self.director.tournament:
+            self.director.tournament.end()
+        self.moderation.change(paused=False, reason="", title="")
+        self._finale, self._finale_is_saved = self.history.present_party(), False
+        if not self.history.just_ended():
+            self.outbox.save(PartyEnded())
+
+    def send_results(self, party: int | None, people: Iterable[Person], finale: bool) -> None:
+        for person, data in results_frames(self.history, party, people, finale):
+            self.outbox.send_all([person], data)
 
     def set_saving(self, saving: bool) -> None:
         self.saving = saving
@@ -139,9 +167,12 @@ class Party:
 
     def collect(self) -> Batch:
         self._publish()
+        self._finale_is_saved = True
         return self.outbox.collect()
 
     def deadline(self) -> float:
+        if self._finale:
+            return self.clock.real
         in_play = self.clock.in_real_time(self.tables.deadline())
         parts = self.director, self.lobby, self.wall, self.moderation
         return min(in_play, *[part.deadline() for part in parts])

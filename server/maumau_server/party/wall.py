@@ -47,7 +47,7 @@ class Wall:
         live = sorted((t for t in self._tables if t.has_people), key=lambda t: not t.attended)
         scores: tuple[Score, ...] = ()
         with suppress(Exception):  # A damaged leaderboard is reported to whoever asks for it.
-            scores = self._history.scores(self._history.party(), _SCORES_SHOWN)
+            scores = self._history.scores(self._history.present_party(), _SCORES_SHOWN)
         miniatures = tuple(map(self._miniature, live[:_TABLES_SHOWN]))
         return replies.Wall(miniatures, tuple(self._tables.highlights), scores)
 

@@ -15,10 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from maumau_protocol.codec import MAX_NUMBER, pack, read
+from maumau_protocol.replies import Results
 from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.text import name_key
 from maumau_protocol.views import PartyInfo, RoundInfo, Score, Versus
 
+from ..awards import Feats, Line, feats_in, results
 from ..game.record import Record
 from ..saved_format import ALL_TIME, Finished, Player
 from .errors import StoreError, fields_in
@@ -49,20 +51,45 @@ class History:
 
     def party(self) -> int:
         """The number of the party that a round ending now belongs to."""
-        last = self.db.execute("SELECT * FROM parties ORDER BY evening DESC LIMIT 1").fetchone()
-        if last is None:
-            return 1
-        party, title, began = last
+        query = "SELECT evening, title, began, ended FROM parties ORDER BY evening DESC LIMIT 1"
+        party, title, began, closed = self.db.execute(query).fetchone() or (0, "", 0, True)
+        if closed:
+            return int(party + 1)
         newest = "SELECT evening, ended FROM rounds ORDER BY number DESC LIMIT 1"
         ended = self._one(f"SELECT ended FROM ({newest}) WHERE evening = ?", party)
         # Either way round, or one round under a clock that is years ahead would never end it.
         goes_on = title or abs(self.clock() - (ended or began)) < PARTY_GAP_SECONDS
         return int(party if goes_on else party + 1)
 
+    def just_ended(self) -> int | None:
+        """The party that an organiser has ended, for some hours or until the next has a round."""
+        last = "SELECT evening, ended FROM parties ORDER BY evening DESC LIMIT 1"
+        query = f"SELECT evening FROM ({last}) WHERE abs(? - ended) < {PARTY_GAP_SECONDS}"
+        party: int | None = self._one(query, self.clock())
+        return party
+
+    def present_party(self) -> int:
+        """The one whose leaderboard people expect to see."""
+        return self.just_ended() or self.party()
+
+    def results(self, party: PartyInfo, limit: int) -> Results:
+        people = [score for score in self.scores(party.number) if not score.bot][:limit]
+        lines = [Line(score, self._feats(party.number, name_key(score.name))) for score in people]
+        return results(party, self._rounds_in(party.number), lines)
+
+    def _rounds_in(self, party: int) -> int:
+        return self._one("SELECT rounds FROM parties WHERE evening = ?", party) or 0
+
+    def _feats(self, party: int, key: str) -> Feats:
+        blob = self._one("SELECT feats FROM feats WHERE evening = ? AND key = ?", party, key)
+        return read(Feats, fields_in(blob)) if blob else Feats()
+
     def parties(self, limit: int = -1) -> tuple[PartyInfo, ...]:
         """Newest first. One without a title is among them from its first round."""
         champions = f"SELECT name FROM champions WHERE evening = ? AND {_SHOWN} LIMIT 50"
-        rows = self.db.execute("SELECT * FROM parties ORDER BY evening DESC LIMIT ?", [limit])
+        rows = self.db.execute(
+            "SELECT evening, title, began FROM parties ORDER BY evening DESC LIMIT ?", [limit]
+        )
         return tuple(
             PartyInfo(n, title, began, tuple(name for (name,) in self.db.execute(champions, [n])))
             for n, title, began in rows.fetchall()
@@ -113,13 +140,17 @@ class HistoryWriter(History):
 
     def _begin_party(self) -> int:
         party = self.party()
-        self._run("INSERT OR IGNORE INTO parties VALUES (?, '', ?)", party, int(self.clock()))
+        self._run(
+            "INSERT OR IGNORE INTO parties VALUES (?, '', ?, NULL, 0)", party, int(self.clock())
+        )
         return party
 
     def _write_round(self, round: Finished) -> None:
         party = self._begin_party()
         info = round.number, round.table, int(self.clock()), len(round.seats), round.winner, party
         self._run("INSERT INTO rounds VALUES (?,?,?,?,?,?,?)", *info, pack(round.record))
+        self._run("UPDATE parties SET rounds = rounds + 1 WHERE evening = ?", party)
+        feats = dict(zip(round.seats, feats_in(round.record, self._rounds_in(party)), strict=True))
         bots = [seat.bot for seat in round.seats if seat.bot]
         for score in round.scores:
             line = self._line_for(Player(score.seat.name, score.seat.token_hash))
@@ -129,7 +160,9 @@ class HistoryWriter(History):
                     f"INSERT INTO scores VALUES (?,?,?,?,1,?,?,?,0) {_ADD_UP}",
                     *(period, key, is_bot, line, score.won, score.points, score.missed_calls),
                 )
-            if len(bots) == len(round.seats) - 1 and not is_bot:
+            if not is_bot:
+                self._add_feats(party, key, feats[score.seat])
+            if not is_bot and len(bots) == len(round.seats) - 1:
                 self._run(
                     "INSERT INTO versus SELECT ?, ?, 1, won, won, won FROM (SELECT ? won) WHERE 1 "
                     "ON CONFLICT (key, level) DO UPDATE SET rounds = rounds + 1, "
@@ -137,6 +170,14 @@ class HistoryWriter(History):
                     "best_streak = max(best_streak, (streak + 1) * excluded.wins)",
                     *(key, max(bots, key=BOT_LEVELS.index), score.won),
                 )
+
+    def _add_feats(self, party: int, key: str, feats: Feats) -> None:
+        total = pack(self._feats(party, key).plus(feats))
+        self._run("INSERT OR REPLACE INTO feats VALUES (?,?,?)", party, key, total)
+
+    def _end_party(self) -> None:
+        party = self._begin_party()
+        self._run("UPDATE parties SET ended = ? WHERE evening = ?", int(self.clock()), party)
 
     def _write_match_win(self, player: Player) -> None:
         self._run(
@@ -200,6 +241,11 @@ class HistoryWriter(History):
         )
         self._run("DELETE FROM scores WHERE key = ? AND NOT bot", old)
         self._run("DELETE FROM versus WHERE key = ?", old)
+        for (party,) in self.db.execute(
+            "SELECT evening FROM feats WHERE key = ?", [old]
+        ).fetchall():
+            self._add_feats(party, new, self._feats(party, old))
+        self._run("DELETE FROM feats WHERE key = ?", old)
 
 
 @contextmanager

@@ -1,12 +1,15 @@
 """The database's layout, and bringing one of an earlier version up to it."""
 
 import sqlite3
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from maumau_protocol.codec import ProtocolError, pack, read, to_plain
+from maumau_protocol.text import name_key
 
+from ..awards import Feats, feats_in
 from ..game.record import Record
 from ..game.ruleset import TURN_ACTIONS, Action
 from ..refusal import Refusal
@@ -52,7 +55,7 @@ MIGRATIONS = [
     CREATE TABLE hidden (key TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE set_aside (table_id INTEGER NOT NULL, at REAL NOT NULL, seq INTEGER, state);
     """,
-    # `_move_to_journals` completes this one.
+    # `_move_to_journals` and `_recall_feats` complete this one.
     """
     CREATE TABLE journal (
         table_id INTEGER NOT NULL, number INTEGER NOT NULL, round INTEGER NOT NULL,
@@ -69,6 +72,11 @@ MIGRATIONS = [
         streak INTEGER NOT NULL, best_streak INTEGER NOT NULL,
         PRIMARY KEY (key, level)
     ) WITHOUT ROWID;
+    ALTER TABLE parties ADD COLUMN ended INTEGER;
+    ALTER TABLE parties ADD COLUMN rounds INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE feats (
+        evening INTEGER NOT NULL, key TEXT NOT NULL, feats BLOB NOT NULL, PRIMARY KEY (evening, key)
+    );
     CREATE TABLE arrivals (
         token_hash TEXT NOT NULL, name TEXT NOT NULL, address TEXT NOT NULL,
         is_local INTEGER NOT NULL, at REAL NOT NULL,
@@ -98,6 +106,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
         db.executescript(f"BEGIN; {script}; PRAGMA application_id = {APPLICATION_ID}")
         if number == 3:
             _move_to_journals(db)
+            _recall_feats(db)
         db.execute(f"PRAGMA user_version = {number}")
         db.execute("COMMIT")
 
@@ -159,3 +168,22 @@ def _with_owners(table: dict[str, Any]) -> dict[str, Any]:
     ]
     match = {key: table[key] for key in ("played", "winners", "sheet") if key in table}
     return table | {"match": match | {"tallies": tallies}, "dealt": dealt, "log": (), "round": None}
+
+
+def _recall_feats(db: sqlite3.Connection) -> None:
+    """So that earlier parties have their awards too. A damaged round adds nothing to them."""
+    rounds: Counter[int] = Counter()
+    feats: dict[tuple[int, str], Feats] = {}
+    for party, blob in db.execute("SELECT evening, record FROM rounds ORDER BY number"):
+        rounds[party] += 1
+        with suppress(ProtocolError, Refusal, ValueError):
+            record = read(Record, fields_in(blob))
+            for name, own in zip(record.players, feats_in(record, rounds[party]), strict=True):
+                line = party, name_key(name)
+                feats[line] = feats.get(line, Feats()).plus(own)
+    db.executemany(
+        "UPDATE parties SET rounds = ? WHERE evening = ?", [(n, p) for p, n in rounds.items()]
+    )
+    db.executemany(
+        "INSERT INTO feats VALUES (?,?,?)", [(*key, pack(f)) for key, f in feats.items()]
+    )

@@ -135,7 +135,13 @@ class Store(HistoryWriter):
             case saved.Crowned():
                 self._write_champion(change.player)
             case saved.PartyBegan():
-                run("INSERT INTO parties VALUES (NULL, ?, ?)", change.title, int(self.clock()))
+                run(
+                    "INSERT INTO parties VALUES (NULL, ?, ?, NULL, 0)",
+                    change.title,
+                    int(self.clock()),
+                )
+            case saved.PartyEnded():
+                self._end_party()
             case saved.ChangedComputers():
                 self._carry_results(change.old, change.token_hash)
             case saved.LinesMerged():

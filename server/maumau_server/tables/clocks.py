@@ -15,14 +15,15 @@ from ..refusal import Refusal
 from .seating import Seat
 
 LEARNERS_TIME = 3  # A learner gets this many times as long, to move and to call.
+_LEARNERS_LEAST_GRACE = 9
 BOT_CATCH_SECONDS = 2.0  # After the grace time, so that people get the first go.
 ABSENT_SECONDS = 15.0
 TIMEOUTS_BEFORE_STAND_IN = 2
 _SHORTEST_THOUGHT, _LONGEST_THOUGHT = 0.6, 2.0
 
 
-def _time_for(seat: Seat, seconds: float) -> float:
-    return LEARNERS_TIME * seconds if seat.saved.learning else seconds
+def _time_for(seat: Seat, seconds: float, least: float = 0) -> float:
+    return max(LEARNERS_TIME * seconds, least) if seat.saved.learning else seconds
 
 
 class Timing(NamedTuple):
@@ -131,7 +132,13 @@ class Calls:
         """Forget this seat's clock, and start a new one if it owes a call and could make it."""
         self.owed.pop(number, None)
         if number in self._round.owes_call and (seat := self._players[number]).present:
-            self.owed[number] = OwedCall(self._clock.now + _time_for(seat, self._grace))
+            if grace := _time_for(seat, self._grace, _LEARNERS_LEAST_GRACE):
+                self.owed[number] = OwedCall(self._clock.now + grace)
+            elif self._round.rules.call == "timed":
+                # The move that left the call unsaid is itself their sign of life.
+                self.owed[number] = OwedCall(math.inf, pinged=True)
+            else:
+                self.owed[number] = OwedCall(self._clock.now + BOT_CATCH_SECONDS, catchable=True)
 
     def deadline(self) -> float:
         return min([call.due for call in self.owed.values()]) if self.owed else math.inf

@@ -54,7 +54,8 @@ class Journal:
         else:
             actions = tuple(round.actions[self._actions :])
             shuffles = tuple(round.shuffles[self._shuffles :])
-            entry = JournalEntry(*head, last.round, actions, shuffles, None, turn_used)
+            progress = actions, shuffles, None, round.must_pass(), turn_used
+            entry = JournalEntry(*head, last.round, *progress)
         if not (events or entry.actions or turn_used or self.decision != last.decision):
             return None
         self._last = entry

@@ -7,9 +7,8 @@ from itertools import count
 
 from maumau_protocol.events import Drew
 from maumau_protocol.rules import Rules
-from maumau_protocol.rules.ranking import rank_key
 from maumau_protocol.text import name_key
-from maumau_protocol.views import Settings, SheetLine
+from maumau_protocol.views import Result, Settings, SheetLine
 
 from ..game.round import Round
 from ..saved_format import Match, Player, RoundScore, SavedSeat, Tally
@@ -29,7 +28,17 @@ def is_live(match: Match, settings: Settings) -> bool:
 
 def terms(settings: Settings) -> tuple[object, ...]:
     """What decides a match. Other terms make it another match."""
-    return settings.match_rounds, settings.match_points, settings.rules.rank_by
+    rules = settings.rules
+    limit = settings.match_points and (
+        settings.match_points,
+        rules.at_limit,
+        rules.exact_limit_resets,
+    )
+    return settings.match_rounds, limit, rules.rank_by, rules.score
+
+
+def knocks_out(settings: Settings) -> bool:
+    return settings.match_points > 0 and settings.rules.at_limit == "out"
 
 
 def tallies(match: Match, names: Iterable[str]) -> list[Tally]:
@@ -46,19 +55,31 @@ def _with(match: Match, changed: Sequence[Tally]) -> Match:
 
 def scored(
     match: Match,
+    settings: Settings,
     seats: Sequence[SavedSeat],
-    winner: int,
-    points: Sequence[int],
+    result: Result,
     excused: Collection[int] = (),
 ) -> Match:
-    won = None if winner in excused else winner
-    names = tuple(seat.name for seat in seats)
-    after = [
-        Tally(t.name, t.wins + (n == won), t.points + points[n], Player(t.name, s.token_hash))
-        for n, (s, t) in enumerate(zip(seats, tallies(match, names), strict=True))
-    ]
+    """With the round on its score sheet. An `excused` seat neither wins nor collects."""
+    rules, limit, names = settings.rules, settings.match_points, tuple(s.name for s in seats)
+    before, points, bonus = tallies(match, names), result.points, 0
+    winner = None if result.winner in excused else result.winner
+    if rules.score == "collect":
+        collected = sum(result.points) + result.bonus
+        points = tuple(collected if n == winner else 0 for n in range(len(seats)))
+    elif winner is not None:
+        bonus = min(result.bonus, before[winner].points)
+    after, reset = [], []
+    for n, (seat, tally) in enumerate(zip(seats, before, strict=True)):
+        total = tally.points + points[n] - (bonus if n == winner else 0)
+        if rules.exact_limit_resets and points[n] and total == limit:
+            total = 0
+            reset.append(seat.name)
+        owner, out = Player(seat.name, seat.token_hash), knocks_out(settings) and total >= limit
+        after.append(Tally(seat.name, tally.wins + (n == winner), total, owner, out))
     match = replace(_with(match, after), played=match.played + 1)
-    return with_line(match, SheetLine(match.played, names[winner], tuple(points), names))
+    line = SheetLine(match.played, names[result.winner], points, names, "", bonus, tuple(reset))
+    return with_line(match, line)
 
 
 def with_line(match: Match, line: SheetLine) -> Match:
@@ -72,34 +93,45 @@ def with_line(match: Match, line: SheetLine) -> Match:
 
 
 def handicapped(
-    match: Match, names: Sequence[str], last_players: Collection[str]
+    match: Match, rules: Rules, names: Sequence[str], last_players: Collection[str]
 ) -> tuple[Match, list[Tally]]:
     """Whoever missed a round starts level with the worst who play on, so missing it never pays.
 
     Also returns the tallies that this has changed.
     """
     stayed = set(names) & set(last_players)
-    worst = max((tally.points for tally in tallies(match, stayed)), default=0)
+    totals = [tally.points for tally in tallies(match, stayed)] or [0]
     late = tallies(match, (name for name in names if name not in stayed))
-    raised = [replace(tally, points=worst) for tally in late if tally.points < worst]
-    kept = [tally for tally in match.tallies if tally.name not in {t.name for t in raised}]
-    return replace(match, tallies=(*kept, *raised)), raised
+    if (
+        rules.score == "collect"
+    ):  # Missing a round brings nothing, so who returns keeps their total.
+        worst, late = min(totals), [tally for tally in late if tally not in match.tallies]
+    else:
+        worst = max(totals)
+    raised = {t.name: replace(t, points=worst) for t in late if t.points < worst}
+    kept = [tally for tally in match.tallies if tally.name not in raised]
+    return replace(match, tallies=(*kept, *raised.values())), list(raised.values())
+
+
+def still_in(match: Match, names: Iterable[str]) -> list[str]:
+    return [tally.name for tally in tallies(match, names) if not tally.out]
 
 
 def ranking(match: Match, names: Iterable[str], rules: Rules) -> list[Tally]:
     """Best first. Ties keep their order."""
-    return sorted(tallies(match, names), key=lambda t: rank_key(rules, t.wins, t.points))
+    return sorted(tallies(match, names), key=lambda t: rules.rank_key(t.wins, t.points))
 
 
-def has_run_out(match: Match, settings: Settings, names: Iterable[str]) -> bool:
-    limit = settings.match_points
-    return 0 < settings.match_rounds <= match.played or (
-        limit > 0 and any(tally.points >= limit for tally in tallies(match, names))
-    )
+def has_run_out(match: Match, settings: Settings, names: Collection[str]) -> bool:
+    if 0 < settings.match_rounds <= match.played:
+        return True
+    if knocks_out(settings):
+        return len(still_in(match, names)) < 2
+    return any(0 < settings.match_points <= tally.points for tally in tallies(match, names))
 
 
-def ended(match: Match, names: Iterable[str], rules: Rules) -> Match:
-    ranked = ranking(match, names, rules)
+def ended(match: Match, names: Collection[str], rules: Rules) -> Match:
+    ranked = ranking(match, still_in(match, names) or names, rules)
     best = [t.name for t in ranked if (t.points, t.wins) == (ranked[0].points, ranked[0].wins)]
     return replace(match, winners=tuple(best))
 
@@ -130,7 +162,12 @@ def relabelled(match: Match, labels: dict[str, str]) -> Match:
         tuple(replace(tally, name=label(tally.name)) for tally in match.tallies),
         tuple(map(label, match.winners)),
         tuple(
-            replace(line, winner=label(line.winner), players=tuple(map(label, line.players)))
+            replace(
+                line,
+                winner=label(line.winner),
+                players=tuple(map(label, line.players)),
+                reset=tuple(map(label, line.reset)),
+            )
             for line in match.sheet
         ),
     )

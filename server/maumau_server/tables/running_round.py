@@ -1,5 +1,6 @@
 """A round in progress: whose move counts, and who moves when nobody does."""
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Protocol
@@ -20,6 +21,9 @@ from ..saved_format import SavedTable
 from .clocks import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Calls, Timing, TurnClock
 from .journal import Journal
 from .seating import Seat
+
+# Whoever draws a card that does not fit seems to think about it, or all would know.
+_SEEMS_TO_THINK_SECONDS = (1.0, 2.5)
 
 
 class RoundsTable(Protocol):
@@ -48,9 +52,10 @@ class RunningRound:
         self._clock = clock = context.clock
         self._outbox = context.outbox
         self._chance: random.Random = context.options.chance.bots
-        self.calls = Calls(round, players, context.options.pace.call_seconds, clock, self._outbox)
+        self.calls = Calls(round, players, table.state.settings.call_seconds, clock, self._outbox)
         self.turn_clock = TurnClock(clock, players[round.turn], turn_used)
         self._thought: Action | None = None
+        self._passes_at = math.inf
 
     def view(self) -> RoundView:
         ms = self.turn_clock.ms_left()
@@ -98,7 +103,7 @@ class RunningRound:
             self.apply(Action(round.turn, "stop"))
         elif decides and round.winner is None:
             self.turn_clock.begin_turn(self.players[round.turn])
-            self._ask_hard_bot()
+            self._begin_decision()
 
     # Clocks
 
@@ -108,19 +113,25 @@ class RunningRound:
         self.turn_clock.set_timing(timing)
         if timing is STOPPED:
             self.calls.owed.clear()
+            self._passes_at = math.inf
         elif was_stopped:
             for number in self.round.owes_call:
                 self.calls.renew(number)
-            self._ask_hard_bot()
+            self._begin_decision()
 
     def _level_on_turn(self) -> str | None:
         """As it was at the deal, so that nobody can weaken a bot that is about to win."""
         return self._table.state.dealt[self.round.turn].bot
 
-    def _ask_hard_bot(self) -> None:
-        self._thought, timing = None, self.turn_clock.timing
-        searching = self._level_on_turn() == SEARCHING and timing is not STOPPED
-        if searching and has_a_choice(view := bot_view(self.round)):
+    def _begin_decision(self) -> None:
+        self._thought, self._passes_at, timing = None, math.inf, self.turn_clock.timing
+        if timing is STOPPED:
+            return
+        if self.round.must_pass() and not timing.is_automatic(self.players[self.round.turn]):
+            alone = sum(seat.person is not None for seat in self.players) == 1
+            moment = timing.bot_delay if alone else self._chance.uniform(*_SEEMS_TO_THINK_SECONDS)
+            self._passes_at = min(self._clock.now + moment, self.turn_clock.ends)
+        elif self._level_on_turn() == SEARCHING and has_a_choice(view := bot_view(self.round)):
             seconds = timing.time_to_think()
             self.turn_clock.wait_for_thought(seconds)
             self._outbox.ask_bot(
@@ -128,9 +139,12 @@ class RunningRound:
             )
 
     def deadline(self) -> float:
-        return min(self.turn_clock.ends, self.calls.deadline())
+        return min(self.turn_clock.ends, self._passes_at, self.calls.deadline())
 
     def tick(self) -> None:
+        if self._passes_at <= self._clock.now:
+            self.apply(Action(self.round.turn, "pass"))
+            return
         if self._clock.now < self.turn_clock.ends:
             return
         number = self.round.turn

@@ -73,7 +73,10 @@ class Table:
     def _resume_round(self, journal: list[JournalEntry]) -> None:
         if record := saved_round(journal):
             round = record.deal()
-            for action in record.actions:
+            draws = [n for n, action in enumerate(record.actions) if action.do == "draw"]
+            for number, action in enumerate(record.actions):
+                # A replay makes forced passes by itself, but the last may be yet to come.
+                round.hides_misfits = journal[-1].must_pass and number >= draws[-1]
                 round.apply(action)
             self._run(round, journal[-1].turn_used)
             self.journal.mark_written(round)
@@ -235,7 +238,7 @@ class Table:
         number, seat.number = seat.number, None
         if self.running and number is not None and self.running.round.is_in(number):
             self.running.apply(Action(number, "leave"))
-        if self.state.stage and len(self.seating.seats) < 2 and not self.state.match.winners:
+        if not self.running and rounds.is_down_to_one(self.state):
             self.end_match()
 
     def dropped(self, person: Person) -> None:
@@ -285,9 +288,12 @@ class Table:
         self.journal.decision += 1
         self._run(round)
         self.change(*events)
+        if round.winner is not None:  # Without a refill, the deal itself can empty the pile.
+            self._finish_round(round)
 
     def _run(self, round: Round, turn_used: float = 0) -> None:
         """A new round, or a saved one. Its clocks start when someone is here."""
+        round.hides_misfits = True
         round.shuffle = shuffler(self._context.options.chance.deals)
         seated, players = {seat.name: seat for seat in self.seating.seats}, []
         for number, dealt in enumerate(self.state.dealt):
@@ -329,10 +335,10 @@ class Table:
 
     def _finish_round(self, round: Round) -> None:
         outbox, record = self._context.outbox, self._keeper.next_record_number()
-        self.state, finished, ended = rounds.score(self.state, round, record)
+        self.state, finished, events = rounds.score(self.state, round, record)
         outbox.save(finished)
         outbox.log(f"{finished.winner} wins round {self.state.match.played} at {self.state.name}")
-        self._end_round(ended)
+        self._end_round(*events)
         state = self.state
         if match.has_run_out(state.match, state.settings, rounds.contenders(state)):
             self.end_match()
@@ -358,11 +364,11 @@ class Table:
         else:
             self.call_off()
 
-    def _end_round(self, event: Event) -> None:
+    def _end_round(self, *events: Event) -> None:
         self.running, self.idle_since = None, self._clock.now
         for seat in self.seating.seats:
             seat.number = None
-        self.change(event, excused=(), paused_by=None, pause_used=False)
+        self.change(*events, excused=(), paused_by=None, pause_used=False)
 
     def end_match(self, conceded_by: str | None = None) -> None:
         self.state, ended = rounds.end_match(self.state, conceded_by)
@@ -396,7 +402,7 @@ class Table:
 
     def expiry(self) -> float:
         """When the registry should clear this table away."""
-        if self.attended or self.state.stage:
+        if self.attended or self.state.stage or (self._context.options.solo and self.has_people):
             return math.inf
         if self.has_people:
             return self.idle_since + ABANDONED_SECONDS

@@ -5,7 +5,6 @@ from dataclasses import replace
 from maumau_protocol.events import Configured, Managed
 from maumau_protocol.requests import BOT_LEVELS, Adjust, ManageTable
 from maumau_protocol.rules import PRESETS, Rules, RulesError
-from maumau_protocol.rules.rule_files import MAX_TURN_SECONDS
 from maumau_protocol.rules.spelling import plain_name
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings
@@ -20,7 +19,7 @@ from .table import REMOVED_REMEMBERED, Table
 
 MAX_BOT_DELAY = 10
 PATIENCE_SECONDS = 60  # Then the others need wait no longer for a deal, or for a pause to end.
-SHORTEST_TURN_MID_ROUND = 10
+SHORTEST_TURN_MID_GAME = 10
 
 
 def check_not_in_tournament(table: Table) -> None:
@@ -77,6 +76,7 @@ def remove(table: Table, host: Person, name: str) -> Person | None:
 def configure(table: Table, host: Person, settings: Settings) -> None:
     _check_between_rounds(table)
     check_settings(settings)
+    _check_not_hasty(table, settings)
     _set(table, host, settings)
 
 
@@ -84,16 +84,14 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
     """Changes only what is given."""
     old, alone = table.state.settings, len(table.seating.by_person) == 1
     given = {name: value for name, value in vars(change).items() if hasattr(old, name)}
-    if change.preset is not None:
-        given["rules"] = rules_named(change.preset)
     settings = replace(old, **given)
+    if change.preset is not None:
+        given.pop("rules", None)
+        settings = replace(old.with_preset(preset_named(change.preset)), **given)
     if replace(settings, turn_seconds=old.turn_seconds) != old:
         _check_between_rounds(table)
     check_settings(settings)
-    # Or a table host could run out the clock of whoever is on turn.
-    hasty = settings != old and 0 < settings.turn_seconds < SHORTEST_TURN_MID_ROUND
-    if hasty and not alone:
-        _check_between_rounds(table)
+    _check_not_hasty(table, settings)
     if change.bot_delay is not None:
         if not alone:
             raise Refusal("not_alone")
@@ -102,6 +100,16 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
         table.change(bot_delay=change.bot_delay)
     if settings != old:
         _set(table, host, settings)
+
+
+def _check_not_hasty(table: Table, settings: Settings) -> None:
+    """Or a table host could run out the clock of whoever is ahead."""
+    old = table.state.settings
+    hasty = settings.turn_seconds != old.turn_seconds
+    hasty &= 0 < settings.turn_seconds < SHORTEST_TURN_MID_GAME
+    mid_game = table.running or match.is_live(table.state.match, old)
+    if hasty and mid_game and len(table.seating.by_person) > 1:
+        raise Refusal("round_running" if table.running else "bad_settings")
 
 
 def _set(table: Table, host: Person, settings: Settings) -> None:
@@ -177,19 +185,17 @@ def _let_in(table: Table, event: Managed, name: str) -> None:
     )
 
 
-def rules_named(preset: str) -> Rules:
+def preset_named(preset: str) -> str:
     if (name := plain_name(preset)) not in PRESETS:
         raise Refusal("no_such_preset")
-    return PRESETS[name]
+    return name
 
 
-def check_settings(settings: Settings) -> None:
+def check_settings(settings: Settings | Rules) -> None:
     try:
-        settings.rules.check()
+        settings.check()
     except RulesError:
         raise Refusal("bad_settings") from None
-    if settings.turn_seconds > MAX_TURN_SECONDS:
-        raise Refusal("bad_settings")
 
 
 def check_level(level: str) -> None:

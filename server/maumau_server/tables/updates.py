@@ -36,6 +36,7 @@ def table_view(table: Table) -> TableView:
                 points=tally.points,
                 removed=seat.saved.removed,
                 learning=seat.saved.learning,
+                out=tally.out,
             )
             for seat, tally in zip(seats, tallies, strict=True)
         ),

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from maumau_protocol.framing import frame
 from maumau_protocol.requests import TOURNAMENT_FORMATS, OpenTournament
+from maumau_protocol.rules import PRESETS
 from maumau_protocol.text import name_key
-from maumau_protocol.views import Settings
 
 from ..context import REFRESH_SECONDS, Context
 from ..game.ruleset import can_deal
@@ -16,7 +16,7 @@ from ..refusal import Refusal
 from ..saved_format import Player, SavedTournament
 from ..tables.registry import Tables
 from ..tables.table import Table
-from ..tables.table_host import check_level, check_settings, rules_named
+from ..tables.table_host import check_level, check_settings, preset_named
 from .formats import MAX_STAGES
 from .tournament import CHAMPION_SECONDS, Tournament
 
@@ -25,7 +25,7 @@ MAX_ROUNDS = 20
 
 
 def _check(plan: OpenTournament) -> None:
-    check_settings(Settings(plan.rules))
+    check_settings(plan.rules)
     if plan.format not in (None, *TOURNAMENT_FORMATS) or not 1 <= plan.stages <= MAX_STAGES:
         raise Refusal("bad_settings")
     if plan.bots is not None:
@@ -77,7 +77,7 @@ class Director:
         if self.tournament and not self.tournament.gives_way:
             raise Refusal("tournament_exists")
         if plan.preset is not None:
-            plan = replace(plan, rules=rules_named(plan.preset))
+            plan = replace(plan, rules=PRESETS[preset_named(plan.preset)])
         _check(plan)
         return self._open(plan)
 

@@ -67,7 +67,8 @@ def standings(state: SavedTournament) -> list[LeagueStanding]:
         )
         for name, own in lines.items()
     ]
-    ranked = sorted(rows, key=lambda row: (-row.score, -row.wins, row.points))
+    sign = -1 if state.rules.score == "collect" else 1
+    ranked = sorted(rows, key=lambda row: (-row.score, -row.wins, sign * row.points))
     if state.champion:  # Whoever is ahead of the champion must have withdrawn.
         ahead = [row.name for row in ranked].index(state.champion)
         ranked[:ahead] = [replace(row, withdrawn=True) for row in ranked[:ahead]]

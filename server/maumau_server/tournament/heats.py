@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from maumau_protocol.rules.ranking import rank_key
 from maumau_protocol.views import Settings
 
 from ..people import Person
@@ -19,12 +18,13 @@ def call_to_tables(
     groups: Sequence[Sequence[Person]],
     table_names: Iterator[str],
     state: SavedTournament,
-    turn_seconds: float,
+    usual: Settings,
     tables: Tables,
     started_by: Person | None,
 ) -> tuple[SavedHeat, ...]:
     # A tournament needs a turn limit, even where the server has none.
-    settings = Settings(state.rules, turn_seconds or Settings().turn_seconds, state.rounds)
+    turn_seconds = usual.turn_seconds or Settings().turn_seconds
+    settings = Settings(state.rules, turn_seconds, state.rounds, call_seconds=usual.call_seconds)
     # All who are called leave a table together, or the last of them would win its round.
     called = {person: None for group in groups for person in group}
     for person in called:
@@ -58,7 +58,7 @@ def with_scores(heat: SavedHeat, table: Table) -> SavedHeat:
     is_bot = {seat.name: seat.bot is not None for seat in table.state.seats}
     seated = match.ranking(score, is_bot, rules)
     gone = match.ranking(score, (standing.name for standing in gone_from(heat, table)), rules)
-    keys = [rank_key(rules, tally.wins, tally.points) for tally in seated]
+    keys = [rules.rank_key(tally.wins, tally.points) for tally in seated]
     standings = []
     for tally, key in zip(seated, keys, strict=True):
         beaten = len(gone) + sum(key < other for other in keys) + (keys.count(key) - 1) / 2

@@ -275,7 +275,7 @@ class Tournament:
             [[self.remaining[name] for name in group] for group in groups],
             (self._format.table_name(number, heat, len(groups)) for heat in count(1)),
             state,
-            options.setup.settings.turn_seconds,
+            options.setup.settings,
             self._tables,
             self._started_by,
         )

@@ -1,0 +1,101 @@
+"""Ending a party, and a player's record against bots."""
+
+from maumau_protocol import replies, requests
+from maumau_protocol.views import Versus
+from tests.server.test_fairness import TWO, board, league, win
+from tests.server.test_tournament import view
+from tests.support.party import Party
+
+
+def after_two_rounds():
+    party = Party(TWO)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    party.order("party Winter LAN")
+    for _ in range(2):
+        win(party, bo, "7S 8S", "AH KH")
+    return party, ann, bo
+
+
+def end(party, line="end"):
+    answer = party.order(line)
+    party.wait(0)
+    return answer
+
+
+def test_everyone_gets_the_results_and_their_own_line():
+    party, ann, bo = after_two_rounds()
+    wall = party.guest("Wall", None)
+    wall.send(requests.WatchWall())
+    assert end(party).code == "done"
+    results = [guest.last(replies.Results) for guest in (ann, bo, wall)]
+    assert [(each.finale, each.you) for each in results] == [(True, 1), (True, 0), (True, None)]
+    places = [(p.place, p.score.name, p.progress) for p in results[0].standings]
+    assert (results[0].party.title, places) == (
+        "Winter LAN",
+        [(1, "Bo", (1, 2)), (2, "Ann", (0, 0))],
+    )
+    assert {award.kind: award.count for award in results[0].awards}["drawn"] == 2
+
+
+def test_it_asks_first_while_a_round_runs():
+    party, ann, _ = after_two_rounds()
+    ann.send(requests.Start())
+    answer = end(party)
+    assert (answer.code, answer.names, ann.last(replies.Results)) == (
+        "still_playing",
+        ("Main",),
+        None,
+    )
+    end(party, "end --yes")
+    assert (ann.model.round, ann.last(replies.Results).steps) == (None, (1, 2))
+
+
+def test_it_ends_a_tournament_and_a_pause():
+    party, guests = league(4)
+    party.order("pause")
+    end(party, "end --yes")
+    assert (view(party).state, guests[0].model.table) == ("cancelled", None)
+    assert (guests[0].model.party.paused, guests[0].last(replies.Results).finale) == (False, True)
+
+
+def test_whoever_was_offline_gets_them_later_until_the_next_party_begins():
+    party, ann, bo = after_two_rounds()
+    bo.drop()
+    end(party)
+    party.restart()
+    assert bo.connect().last(replies.Results).you == 0
+    win(party, ann.connect(), "AH KH", "7S 8S")
+    assert party.guest("Cy").last(replies.Results) is None
+    assert (board(party, 1)["Bo"], board(party, 2)["Bo"]) == ((2, 2), (1, 0))
+    ann.send(requests.AskResults(1))
+    assert (ann.last(replies.Results).finale, ann.last(replies.Results).steps) == (False, (1, 2))
+
+
+def test_ending_twice_shows_the_same_party_again():
+    party, ann, _ = after_two_rounds()
+    end(party)
+    first, ann.heard = ann.last(replies.Results), []
+    end(party)
+    assert (ann.last(replies.Results), len(party.store.parties())) == (first, 1)
+
+
+def test_a_record_against_bots_counts_streaks_and_no_round_with_another_person():
+    party = Party(TWO, bots=["casual"], solo=True)
+    ann = party.guest("Ann")
+    for hands in ["7S 8S|AH KH"] * 2 + ["AH KH|7S 8S", "7S 8S|AH KH"]:
+        party.deal(*hands.split("|"), pile="7C 8C 7D 8D")
+        party.finish_round()
+    party.guest("Bo")
+    ann.send(requests.Start())
+    party.finish_round()
+    ann.send(requests.AskScores())
+    assert ann.last(replies.Scores).versus == (Versus("casual", 4, 3, 1, 2),)
+
+
+def test_a_solo_round_waits_for_weeks():
+    party = Party(bots=["casual"], solo=True)
+    ann = party.guest("Ann")
+    ann.send(requests.Start())
+    cards, party.now = ann.cards, party.now + 30 * 86400
+    party.restart()
+    assert ann.connect().cards == cards
