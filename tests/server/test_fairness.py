@@ -84,8 +84,8 @@ def test_a_name_is_held_while_its_match_runs_and_no_longer():
     assert party.guest("Ann", token=STRANGER).model.seat.wins == 0
 
 
-def league(count, **plan):
-    party = Party()
+def league(count, seed=0, **plan):
+    party = Party(seed=seed)
     guests = [party.guest(f"P{n}", None) for n in range(count)]
     guests[0].send(requests.OpenTournament(QUICK, rounds=1, format="league", **plan))
     for guest in guests[1:]:
@@ -354,9 +354,10 @@ def test_one_round_under_a_wrong_clock_does_not_keep_a_party_going():
     assert [info.number for info in party.store.parties()] == [3, 2, 1]
 
 
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("count", "size"), [(5, 2), (3, 2), (7, 4)])
-def test_a_bye_goes_round(count, size):
-    party, _ = league(count, table_size=size, stages=5, bots="casual")
+def test_a_bye_goes_round(count, size, seed):
+    party, _ = league(count, seed, table_size=size, stages=5, bots="casual")
     party.play_until(lambda: view(party).champion)
     byes = Counter(dict.fromkeys(view(party).entrants, 0))
     for stage in party.core.director.tournament.state.stages:
