@@ -256,6 +256,14 @@ def _start_tournament(mode: Mode, when: str) -> None:
         starts[one_of(mode, when or "now", starts)]()
 
 
+def _ask_results(mode: Mode, number: str) -> None:
+    finale = mode.session.model.finale
+    if finale and not mode.session.model.online:
+        mode.keep(finale)
+    else:
+        mode.ask(requests.AskResults(number_in(mode, "results", number) if number else None))
+
+
 def _offer_standby(mode: Mode, argument: str) -> None:
     assert mode.session.hosting
     mode.send(mode.session.hosting.offer())
@@ -304,8 +312,11 @@ def _quit(mode: Mode, argument: str) -> None:
     answers: dict[str, Callable[[], None]] = {"yes": partial(mode.exit, True), "no": lambda: None}
     if not session.runs_server:
         answers["keep_seat"] = partial(mode.exit, False)
-    elif session.model.standby:
-        answers["hand_over"] = partial(_hand_over, mode)
+    elif not session.options.solo:
+        if session.model.standby:
+            answers["hand_over"] = partial(_hand_over, mode)
+        if session.model.is_organiser and not session.model.finale:
+            answers["end"] = partial(mode.organise, requests.Organise("end"))
     mode.choose(mode.words(question), answers)
 
 
@@ -452,6 +463,7 @@ GROUPS = {
         Action("sheet", "i", (TABLE, _table_has("sheet", "nothing_yet")), now=_between),
         Action("replay", "v", (TABLE, _table_has("result", "nothing_yet")), now=_between),
         Action("scores", "s", now=_in_lobby),
+        Action("results", run=_ask_results, now=lambda s: s.model.finale),
         Action("replays", "f"),
     ],
     "tournament": [

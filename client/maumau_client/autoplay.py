@@ -3,7 +3,7 @@
 import asyncio
 import random
 
-from maumau_protocol import SUITS, Link, events, replies, requests, suit_of
+from maumau_protocol import SUITS, Link, Offline, events, replies, requests, suit_of
 from maumau_protocol.link.discovery import Found
 
 from .model import Model
@@ -59,6 +59,9 @@ class Autoplay:
                 self._print_results(model, message)
             elif isinstance(message, replies.Refused):
                 self._check(model, message)
+            elif isinstance(message, Offline) and model.finale:
+                print(self._words("goodbye"), flush=True)
+                return
             if self._is_done(model, options):
                 await session.say_goodbye()
                 return

@@ -132,7 +132,7 @@ class Connector:
             finally:
                 # Before the link closes. Else guests would see the host leave, and their turn come.
                 await hosting.stop()
-                self.parting_words = hosting.parting_words
+                self.parting_words = f"{self.parting_words}\n{hosting.parting_words}".strip()
 
     async def _play(self, session: Session, link: Link) -> None:
         self._seated = True
@@ -140,6 +140,8 @@ class Connector:
             await self._frontend.play(session, link)
         except LinkError as error:
             raise Failure(self._explain(error, link.address)) from None
+        finally:
+            self.parting_words = session.parting_words
 
     def _link(self, options: StartOptions, address: Address) -> Link:
         fleeting = options.solo or (self._anonymous and not options.name)

@@ -9,6 +9,7 @@ from functools import partial
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import Card
 
+from . import results_page
 from .model import Entry
 from .plays import Draft
 from .profile import Profile
@@ -16,6 +17,7 @@ from .saved_games import Games
 from .session import Session
 from .start_options import Failure
 from .text import organiser, turn
+from .text.results import how_you_did
 from .text.words import Words, system_language
 
 # Each answer's name, and what it does. The name is a text "key.NAME" and a typed word.
@@ -34,6 +36,7 @@ class Mode(ABC):
         self.games = Games(profile.folder, words)
         self.handing_over: asyncio.Task[bool] | None = None
         self._command: requests.Organise | None = None  # Sent, and not yet answered.
+        self._finale: replies.Results | None = None  # A server repeats it after each break.
 
     @abstractmethod
     def tell(self, text: str, style: str = "") -> None:
@@ -54,6 +57,10 @@ class Mode(ABC):
     @abstractmethod
     def show(self, view: str, argument: str = "") -> None:
         """Carry out an action that each mode does in its own way, such as "scores"."""
+
+    @abstractmethod
+    def present(self, results: replies.Results, saved: str) -> None:
+        """Show a party's podium and awards. `saved` says where its page is."""
 
     @abstractmethod
     def exit(self, give_up_seat: bool) -> None: ...
@@ -115,6 +122,8 @@ class Mode(ABC):
             case replies.Hint():
                 players = session.model.table.players if session.model.table else ()
                 self.tell(turn.hint(words, message, players), "strong")
+            case replies.Results() if message != self._finale:
+                self.keep(message)
             case replies.MoveCode():
                 name, address = session.model.name, session.address_for_friends
                 lines = organiser.move_code(words, name, message.code, address)
@@ -124,11 +133,24 @@ class Mode(ABC):
                 self._report(command, message)
         return entries
 
+    def keep(self, results: replies.Results) -> None:
+        """Save a party's page, and show its results."""
+        words, folder, saved = self.words, self.profile.folder, ""
+        try:
+            if results.standings:
+                saved = words("results.saved", path=results_page.save(folder, words, results))
+        except OSError as error:
+            saved = words("results.not_saved", folder=folder / "results", reason=error.strerror)
+        if results.finale:
+            self._finale = results
+            self.session.parting_words = f"{how_you_did(words, results)} {saved}".strip()
+        self.present(results, saved)
+
     def _report(self, command: requests.Organise, answer: replies.Organised) -> None:
         lines = organiser.outcome(self.words, answer, self.session.address_for_friends)
-        if answer.code == "shared_address":
+        if answer.code in ("shared_address", "still_playing"):
             again = partial(self.organise, replace(command, confirm=True))
-            self.confirm(f"{lines[0]} {self.words('organiser.ban_anyway')}", again)
+            self.confirm(f"{lines[0]} {self.words(f'organiser.{command.do}_anyway')}", again)
         elif answer.code == "mid_round":
             starts = {w: replace(command, argument=f"start {w}") for w in ("wait", "now")}
             self.choose(lines[0], {w: partial(self.organise, start) for w, start in starts.items()})

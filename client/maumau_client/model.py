@@ -51,6 +51,19 @@ def name_at(players: tuple[str, ...], seat: int) -> str:
     return players[seat] if seat < len(players) else "?"
 
 
+def _party_goes_on(message: replies.Reply | Offline) -> bool:
+    match message:
+        case replies.Update():
+            return message.round is not None
+        case replies.Lobby():
+            return any(table.state == "playing" for table in message.tables)
+        case replies.Wall():
+            return any(miniature.round for miniature in message.tables)
+        case replies.Party():
+            return bool(message.title)
+    return isinstance(message, replies.Welcome)  # If it is still over, the server says so again.
+
+
 class Model:
     def __init__(self) -> None:
         self.forget_server()
@@ -74,6 +87,8 @@ class Model:
         self.crowned_at = 0.0  # When its champion was first known.
         self._crowned = 0  # That tournament's number.
         self.wall: replies.Wall | None = None
+        self.finale: replies.Results | None = None  # From a party's end until play goes on.
+        self.ended_at = 0.0
         self.log: deque[Entry] = deque(maxlen=_LOG_LENGTH)
         self.unread: deque[Entry] = deque(maxlen=_MOST_UNREAD)  # What others wrote in the log.
 
@@ -183,6 +198,10 @@ class Model:
                 entries = [Entry(message, at=now)]
             case events.Said() | events.Reacted():
                 entries = [Entry(message, at=now)]
+        if isinstance(message, replies.Results) and message.finale:
+            self.finale, self.ended_at = message, now
+        elif _party_goes_on(message):
+            self.finale = None
         self.log += entries
         self.unread += [
             entry

@@ -19,6 +19,7 @@ _MID_TURN = ("again", "drawn")
 _PRESENCE_SECONDS = 10
 _ANSWERS: dict[type, type] = {
     requests.AskScores: replies.Scores,
+    requests.AskResults: replies.Results,
     requests.AskRounds: replies.Rounds,
     requests.AskReplay: replies.Replay,
     requests.AskMoveCode: replies.MoveCode,
@@ -58,6 +59,7 @@ class Session:
         self.turn_came = False  # With the last message.
         self.server_is_new = False  # As of the last welcome.
         self.unapplied: dict[str, Any] = {}  # Edits of the settings that the table has not taken.
+        self.parting_words = ""  # How the player did at a party that has ended.
         self._server_id: str | None = None
         self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.

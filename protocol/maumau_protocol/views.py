@@ -229,6 +229,7 @@ class Moment:
     table: str
     card: Card | None = None
     count: int = 0
+    number: int = 0
 
 
 @schema

@@ -16,6 +16,7 @@ from maumau_protocol.schema import schema
 from maumau_protocol.views import Award, PartyInfo, Placing, Score
 
 from .game.record import Record
+from .game.round import Round
 
 _AWARDS = 6
 _LAST_PLACED = 3  # Of those who share the last place, so many are sure of an award.
@@ -64,18 +65,15 @@ def feats_in(record: Record, number: int) -> list[Feats]:
     dealt = list(map(len, round.hands))
     figures = [Counter(rounds=1) for _ in dealt]
     most_held = dealt.copy()
-    chain, last_player = 0, None
+    last_player = None
 
     for event in round.history:  # The turned-up card can act.
         _count(event, figures, None)
     for action in record.actions:
-        chain = max(chain, 1) if round.debt and round.debt.cards else 0
         for event in round.apply(action):
             if isinstance(event, events.Played):
                 last_player, own = event.seat, figures[event.seat]
-                if round.effects[event.card].draw and not event.cancels:
-                    chain += 1
-                    own["chain"] = max(own["chain"], chain)
+                own["chain"] = max(own["chain"], chain_length(round))
             _count(event, figures, last_player)
         most_held = list(map(max, most_held, map(len, round.hands)))
 
@@ -88,6 +86,22 @@ def feats_in(record: Record, number: int) -> list[Feats]:
         Feats(**own, won=(number,) if seat == round.winner else ())
         for seat, own in enumerate(figures)
     ]
+
+
+def chain_length(round: Round) -> int:
+    """The plays of draw cards that have stacked up, to the latest play and with it."""
+    length = 0
+    for event in reversed(round.history):
+        if isinstance(event, events.Played):
+            effect = round.effects[event.card]
+            if not effect.draw or effect.again != "no":
+                break
+            length += 1
+            if event.cancels:
+                break
+        elif length and isinstance(event, events.Drew) and event.why == "penalty":
+            break
+    return length
 
 
 def _count(event: events.GameEvent, figures: list[Counter[str]], last_player: int | None) -> None:

@@ -243,23 +243,6 @@ def test_a_large_replay_lays_the_hands_open_on_the_table(sit):
     assert "│7 │J    │" in ann.press("2", "1", "v")
 
 
-def test_the_walls_tables_grow_to_fill_it(four, sit):
-    party, *_ = four()
-    wall = sit(party, "Wall", wall=True, size=(200, 50))
-    party.wait(1)
-    assert where(wall, "Dev")[1] < 40 and where(wall, "▶ Ann")[1] > 30
-    assert where(wall, "Dev")[0] - where(wall, "Bo")[0] > 80
-
-
-def test_the_wall_has_the_champion_in_large_print(sit):
-    party = Party(Rules(hand_size=2), tournament_at=2)
-    wall = sit(party, "Wall", wall=True, size=(160, 45))
-    for name in ("Zoë", "Bo"):
-        party.guest(name, None).send(requests.EnterTournament())
-    party.play_until(lambda: wall.model.tournament.champion)
-    assert in_large_print(wall.model.tournament.champion.upper(), wall.screen)
-
-
 def test_those_who_went_out_see_the_champion_in_the_lobby_for_a_while(sit):
     party = Party(Rules(hand_size=2), tournament_at=2)
     ann = sit(party)

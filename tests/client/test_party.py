@@ -2,9 +2,8 @@
 
 import re
 
-from maumau_client.fullscreen.wall import PAGE_SECONDS
-from maumau_protocol import events, requests
-from maumau_protocol.rules import PRESETS, Rules
+from maumau_protocol import events
+from maumau_protocol.rules import PRESETS
 from maumau_protocol.views import Settings
 from tests.support.party import Party
 
@@ -85,33 +84,3 @@ def test_players_at_a_table_hear_of_a_tournament_which_begins_with_the_rules_at_
     bo.press("e")
     party.wait(1)
     assert (bo.model.in_tournament, bo.model.tournament.rules) == (True, PRESETS["swiss"])
-
-
-def test_the_wall_pages_through_50_tables_by_itself(sit):
-    party = Party(Rules(hand_size=12))
-    for number in range(50):
-        guest = party.guest(f"P{number}", requests.Join(f"Table {number}", create=True))
-        guest.send(requests.AddBot())
-        guest.send(requests.Start())
-    for size in ((80, 24), (120, 40)):
-        wall, seen = sit(party, f"Wall {size[0]}", wall=True, size=size), set()
-        assert "maumau-client 192.0.2.7" in wall.screen
-        assert "█" in wall.screen
-        for _ in range(13):
-            seen |= set(re.findall(r"┌ Table (\d+)", wall.screen))
-            assert wall.frame().wishes.redraw_in <= PAGE_SECONDS
-            party.wait(PAGE_SECONDS)
-        assert len(seen) == 50
-
-
-def test_after_a_tournament_the_wall_shows_the_leaderboard_again(sit):
-    party = Party(Rules(hand_size=2), tournament_at=2)
-    wall, screens = sit(party, "Wall", wall=True), ""
-    for name in ("Ann", "Bo"):
-        party.guest(name, None).send(requests.EnterTournament())
-    party.play_until(lambda: wall.model.tournament.champion)
-    for _ in range(2):
-        party.wait(PAGE_SECONDS)
-        screens += wall.screen
-    assert "This evening" in screens
-    assert "✓ " + wall.model.tournament.champion in screens

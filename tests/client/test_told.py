@@ -77,8 +77,8 @@ def test_the_wall_uses_the_tables_call_and_ranking(playing, sit):
     party.wait(1)
     assert "Ann forgets Tschau at Main" in wall.screen
     party.finish_round()
-    party.wait(1)
-    assert "1 won" in wall.screen
+    party.wait(10)
+    assert "wins" in wall.screen and "points" not in wall.screen
 
 
 @pytest.mark.parametrize(("call", "keys"), [("off", ""), ("timed", "M"), ("catch", "M")])
@@ -271,7 +271,8 @@ def test_not_sent_goes_when_the_link_is_back(playing):
 def test_the_wall_shows_the_places_of_the_last_round(playing, sit):
     party, ann, *_ = playing(Rules(hand_size=2, play_on=True), "AH KH", "7S 8S", "7C 8C")
     ann.play("AH")
+    wall = sit(party, "Wall", wall=True, size=(120, 40))
     ann.play("KH")
     party.finish_round()
-    screen = sit(party, "Wall", wall=True, size=(120, 40)).screen
-    assert "Ann · 1st place" in screen and " · loser" in screen
+    party.wait(10)
+    assert "1st place" in wall.screen and "loser" in wall.screen

@@ -161,7 +161,12 @@ def test_the_wall_gets_the_moments():
     bo.play("JS")
     party.wait(0.25)
     moments = [(moment.kind, moment.name, moment.count) for moment in wall.model.wall.moments]
-    assert moments == [("chain", "Cy", 3), ("missed_call", "Ann", 5), ("wish_finish", "Bo", 0)]
+    assert moments == [
+        ("chain", "Cy", 3),
+        ("missed_call", "Ann", 5),
+        ("penalty", "Ann", 6),
+        ("wish_finish", "Bo", 0),
+    ]
     assert wall.model.wall.evening[0].name == "Bo"
 
 

@@ -31,6 +31,7 @@ from .options import OptionsForm
 from .organiser import OrganiserScreen
 from .players import PlayersDialog
 from .replays import FinishedRounds, ReplayScreen
+from .results import ResultsScreen
 from .rule_forms import RulesForm, TournamentForm
 from .score_sheet import ScoreSheet
 from .start import StartScreen
@@ -170,6 +171,12 @@ class Controller(Ui):
             self.note("", lines + party.server_lines(self.words, self.session))
         else:
             self.open(_VIEWS[view](self))
+
+    def present(self, results: replies.Results, saved: str) -> None:
+        if not self.session.options.wall:  # The wall has the podium as its own picture.
+            self._overlays = [o for o in self._overlays if not isinstance(o, ResultsScreen)]
+            self._notice = None
+            self.open(ResultsScreen(self, results, saved))
 
     def exit(self, give_up_seat: bool) -> None:
         self._exit(give_up_seat)
@@ -324,7 +331,8 @@ class Controller(Ui):
             body.on_scroll(None)
             whole.wishes.when_shown.clear()  # A dialog may hide it.
             layer.draw(body)
-            if session and not session.model.online and layer is self._main_screen():
+            cut_off = session and not (session.model.online or session.model.finale)
+            if cut_off and layer is self._main_screen():
                 body.fade()
         draw_keys(canvas.area(0, foot), rows)
         if self._chat.is_open:

@@ -43,6 +43,8 @@ def draw_header(
 def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
     """Returns the room that is left for the title."""
     model = session.model
+    if not model.online and model.finale:
+        return canvas.width
     if not model.online:
         return canvas.right(canvas.width, 0, f" ○ {words('link.offline')} ", "alert banner") - 1
     if not model.saving:

@@ -38,9 +38,14 @@ class LeaderboardScreen(Screen):
         return [
             Key("left", partial(self._show, self._tab - 1), "span", "←→"),
             Key("right", partial(self._show, self._tab + 1)),
+            *([] if self._tab == _ALL_TIME else [Key("g", self._ask_results, "results")]),
             *self._scroll.keys(self.ui),
             *self.back_keys("s", "enter"),
         ]
+
+    def _ask_results(self) -> None:
+        earlier = self._parties()[self._tab - _EARLIER].number if self._tab >= _EARLIER else None
+        self.ui.ask(requests.AskResults(earlier))
 
     def _parties(self) -> list[PartyInfo]:
         """The earlier ones, newest first."""

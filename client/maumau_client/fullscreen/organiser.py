@@ -121,12 +121,14 @@ class OrganiserScreen(Screen):
         pause = (
             partial(self.ui.organise, Organise("resume")) if paused else partial(self._ask, "pause")
         )
+        end = partial(self.ui.organise, Organise("end"))
         for_all = {
             "announce": partial(self._ask, "announce"),
             "resume_all" if paused else "pause_all": pause,
             "tournament": partial(self._menu, words("title.tournament"), self._tournament()),
             "the_standby": partial(self._menu, words("title.standby"), self._standby()),
             "new_party": partial(self._ask, "party"),
+            "end_party": partial(self.ui.confirm, words("confirm.end"), end),
         }
         return [
             *self._cursor.keys(self._items(), "act"),

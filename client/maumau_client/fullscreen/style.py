@@ -50,7 +50,7 @@ _SUITS = {
 _FOUR_COLOURS = {"clubs": ("#008700", "ansigreen"), "diamonds": ("#005fd7", "#0087ff")}
 
 # These are dark whatever the terminal is, so what lies on them has light colours of its own.
-_BACKDROPS = {"cloth": "#005f00", "match": "#00005f", "tournament": "#5f005f"}
+_BACKDROPS = {"cloth": "#005f00", "match": "#00005f", "tournament": "#5f005f", "penalty": "#870000"}
 _ON_A_BACKDROP = {
     "faint": "#87af87",
     "good": "#afff87",

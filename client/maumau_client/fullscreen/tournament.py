@@ -13,13 +13,13 @@ from ..tui.lists import Column, Item, Scroll, Table
 from .base import Screen, Ui
 from .drawing.celebration import celebrate_champion
 
-HEAT_WIDTH = 25
+HEAT_WIDTH = 27
 
 
 def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat, me: str) -> Line:
     """One span for each row, all of one width."""
-    title = fill(party.heat_title(words, heat, tournament.rounds), HEAT_WIDTH - 8)
-    rows = [("faint", f"{title}{words('tournament.columns'):>7} ")]
+    title = fill(party.heat_title(words, heat, tournament.rounds), HEAT_WIDTH - 9)
+    rows = [("faint", f"{title}{words('tournament.columns'):>8} ")]
     decided = heat.done and tournament.format != "league"
     for rank, standing in enumerate(heat.standings):
         through = decided and rank < stage.through and not standing.withdrawn

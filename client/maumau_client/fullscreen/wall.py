@@ -1,40 +1,78 @@
-"""The wall: everything public, turning its own pages."""
+"""The wall: what is happening at the party, for a big screen that nobody operates."""
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from maumau_protocol import Address, replies
-from maumau_protocol.views import Miniature
+from maumau_protocol import Offline, replies
+from maumau_protocol.views import Miniature, Moment
 
 from ..text import party
 from ..tui.canvas import Canvas, Line
-from ..tui.cells import fill, width_of, wrap
+from ..tui.cells import wrap
 from ..tui.large_print import large_lines
 from ..tui.layer import Key
-from .base import Screen
+from .base import Screen, Ui
+from .drawing.board import Row, draw_large_rows, draw_small_rows, print_height, row_height
 from .drawing.cards import draw_emblem, with_suits
-from .drawing.celebration import CHAMPION_SECONDS, celebrate_champion
-from .drawing.tile import SMALLEST_TILE, draw_tile, tile_grid
+from .drawing.celebration import CHAMPION_SECONDS, celebrate, celebrate_champion
+from .drawing.podium import draw_results
+from .drawing.tile import SMALLEST_TILE, draw_tile, moment_as_win, tile_grid
 from .start import quit_keys
 from .tournament import HEAT_WIDTH, standings_blocks
 
 T = TypeVar("T")
 
 PAGE_SECONDS = 6
+LINGER_SECONDS = 30  # A table keeps its place between rounds, or the others would jump about.
+# For so long a moment fills its table's tile.
+_MOMENT_SECONDS = {"match": 15, "win": 6, "wish_finish": 6, "penalty": 3, "missed_call": 3}
+_LEADERS = 5
+
+
+class _Seen(NamedTuple):
+    moment: Moment
+    at: float
 
 
 class WallScreen(Screen):
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self._played_at: dict[str, float] = {}  # When each table was last seen in a round.
+        self._playing: list[str] = []
+        self._moments: dict[str, _Seen] = {}  # Each table's latest.
+        self._last_moment: int | None = None  # Those that came before the wall are no news.
+
+    def received(self, message: replies.Reply | Offline) -> None:
+        if isinstance(message, replies.Welcome):
+            self._last_moment = None
+        elif isinstance(message, replies.Wall):
+            now, names = self.ui.session.clock(), {each.table.name for each in message.tables}
+            self._played_at |= dict.fromkeys(self._playing, now)
+            self._playing = [each.table.name for each in message.tables if each.round]
+            for moment in message.moments:
+                is_news = self._last_moment is not None and moment.number > self._last_moment
+                if is_news and moment.kind in _MOMENT_SECONDS:
+                    self._moments[moment.table] = _Seen(moment, now)
+            self._last_moment = max((moment.number for moment in message.moments), default=0)
+            self._played_at = {n: at for n, at in self._played_at.items() if n in names}
+            self._moments = {n: seen for n, seen in self._moments.items() if n in names}
+
     def title(self) -> list[str]:
         model = self.model
         title = [model.party.title] if model.party.title else []
-        if model.tournament:
+        if model.tournament and not model.finale:
             title.append(party.tournament_state(self.words, model.tournament))
         return title
 
     def keys(self) -> list[Key]:
         return [key._replace(listed=False) for key in quit_keys(self.ui)]
+
+    def _is_within(self, canvas: Canvas, since: float, seconds: float) -> bool:
+        """If it is, the wall is drawn again when that time is up."""
+        if (left := since + seconds - self.ui.session.clock()) > 0:
+            canvas.redraw_in(left)
+        return left > 0
 
     def _page(self, canvas: Canvas, pages: Sequence[T]) -> tuple[T, str]:
         """The page whose time it is, and a note of that if there are several."""
@@ -46,108 +84,154 @@ class WallScreen(Screen):
         return pages[index], self.words("wall.page", page=index + 1, pages=len(pages))
 
     def draw(self, canvas: Canvas) -> None:
+        if self.model.finale:
+            draw_results(self.ui, canvas, self.model.finale, self.model.ended_at)
+            return
         wall = self.model.wall or replies.Wall(())
-        top = self._draw_champion(canvas, wall)
-        top += self._draw_invitation(canvas.area(0, top), wall, large=not top)
-        ticker = max(1, min(len(wall.moments), 5, canvas.height // 12))
-        middle = canvas.area(0, top, height=canvas.height - top - ticker)
-        side = self._side_width(middle, wall)
-        self._draw_tables(middle.area(0, 0, middle.width - side), wall.tables)
-        if side:
-            self._draw_standings(middle.area(middle.width - side + 1, 0), wall)
-        rules = {miniature.table.name: miniature.table.rules for miniature in wall.tables}
-        for y, moment in enumerate(wall.moments[::-1][:ticker]):
-            words = self.words.at(rules[moment.table]) if moment.table in rules else self.words
-            style = "faint" if y else "strong" if moment.kind == "win" else "loud"
-            text = f"{'›' if y else '▶'} {party.moment(words, moment)}"
-            canvas.spans(0, canvas.height - ticker + y, with_suits(text, style))
+        live = [each for each in wall.tables if self._is_live(canvas, each)]
+        canvas = canvas.area(0, 0, height=canvas.height - self._draw_how_to_join(canvas))
+        if not (live or wall.evening or wall.moments):
+            self._draw_before_play(canvas, wall)
+            return
+        resting = [each.table.name for each in wall.tables if each not in live]
+        canvas = canvas.area(0, 0, height=canvas.height - self._draw_news(canvas, wall, resting))
+        canvas = canvas.area(0, self._draw_champion(canvas))
+        side = self._side_width(canvas, wall, len(live))
+        if live:
+            self._draw_tables(canvas.area(0, 0, canvas.width - side), live)
+            self._draw_standings(canvas.area(canvas.width - side + 2, 0), wall)
+        else:
+            self._draw_standings(canvas.area((canvas.width - side) // 2, 0, side), wall)
 
-    def _side_width(self, canvas: Canvas, wall: replies.Wall) -> int:
-        """A long bracket gets a second column where that puts no table on another page."""
-        column, tournament = HEAT_WIDTH + 1, self.model.tournament
-        if not (tournament or wall.evening) or canvas.width < column + SMALLEST_TILE.width:
-            return 0
-        rest = canvas.area(2 * column, 0, height=canvas.height - 1)
-        if tournament and tournament.stages and rest.width >= 2 * SMALLEST_TILE.width:
-            across, down = tile_grid(rest, len(wall.tables))
-            pages = self._tournament_pages(canvas.area(0, 0, HEAT_WIDTH), tournament)
-            if len(pages) > 1 and len(wall.tables) <= across * down:
-                return 2 * column
-        return column
+    def _is_live(self, canvas: Canvas, miniature: Miniature) -> bool:
+        """A round that everyone has walked away from is not."""
+        table = miniature.table
+        if miniature.round:
+            return any(not (seat.bot or seat.offline) for seat in table.seats)
+        return self._is_within(canvas, self._played_at.get(table.name, -math.inf), LINGER_SECONDS)
 
-    def _draw_champion(self, canvas: Canvas, wall: replies.Wall) -> int:
-        """Returns the rows used."""
-        tournament, since = self.model.tournament, self.model.crowned_at
-        if not (tournament and tournament.champion and canvas.height >= 16):
-            return 0
-        fresh = since + CHAMPION_SECONDS - self.ui.session.clock()
-        if fresh > 0:
-            canvas.redraw_in(fresh)
-        busy = fresh <= 0 and any(miniature.round for miniature in wall.tables)
-        rows = max(5, canvas.height // 6) if busy else canvas.height // 2
-        celebrate_champion(self.ui, canvas.area(0, 0, height=rows), tournament, since)
-        return rows
+    def _draw_how_to_join(self, canvas: Canvas) -> int:
+        """At the foot. Returns the rows used."""
+        words, session = self.words, self.ui.session
+        texts = party.how_to_join(words, session), party.server_lines(words, session)
+        lines = wrap("   ".join([*texts[0], *texts[1]]), canvas.width)
+        lines = lines[: max(1, canvas.height // 8)]
+        for y, line in enumerate(lines, canvas.height - len(lines)):
+            canvas.centre(y, line)
+        return len(lines)
 
-    def _draw_invitation(self, canvas: Canvas, wall: replies.Wall, large: bool) -> int:
-        """How to join, the larger the fewer tables there are to show. Returns the rows used."""
-        words, welcome, y = self.words, self.model.welcome, 0
-        notes = party.server_lines(words, self.ui.session)
-        if welcome.addresses:
-            address = welcome.addresses[0]
-            command = f"maumau-client {address}"
-            for row in self._large_command(canvas, wall, address) if large else ():
-                canvas.centre(y, row, "strong")
-                y += 1
-            with suppress(ValueError):
-                page = words("wall.download", address=Address.parse(address).with_port)
-                if welcome.download and width_of(command + page) + 5 <= canvas.width:
-                    command += f"     {page}"
-            canvas.centre(y, command)
-            y += 1
-        for line in wrap(" ".join(notes), canvas.width)[: canvas.height // 10]:
-            canvas.centre(y, line, "faint")
-            y += 1
-        return y
-
-    def _large_command(self, canvas: Canvas, wall: replies.Wall, address: str) -> list[str]:
-        begun = sum(miniature.table.round > 0 for miniature in wall.tables)
-        height = max(3, canvas.height // {0: 3, 1: 6}.get(begun, 12))
+    def _draw_before_play(self, canvas: Canvas, wall: replies.Wall) -> None:
+        """The command to type, in large print, over whoever has come so far."""
+        address, height = str(self.ui.session.address_for_friends), max(3, canvas.height // 3)
         one_line, two_lines, bare = (
             large_lines(texts, canvas.width, height, self.words.ascii)
             for texts in ([f"maumau-client {address}"], ["maumau-client", address], [address])
         )
-        return two_lines if len(two_lines) > 2 * len(one_line) + 1 else one_line or bare
+        rows = two_lines if len(two_lines) > 2 * len(one_line) + 1 else one_line or bare
+        for y, row in enumerate(rows):
+            canvas.centre(y, row, "strong")
+        below = canvas.area(0, len(rows) + 1)
+        if wall.tables:
+            self._draw_tables(below, wall.tables)
+        else:
+            draw_emblem(below.area(0, 0, height=below.height - 2), self.words)
+            below.centre(below.height - 2, self.words("wall.empty"), "faint")
+
+    def _draw_news(self, canvas: Canvas, wall: replies.Wall, resting: Sequence[str]) -> int:
+        """The latest moments and the tables that have no tile. Returns the rows used."""
+        rules = {miniature.table.name: miniature.table.rules for miniature in wall.tables}
+        rows = max(1, min(4, canvas.height // 11))
+        lines: list[Line] = []
+        for moment in wall.moments[::-1][:rows]:
+            words = self.words.at(rules[moment.table]) if moment.table in rules else self.words
+            mark, style = ("›", "") if lines else ("▶", "loud")
+            lines.append(with_suits(f"{mark} {party.moment(words, moment)}", style))
+        for y, line in enumerate(lines, canvas.height - rows - 1):
+            canvas.spans(0, y, line)
+        if resting:
+            text = self.words("wall.resting", tables=party.some_names(self.words, resting))
+            canvas.put(0, canvas.height - 1, text, "faint")
+        return rows + 1
+
+    def _draw_champion(self, canvas: Canvas) -> int:
+        """Returns the rows used."""
+        tournament, since = self.model.tournament, self.model.crowned_at
+        crowned = tournament and tournament.champion and canvas.height >= 14
+        if not (tournament and crowned and self._is_within(canvas, since, CHAMPION_SECONDS)):
+            return 0
+        rows = canvas.height // 2
+        celebrate_champion(self.ui, canvas.area(0, 0, height=rows), tournament, since)
+        return rows + 1
 
     def _draw_tables(self, canvas: Canvas, tables: Sequence[Miniature]) -> None:
-        if not tables:
-            draw_emblem(canvas.area(0, 1, height=canvas.height - 2), self.words)
-            canvas.centre(canvas.height - 1, self.words("wall.empty"), "faint")
-            return
-        area = canvas.area(0, 0, height=canvas.height - 1)
-        across, down = tile_grid(area, len(tables))
+        across, down = tile_grid(canvas, len(tables))
+        if len(tables) > across * down:
+            across, down = tile_grid(canvas.area(0, 1), len(tables))
         room = across * down
         page, note = self._page(canvas, [tables[n : n + room] for n in range(0, len(tables), room)])
-        height = area.height // math.ceil(len(page) / across)
+        height = (canvas.height - bool(note)) // math.ceil(len(page) / across)
         for index, table in enumerate(page):
             y, x = divmod(index, across)
-            width = (area.width + 1) // min(across, len(page) - y * across)
-            state = party.table_state(self.words, table.table, self.model.tournament)
-            draw_tile(area.area(x * width, y * height, width - 1, height), self.words, table, state)
+            width = (canvas.width + 1) // min(across, len(page) - y * across)
+            self._draw_table(canvas.area(x * width, y * height, width - 1, height), table)
         canvas.centre(canvas.height - 1, note, "faint")
+
+    def _draw_table(self, canvas: Canvas, miniature: Miniature) -> None:
+        table = miniature.table
+        state = party.table_state(self.words, table, self.model.tournament)
+        draw_tile(canvas, self.words, miniature, state)
+        seen = self._moments.get(table.name)
+        if seen and self._is_within(canvas, seen.at, _MOMENT_SECONDS[seen.moment.kind]):
+            inside = canvas.area(1, 1, canvas.width - 2, canvas.height - 2)
+            win = moment_as_win(self.words.at(table.rules), seen.moment)
+            celebrate(self.ui, inside, win, seen.at)
+
+    def _side_width(self, canvas: Canvas, wall: replies.Wall, tables: int) -> int:
+        """For the standings. They have all the room while no table needs it."""
+        if not tables:
+            return min(canvas.width, 4 * canvas.height + 20)
+        least = HEAT_WIDTH + 2
+        if not (wall.evening or self._tournament()) or canvas.width < least + SMALLEST_TILE.width:
+            return 0
+        return min(56, canvas.width // 3) if canvas.width >= 114 else least
+
+    def _tournament(self) -> replies.Tournament | None:
+        """While it is played, and while its champion is celebrated."""
+        tournament, age = self.model.tournament, self.ui.session.clock() - self.model.crowned_at
+        if tournament and tournament.champion:
+            return tournament if age < CHAMPION_SECONDS else None
+        return tournament if tournament and tournament.state == "running" else None
 
     def _draw_standings(self, canvas: Canvas, wall: replies.Wall) -> None:
-        """The tournament while it is played, and in turn with the leaderboard once it is over."""
-        tournament, pages = self.model.tournament, []
-        if tournament and tournament.state != "cancelled" and tournament.entrants:
-            pages = self._tournament_pages(canvas, tournament)
-        if not pages or (tournament and tournament.champion):
-            pages.append(self._leaderboard(canvas, wall))
-        page, note = self._page(canvas, pages)
-        for y, line in enumerate(page):
-            canvas.spans(0, y, line)
-        canvas.centre(canvas.height - 1, note, "faint")
+        words, tournament = self.words, self._tournament()
+        if tournament and tournament.format != "league":
+            self._draw_bracket(canvas, tournament)
+            return
+        if tournament:
+            title, unit = words("column.standings"), words("column.score")
+            rows = [Row(s.name, s.score) for s in tournament.standings if not s.withdrawn]
+        else:
+            title, unit = self.model.party.title or words("scores.evening"), words("column.wins")
+            people = [score for score in wall.evening if not score.bot]
+            rows = [Row(score.name, score.wins) for score in people]
+        canvas.area(0, 0, canvas.right(canvas.width, 0, unit, "faint") - 1).put(
+            0, 0, title, "strong"
+        )
+        rows[:1] = [row._replace(style="loud") for row in rows[:1]]
+        body = canvas.area(0, 2)
+        # The leaders in large print, and as many of the others as fit below them.
+        for count in range(min(_LEADERS, len(rows)), 0, -1):
+            room = body.area(0, 0, height=body.height - min(len(rows) - count, body.height // 4))
+            if height := print_height(room, words, rows[:count]):
+                draw_large_rows(body, words, rows[:count], height)
+                body = body.area(0, count * row_height(words, height))
+                break
+        else:
+            count = 0
+        ranked = [row._replace(name=f"{n:2} {row.name}") for n, row in enumerate(rows, 1)]
+        draw_small_rows(body, words, ranked[count:])
 
-    def _tournament_pages(self, canvas: Canvas, tournament: replies.Tournament) -> list[list[Line]]:
+    def _draw_bracket(self, canvas: Canvas, tournament: replies.Tournament) -> None:
         blocks = standings_blocks(self.words, tournament, canvas.width)
         if sum(map(len, blocks)) >= canvas.height:  # Pages are for the stage being played.
             blocks = standings_blocks(self.words, tournament, canvas.width, earlier=False)
@@ -156,13 +240,7 @@ class WallScreen(Screen):
             if pages[-1] and len(pages[-1]) + len(block) > canvas.height - 1:
                 pages.append([])
             pages[-1] += block
-        return pages
-
-    def _leaderboard(self, canvas: Canvas, wall: replies.Wall) -> list[Line]:
-        words, width = self.words, canvas.width
-        title = fill(self.model.party.title or words("scores.evening"), width - 6)
-        lines: list[Line] = [[("strong", f"{title}{words('column.wins'):>6}")]]
-        for rank, score in enumerate(wall.evening[: max(0, canvas.height - 2)], 1):
-            name = fill(f"{rank:2} {party.scorer(words, score)}", width - 5)
-            lines.append([("", f"{name}{score.wins:5}")])
-        return lines
+        page, note = self._page(canvas, pages)
+        for y, line in enumerate(page):
+            canvas.spans(0, y, line)
+        canvas.centre(canvas.height - 1, note, "faint")

@@ -17,6 +17,7 @@ from ..profile import OPTIONS, Profile
 from ..session import Session
 from ..start_options import Failure
 from ..text import party
+from ..text.results import told
 from ..text.words import Words
 from . import rule_commands
 from .narrator import Narrator
@@ -224,6 +225,9 @@ class Commands(Mode):
                     "plain.options", values=self.words.either(map(self.words.typed, options))
                 )
             )
+
+    def present(self, results: replies.Results, saved: str) -> None:
+        self._say(filter(None, [*told(self.words, results), saved]))
 
     def exit(self, give_up_seat: bool) -> None:
         self.give_up_seat = give_up_seat

@@ -41,7 +41,9 @@ class Narrator:
         words, model = self._words, self._model
         match message:
             case Offline():
-                yield words.form("plain.offline", message.code)
+                yield (
+                    words("goodbye") if model.finale else words.form("plain.offline", message.code)
+                )
             case replies.Welcome():
                 if is_new := self._session.server_is_new:
                     self._begin()

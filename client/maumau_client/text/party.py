@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from maumau_protocol import replies
-from maumau_protocol.cards import rank_of
 from maumau_protocol.link.discovery import Found
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Heat, Moment, PartyInfo, Score, SeatView, Stage, TableInfo
@@ -185,7 +184,6 @@ def server_lines(words: Words, session: Session) -> list[str]:
 
 
 def moment(words: Words, moment: Moment) -> str:
-    rank = rank_of(moment.card or "")
     return words.form(
         "moment",
         moment.kind,
@@ -193,5 +191,4 @@ def moment(words: Words, moment: Moment) -> str:
         table=moment.table,
         count=moment.count,
         card=words.card(moment.card) if moment.card else "",
-        ranks=words.many(rank),
     )

@@ -1,10 +1,12 @@
 """A party's results in words: the podium, the awards, and how one player did."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from maumau_protocol.replies import Results
 from maumau_protocol.views import Placing
 
+from .party import some_names
 from .words import Words
 
 
@@ -12,6 +14,11 @@ class Prize(NamedTuple):
     title: str
     name: str
     reason: str
+
+
+def heading(words: Words, results: Results) -> str:
+    title = results.party.title or words("results.untitled")
+    return words("results.finale" if results.finale else "results.heading", title=title)
 
 
 def podium(results: Results) -> dict[int, list[Placing]]:
@@ -52,3 +59,17 @@ def how_you_did(words: Words, results: Results) -> str:
         wins=wins(words, own),
         rounds=words("results.rounds", count=own.score.rounds),
     )
+
+
+def told(words: Words, results: Results) -> Iterator[str]:
+    """All of it in sentences, for line mode."""
+    yield heading(words, results)
+    for place, placings in podium(results).items():
+        names = some_names(words, [placing.score.name for placing in placings])
+        yield words(
+            "results.step", place=words.place(place), names=names, wins=wins(words, placings[0])
+        )
+    for prize in prizes(words, results):
+        yield f"{prize.title}: {prize.name} {prize.reason}."
+    if closing := how_you_did(words, results) if results.standings else words("results.empty"):
+        yield closing

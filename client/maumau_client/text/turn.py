@@ -16,7 +16,7 @@ from .words import Words
 def hold_up(words: Words, model: Model) -> str | None:
     """Why nothing can be played anywhere."""
     if not model.online:
-        return words.form("offline", model.offline_code)
+        return words("goodbye") if model.finale else words.form("offline", model.offline_code)
     return pause(words, model.party) if model.party.paused else None
 
 

@@ -275,7 +275,7 @@ def _begin_party(order: Order) -> None:
     party = order.party
     party.moderation.change(title=order.text(MAX_TITLE))
     party.outbox.save(PartyBegan(party.moderation.state.title))
-    party.tables.highlights.clear()
+    party.tables.moments.latest.clear()
 
 
 def _end(order: Order) -> None:

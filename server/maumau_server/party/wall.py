@@ -49,7 +49,7 @@ class Wall:
         with suppress(Exception):  # A damaged leaderboard is reported to whoever asks for it.
             scores = self._history.scores(self._history.present_party(), _SCORES_SHOWN)
         miniatures = tuple(map(self._miniature, live[:_TABLES_SHOWN]))
-        return replies.Wall(miniatures, tuple(self._tables.highlights), scores)
+        return replies.Wall(miniatures, tuple(self._tables.moments.latest), scores)
 
     def _miniature(self, table: Table) -> Miniature:
         result, round = table.state.result, table.running.view() if table.running else None

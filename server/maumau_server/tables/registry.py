@@ -2,15 +2,14 @@
 
 import heapq
 import math
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count, takewhile, zip_longest
+from itertools import count, zip_longest
 
-from maumau_protocol.events import Drew, GameEvent, Played, Won
+from maumau_protocol.events import GameEvent
 from maumau_protocol.replies import Notice
 from maumau_protocol.text import name_key
-from maumau_protocol.views import Moment, Settings, TableView
+from maumau_protocol.views import Settings, TableView
 
 from ..context import Context
 from ..game.record import record_of
@@ -19,6 +18,7 @@ from ..outbox import Crash
 from ..refusal import Refusal
 from ..saved_format import Closed, LoadedTable, Player, SavedTable
 from . import match
+from .moments import Moments
 from .table import Table
 from .updates import Publisher
 
@@ -27,13 +27,11 @@ MAX_BOTS = 500
 MOST_SEATS_FOR_BOTS = 20_000  # The lobby's list names every seat, and must fit a frame.
 BOT_NAMES = ("Robo", "Bleep", "Gizmo", "Sprocket", "Pixel", "Widget", "Servo", "Zap")
 _BOT_KEYS = tuple(map(name_key, BOT_NAMES))
-_HIGHLIGHTS_KEPT = 12
-_LONG_CHAIN = 3
 
 
 class Tables:
     def __init__(self, context: Context, last_record: int) -> None:
-        self.highlights: deque[Moment] = deque(maxlen=_HIGHLIGHTS_KEPT)
+        self.moments = Moments()
         self._context = context
         self._last_record = last_record
         self._by_id: dict[int, Table] = {}
@@ -86,9 +84,7 @@ class Tables:
         return self._last_record
 
     def highlight(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None:
-        for event in happened:
-            if moment := _highlight(event, round, state):
-                self.highlights.append(moment)
+        self.moments.find_in(happened, round, state)
 
     # Opening and closing
 
@@ -247,24 +243,10 @@ class Tables:
             table = self._by_id[id]
             try:
                 used = table.running.turn_clock.used() if with_clocks and table.running else 0
+                if beyond_round:
+                    self.moments.find_match(table.journal.new_events, table.state)
                 self._publishers[id].publish(beyond_round, used)
                 self.set_alarm(table)
             except Exception as error:
                 self._crash(table, error)
         return bool(published)
-
-
-def _highlight(event: GameEvent, round: Round, state: SavedTable) -> Moment | None:
-    """What is worth a line on the wall."""
-    if isinstance(event, Played) and round.effects[event.card].draw:
-        run = takewhile(lambda card: round.effects[card].draw, reversed(round.discards))
-        if (length := len(list(run))) >= _LONG_CHAIN:
-            return Moment("chain", state.dealt[event.seat].name, state.name, event.card, length)
-    elif isinstance(event, Drew) and event.why == "missed_call":
-        return Moment("missed_call", state.dealt[event.seat].name, state.name, count=event.count)
-    elif isinstance(event, Won):
-        name = state.dealt[event.seat].name
-        if round.rules.play_on:  # The card that ended the round need not be the winner's.
-            return Moment("win", name, state.name)
-        return Moment("wish_finish" if round.doubled else "win", name, state.name, round.top)
-    return None

@@ -292,7 +292,7 @@ class Tournament:
             return
         self._context.outbox.save(Crowned(self.remaining[champion].player))
         self._context.outbox.log(f"{champion} wins the tournament")
-        self._tables.highlights.append(Moment("champion", champion, ""))
+        self._tables.moments.add(Moment("champion", champion, ""))
         self.change(state="over", champion=champion)
         self._keep([])
         self._moves_on = self._clock.now + CHAMPION_SECONDS

@@ -37,7 +37,7 @@ _CELLS_A_SCRAP = {"round": 40, "match": 14, "tournament": 8}
 
 
 class Win(NamedTuple):
-    kind: str  # "round", "match" or "tournament"
+    kind: str  # "round", "match", "tournament" or "penalty"
     headline: str
     large: tuple[str, ...]  # The first of these that fits is printed large.
     detail: str = ""
@@ -51,14 +51,10 @@ def champion_win(words: Words, tournament: replies.Tournament, me: str) -> Win:
 
 
 def celebrate(ui: Ui, canvas: Canvas, win: Win, since: float) -> None:
-    """Confetti falls for a while after `since`, and then lies still."""
-    words, seconds = ui.words, ui.session.clock() - since
-    if ui.profile.preferences.motion and seconds < _CONFETTI_SECONDS[win.kind]:
-        canvas.redraw_in(_FRAME_SECONDS)
-    else:
-        seconds = _CONFETTI_SECONDS[win.kind]
+    words = ui.words
     canvas = canvas.cover("cloth" if win.kind == "round" else win.kind)
-    _draw_confetti(canvas, win, seconds)
+    if win.kind in _CONFETTI_SECONDS:
+        draw_confetti(ui, canvas, win.kind, since)
     margin = _draw_prize(canvas, words, win) if canvas.width >= 70 else 0
     inset = (canvas.height - 5) // 4
     middle = canvas.area(margin, inset, canvas.width - 2 * margin, canvas.height - 2 * inset)
@@ -80,9 +76,14 @@ def celebrate_champion(
     celebrate(ui, canvas, champion_win(ui.words, tournament, me), since)
 
 
-def _draw_confetti(canvas: Canvas, win: Win, seconds: float) -> None:
-    chance = random.Random(win.headline)
-    for _ in range(canvas.width * canvas.height // _CELLS_A_SCRAP[win.kind]):
+def draw_confetti(ui: Ui, canvas: Canvas, kind: str, since: float) -> None:
+    """It falls for a while after `since`, and then lies still."""
+    seconds, chance = ui.session.clock() - since, random.Random(kind)
+    if ui.profile.preferences.motion and seconds < _CONFETTI_SECONDS[kind]:
+        canvas.redraw_in(_FRAME_SECONDS)
+    else:
+        seconds = _CONFETTI_SECONDS[kind]
+    for _ in range(canvas.width * canvas.height // _CELLS_A_SCRAP[kind]):
         x, y = chance.randrange(canvas.width), chance.random() * canvas.height
         fallen = int(y + seconds * chance.uniform(2, 6)) % canvas.height
         canvas.put(x, fallen, chance.choice("*+·'"), f"confetti-{chance.randrange(4)}")
