@@ -392,3 +392,11 @@ def test_main_keeps_its_rules_while_everyone_plays_elsewhere():
     party.restart()
     ann.connect().send(Join("Main"))
     assert ann.model.table.settings == settings
+
+
+def test_removing_the_leader_and_going_home_does_not_void_the_match():
+    party, ann, _ = last_round_for_a_losing_host(deal=False)
+    ann.send(Remove("Bo"))
+    ann.send(Leave())
+    party.wait(61)
+    assert [score.name for score in party.store.scores(ALL_TIME) if score.match_wins] == ["Bo"]

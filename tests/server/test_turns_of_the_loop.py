@@ -121,3 +121,18 @@ def test_a_fault_in_seating_shows_everyone_the_lobby(monkeypatch):
     guests[0].send(requests.StartTournament())
     assert {(g.model.table, g.model.tournament.state) for g in guests} == {(None, "cancelled")}
     assert [table.state.name for table in party.core.tables] == ["Main"]
+
+
+def test_the_wall_catches_up_with_a_commit_and_with_a_table_that_closes():
+    party = Party(Rules(hand_size=2))
+    ann, bo, wall = party.guest("Ann"), party.guest("Bo"), party.guest("Wall", None)
+    cy = party.guest("Cy", Join("Attic", create=True))
+    wall.send(requests.WatchWall())
+    ann.send(Start())
+    party.wait(1)
+    bo.send(Leave())
+    party.wait(1)
+    assert [score.name for score in wall.model.wall.evening] == ["Ann", "Bo"]
+    cy.send(Leave())
+    party.wait(1)
+    assert [each.table.name for each in wall.model.wall.tables] == ["Main"]

@@ -102,7 +102,6 @@ def obey(
     except Exception as error:
         party.outbox.report(Crash(f"the organiser command {do}", error))
         order.answer("server_error")
-    party.wall.is_stale = True
     party.settle()
 
 

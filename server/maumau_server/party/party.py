@@ -167,8 +167,9 @@ class Party:
 
     def collect(self) -> Batch:
         self._publish()
-        self._finale_is_saved = True
-        return self.outbox.collect()
+        self._finale_is_saved, batch = True, self.outbox.collect()
+        self.wall.is_stale |= bool(batch.changes)  # It reads the leaderboard from the store.
+        return batch
 
     def deadline(self) -> float:
         if self._finale:

@@ -159,10 +159,15 @@ def _first_entry(table: dict[str, Any], moves: list[dict[str, Any]]) -> dict[str
 
 def _with_owners(table: dict[str, Any]) -> dict[str, Any]:
     """A score goes to whoever has the seat. That of someone who has left stays without an owner."""
-    seats = {seat["name"]: seat for seat in table["seats"]}
-    tallies = [tally | {"owner": seats.get(tally["name"])} for tally in table["tallies"]]
+    seats = {name_key(seat["name"]): seat for seat in table["seats"]}
+    tallies = [
+        tally | {"name": seat["name"], "owner": seat}
+        if (seat := seats.get(name_key(tally["name"])))
+        else tally
+        for tally in table["tallies"]
+    ]
     dealt = [
-        seats.get(name)
+        seats.get(name_key(name))
         or {"name": name, "bot": "normal" if n in table.get("bots_dealt", ()) else None}
         for n, name in enumerate(table.get("players", ()))
     ]

@@ -75,7 +75,8 @@ def scored(
         if rules.exact_limit_resets and points[n] and total == limit:
             total = 0
             reset.append(seat.name)
-        owner, out = Player(seat.name, seat.token_hash), knocks_out(settings) and total >= limit
+        owner = Player(seat.name, seat.token_hash) if seat.token_hash or seat.bot else None
+        out = knocks_out(settings) and total >= limit
         after.append(Tally(seat.name, tally.wins + (n == winner), total, owner, out))
     match = replace(_with(match, after), played=match.played + 1)
     line = SheetLine(match.played, names[result.winner], points, names, "", bonus, tuple(reset))

@@ -67,7 +67,7 @@ class Tables:
             players = [Player(s.name) for s in state.seats if s.bot] if like_a_bot else []
             if table.running:
                 gone = (seat for seat in table.running.players if not seat.person)
-                players += [seat.player for seat in gone]
+                players += [seat.player for seat in gone if seat.saved.token_hash]
             if match.is_live(state.match, state.settings):
                 players += [tally.owner for tally in state.match.tallies if tally.owner]
             yield from (player for player in players if name_key(player.name) == key)
@@ -154,6 +154,9 @@ class Tables:
     def _clear_away(self, table: Table) -> None:
         if table.running:
             table.break_off()
+        state = table.state
+        if match.is_live(state.match, state.settings) and any(seat.removed for seat in state.seats):
+            table.end_match()  # Whoever was removed is not to blame that it was never finished.
         self.close(table, table.state.settings)
 
     def close(self, table: Table, settings: Settings | None = None) -> None:
