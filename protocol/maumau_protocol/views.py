@@ -126,9 +126,20 @@ class Settings:
     call_seconds: float = 3
 
     def with_preset(self, name: str) -> "Settings":
-        """The preset's rules, and its match length if it has one. Raises KeyError."""
+        """The preset's rules, and its match length if it has one. Raises KeyError.
+
+        A match length that came with the present preset goes with it.
+        """
         rules, settings = read_preset(name)
-        return replace(self, rules=rules, **settings)
+        brought = read_preset(self.rules.preset() or "classic")[1] if self.match_points else {}
+        usual = {k: getattr(Settings, k) for k, held in brought.items() if getattr(self, k) == held}
+        return replace(self, rules=rules, **usual | settings)
+
+    def match_terms(self) -> tuple[object, ...]:
+        """What decides a match. With other terms it is another match."""
+        rules, points = self.rules, self.match_points
+        limit = points and (points, rules.at_limit, rules.exact_limit_resets)
+        return self.match_rounds, limit, rules.rank_by, rules.score
 
     def check(self) -> None:
         """Raises RulesError unless a table can play by these."""

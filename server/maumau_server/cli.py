@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 
 from maumau_protocol.link.address import DEFAULT_PORT, Address
 from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS
-from maumau_protocol.rules import PRESETS
-from maumau_protocol.rules.rule_files import MAX_TURN_SECONDS
+from maumau_protocol.rules import PRESETS, TABLE_SETTINGS
 from maumau_protocol.system.command_line import (
     FAILED,
     WRONG_USAGE,
@@ -74,7 +73,7 @@ def _serve_flags(parser: Parser) -> None:
     add(
         "--turn-seconds",
         metavar="S",
-        type=number(float, 0, MAX_TURN_SECONDS),
+        type=number(float, 0, TABLE_SETTINGS["turn_seconds"][0]),
         help=f"time to move, 0 for no limit (default: {Settings().turn_seconds})",
     )
     add(

@@ -128,7 +128,7 @@ def test_a_newcomer_sees_a_short_list_and_a_game_brings_its_match_length(sit):
     assert ann.model.table.settings == Settings(PRESETS["101_points"], match_points=101)
     assert "▶ For points" in ann.press("r", "enter")
     pick(ann, "classic", "enter", "y")
-    assert ann.model.table.settings.rules == Rules()
+    assert ann.model.table.settings == Settings()
 
 
 def test_files_as_notepad_and_macos_leave_them(tmp_path):
@@ -139,6 +139,24 @@ def test_files_as_notepad_and_macos_leave_them(tmp_path):
     assert [(game.name, game.settings.rules.hand_size) for game in own] == [("grandma", 6)]
 
 
+@pytest.mark.parametrize(
+    ("rules", "limit", "row", "said"),
+    [
+        ({"score": "collect"}, 200, r"1 +✓ \+24 +0", "won by Ann: Ann 24."),
+        ({"exact_limit_resets": True}, 19, r"1 +✓ +19→0", "Bo hits the limit exactly"),
+        ({"at_limit": "out"}, 15, r"Total +0 +out: 19", "Bo (you, out)"),
+    ],
+)
+def test_the_score_sheet_follows_the_scoring(sit, tmp_path, rules, limit, row, said):
+    party = Party(Rules(hand_size=2, together=True, cards={"9": {"bonus": 5}}, **rules))
+    ann, bo = sit(party), Listener(party, tmp_path, "Bo")
+    ann.send(requests.Adjust(match_points=limit))
+    party.deal("9S 9C", "9D KD")
+    ann.press(" ", "enter")
+    assert re.search(row, ann.press("i"))
+    assert said in bo.type("sheet")
+
+
 def test_ending_a_match_by_changing_its_length_asks_first(sit):
     party = Party(replace(LOUD, hand_size=2))
     ann, _ = sit(party), party.guest("Bo")
@@ -146,7 +164,7 @@ def test_ending_a_match_by_changing_its_length_asks_first(sit):
     party.deal("9S 9C", "9D KD")
     ann.press(" ", "enter", "r")
     pick(ann, "Match", "enter")
-    assert "ends the match" in pick(ann, "A match ends after", "right", "y")
+    assert "concedes the match" in pick(ann, "A match ends after", "right", "y")
     assert ann.model.table.settings.match_rounds == 3
     ann.press("y")
     assert ann.model.table.settings.match_rounds == 5

@@ -363,6 +363,7 @@ def test_the_narrower_entry_wins_in_any_order(rules):
         ),
         ("[cards]\nspades.points = 1\n7-8.points = 2", "7S: points is set twice"),
         ("after_draw = any\nplay_drawn_card = no", "after_draw needs play_drawn_card"),
+        ("[cards]\nJ.cancel = [7]", "line 2: J: cancel does nothing"),
         ("at_limit = out", "at_limit needs match_points"),
         ("exact_limit_resets = yes\nscore = collect", "exact_limit_resets needs score"),
         ("hand_size_for_two = 1", "it takes 0 or 2 to 12"),
@@ -388,6 +389,10 @@ def test_what_could_be_misread_is_refused(rules, text, says):
 )
 def test_only_a_slip_of_one_letter_gets_a_suggestion(rules, text, guess):
     assert rules(text).partition("Did you mean ")[2] == (f"{guess}?\n" if guess else "")
+
+
+def test_a_long_line_is_refused_without_backtracking(rules):
+    assert "Expected name = value" in rules("x" + " " * 500_000)
 
 
 def test_a_path_may_start_at_home(tmp_path, monkeypatch):

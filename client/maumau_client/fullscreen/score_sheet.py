@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from maumau_protocol.views import TableView
 
 from ..model import sheet_rounds
+from ..text.turn import sheet_round
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line, Span, span_width
 from ..tui.cells import clip
@@ -31,11 +32,19 @@ def sheet_lines(words: Words, table: TableView, players: list[str] | None = None
     items = [item(words("column.round"), {n: ("strong", clip(n, _NAME_WIDTH)) for n in names})]
     for round, points in sheet_rounds(table):
         cells = {name: ("", str(count)) for name, count in points.items()}
-        items.append(item(str(round.round), cells | {round.winner: ("good", "✓")}))
+        cells |= {name: ("good", f"{points.get(name)}→0") for name in round.reset}
+        if round.called_off:
+            cells = dict.fromkeys(names, ("faint", "×"))
+        elif gain := points.get(round.winner, 0) - round.bonus:
+            cells[round.winner] = "good", f"✓ {gain:+}"
+        else:
+            cells[round.winner] = "good", "✓"
+        items.append(item(str(round.round), cells))
     totals = {
         s.name: ("loud" if s.name in table.winners else "strong", str(s.points))
         for s in table.seats
     }
+    totals |= {s.name: ("faint", f"{words('sheet.out')} {s.points}") for s in table.seats if s.out}
     wins = {seat.name: ("", str(seat.wins)) for seat in table.seats}
     items += [item(words("column.total"), totals), item(words("column.wins"), wins)]
     columns = [Column(), *[Column(" " * 5, right=True)] * len(names)]
@@ -49,7 +58,8 @@ class ScoreSheet(Screen):
         self._first = 0  # The players before this one are out of sight.
 
     def title(self) -> list[str]:
-        return [self.words("title.sheet")]
+        most_win = self.model.rules.score == "collect" and self.model.rules.rank_by == "points"
+        return [self.words("title.sheet"), *[self.words("sheet.most")] * most_win]
 
     def keys(self) -> list[Key]:
         return [
@@ -68,6 +78,11 @@ class ScoreSheet(Screen):
             return
         shown = _players(table)[self._first :][: canvas.width // 5]
         names, *rounds, totals, wins = sheet_lines(self.words, table, shown)
+        if remarks := [
+            sheet_round(self.words, line, {}) for line in table.sheet if line.called_off
+        ]:
+            canvas.centre(canvas.height - 1, f"× {remarks[-1]}", "faint")
+            canvas = canvas.area(0, 0, height=canvas.height - 1)
         canvas = canvas.area((canvas.width - span_width(names) - 2) // 2, 0)
         head, foot, rule = [names], [totals], [("faint", "─" * span_width(names))]
         if canvas.height >= 8:

@@ -174,7 +174,7 @@ def ends_match(table: TableView, wanted: Settings) -> bool:
     now = table.settings
     if table.winners or not (table.round and (now.match_rounds or now.match_points)):
         return False
-    return (now.match_rounds, now.match_points) != (wanted.match_rounds, wanted.match_points)
+    return now.match_terms() != wanted.match_terms()
 
 
 def turn_time(words: Words, seconds: float) -> str:

@@ -167,6 +167,8 @@ def watching(words: Words, model: Model, table: TableView, round: RoundView) -> 
     """For someone who holds no cards."""
     if place := _by_name(table, round.out).get(model.name):
         return words("watching.out", place=words.place(place))
+    if model.seat and model.seat.out:
+        return words("watching.match")
     return words("dealt_in_next" if model.seat else "watching")
 
 
@@ -244,12 +246,14 @@ def sheet_round(words: Words, line: SheetLine, scored: dict[str, int]) -> str:
         f"{name} {n}" for name, n in scored.items() if (name == line.winner) == collects
     )
     told = [words("plain.sheet_round", number=line.round, winner=line.winner, points=points)]
-    return " ".join([*told, *sheet_news(words, line)])
+    resets = [words("back_to_zero", name=name) for name in line.reset]
+    return " ".join([*told, *sheet_news(words, line), *resets])
 
 
 def sheet_news(words: Words, line: SheetLine) -> Iterator[str]:
-    """What a round did to the totals, besides adding its points."""
-    yield from ()
+    """The bonus, which no event tells."""
+    if line.bonus:
+        yield words("sheet.bonus", name=line.winner, count=line.bonus)
 
 
 def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
@@ -263,7 +267,9 @@ def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
         notes.append(words("seat.host"))
     if seat.offline or seat.stand_in:
         notes.append(absence(words, seat))
-    if table and round and not cards_held(model, seat.name):
+    if seat.out:
+        notes.append(words("seat.out"))
+    elif table and round and not cards_held(model, seat.name):
         place = _by_name(table, round.out).get(seat.name)
         notes.append(in_place(words, place) if place else words("seat.waiting"))
     return notes

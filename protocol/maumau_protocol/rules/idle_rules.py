@@ -9,7 +9,7 @@ from typing import Any
 
 from ..cards import Card
 from . import CHOICES, CLASSIC, Rules
-from .card_table import CardEffect, selectors_for
+from .card_table import LIST_KEYS, CardEffect, CardRule, cards_of, selectors_for
 
 # Each rule: the key of the cards that it is about, and the key that it sets on them.
 SHORTHAND = {
@@ -30,10 +30,20 @@ def is_idle(rules: Rules, name: str) -> bool:
     return name == "last_call_word" and not rules.last_call
 
 
+def idle_keys(rules: Rules, entry: CardRule) -> list[str]:
+    """The entry's lists of answers, if none of its cards has a draw or skip to answer."""
+    table = rules.card_table()
+    if any(table[card].draw or table[card].skip for card in cards_of(entry.card) & table.keys()):
+        return []
+    return [key for key in LIST_KEYS if getattr(entry, key)]
+
+
 def without_idle(rules: Rules) -> Rules:
     """The same game, in a form that reads back without complaint."""
     idle = [name for name in (*SHORTHAND, "last_call_word") if is_idle(rules, name)]
-    return replace(rules, **{name: getattr(CLASSIC, name) for name in idle})
+    cards = [replace(e, stack=None, cancel=None) if idle_keys(rules, e) else e for e in rules.cards]
+    kept = tuple(entry for entry in cards if entry.values())
+    return replace(rules, cards=kept, **{name: getattr(CLASSIC, name) for name in idle})
 
 
 def cards_with(rules: Rules, key: str) -> list[Card]:

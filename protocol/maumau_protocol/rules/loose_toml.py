@@ -17,8 +17,8 @@ _CURLY = str.maketrans("“”„‘’", '"""\'\'')
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*\'"""
 _LONG_STRING = re.compile(rf"""("{{3}}[\s\S]*?"{{3,5}}|'{{3}}[\s\S]*?'{{3,5}})|{_STRING}|#.*""")
 _QUOTED_VALUE = re.compile(rf"([^=#]*=\s*)({_STRING})\s*(#.*)?")
-_BARE_VALUE = re.compile(r"""([^=#\[{]*=\s*)([^\s"'\[{#][^#]*?)\s*(#.*)?""")
-_BARE_KEY = re.compile(r"""^\s*([^\s=#"'\[\]{}.][^=#"'\[\]{}.]*(?:'s)?)(?=\s*=)""")
+_BARE_VALUE = re.compile(r"""([^=#\[{]*+=\s*+)([^\s"'\[{#][^#]*+)(#.*)?""")
+_BARE_KEY = re.compile(r"""^\s*+([^\s=#"'\[\]{}.][^=#"'\[\]{}.]*+(?:'s)?)(?=\s*=)""")
 _TOKEN = re.compile(
     rf"""(?P<string>{_STRING})"""
     r"""|(?P<blank>\#.*|\s+)"""
@@ -106,7 +106,7 @@ def _repaired(line: str, number: int) -> str:
     else:
         line = line.translate(_CURLY)
     if bare := _BARE_VALUE.fullmatch(line):
-        line = bare[1] + _quoted(bare[2])
+        line = bare[1] + _quoted(bare[2].strip())
     line = _TOKEN.sub(quote, _BARE_KEY.sub(lambda key: _quoted(key[1].strip()), line))
     if _BAD_BYTE in line:
         raise NotToml(number, bad_bytes=True)

@@ -52,7 +52,6 @@ from .spelling import (
 
 FORMAT = 3
 MAX_BYTES = 2**20
-MAX_TURN_SECONDS = TABLE_SETTINGS["turn_seconds"][0]
 
 MESSAGES = {
     "unreadable": "Cannot read {path}: {cause}.",
@@ -79,6 +78,8 @@ MESSAGES = {
     "flag_syntax": "--rule takes NAME=VALUE, and {name} takes {allowed}.",
     "idle": "{name} does nothing in this game, whose cards have entries of their own. "
     "Write instead: {instead}",
+    "idle_key": "{name} does nothing, as it is about the card's own draw or skip. "
+    'To let other cards answer a 7, list them there, as in 7 = {{ cancel = ["J"] }}.',
     "idle_without": "{name} does nothing without {instead}.",
     "unplayable": "These rules cannot be played: {cause}.",
     "inherited": "These rules cannot be played: {cause}. Its {key} comes from the preset {preset}: "
@@ -127,7 +128,7 @@ class _Changes:
     path: str = ""  # Empty for a flag.
     values: dict[str, Any] = field(default_factory=dict)
     cards: dict[_Cards, dict[str, Any]] = field(default_factory=dict)
-    lines: dict[str, int] = field(default_factory=dict)  # Where each of `values` is set.
+    lines: dict[str, int] = field(default_factory=dict)  # Where each rule and card key is set.
     line: int = 0  # The one being read.
 
     def read(self, table: dict[str, Any]) -> None:
@@ -161,6 +162,7 @@ class _Changes:
             near, keys = meant(key, CARD_KEYS), ", ".join(CARD_KEYS)
             raise RuleFileError("no_such_key", near, name=label, given=given_key, allowed=keys)
         name = f"{label}: {key}"
+        self.lines[name] = self.line
         _set_once(self.cards.setdefault(cards, {}), key, _card_value(cards, name, key, given), name)
 
     def with_rules(self, settings: Settings) -> Settings:
@@ -409,6 +411,11 @@ def _refuse_idle_rules(layers: Sequence[_Changes], start: Settings, rules: Rules
     file, after_file = layers[0], _applied(layers[:1], start).rules
     # A file that the program printed lists every rule, also those that its game has no use for.
     is_listing = file.values.keys() >= idle_rules.SHORTHAND.keys()
+    for layer in layers[is_listing:]:
+        for entry in layer.entries(rules.card_table()):
+            for key in idle_rules.idle_keys(rules, entry):
+                if layer is not file or key in idle_rules.idle_keys(after_file, entry):
+                    raise layer.mistake(f"{entry.card}: {key}", "idle_key")
     set_last_by = {name: layer for layer in layers for name in layer.values}
     for name, layer in set_last_by.items():
         if name not in ABOUT:

@@ -26,17 +26,6 @@ def is_live(match: Match, settings: Settings) -> bool:
     return has_limit(settings) and match.played > 0 and not match.winners
 
 
-def terms(settings: Settings) -> tuple[object, ...]:
-    """What decides a match. Other terms make it another match."""
-    rules = settings.rules
-    limit = settings.match_points and (
-        settings.match_points,
-        rules.at_limit,
-        rules.exact_limit_resets,
-    )
-    return settings.match_rounds, limit, rules.rank_by, rules.score
-
-
 def knocks_out(settings: Settings) -> bool:
     return settings.match_points > 0 and settings.rules.at_limit == "out"
 

@@ -115,7 +115,7 @@ def _check_not_hasty(table: Table, settings: Settings) -> None:
 def _set(table: Table, host: Person, settings: Settings) -> None:
     """New terms begin a new match. The table host thereby concedes the one that was running."""
     state, old = table.state, table.state.settings
-    if match.terms(settings) != match.terms(old):
+    if settings.match_terms() != old.match_terms():
         if match.is_live(state.match, old) and set(rounds.contenders(state)) - {host.name}:
             table.end_match(conceded_by=host.name)
         table.change(match=Match(), result=None, dealt=())
