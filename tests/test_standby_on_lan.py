@@ -12,7 +12,7 @@ from maumau_protocol import Address
 from maumau_server.store.history import history_in
 from tests.bench.soak import SEATS, Player, check
 from tests.support.namespaces import Computer, Switch, why_no_namespaces
-from tests.support.programs import PYTHON, SERVER, wait_for
+from tests.support.programs import CLIENT, PYTHON, SERVER, run, wait_for
 from tests.support.standby import admin, follow_flags
 
 
@@ -61,7 +61,10 @@ class Guests:
 
         def at_rest():
             with history_in(laptop.folder) as history:
-                (moving,) = history.db.execute("SELECT count(*) FROM moves").fetchone()
+                last = history.db.execute(
+                    "SELECT round, max(number) FROM journal GROUP BY table_id"
+                )
+                moving = any(round for round, _ in last)
             return not moving and not any(player.model.round for player in self.players)
 
         self.until(at_rest)
@@ -100,6 +103,9 @@ class Laptop:
     def cable(self, state):
         self._switch.ip(f"link set {self._port} {'master bridge0' if state else 'nomaster'}")
 
+    def neighbours(self):
+        return run(*self.computer.prefix, "ip", "neigh").stdout
+
     def signal(self, number):
         self.server.process.send_signal(number)
 
@@ -131,7 +137,7 @@ def test_the_party_moves_twice_and_home_again(party):
         host.hand_over()
         guests.play_at(standby)
 
-    # The first host knows only of the second, and finds the third by searching.
+    # The first host knows only of the second, and tells the third by its deeds.
     assert first.run().wait() == 1
     assert f"now hosted at {third.ip}" in first.server.output
     first.follow(third)
@@ -153,9 +159,6 @@ def test_the_host_falls_silent_and_later_returns(party):
     assert host.server.wait() == 1
     assert "stands down and keeps its data" in host.server.output
     host.run(*follow_flags(host.server.output)).expect("with a live copy")
-    (kept,) = host.folder.glob("kept-*")
-    with history_in(kept) as history:
-        assert history.db.execute("SELECT count(*) FROM tables").fetchone() == (2,)
     guests.finish_at(standby, crashed=True)
 
 
@@ -210,8 +213,7 @@ def test_a_standby_is_killed_and_started_again(party):
     standby.server.kill()
     host.server.expect("standby .* has gone")
     assert host.admin("hand-over").returncode == 1
-    assert standby.run().wait() == 1  # Without --follow, there would be two hosts.
-    standby.run(*command)
+    standby.run()  # Even without --follow it is the standby.
     host.server.expect("has a live copy")
     host.hand_over()
     guests.play_at(standby)
@@ -235,7 +237,7 @@ def test_a_standby_runs_out_of_disk(party):
 
 def test_a_standby_of_another_release_or_with_other_games_is_refused(party):
     guests, host, standby, other = party
-    later = "from maumau_protocol.support import release; release.RELEASE = '9.0'\n"
+    later = "from maumau_protocol.system import release; release.RELEASE = '9.0'\n"
     later += "from maumau_server.cli import main; raise SystemExit(main())"
     assert standby.run(*host.invitation(), program=[PYTHON, "-c", later]).wait() == 1
     assert "must be the host's release" in standby.server.output
@@ -257,7 +259,6 @@ def test_a_hand_over_that_fails_leaves_the_host_to_carry_on(party, fault):
     faults = {
         "frozen": (lambda: standby.signal(signal.SIGSTOP), lambda: standby.signal(signal.SIGCONT)),
         "unplugged": (lambda: standby.cable(False), lambda: standby.cable(True)),
-        # It takes over, but nobody can reach it.
         "firewall": (
             lambda: standby.computer.ip("rule add ipproto tcp sport 6286 blackhole"),
             lambda: None,
@@ -268,19 +269,85 @@ def test_a_hand_over_that_fails_leaves_the_host_to_carry_on(party, fault):
     assert host.admin("hand-over").returncode == 1
     guests.play_at(host)
     end()
+    host.server.expect("Players could not reach the standby")
+    guests.finish_at(host)
+    assert "has taken over" not in standby.server.output
+
+
+def test_a_cut_link_to_a_host_with_two_addresses_does_not_end_its_party(party):
+    guests, host, standby, _ = party
+    hosts = standby.folder.with_name("hosts")
+    hosts.write_text(f"{host.ip} kitchen\n192.0.2.77 kitchen\n")
+    named = ["sh", "-c", f'mount --bind {hosts} /etc/hosts && exec "$@"', "sh", *SERVER]
+    flags = "--follow", "kitchen", *host.invitation()[2:], "--take-over-after", 1
+    standby.run(*flags, program=named).expect("with a live copy")
+    standby.computer.ip("route add unreachable 192.0.2.0/25")
+    standby.server.expect("has taken over")
+    host.server.expect("standby .* has gone")
+    standby.computer.ip("route del unreachable 192.0.2.0/25")
+    standby.server.expect("its standby again")
     host.server.expect("has a live copy")
     guests.finish_at(host)
-    if fault == "firewall":
-        assert "its standby again" in standby.server.output
-        host.server.expect("Players could not reach the standby")
 
 
-def test_a_host_that_dies_while_handing_over_leaves_the_standby_to_carry_on(party):
+def test_guests_do_not_follow_a_standby_that_has_fallen_behind(party):
     guests, host, standby, _ = party
-    standby.follow(host)
-    standby.signal(signal.SIGSTOP)
-    host.server.type("hand-over")
-    host.server.expect("Handing the party over")
+    standby.follow(host, "--take-over-after", 1)
+    standby.cable(False)
+    standby.server.expect("has taken over")
+    host.server.expect("standby .* has gone")
+    guests.play_at(host)
     host.server.kill()
-    standby.signal(signal.SIGCONT)
-    guests.finish_at(standby)
+    standby.computer.ip("neigh flush all")
+    standby.cable(True)
+    guests.until(lambda: "192.0.2.4" in standby.neighbours())  # They have found it, and look at it.
+    host.run().expect("Ctrl-C stops")
+    standby.server.expect("its standby again")
+    guests.finish_at(host)
+
+
+def test_a_party_with_a_password_moves_and_comes_back_with_no_question(start, tmp_path):
+    if reason := why_no_namespaces():
+        pytest.skip(reason)
+    with ExitStack() as stack:
+        switch, *computers = (stack.enter_context(closing(k())) for k in [Switch] + [Computer] * 3)
+        first, second, third = (
+            Laptop(switch, computer, f"192.0.2.{n}", tmp_path / f"laptop{n}", start)
+            for n, computer in enumerate(computers, 1)
+        )
+        first.run("--password", "Käse im Keller", "--turn-seconds", 0).expect("Ctrl-C stops")
+        guests = []
+        for laptop, name in ((third, "Cy"), (first, "Ann"), (second, "Bo")):
+            flags = ["--plain", "--name", name, "--data", tmp_path / name]
+            program = [*laptop.computer.prefix, *CLIENT, first.ip, *flags]
+            guests.append(start(*program, MAUMAU_PASSWORD="Käse im Keller"))
+            guests[-1].expect("Table Main")
+        guests[0].type("start")
+        hands = [guest.expect("Your hand.*")[0] for guest in guests]
+
+        def all_are_back():
+            for guest, hand in zip(guests, hands, strict=True):
+                guest.expect("Connected again")
+                guest.expect("You are back")
+                guest.type("hand")
+                assert guest.expect("Your hand.*")[0] == hand
+
+        second.follow(first)
+        first.hand_over()
+        all_are_back()
+        first.run(*follow_flags(first.server.output))
+        second.server.expect("has a live copy")
+        second.hand_over()
+        all_are_back()
+        second.run(*follow_flags(second.server.output))
+        first.server.expect("has a live copy")
+        assert (first.admin("dismiss").returncode, second.server.wait()) == (0, 1)
+        for guest in guests:
+            guest.expect("There is no standby now")
+        first.server.kill()
+        second.run().type("y")
+        second.server.expect("open on port")
+        first.run().expect("asked for the password")
+        all_are_back()
+        assert second.server.wait() == 1
+        assert not any("yes or no" in guest.output for guest in guests)

@@ -531,7 +531,9 @@ GROUPS = {
             needs=(Need(lambda s: s.hosting and s.hosting.host_silent, "standby.not_silent"),),
             run=_take_over,
             now=_always,
-            asks=lambda mode, _: mode.words("standby.take_over"),
+            asks=lambda mode, _: (
+                mode.session.hosting.take_over_question if mode.session.hosting else None
+            ),
         ),
         Action(
             "standby",

@@ -21,7 +21,6 @@ from .profile import Profile
 from .saved_games import Games
 from .session import Session
 from .start_options import Failure, StartOptions
-from .text import organiser
 from .text.words import Words
 
 _AUTOPLAY_PATIENCE = 120
@@ -160,8 +159,7 @@ class Connector:
     async def _confirm(self, options: StartOptions, doubt: Doubt) -> bool:
         if options.solo:  # It has started again, and keeps nothing.
             return doubt.code == "other_server"
-        question = organiser.doubt(self._words, doubt, has_password=bool(options.password))
-        return await self._frontend.confirm(question)
+        return await self._frontend.confirm(self._words(f"doubt.{doubt.code}", **vars(doubt)))
 
     async def _connect(self, links: AsyncExitStack, given: StartOptions, address: Address) -> Link:
         options = given
@@ -177,11 +175,9 @@ class Connector:
                 if error.code in ("password_needed", "wrong_password") and not given.password:
                     mended = await self._ask_password(options, problem)
                 elif error.bye and (error.bye.free_name or error.code == "wrong_code"):
-                    # A server that cannot encrypt has no move codes either.
-                    question = "ask.name_or_code" if link.fingerprint else "ask.name"
-                    if link.fingerprint and error.bye.free_name:
+                    if free := error.bye.free_name or "":
                         problem += f" {self._words('move.if_yours')}"
-                    answer = await self._ask_name(question, problem, error.bye.free_name or "")
+                    answer = await self._ask_name("ask.name_or_code", problem, free)
                     mended = self._with_name_or_code(options, answer) if answer else None
                 if mended is None:
                     raise Failure(problem) from None

@@ -9,9 +9,10 @@ from typing import Any, Literal, Protocol
 
 from maumau_protocol import Address, Link, Offline, replies, requests
 from maumau_protocol.link.address import is_loopback
-from maumau_protocol.organiser import read_organiser_file
+from maumau_protocol.organiser import OrganiserFile, read_organiser_file
+from maumau_protocol.system.files import UnreadableFile
 
-from .own_server import NotStarted, OwnServer, server_for
+from .own_server import News, NotStarted, OwnServer, server_for
 from .start_options import Failure, StartOptions
 from .text.words import Words
 
@@ -31,6 +32,7 @@ class Hosting:
     def __init__(self, player: Player, folder: Path, words: Words) -> None:
         self.role: Literal["guest", "host", "standby"] = "guest"
         self.host_silent = False
+        self.take_over_question = ""  # While the host is silent.
         self.parting_words = ""
         self._name = ""
         self._offered = False
@@ -54,7 +56,7 @@ class Hosting:
     async def serve(self, options: StartOptions) -> Address:
         self._server, host = server_for(options, self._folder)
         try:
-            port = await self._server.start()
+            port = await self._server.start(self._agrees_to_host)
         except NotStarted as error:
             raise Failure(self._words("no_server_started", reason=error)) from None
         self.role = "host"
@@ -66,7 +68,7 @@ class Hosting:
         while await self._watch(server):
             await asyncio.sleep(_RESTART_SECONDS)
             try:
-                await server.start()
+                await server.start(self._agrees_to_host)
             except NotStarted as error:
                 self._player.tell(self._words("no_server_started", reason=error))
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -104,10 +106,17 @@ class Hosting:
     def _claim(self, link: Link) -> None:
         """Whoever can read the server's data folder is its organiser."""
         for folder in filter(None, (self._copy, self._folder)):
-            file = read_organiser_file(folder)
+            file = self._organiser_file(folder)
             if file and (file.server, file.fingerprint) == (link.server_id, link.fingerprint):
                 link.send(requests.Organise("claim", key=file.key))
                 return
+
+    def _organiser_file(self, folder: Path) -> OrganiserFile | None:
+        try:
+            return read_organiser_file(folder)
+        except UnreadableFile as error:
+            self._player.tell(self._words("organiser_file_unreadable", reason=error))
+            return None
 
     # The standby
 
@@ -126,14 +135,16 @@ class Hosting:
     async def _follow(self, link: Link, code: str) -> None:
         # A server's id is its own claim, and must not choose a path.
         name = hashlib.sha256(str(link.server_id).encode()).hexdigest()[:16]
-        self._copy = self._folder / "standby" / name
+        own = self._organiser_file(self._folder)
+        began_here = own and own.server == link.server_id
+        self._copy = self._folder if began_here else self._folder / "standby" / name
         flags = [f"--follow={link.address.with_port}", f"--data={self._copy}"]
         with suppress(ValueError):  # A host's name.
             if link.address.host == "localhost" or is_loopback(link.address.host):
                 flags.append("--bind=127.0.0.1")
         self._server = server = OwnServer(flags, {"MAUMAU_CODE": code, "MAUMAU_PASSWORD": ""})
         with suppress(NotStarted):
-            await server.start()
+            await server.start(self._agrees_to_host)
             if not await self._watch(server):
                 return
         if self.role == "host":
@@ -144,9 +155,10 @@ class Hosting:
 
     async def _watch(self, server: OwnServer) -> bool:
         """Until it ends. False if that is because the party has moved away."""
-        async for state in server.reports("standby"):
-            if state == "host_silent":
+        async for news in server.news():
+            if (state := news.get("standby")) == "host_silent":
                 self._change(self.role)
+                self.take_over_question = self._question_in(news)
                 self.host_silent, self._question = True, self._spawn(self._ask_to_take_over())
             elif state in ("following", "hosting", "moved"):
                 self._change("standby" if state == "following" else "host")
@@ -164,13 +176,25 @@ class Hosting:
         if self._question:
             self._question.cancel()
 
+    def _question_in(self, news: News) -> str:
+        words, minutes = self._words, news["minutes"]
+        age = words("standby.minutes", count=minutes)
+        if minutes >= 120:
+            age = words("standby.hours", count=minutes // 60)
+        copy = words("standby.copy", count=news["rounds"], age=age)
+        kind = "take_over" if news["standby"] == "host_silent" else news["standby"]
+        return f"{copy} {words(f'standby.{kind}', address=news['address'])}"
+
+    async def _agrees_to_host(self, news: News) -> bool:
+        return await self._player.confirm(self._question_in(news))
+
     async def _ask_to_take_over(self) -> None:
-        if await self._player.confirm(self._words("standby.take_over")):
+        if await self._player.confirm(self.take_over_question):
             self.take_over()
 
     def take_over(self) -> None:
         if self._server and self.host_silent:
-            self._server.tell("take-over")
+            self._server.tell("yes")
 
     def hand_over(self) -> asyncio.Task[bool]:
         """The task's result says whether the party has moved to its standby."""

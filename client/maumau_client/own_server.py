@@ -3,9 +3,10 @@
 import asyncio
 import json
 import subprocess
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from maumau_protocol import Address
 from maumau_protocol.system import child_process
@@ -16,6 +17,8 @@ from .start_options import SOLO_BOTS, StartOptions
 
 _SOLO = f"--bind=127.0.0.1 --bots={SOLO_BOTS} --hints --no-save --no-discovery --no-download"
 _STOP_SECONDS = 5
+
+News = dict[str, Any]  # A line of JSON from the server.
 
 
 class NotStarted(Exception):
@@ -32,8 +35,8 @@ class OwnServer:
         self._secrets = secrets
         self._process: asyncio.subprocess.Process | None = None
 
-    async def start(self) -> int:
-        """Returns its port, which a second start keeps."""
+    async def start(self, agrees: Callable[[News], Awaitable[bool]]) -> int:
+        """Returns its port, which a second start keeps. It may ask whether to host at all."""
         spawn = child_process.spawn_options()
         spawn["env"] |= self._secrets
         flags = self._flags if self.port is None else [*self._flags, f"--port={self.port}"]
@@ -41,18 +44,25 @@ class OwnServer:
         self._process = await asyncio.create_subprocess_exec(
             *command, stderr=subprocess.STDOUT, **spawn
         )
-        async for port in self.reports("port"):
-            self.port = int(port)
-            return self.port
+        async for news in self.news():
+            if "port" in news:
+                self.port = int(news["port"])
+                return self.port
+            if "rounds" in news:
+                if not await agrees(news):
+                    await self.stop()
+                    raise NotStarted("")
+                self.tell("yes")
         raise NotStarted(self.last_line)
 
-    async def reports(self, key: str) -> AsyncIterator[str]:
-        """The values under this key in its lines of JSON, until it has ended."""
+    async def news(self) -> AsyncIterator[News]:
+        """Until it has ended."""
         assert self._process and self._process.stdout
         while line := await self._process.stdout.readline():
-            self.last_line = scrub(line.decode(errors="replace")).strip() or self.last_line
-            if line.startswith(f'{{"{key}":'.encode()):
-                yield json.loads(line)[key]
+            if line.startswith((b'{"port":', b'{"standby":')):
+                yield json.loads(line)
+            else:
+                self.last_line = scrub(line.decode(errors="replace")).strip() or self.last_line
         await self._process.wait()
 
     def tell(self, line: str) -> None:
@@ -66,7 +76,7 @@ class OwnServer:
         self._process.stdin.close()
         try:
             async with asyncio.timeout(_STOP_SECONDS):
-                async for _ in self.reports("port"):
+                async for _ in self.news():
                     pass
         except TimeoutError:
             with suppress(ProcessLookupError):

@@ -41,6 +41,11 @@ class ServerInfo(Tagged):
 
 
 @schema
+class Proven(Tagged):
+    proof: str
+
+
+@schema
 class Welcome(Tagged):
     name: str
     addresses: tuple[str, ...] = ()
@@ -197,10 +202,13 @@ class StandbyCode(Tagged):
 class Standby(Tagged):
     name: str | None = None
     addresses: tuple[str, ...] = ()
+    key: str | None = None
+    generation: int = 0
 
 
 Reply = (
     ServerInfo
+    | Proven
     | Welcome
     | Bye
     | Ping

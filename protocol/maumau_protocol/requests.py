@@ -19,6 +19,11 @@ class Probe(Tagged):
 
 
 @schema
+class Prove(Tagged):
+    proof: str
+
+
+@schema
 class Join(Tagged):
     table: str | None = None
     watch: bool = False
@@ -227,6 +232,7 @@ Move = Play | Draw | Pass
 
 Request = (
     Probe
+    | Prove
     | Hello
     | Ping
     | Pong

@@ -16,16 +16,17 @@ from maumau_protocol.system.command_line import (
     run_command,
 )
 from maumau_protocol.system.computer import data_folder
+from maumau_protocol.system.files import UnreadableFile
 from maumau_protocol.views import Settings
 
 from .commands import admin, export, replay, rules, scores, serve, simulate
 from .commands.files import InputError
+from .commands.organiser_lines import USAGE
 from .context import Pace
 from .network import limits
 from .network.certificate import KeyFileError
 from .network.listener import ListenError
-from .serve.organiser_lines import USAGE
-from .standby.follower import StandbyError
+from .standby.stream import StandbyError
 from .store.errors import StoreError
 from .tables.registry import MAX_BOTS
 from .tournament.tournament import MAX_ENTRANTS
@@ -99,7 +100,7 @@ def _serve_flags(parser: Parser) -> None:
     )
     add("--hints", action="store_true", help="let players ask what a bot would play")
     add("--password", metavar="TEXT", help="also read from MAUMAU_PASSWORD")
-    add("--encrypted-only", action="store_true", help="keep out clients that do not encrypt")
+    add("--encrypted-only", action="store_true", help="ask TLS of this computer's programs too")
     add("--no-discovery", action="store_true", help="do not answer clients that search the LAN")
     add("--no-download", action="store_true", help="do not hand out the client over HTTP")
     add("--no-save", action="store_true", help="keep nothing on disk")
@@ -194,7 +195,14 @@ def _run(words: list[str]) -> int:
     run: Run = args.run
     try:
         return run(args)
-    except (InputError, KeyFileError, ListenError, StandbyError, StoreError) as error:
+    except (
+        InputError,
+        KeyFileError,
+        ListenError,
+        StandbyError,
+        StoreError,
+        UnreadableFile,
+    ) as error:
         print(error, file=sys.stderr)
         return WRONG_USAGE if isinstance(error, InputError) else FAILED
 

@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from maumau_client.text.organiser import doubt
-from maumau_client.text.words import Words
-from maumau_protocol import Address, Doubt
 from tests.support.programs import CLIENT, free_address, run
+
+pytestmark = pytest.mark.slow
 
 
 def replace_key(folder):
@@ -47,21 +46,12 @@ def test_another_server_at_the_old_address(answer, then, serve, start, tmp_path)
     ann.expect("Table Main")
     server.kill()
     other = serve("--password", "sesame", "--no-save", port=server.port)
-    ann.expect("A different server.*would get the password.*Join it")
+    ann.expect("A different server.*Join it")
     ann.type("players")
     ann.expect(r"Ann \(you")
     assert "Ann" not in other.output
     ann.type(answer)
     ann.expect(then)
-
-
-def test_the_question_about_another_server_names_only_real_risks():
-    def question(fingerprint, password):
-        other = Doubt("other_server", Address("192.0.2.1"), "pc", fingerprint, "0000")
-        return doubt(Words("en"), other, password)
-
-    assert not re.search("password|encrypt", question("1111", False))
-    assert re.search("password.*Not encrypted", question(None, True))
 
 
 def test_an_organiser_at_the_table_hears_of_an_offer(start, terminal, tmp_path):

@@ -84,7 +84,7 @@ async def test_its_own_server_comes_before_another_at_the_old_address(moved, mon
 
         async def look_for(identity):
             await asyncio.sleep(0.3)
-            return own.address if moved and identity == own.info().id else None
+            return [own.address] if moved and identity == own.info().id else []
 
         monkeypatch.setattr("maumau_protocol.link.redial.look_for", look_for)
         monkeypatch.setattr("maumau_protocol.link.redial.is_loopback", lambda ip: False)
@@ -169,9 +169,9 @@ async def test_the_newest_link_takes_the_seat_and_the_old_one_stops():
             await asyncio.sleep(10)
             assert caught.value.code == "taken_over"
             assert len(proxy.connected_at) == 1
-            assert [
-                seat.present for seat in server.party.tables.named("Main").seating.seats
-            ] == [True]
+            assert [seat.present for seat in server.party.tables.named("Main").seating.seats] == [
+                True
+            ]
 
 
 @in_fake_time
@@ -259,3 +259,16 @@ async def test_a_slowly_found_name_whose_first_address_is_of_no_use(monkeypatch,
                 assert (await anext(link)).name == outcome
         except LinkError as error:
             assert error.code == outcome
+
+
+@in_fake_time
+async def test_after_a_goodbye_the_link_does_not_try_again():
+    async with (
+        serving() as server,
+        Proxy(server.address) as proxy,
+        Link(proxy.address, "Ann") as link,
+    ):
+        server.stop(replies.Bye("ended", "The party is over."))
+        assert (await Player(link).until(Offline)).code == "ended"
+        await asyncio.sleep(30)
+        assert len(proxy.connected_at) == 1

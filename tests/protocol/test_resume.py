@@ -61,7 +61,7 @@ def test_nothing_is_repeated_to_another_server():
     state.received(update())
     state.sending(Draw(3))
     state.other_server()
-    hello = state.hello("t", None)
+    hello = state.hello("t")
     assert (hello.table, hello.seen) == (None, 0)
     state.received(Welcome("Ann"))
     assert state.received(update()) == []

@@ -2,15 +2,21 @@
 
 import asyncio
 import os
+import re
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import pytest
 
 from maumau_protocol import KnownServers, Link, LinkError, Offline, replies, requests
+from maumau_protocol.link.channel import Channel
+from maumau_protocol.link.proof import Proofs, proofs
+from maumau_protocol.link.tls import client_context
 from maumau_server.network.admission import Greeting
+from maumau_server.network.connection import Connection
 from maumau_server.store.store import Store
-from tests.support.network import Proxy, certificate, in_fake_time, next_of, serving
+from tests.support.network import Proxy, Raw, certificate, in_fake_time, next_of, serving
+from tests.support.source import ROOT, doc
 
 SECRETS = {"password": "open sesame", "token": lambda server: "tokentokentokentoken"}
 
@@ -116,7 +122,13 @@ async def test_a_link_checks_the_key_when_it_reconnects(tmp_path, hellos):
 
 @pytest.mark.parametrize(
     ("locked", "answer", "joins"),
-    [(False, None, True), (True, None, False), (False, False, False), (True, True, True)],
+    [
+        (False, None, False),
+        (False, True, True),
+        (True, None, False),
+        (False, False, False),
+        (True, True, True),
+    ],
 )
 @in_fake_time
 async def test_another_server_at_the_old_address(hellos, locked, answer, joins):
@@ -133,25 +145,12 @@ async def test_another_server_at_the_old_address(hellos, locked, answer, joins):
         if joins:
             await next_of(link, replies.Welcome)
             assert hellos[1]["token"] != hellos[0]["token"]
-            assert ("password" in hellos[1]) == locked
+            assert "password" not in hellos[1]
             assert link.fingerprint == certificate("another").fingerprint
         else:
             with pytest.raises(LinkError, match="other_server"):
                 await next_of(link, replies.Welcome)
             assert len(hellos) == 1
-
-
-@pytest.mark.parametrize("password", [None, "open sesame"])
-@in_fake_time
-async def test_another_server_on_another_day_matters_only_for_the_password(tmp_path, password):
-    confirm = answering(True)
-    async with serving() as first, serving(password=password) as second:
-        async with Proxy(first.address) as proxy:
-            for proxy.target in (first.address, second.address):
-                known = KnownServers(tmp_path)
-                async with Link(proxy.address, "Ann", known=known, confirm=confirm, **SECRETS):
-                    pass
-        assert [doubt.code for doubt in confirm.doubts] == (["other_server"] if password else [])
 
 
 @in_fake_time
@@ -178,11 +177,101 @@ async def test_a_link_never_goes_back_to_an_earlier_generation(tmp_path, hellos)
 @pytest.mark.parametrize("spoiled", [b"", b"[]", b'{"id": 5}', b"\xff\xfe"])
 @in_fake_time
 async def test_a_spoiled_memory_counts_as_a_first_contact(tmp_path, spoiled):
-    async with serving() as server:
+    async with serving(password="open sesame") as server:
         for _ in range(2):
             async with Link(server.address, "Ann", known=KnownServers(tmp_path), **SECRETS):
                 files = list((tmp_path / "servers").iterdir())
-            assert len(files) == 2
+            assert len(files) == 1
             for path in files:
                 assert server.certificate.key in path.read_text()
                 path.write_bytes(spoiled)
+
+
+@in_fake_time
+async def test_the_worked_example_on_the_protocol_page():
+    lines = re.search(r"```text\n(password.*?)```", doc("protocol"), re.S)[1].splitlines()
+    example = dict(line.split(None, 1) for line in lines)
+    for typed in (example["password"], " Ka\u0308se  im Keller\u200b"):
+        assert await proofs(typed, example["key"]) == (example["prove"], example["proven"])
+
+
+@in_fake_time
+async def test_an_impostor_learns_nothing_that_lets_it_in(tmp_path, hellos):
+    def link(address):
+        return Link(address, "Ann", known=KnownServers(tmp_path / "client"), **SECRETS)
+
+    async with twins(tmp_path, key="another") as (real, impostor, _):
+        heard = (await proofs("open sesame", impostor.certificate.key)).client
+        impostor.admission.proofs = Proofs(heard, heard)  # It takes any proof, and echoes it.
+        with pytest.raises(LinkError, match="not_proven") as caught:
+            await link(impostor.address).__aenter__()
+        assert (caught.value.fatal, hellos) == (True, [])
+        with closing(await Channel.open(real.address)) as channel:
+            channel.send(requests.Prove(heard))
+            with pytest.raises(LinkError, match="password is wrong"):
+                await channel.answer()
+        async with link(real.address):  # The impostor's key has not been remembered.
+            assert real.party.people.has("Ann")
+
+
+@pytest.mark.parametrize("answer", [None, False, True])
+@in_fake_time
+async def test_a_new_server_cannot_get_round_the_proof_by_asking_for_none(hellos, answer):
+    confirm = None if answer is None else answering(answer)
+    async with serving() as server:
+        try:
+            async with Link(server.address, "Ann", confirm=confirm, **SECRETS):
+                assert answer
+        except LinkError as error:
+            assert (error.code, bool(answer), hellos) == ("no_password", False, [])
+
+
+@in_fake_time
+async def test_a_server_that_asks_for_the_password_only_later_does_not_get_it(hellos):
+    async with (
+        serving() as server,
+        Proxy(server.address) as proxy,
+        Link(proxy.address, "Ann", confirm=answering(True), **SECRETS) as link,
+    ):
+        server.admission.access = type(server.admission.access)(password="a guess")
+        proxy.cut()
+        with pytest.raises(LinkError, match="password is wrong"):
+            await next_of(link, replies.Scores)
+    assert len(hellos) == 1 and "sesame" not in str(hellos)
+
+
+@pytest.mark.parametrize(
+    ("local", "tls", "code"),
+    [(True, False, None), (False, False, "encrypted_only"), (False, True, "proof_needed")],
+)
+@in_fake_time
+async def test_only_this_computer_may_send_the_password_itself(monkeypatch, local, tls, code):
+    monkeypatch.setattr(Connection, "local", local)
+    async with serving(password="pizza") as server:
+        ssl = client_context() if tls else None
+        raw = await Raw.open(server.address, "Bot", ssl=ssl, password="pizza")
+        answer = await raw.until(replies.Welcome | replies.Bye)
+    assert getattr(answer, "code", None) == code
+    assert not code or "get the newest client" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("told", "objection"),
+    [
+        ({"key": "b", "generation": 3}, None),
+        ({"key": "b", "generation": 4}, "older_copy"),
+        ({}, "key_changed"),
+    ],
+)
+def test_the_standbys_key_is_trusted_as_the_host_last_said(tmp_path, told, objection):
+    known = KnownServers(tmp_path)
+    known.remember("party", "a", 3)
+    known.remember_standby("party", replies.Standby(key="b"))
+    known.remember_standby("party", replies.Standby(**told))
+    standby = replies.ServerInfo(1, "party", "", 1, generation=3)
+    assert KnownServers(tmp_path).objection(standby, "b") == objection
+
+
+def test_the_servers_that_a_released_client_knew_are_still_known():
+    known = KnownServers(ROOT / "tests/stored/1.1/client")
+    assert known.key_of("44cc2f45cb57888e").startswith("e856d78f97c2e6ee")

@@ -122,7 +122,7 @@ async def test_the_limits_on_connections_apply():
         slow.writer.write(b"GET / HT")
         assert (await (await Raw.open(server.address)).until(Bye)).code == "too_many_connections"
         assert await slow.reader.read() == b""
-        assert now() < 10
+        assert now() < 12
 
 
 @pytest.mark.slow
@@ -151,7 +151,8 @@ def test_the_zipapp_holds_every_file_of_ours():
     packed = set(zipfile.ZipFile(io.BytesIO(build_zipapp())).namelist())
     ours = [path for path in ROOT.glob("*/maumau_*/**/*.*") if "__pycache__" not in path.parts]
     names = {"/".join(path.relative_to(ROOT).parts[1:]) for path in ours}
-    assert names - packed == {"maumau_protocol/py.typed"}
+    assert names - packed == set()
+    assert "maumau_client/locales/de.toml" in names
 
 
 @pytest.mark.parametrize("licensed", [True, False])

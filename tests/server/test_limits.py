@@ -157,8 +157,9 @@ async def test_accepted_moves_are_never_limited():
         while moves < 2 * limits.BURST:
             message = await raw.until(Update | Refused | Bye)
             assert isinstance(message, Update)
-            if raw.model.legal or not raw.model.round:
-                raw.send(some_move(raw.model) if raw.model.legal else requests.Start())
+            legal = raw.model.legal  # With nothing to play or draw, the table passes by itself.
+            if (legal and (legal.cards or legal.can_draw)) or not raw.model.round:
+                raw.send(some_move(raw.model) if legal else requests.Start())
                 moves += 1
         assert now() * limits.RATE < limits.BURST
 

@@ -10,8 +10,8 @@ from maumau_protocol import events, replies, requests
 from maumau_protocol.organiser import WORDS
 from maumau_protocol.requests import Join, Organise, Say, Start
 from maumau_protocol.rules import Rules
+from maumau_server.commands.organiser_lines import describe
 from maumau_server.party import organiser as admin
-from maumau_server.serve.organiser_lines import describe
 from tests.server.test_tournament import running, view
 from tests.support.party import Party, some_move
 from tests.support.programs import CLIENT, SERVER, run

@@ -2,28 +2,23 @@
 
 import asyncio
 import json
-import shutil
-import sqlite3
 import sys
 from contextlib import closing
 
 import pytest
 
 from maumau_client.model import Model
-from maumau_protocol import Address, Link, LinkError, replies, requests
+from maumau_protocol import Address, Link, LinkError, Offline, replies, requests
 from maumau_protocol.link.channel import Channel
-from maumau_server.saved_format import Closed, PartyBegan
-from maumau_server.standby.follow_code import new_code, parse_code, proof
-from maumau_server.standby.messages import THIS_RELEASE, Follow
-from maumau_server.store.errors import StoreError
-from maumau_server.store.replica import Replica
-from maumau_server.store.store import Store
+from maumau_protocol.link.proof import proofs
+from maumau_server.standby.stream import THIS_RELEASE, Follow, new_code
 from tests.support.network import Raw, next_of
 from tests.support.party import SIT, some_move
-from tests.support.programs import PATIENCE, SERVER, interrupt, run
+from tests.support.programs import CLIENT, PATIENCE, SERVER, interrupt, run
 from tests.support.standby import admin, follow_flags, start_standby
 
 OWN = ["--bind", "127.0.0.1", "--port", 0]
+pytestmark = pytest.mark.slow
 
 
 def in_real_time(coroutine):
@@ -66,7 +61,7 @@ def test_everything_moves_with_the_party(serve, start, tmp_path):
             welcome = await until(link, model, lambda m: isinstance(m, replies.Welcome))
             await until(link, model, lambda m: isinstance(m, replies.Update))
             assert (welcome.generation, welcome.hints) == (1, True)
-            assert (str(link.address), link.fingerprint) == (standby.address, fingerprint)
+            assert str(link.address) == standby.address and link.fingerprint != fingerprint
             assert (model.hand.cards, model.round.decision) == (before[0], before[1].decision)
             assert model.round.ms < before[1].ms - 100
             with pytest.raises(LinkError, match="password is wrong"):
@@ -117,12 +112,11 @@ def test_only_the_newest_code_replaces_a_standby(serve, start, tmp_path):
     assert "The code is wrong" in refusal(*flags[:-1], new_code())
     first = start(*SERVER, *OWN, "--data", tmp_path / "a", *flags)
     first.expect("with a live copy")
-    assert "is the standby: to replace it" in refusal(*flags)
+    assert "used up" in refusal(*flags)
     start_standby(tmp_path / "server", tmp_path / "b", start=start)
     assert first.wait() == 1
     assert "Another standby has taken" in first.output
     assert "The code is wrong" in refusal(*flags)
-    assert not (tmp_path / "c" / "server.pem").exists()
 
 
 def test_the_right_code_is_of_no_use_in_the_clear_or_through_a_go_between(serve, tmp_path):
@@ -131,14 +125,14 @@ def test_the_right_code_is_of_no_use_in_the_clear_or_through_a_go_between(serve,
 
     async def answers():
         channel, clear = await Channel.open(address), await Raw.open(address)
-        for key, send in (("another key", channel.send), (channel.key, clear.send)):
-            send(Follow(THIS_RELEASE, proof(code, "standby", key), "1", "Spy", 1, ()))
+        for key, send in (("00" * 32, channel.send), (channel.key, clear.send)):
+            send(Follow(THIS_RELEASE, (await proofs(code, key)).client, "1", "Spy", 1, ()))
         with closing(channel):
             return (await channel.receive_plain())["text"], await clear.reader.read()
 
     through, in_clear = in_real_time(answers())
     assert "The code is wrong" in through
-    assert b"must encrypt" in in_clear and b"KEY" not in in_clear
+    assert b"rejected" in in_clear and b"accepted" not in in_clear
 
 
 def test_a_client_can_run_both_as_its_children(start, tmp_path):
@@ -154,6 +148,7 @@ def test_a_client_can_run_both_as_its_children(start, tmp_path):
     assert ("port" in news(guest), news(guest)) == (True, {"standby": "following"})
     host.expect("has a live copy")
     host.type("hand-over")
+    assert "port" in news(guest)
     assert (news(guest), news(host)) == ({"standby": "hosting"}, {"standby": "moved"})
     assert host.wait() == 0
 
@@ -171,90 +166,11 @@ def test_ctrl_c_offers_to_hand_over(terminal, start, tmp_path, moves):
     standby.expect("has taken over" if moves else "is silent")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file sizes")
-def test_a_host_that_cannot_save_hands_over_what_it_could_not(serve, start, tmp_path):
-    import resource
-
-    host = serve("--bots", 1, "--bot-delay", 0)
-    start_standby(tmp_path / "server", tmp_path / "b", start=start)
-    resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (1, 1))
-
-    async def play():
-        model = Model()
-        async with Link(host.address, "Ann", join=SIT) as link:
-            await at_my_turn(link, model)
-            cards = model.hand.cards
-            host.type("hand-over")
-            await until(link, model, lambda m: isinstance(m, replies.Welcome))
-            await until(link, model, lambda m: isinstance(m, replies.Update))
-            assert model.hand.cards == cards
-
-    in_real_time(play())
-    assert host.wait() == 0
-    assert "Saving has stopped" in host.output
-
-
-@pytest.mark.parametrize(
-    ("words", "says"),
-    [
-        ("--follow pc", "needs a --code"),
-        ("--follow pc --code 1234", "needs a --code"),
-        ("--follow pc:x --code 1234", "not a HOST"),
-        ("--take-over-after 5", "go with --follow"),
-        ("--follow pc --no-save", "cannot go with --no-save"),
-    ],
-)
-def test_a_bad_flag_gets_one_sentence(command, words, says):
-    code, _, complaint = command(*words.split())
-    assert (code, complaint.count("\n")) == (2, 1)
-    assert says in complaint
-
-
 def test_a_host_that_is_not_there_gets_one_sentence(serve, tmp_path):
     host = serve()
     host.kill()
     done = run(*SERVER, *OWN, "--data", tmp_path, "--follow", host.address, "--code", new_code())
     assert done.stderr == f"Cannot follow {host.address}: no server listens there.\n"
-
-
-def test_a_code_as_people_copy_it():
-    assert parse_code(" 0abc defg–hjk1\u200b MNPQ") == parse_code("OABC-DEFG-HJKl-MNPQ")
-    assert new_code() != new_code()
-
-
-def test_a_spoiled_role_file_is_named(command, tmp_path):
-    (tmp_path / "standby.json").write_text("[]")
-    code, _, complaint = command(*OWN, "--data", tmp_path)
-    assert (code, "standby.json (it is damaged)" in complaint) == (1, True)
-
-
-@pytest.fixture
-def copied(tmp_path):
-    """A store whose snapshot was taken before its last commit, and the replica of that."""
-    with closing(Store(tmp_path / "a")) as store, closing(Replica(tmp_path / "b")) as replica:
-        store.commit([PartyBegan("Before")])
-        read_copy, commits = store.snapshot(), []
-        store.on_commit = commits.append
-        store.commit([PartyBegan("After"), Closed(1)])
-        with replica.receiving() as write:
-            write(read_copy())
-        replica.use_received()
-        yield store, replica, commits
-
-
-def test_a_copy_and_the_commits_since_give_the_same_database(copied):
-    store, replica, commits = copied
-    for statements in commits:
-        replica.apply(statements)
-    with closing(sqlite3.connect(replica.path)) as db:
-        assert list(db.iterdump()) == list(store.db.iterdump())
-
-
-def test_a_host_can_change_only_rows_on_its_standby(copied, tmp_path):
-    _, replica, _ = copied
-    with pytest.raises(StoreError, match="not authorized"):
-        replica.apply([("ATTACH ? AS other", [str(tmp_path / "other.db")])])
-    assert not (tmp_path / "other.db").exists()
 
 
 def test_a_dismissed_standby_has_neither_a_code_nor_the_organisers_key(serve, start, tmp_path):
@@ -263,11 +179,12 @@ def test_a_dismissed_standby_has_neither_a_code_nor_the_organisers_key(serve, st
     flags = follow_flags(admin(folder, "standby").stdout)
     standby = start(*SERVER, *OWN, "--data", tmp_path / "b", *flags)
     standby.expect("with a live copy")
-    shutil.copy(folder / "organiser.json", tmp_path / "b")
     assert admin(folder, "dismiss").returncode == 0
     assert standby.wait() == 1 and "dismissed" in standby.output
     assert "The code is wrong" in run(*SERVER, *OWN, "--data", tmp_path / "c", *flags).stderr
-    assert "not the key" in admin(tmp_path / "b", "who").stderr
+    key = json.loads((folder / "organiser.json").read_bytes())["key"]
+    copy = b"".join(path.read_bytes() for path in (tmp_path / "b").iterdir())
+    assert key.encode() not in copy and (folder / "server.pem").read_bytes()[40:90] not in copy
     assert "There is no standby" in admin(folder, "dismiss").stderr
 
 
@@ -284,6 +201,163 @@ def test_a_ban_voids_that_guests_code(serve, tmp_path):
     assert "The code is wrong" in run(*SERVER, *OWN, "--data", tmp_path / "c", *flags).stderr
 
 
-def test_a_spoiled_address_in_the_role_file_is_named(tmp_path):
-    (tmp_path / "standby.json").write_text('{"format": 1, "peer": "a b", "peer_seen": 9999999999}')
-    assert "standby.json (it is damaged)" in run(*SERVER, *OWN, "--data", tmp_path).stderr
+def play_rounds(server, count, tmp_path, *flags):
+    autoplay = [
+        *CLIENT,
+        server.address,
+        "--data",
+        tmp_path / "client",
+        "--autoplay",
+        "--name",
+        "Ann",
+    ]
+    done = run(*autoplay, "--rounds", count, *flags)
+    assert done.returncode == 0, done.stderr
+
+
+def rounds_in(folder):
+    return set(run(*SERVER, "export", "--data", folder).stdout.splitlines())
+
+
+def stop(server):
+    server.interrupt()
+    assert server.wait() == 0
+
+
+QUICK = "--bots", 1, "--bot-delay", 0
+
+
+@pytest.fixture
+def again(start, tmp_path):
+    """Starts a folder with no flags of the party's."""
+
+    def again(name, port=0):
+        return start(*SERVER, *OWN, "--no-discovery", "--data", tmp_path / name, "--port", port)
+
+    return again
+
+
+def test_a_stopped_standby_asks_and_then_has_the_partys_password_and_rules(
+    serve, start, again, tmp_path
+):
+    host = serve(*QUICK, "--password", "pizza", "--preset", "pesten")
+    standby = start_standby(tmp_path / "server", tmp_path / "b", start=start)
+    play_rounds(host, 1, tmp_path, "--password", "pizza")
+    stop(standby)
+    play_rounds(host, 2, tmp_path, "--password", "pizza")
+    host.kill()
+    standby = again("b")
+    standby.expect(r"is silent. The copy here is less than a minute old \(rounds: [12]\)")
+    assert "open on port" not in standby.output
+    standby.type("y")
+    standby.expect("(?i)with pesten rules")
+    standby.expect("asked for the password. It came with the party")
+    stop(standby)
+    again("b").expect("asked for the password")
+
+
+def test_no_round_is_erased_when_both_computers_have_hosted(serve, start, again, tmp_path):
+    a, folder = serve(*QUICK), tmp_path / "server"
+    b = start_standby(folder, tmp_path / "b", start=start)
+    a.expect("has a live copy")
+    a.type("hand-over")
+    assert a.wait() == 0
+    play_rounds(b, 2, tmp_path)
+    stop(b)
+    refused = run(*SERVER, *OWN, "--data", folder)
+    assert refused.returncode == 1 and "Saved games resume" not in refused.stdout
+    assert f"has moved to {b.address}. To fetch its later rounds" in refused.stdout
+    assert follow_flags(refused.stdout)
+    a = serve(*QUICK, port=a.port, start=lambda *command: said_yes(start(*command)))
+    play_rounds(a, 2, tmp_path / "other")
+    only_at_b = rounds_in(tmp_path / "b")
+    b = again("b")
+    assert b.wait() == 1 and "stands down" in b.output
+    start(*SERVER, *OWN, "--data", tmp_path / "b", *follow_flags(b.output)).expect(
+        "with a live copy"
+    )
+    (kept,) = (tmp_path / "b").glob("kept-*")
+    assert rounds_in(kept) == only_at_b and len(only_at_b) >= 2
+    assert not only_at_b & rounds_in(folder)
+
+
+def said_yes(server):
+    server.type("y")
+    return server
+
+
+def test_a_dismissed_standby_that_hosts_while_the_host_restarts_gets_no_guest(
+    serve, start, again, tmp_path
+):
+    host = serve()
+    standby = start_standby(tmp_path / "server", tmp_path / "b", start=start)
+
+    async def stay():
+        async with Link(host.address, "Ann") as link:
+            await next_of(link, replies.Standby)
+            await asyncio.to_thread(admin, tmp_path / "server", "dismiss")
+            assert (await next_of(link, replies.Standby)).key is None
+            await asyncio.to_thread(standby.wait)
+            host.kill()
+            former = said_yes(again("b", standby.port))
+            await asyncio.to_thread(former.expect, "open on port")
+            await asyncio.to_thread(serve, port=host.port)
+            await next_of(link, replies.Welcome)
+            assert str(link.address) == host.address
+            assert await asyncio.to_thread(former.wait) == 1
+            assert "been dismissed" in former.output and "Ann" not in former.output
+
+    in_real_time(stay())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file sizes")
+@pytest.mark.parametrize("full_first", [True, False])
+@pytest.mark.parametrize("end", ["crash", "hand-over"])
+def test_a_host_whose_disk_is_full(serve, start, again, tmp_path, full_first, end):
+    import resource
+
+    def follow():
+        standby = start_standby(tmp_path / "server", tmp_path / "b", start=start)
+        host.expect("has a live copy")
+        return standby
+
+    host = serve(*QUICK)
+    standby = None if full_first else follow()
+    resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (1, 1))
+    play_rounds(host, 3, tmp_path)
+    standby = standby or follow()
+    if end == "crash":
+        host.kill()
+        standby.expect("is silent")
+        standby.type("y")
+    else:
+        host.type("hand-over")
+        assert host.wait() == 0
+    standby.expect("has taken over")
+    assert "Saving has stopped" in host.output and not rounds_in(tmp_path / "server")
+    assert len(rounds_in(tmp_path / "b")) >= 3
+    old = run(*SERVER, *OWN, "--no-discovery", "--data", tmp_path / "server")
+    assert old.returncode == 1 and "open on port" not in old.stdout
+
+
+@pytest.mark.parametrize("ends", [True, False])
+def test_ctrl_c_offers_to_end_the_party_and_then_says_goodbye(terminal, tmp_path, ends):
+    host = terminal(
+        *SERVER, *OWN, *QUICK, "--no-discovery", "--data", tmp_path / "a", size=(140, 40)
+    )
+    host.address = f"127.0.0.1:{host.expect('open on port ([0-9]+)')[1]}"
+    play_rounds(host, 1, tmp_path)
+
+    async def watch():
+        async with Link(host.address, "Bo") as link:
+            interrupt(host.client_pid())
+            await asyncio.to_thread(host.expect, r"End the party first.*\[Y/n\]")
+            host.press(*["Enter"] if ends else ["n", "Enter"])
+            last = await next_of(link, replies.Results | Offline)
+            if ends:
+                assert last.finale
+                last = await next_of(link, Offline)
+            assert last.code == ("ended" if ends else "shutdown")
+
+    in_real_time(watch())
+    host.expect("exit code 0")

@@ -37,6 +37,15 @@ class FakeTimeLoop(asyncio.SelectorEventLoop):
         self.jumping = _Jumping()
         super().__init__(self.jumping)
 
+    def run_in_executor(self, executor, function, *arguments):
+        """At once, since the clock would jump while a thread works."""
+        future = self.create_future()
+        try:
+            future.set_result(function(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
     def time(self):
         return self.jumping.now
 

@@ -93,7 +93,7 @@ class Guest:
 
     def connect(self):
         self.connection, self.deaf = Connection(self), False
-        hello = replace(self.resume.hello(self.token, None), **self.hello)
+        hello = replace(self.resume.hello(self.token), **self.hello)
         hello = reader_for(requests.Request)(unpack(frame(hello)[4:]))
         welcome = replies.Welcome("", ("192.0.2.7",), download=True)
         try:

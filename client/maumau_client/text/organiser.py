@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from maumau_protocol import Address, Doubt, replies
+from maumau_protocol import Address, replies
 from maumau_protocol.organiser import usage
 from maumau_protocol.views import Attendee
 
@@ -58,17 +58,3 @@ def _failure(words: Words, answer: replies.Organised) -> str:
 def move_code(words: Words, name: str, code: str, address: Address) -> list[str]:
     command = f"maumau-client {address.for_shell} --code {code}"
     return [words("move.code", name=name, code=code), command]
-
-
-def doubt(words: Words, doubt: Doubt, has_password: bool) -> str:
-    risks = [words("doubt.password")] if has_password else []
-    if not doubt.fingerprint:
-        risks.append(words("server.clear"))
-    return words(
-        f"doubt.{doubt.code}",
-        risks="".join(f"{risk} " for risk in risks),
-        name=doubt.name,
-        address=doubt.address,
-        fingerprint=doubt.fingerprint,
-        expected=doubt.expected,
-    )

@@ -1,4 +1,4 @@
-"""A connection to a server that mends itself."""
+"""A connection to a server that comes back by itself after a break."""
 
 import asyncio
 import math
@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ..replies import MAX_STANDBY_ADDRESSES, Reply, Standby, Welcome
-from ..requests import Join, Move, Ping, Pong, Request
+from ..replies import MAX_STANDBY_ADDRESSES, Proven, Reply, Standby, Welcome
+from ..requests import Join, Move, Ping, Pong, Prove, Request
 from .address import Address
 from .channel import SILENCE_SECONDS, Channel, LinkError
+from .proof import proofs, same
 from .redial import Redial
 from .resume import ResumeState
 from .tls import fingerprint
@@ -25,6 +26,7 @@ class Offline:
     """The link broke and is retrying. A `Welcome` follows when it is back.
 
     `code` says why, as that of a LinkError: "shutdown" or "moved" if the server said so.
+    With "ended" the party is over, and the link does not try again.
     """
 
     code: str = field(default="", compare=False)
@@ -38,9 +40,10 @@ class Link:
     without a server the link gives up. `move_code` takes the name over from another computer.
     Entering and iterating raise LinkError.
 
-    The link always encrypts, and checks the server's key against `known`, which by default
-    lasts as long as the link. `confirm` decides about a server that is in doubt. Without it, the
-    link goes on to another server only if that asks for no password, and never to another key.
+    The link always encrypts, and checks the server's key against `known`, which by default lasts
+    as long as the link. The `password` is never sent: both sides prove that they know it.
+    `confirm` decides about a server that is in doubt. Without it the link stops, unless another
+    server has taken the old one's address and no password is involved.
     """
 
     def __init__(
@@ -68,7 +71,6 @@ class Link:
         self._confirm = confirm
         self._resume = ResumeState(name, join)
         self._standby: list[Address] = []
-        self._former_host: list[Address] = []
         self._channel: Channel | None = None  # Set while requests may be sent.
         self._inbox: asyncio.Queue[Reply | Offline | Exception] = asyncio.Queue(_MAX_UNREAD)
         self._pongs: list[asyncio.Event] = []
@@ -114,13 +116,15 @@ class Link:
                 await asyncio.wait_for(pong.wait(), SILENCE_SECONDS)
 
     async def _enter(self, channel: Channel) -> Channel:
-        while doubt := self._doubt(channel):
+        accepted = None
+        while (doubt := self._doubt(channel)) and channel.key != accepted:
             channel.close()  # A person takes longer than the server waits for a hello.
             if not await self._accepts(doubt, channel):
                 raise LinkError(doubt.code)
-            self._trust(channel)
-            channel = await Channel.open(channel.address)
+            accepted, channel = channel.key, await Channel.open(channel.address)
         try:
+            if channel.info.password:
+                await self._exchange_proofs(channel)
             self._trust(channel)
             await self._greet(channel)
         except BaseException:
@@ -129,22 +133,38 @@ class Link:
         return channel
 
     def _doubt(self, channel: Channel) -> Doubt | None:
-        return self._known.doubt(channel, self.server_id)
+        info = channel.info
+        code, expected = self._known.objection(info, channel.key), self._known.key_of(info.id)
+        if not code and self.server_id not in (None, info.id):
+            code, expected = "other_server", self._known.key_of(self.server_id or "")
+        if not code and self._password and not info.password and not expected:
+            code = "no_password"  # Or an impostor could get round the proof by asking for none.
+        if code is None:
+            return None
+        answers = fingerprint(channel.key)
+        return Doubt(code, channel.address, info.name, answers, expected and fingerprint(expected))
 
     async def _accepts(self, doubt: Doubt, channel: Channel) -> bool:
         if self._confirm:
             return await self._confirm(doubt)
-        return doubt.code == "other_server" and not channel.info.password
+        return doubt.code == "other_server" and not (self._password or channel.info.password)
+
+    async def _exchange_proofs(self, channel: Channel) -> None:
+        if not self._password:
+            raise LinkError("password_needed")
+        expected = await proofs(self._password, channel.key)
+        channel.send(Prove(expected.client))
+        answer = await channel.answer()
+        if not (isinstance(answer, Proven) and same(answer.proof, expected.server)):
+            raise LinkError("not_proven")
 
     def _trust(self, channel: Channel) -> None:
         if channel.info.id != self.server_id:
             self._resume.other_server()
-            self._standby, self._former_host = [], []
-        elif channel.address != self.address:
-            self._former_host = [self.address]  # It carries on if the move is undone.
+            self._standby = []
         self.address, self.server_id = channel.address, channel.info.id
         self.fingerprint = fingerprint(channel.key)
-        self._known.remember(channel, channel.info.generation)
+        self._known.remember(channel.info.id, channel.key, channel.info.generation)
 
     def _token_for(self, server: str) -> str:
         """No server gets a token that would take our seat on another."""
@@ -155,16 +175,13 @@ class Link:
         return self._tokens[server]
 
     async def _greet(self, channel: Channel) -> None:
-        if channel.info.password and not self._password:
-            raise LinkError("password_needed")
-        password = self._password if channel.info.password else None
-        hello = self._resume.hello(self._token_for(channel.info.id), password)
+        hello = self._resume.hello(self._token_for(channel.info.id))
         channel.send(replace(hello, move_code=self._move_code))
         welcome = await channel.answer()
         if not isinstance(welcome, Welcome):
             raise LinkError("not_maumau")
         self._move_code = None
-        self._known.remember(channel, welcome.generation)
+        self._known.remember(channel.info.id, channel.key, welcome.generation)
         self._resume.received(welcome)
         await self._inbox.put(welcome)
         self._channel = channel
@@ -172,26 +189,34 @@ class Link:
     async def _run(self, channel: Channel) -> None:
         try:
             while True:
-                await self._inbox.put(await self._listen(channel))
-                channel = await self._reconnect(channel)
+                await self._inbox.put(offline := await self._listen(channel))
+                if offline.code == "ended":  # No error, so that the results stay on the screen.
+                    await asyncio.sleep(self._patience)
+                    raise LinkError("gave_up")
+                channel = await self._reconnect(channel, moved=offline.code == "moved")
         except Exception as error:
             await self._inbox.put(error)
 
     async def _listen(self, channel: Channel) -> Offline:
         """Pass replies on until the connection is lost."""
+        standby = None
         try:
             while True:
                 reply = await channel.receive()
                 for request in self._resume.received(reply):
                     channel.send(request)
-                if isinstance(reply, Standby) and reply.addresses:  # Even one that has gone.
-                    self._standby = _addresses(reply)
+                if isinstance(reply, Standby):
+                    self._known.remember_standby(channel.info.id, reply)
+                    self._standby = Address.parse_all(reply.addresses[:MAX_STANDBY_ADDRESSES])
+                    if reply.name == standby:
+                        continue  # It only concerns the link.
+                    standby = reply.name
                 if not isinstance(reply, Pong):
                     await self._inbox.put(reply)
                 elif self._pongs:
                     self._pongs.pop(0).set()
         except LinkError as error:
-            if error.fatal:
+            if error.fatal and error.code != "ended":
                 raise
             return Offline(error.code)
         finally:
@@ -200,20 +225,12 @@ class Link:
             while self._pongs:
                 self._pongs.pop().set()
 
-    async def _reconnect(self, lost: Channel) -> Channel:
-        others = [a for a in dict.fromkeys(self._standby + self._former_host) if a != lost.address]
-        redial = Redial(lost, others, self._doubt, self._patience)
+    async def _reconnect(self, lost: Channel, moved: bool) -> Channel:
+        others = [address for address in self._standby if address != lost.address]
+        redial = Redial(lost, moved, others, self._doubt, self._patience)
         while True:
             try:
                 return await self._enter(await redial.next_answer())
             except LinkError as error:
                 if error.fatal:
                     raise
-
-
-def _addresses(standby: Standby) -> list[Address]:
-    addresses = []
-    for text in standby.addresses[:MAX_STANDBY_ADDRESSES]:
-        with suppress(ValueError):
-            addresses.append(Address.parse(text))
-    return addresses

@@ -2,6 +2,8 @@
 
 import ipaddress
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from ..text import visible
@@ -42,6 +44,15 @@ class Address(NamedTuple):
         if not re.fullmatch(r"[0-9]{1,5}", port) or not 0 < int(port) < 2**16:
             raise ValueError("bad_port")
         return cls(host, int(port))
+
+    @classmethod
+    def parse_all(cls, texts: Iterable[str]) -> list[Self]:
+        """Those that are addresses, each once."""
+        found = []
+        for text in texts:
+            with suppress(ValueError):
+                found.append(cls.parse(text))
+        return list(dict.fromkeys(found))
 
     @property
     def with_port(self) -> str:

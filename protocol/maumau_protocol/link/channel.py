@@ -26,7 +26,7 @@ class LinkError(Exception):
     """The server cannot be reached, will not have us, or is not trusted.
 
     `code` is that of the server's `bye` or of a `Doubt`, or one of: unknown_host, refused,
-    unreachable, no_answer, not_maumau, not_encrypted, password_needed, gave_up.
+    unreachable, no_answer, not_maumau, not_encrypted, password_needed, not_proven, gave_up.
     """
 
     def __init__(self, code: str, bye: Bye | None = None) -> None:

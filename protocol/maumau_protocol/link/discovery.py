@@ -1,5 +1,6 @@
 """Finding servers on the LAN: a client asks by UDP broadcast, and servers answer."""
 
+import asyncio
 import selectors
 import socket
 import time
@@ -37,7 +38,7 @@ def is_question(datagram: bytes) -> bool:
 
 def search(seconds: float = SEARCH_SECONDS) -> list[Found]:
     """Ask on every interface and list each server once. Blocks for `seconds`."""
-    found: dict[str, Found] = {}
+    found: dict[object, Found] = {}
     sources = lan_addresses() or ["0.0.0.0"]  # With no adapter found, the system picks one.
     targets = {"127.0.0.1": "127.0.0.1"} | dict.fromkeys(sources, "255.255.255.255")
     with ExitStack() as stack:
@@ -63,15 +64,19 @@ def search(seconds: float = SEARCH_SECONDS) -> list[Found]:
     return sorted(found.values(), key=lambda server: (server.info.name, server.address))
 
 
-def _take_answer(asker: socket.socket, found: dict[str, Found]) -> None:
+async def look_for(identity: str, generation: int = 0) -> list[Address]:
+    """Where on the LAN servers claim this id. Only their keys can show which is the party's."""
+    found = await asyncio.to_thread(search, 0.3)
+    return [at for at, info in found if info.id == identity and info.generation >= generation]
+
+
+def _take_answer(asker: socket.socket, found: dict[object, Found]) -> None:
     with suppress(OSError, ProtocolError):
         datagram, (ip, _) = asker.recvfrom(MAX_DATAGRAM)
         info = read(ServerInfo, unpack(datagram, GREETING_LIMITS))
-        answer = Found(Address(ip, info.port), info)
-        if 0 < info.port < 2**16 and len(found) < _MAX_SERVERS:
-            found[info.id] = max(found.get(info.id, answer), answer, key=_preference)
-
-
-def _preference(server: Found) -> tuple[int, bool]:
-    # Loopback is the one route that outlives a change of network.
-    return server.info.generation, is_loopback(server.address.host)
+        # Not by id alone, or a former standby could hide the host.
+        server = info.id, info.generation, info.name, info.port
+        # Of a server's addresses, loopback is the one that outlives a change of network.
+        wanted = server not in found or is_loopback(ip)
+        if wanted and 0 < info.port < 2**16 and len(found) < _MAX_SERVERS:
+            found[server] = Found(Address(ip, info.port), info)

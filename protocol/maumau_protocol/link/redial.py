@@ -8,13 +8,13 @@ from itertools import count
 
 from .address import Address, is_loopback
 from .channel import Channel, LinkError
-from .discovery import search
+from .discovery import look_for
 from .trust import Doubt
 
 _EAGER_SECONDS = 60
 _EAGER_PAUSE = (0.2, 0.7)
 _PATIENT_PAUSE = (1.0, 1.7)
-_DOUBTS_PASSED_OVER = 4
+_DOUBTS_PASSED_OVER = 4  # Our own server gets this many more tries before a person is asked.
 
 
 class Redial:
@@ -23,11 +23,14 @@ class Redial:
     def __init__(
         self,
         lost: Channel,
+        moved: bool,
         others: Sequence[Address],
         doubt: Callable[[Channel], Doubt | None],
         patience: float,
     ) -> None:
+        """`moved`: the lost server said that the party has moved. `others` are its standby's."""
         self._lost = lost
+        self._moved = moved
         self._others = others
         self._doubt = doubt
         self._patience = patience
@@ -38,7 +41,7 @@ class Redial:
         self._answers: asyncio.Queue[Channel | LinkError] = asyncio.Queue()
 
     async def next_answer(self) -> Channel:
-        """Only the old address gives one that is in doubt. Raises a fatal LinkError."""
+        """The next server to try. It may be in doubt. Raises a fatal LinkError."""
         attempts: set[asyncio.Task[None]] = set()
         try:
             while (waited := self._clock() - self._since) < self._patience:
@@ -50,7 +53,7 @@ class Redial:
                         raise answer
                     return answer
                 attempts = {task for task in attempts if not task.done()}
-                attempts.add(asyncio.create_task(self._try_old_address()))
+                attempts.add(asyncio.create_task(self._try(self._lost.address)))
                 attempts |= {asyncio.create_task(self._try(other)) for other in self._others}
                 if self._on_lan:
                     attempts.add(asyncio.create_task(self._try_lan()))
@@ -62,40 +65,27 @@ class Redial:
                 if isinstance(spare := self._answers.get_nowait(), Channel):
                     spare.close()
 
-    async def _try_old_address(self) -> None:
+    async def _try(self, address: Address) -> None:
+        at_old_address = address == self._lost.address
         try:
-            channel = await Channel.open(self._lost.address)
+            channel = await Channel.open(address)
         except LinkError as error:
-            if error.fatal:
+            if error.fatal and at_old_address:
                 self._answers.put_nowait(error)
             return
         doubt = self._doubt(channel)
-        if doubt is None or self._worth_asking(doubt):
+        # Elsewhere, a stranger with our server's id is worth a question only if the party moved.
+        sent_there = self._moved and channel.info.id == self._lost.info.id
+        if doubt is None or ((at_old_address or sent_there) and self._worth_asking(doubt)):
             self._answers.put_nowait(channel)
         else:
             channel.close()
 
     def _worth_asking(self, doubt: Doubt) -> bool:
-        """Another server will do only if ours is nowhere to be found."""
         if doubt.code == "older_copy":
             return False
-        may_have_moved = self._on_lan or self._others
-        return not may_have_moved or next(self._doubts) >= _DOUBTS_PASSED_OVER
-
-    async def _try(self, address: Address) -> None:
-        with suppress(LinkError):
-            channel = await Channel.open(address)
-            if self._doubt(channel):
-                channel.close()
-            else:
-                self._answers.put_nowait(channel)
+        may_be_elsewhere = self._on_lan or self._others
+        return not may_be_elsewhere or next(self._doubts) >= _DOUBTS_PASSED_OVER
 
     async def _try_lan(self) -> None:
-        if address := await look_for(self._lost.info.id):
-            await self._try(address)
-
-
-async def look_for(identity: str) -> Address | None:
-    """Where on the LAN the latest generation of this server says that it is."""
-    found = await asyncio.to_thread(search, 0.3)
-    return next((server.address for server in found if server.info.id == identity), None)
+        await asyncio.gather(*map(self._try, await look_for(self._lost.info.id)))

@@ -20,14 +20,13 @@ class ResumeState:
         self.move: Move | None = None  # Sent, and not yet answered.
         self._calling = False
         self._leaving = False
-        self.resuming = False  # What is kept must wait, or it could go out twice.
+        self.resuming = False  # Until the first update, a move is held back, or it could go twice.
 
-    def hello(self, token: str, password: str | None) -> Hello:
-        where = (self._join, self._table, self._seen)
-        return Hello(VERSION, self._name, token, password, *where)
+    def hello(self, token: str) -> Hello:
+        return Hello(VERSION, self._name, token, None, self._join, self._table, self._seen)
 
     def other_server(self) -> None:
-        """Its tables and decisions may have the same numbers, but are not the same."""
+        """Forget tables and decisions: another server uses the same numbers for its own."""
         self._table = self._decision = self.move = None
         self._seen, self._calling, self._leaving = 0, False, False
 

@@ -1,40 +1,39 @@
 """Which servers a client knows, and whether the one that answers is the one it expects.
 
 A server's `id` is only its own claim, and tokens are filed under it. So the key that an `id` had
-at the first contact is remembered, and checked before anything secret is sent.
+at the first contact is remembered, and checked before anything secret is sent. That server may
+name one more key to trust: its standby's.
 """
 
 import hashlib
-import json
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..codec import ProtocolError, read, to_plain
+from ..replies import ServerInfo, Standby
 from ..schema import schema
-from ..system.files import write_private
+from ..system.files import UnreadableFile, load_json, save_json
 from .address import Address
-from .channel import Channel
-from .tls import fingerprint
 
-FORMAT = 1
-# Another day, the first host may well carry on from the games that it kept.
-_GENERATION_BINDS_SECONDS = 12 * 60 * 60
+FORMAT = 2  # Format 1 has no standby, and reads as it is.
+
+# On another day, an earlier host may well carry on from the games that it kept.
+_GENERATIONS_BIND_SECONDS = 12 * 60 * 60
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """Why a server should not get the token or the password before a person agrees.
+    """Why the link does not go on to a server unless a person agrees.
 
-    `code` is other_server, key_changed, not_encrypted or older_copy. `fingerprint` is that of the
-    server that answers, and `expected` that of the known one. None means not encrypted.
+    `code` is other_server, key_changed, older_copy or no_password. `fingerprint` is that of the
+    server that answers, and `expected` that of the known one, if there is one.
     """
 
     code: str
     address: Address
     name: str
-    fingerprint: str | None
+    fingerprint: str
     expected: str | None
 
 
@@ -43,63 +42,61 @@ class _Known:
     id: str
     key: str | None = None
     generation: int = 0
+    standby_key: str | None = None
+    standby_generation: int = 0  # The lowest at which the standby counts as the host.
 
 
 class KnownServers:
-    """Kept in `folder`, where that can be written. With no folder they last as long as this."""
+    """Kept in `folder`, where that can be written. With no folder they last as long as this.
+
+    The methods are for `Link`.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder and folder / "servers"
         self._entries: dict[str, _Known] = {}
 
-    def doubt(self, channel: Channel, expected_id: str | None) -> Doubt | None:
-        """For `Link`. `expected_id` is the server that it was connected to, if any."""
-        info = channel.info
-        if known := self._get(f"id {info.id}"):
-            if known.key and known.key != channel.key:
-                return _doubt("key_changed", channel, known)
-            if known.generation > info.generation:
-                return _doubt("older_copy", channel, known)
-        expected = None
-        if expected_id:
-            expected = self._get(f"id {expected_id}")
-        elif info.password:  # It may be meant for the server that was here last time.
-            expected = self._get(f"address {channel.address}")
-        if expected and expected.id != info.id:
-            return _doubt("other_server", channel, expected)
-        return None
+    def key_of(self, identity: str) -> str | None:
+        return self._get(identity).key
 
-    def remember(self, channel: Channel, generation: int) -> None:
-        """For `Link`: this server is trusted from now on."""
-        known = _Known(channel.info.id, channel.key, generation)
-        self._put(f"id {known.id}", known)
-        self._put(f"address {channel.address}", known)
+    def objection(self, info: ServerInfo, key: str) -> str | None:
+        """The code of a doubt, if what is known about this server speaks against it."""
+        known = self._get(info.id)
+        if known.key and key not in (known.key, known.standby_key):
+            return "key_changed"
+        lowest = known.generation if key == known.key else known.standby_generation
+        return "older_copy" if info.generation < lowest else None
 
-    def _get(self, label: str) -> _Known | None:
-        if label not in self._entries and (path := self._path(label)):
-            with suppress(OSError, ValueError, RecursionError, ProtocolError):
-                known = read(_Known, json.loads(path.read_bytes()))
-                if time.time() - path.stat().st_mtime > _GENERATION_BINDS_SECONDS:
-                    known = _Known(known.id, known.key)
-                self._entries[label] = known
-        return self._entries.get(label)
+    def remember(self, identity: str, key: str, generation: int) -> None:
+        known = self._get(identity)
+        self._put(
+            replace(known if key == known.key else _Known(identity, key), generation=generation)
+        )
 
-    def _put(self, label: str, known: _Known) -> None:
-        if self._get(label) == known:
+    def remember_standby(self, identity: str, told: Standby) -> None:
+        known = self._get(identity)
+        self._put(replace(known, standby_key=told.key, standby_generation=told.generation))
+
+    def _get(self, identity: str) -> _Known:
+        if identity not in self._entries and (path := self._path(identity)):
+            with suppress(OSError, UnreadableFile):  # Then this is a first contact.
+                if known := load_json(path, _Known, FORMAT):
+                    if time.time() - path.stat().st_mtime > _GENERATIONS_BIND_SECONDS:
+                        known = replace(known, generation=0, standby_generation=0)
+                    self._entries[identity] = replace(known, id=identity)
+        return self._entries.get(identity) or _Known(identity)
+
+    def _put(self, known: _Known) -> None:
+        if self._get(known.id) == known:
             return
-        self._entries[label] = known
-        if path := self._path(label):
+        self._entries[known.id] = known
+        if path := self._path(known.id):
             with suppress(OSError):
                 path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.parent.mkdir(mode=0o700, exist_ok=True)
-                write_private(path, json.dumps({"format": FORMAT} | to_plain(known)) + "\n")
+                save_json(path, known, FORMAT)
 
-    def _path(self, label: str) -> Path | None:
+    def _path(self, identity: str) -> Path | None:
         # A file each, so that clients that share the folder never overwrite each other's.
-        name = hashlib.sha256(label.encode()).hexdigest()[:32]
+        name = hashlib.sha256(f"id {identity}".encode()).hexdigest()[:32]
         return self._folder and self._folder / f"{name}.json"
-
-
-def _doubt(code: str, channel: Channel, known: _Known) -> Doubt:
-    answers, expected = (key and fingerprint(key) for key in (channel.key, known.key))
-    return Doubt(code, channel.address, channel.info.name, answers, expected)

@@ -17,7 +17,7 @@ from maumau_protocol.requests import Organise
 from maumau_protocol.system import event_loop
 from maumau_protocol.system.command_line import DONE, FAILED, WRONG_USAGE
 
-from ..serve.organiser_lines import HELP, USAGE, describe, request_from
+from .organiser_lines import HELP, USAGE, describe, request_from
 
 _MISTYPED = ("unknown_word", "no_such_name", "needs_argument", "bad_text")
 
@@ -26,7 +26,7 @@ async def _ask(file: OrganiserFile, request: Organise) -> Organised:
     channel = await Channel.open(Address(file.host, file.port))
     try:
         # Another server may have the port by now, and must not learn the key.
-        if channel.key is None or tls.fingerprint(channel.key) != file.fingerprint:
+        if tls.fingerprint(channel.key) != file.fingerprint:
             raise LinkError("not_maumau")
         channel.send(replace(request, key=file.key))
         while not isinstance(answer := await channel.answer(), Organised):

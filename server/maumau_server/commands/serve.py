@@ -1,40 +1,71 @@
-"""`maumau-server` with no command: from its flags to a running server."""
+"""`maumau-server` with no command: from its flags to a host, a standby, or one after the other."""
 
 import argparse
+import asyncio
+import hashlib
+import logging
 import os
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
 
-from maumau_protocol.link.address import DEFAULT_PORT
+from maumau_protocol.codec import to_plain
+from maumau_protocol.link.address import DEFAULT_PORT, Address, is_loopback
+from maumau_protocol.organiser import OrganiserFile, read_organiser_file, write_organiser_file
+from maumau_protocol.replies import Bye
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.system import event_loop
 from maumau_protocol.system.command_line import DONE
+from maumau_protocol.system.files import UnreadableFile
 
-from ..context import Pace
+from ..context import Options, Pace
 from ..game.ruleset import can_deal
 from ..network.admission import Access
-from ..network.host_log import host_log
-from ..network.listener import Listener, ListenError
+from ..network.certificate import Certificate
+from ..network.connection import SHUTDOWN
+from ..network.listener import Listener, ListenError, answering_searches
+from ..network.server import Server
 from ..saved_format import Setup
-from ..serve.roles import Roles
-from ..serve.terminal import Terminal
-from ..standby.follow_code import parse_code
-from ..standby.follower import Orders
-from ..standby.settings import PartySettings
+from ..standby.folder import Computer, PartySettings, RoleFile
+from ..standby.follower import Follower, Orders, ask_to_host
+from ..standby.host import Host, meet_others
+from ..standby.roles import HOST, RETIRED, STANDBY, deed
+from ..standby.stream import StandbyError, follow_command, parse_code
+from ..store.store import Store
+from ..terminal import NO, YES, Log, Terminal
+from . import organiser_lines
 from .files import InputError
 from .rules import settings_from
 
+_ENDED = Bye("ended", "The party is over. Thanks for playing!")
+
+log = logging.getLogger(__name__)
+
 
 def run(args: argparse.Namespace) -> int:
-    settings, orders = _settings(args), _orders(args)
+    flags, orders = _settings(args), _orders(args)
     folder = None if args.no_save else args.data
-    with closing(_listen(args)) as listener, host_log() as say:
 
-        async def main() -> None:
-            terminal = Terminal(say, args.child)
-            await Roles(folder, listener, terminal, not args.no_discovery).run(settings, orders)
+    async def main() -> None:
+        certificate = Certificate.kept_in(folder)
+        file, terminal = RoleFile(folder, certificate.key), Terminal(output.say, args.child)
+        if args.preset and file.settings and not orders:  # Even `classic`, which is the default.
+            file.settings = replace(file.settings, setup=flags.setup)
+        on_lan = flags.discovery and not is_loopback(listener.ip)
+        computer = Computer(folder, store, certificate, file, listener, terminal, on_lan)
+        with closing(listener):  # While the loop still runs.
+            await _Program(computer, flags).run(orders)
 
+    with (
+        closing(_listen(args)) as listener,
+        closing(Store(folder)) as store,
+        closing(Log()) as output,
+    ):
         event_loop.run(main())
     return DONE
+
+
+# The flags
 
 
 def _settings(args: argparse.Namespace) -> PartySettings:
@@ -44,7 +75,7 @@ def _settings(args: argparse.Namespace) -> PartySettings:
         decks = table.rules.decks
         raise InputError(f"decks = {decks} has too few cards to deal to {players} players.")
     access = Access(
-        args.password or os.environ.get("MAUMAU_PASSWORD"),
+        (os.environ.get("MAUMAU_PASSWORD") or None) if args.password is None else args.password,
         not args.no_download,
         args.max_connections,
         args.max_per_address,
@@ -86,3 +117,235 @@ def _listen(args: argparse.Namespace) -> Listener:
         if args.follow is None or args.port != DEFAULT_PORT:
             raise
     return Listener(args.bind, 0)  # The players are told a standby's port, so any will do.
+
+
+def _with_flags(party: PartySettings, flags: PartySettings) -> PartySettings:
+    """A party keeps its settings when it moves, but for those that this command line gives."""
+    access = replace(party.access, **to_plain(flags.access))
+    return replace(replace(party, **to_plain(flags)), access=access)
+
+
+# The roles
+
+
+class _Program:
+    def __init__(self, computer: Computer, flags: PartySettings) -> None:
+        self._computer = computer
+        self._file = computer.file
+        self._terminal = computer.terminal
+        self._flags = flags
+        self._hosting: tuple[Server, Host] | None = None
+        self._offers: list[tuple[str, str]] = []  # After Ctrl-C: commands, each with its question.
+
+    async def run(self, orders: Orders | None) -> None:
+        self._task = asyncio.create_task(self._take_roles(orders))
+        with (
+            self._terminal.listening(self._interrupt, self._stop),
+            suppress(asyncio.CancelledError),
+        ):
+            await self._task
+        if self._file.standing.role == HOST and self._computer.folder:
+            log.info("Stopped. The same command resumes all games.")
+        else:
+            log.info("Stopped.")
+
+    async def _take_roles(self, orders: Orders | None) -> None:
+        computer, file = self._computer, self._file
+        if orders:  # A standby's own rules and password count for nothing.
+            self._flags = PartySettings(discovery=self._flags.discovery)
+        successor = None
+        if file.standing.partner and file.standing.role != STANDBY:
+            successor = await meet_others(computer, *[orders.host] if orders else [])
+            file.change(successor or file.standing)
+        standing = file.standing
+        if (
+            orders
+            and standing.role == HOST
+            and deed(orders.code, standing.generation) in standing.deeds
+        ):
+            orders = None  # It has taken over with this code, and this is "the same command".
+        if not orders and standing.role == STANDBY and standing.partner:
+            orders = Orders(file.addresses[0], standing.partner.code)
+        if not orders and standing.role == RETIRED:
+            if successor or not await self._agrees_to_host():
+                raise StandbyError(self._stands_down())
+            file.change(standing.take_over())
+        has_every_move = standing.role == HOST
+        while True:
+            if orders:
+                has_every_move = await Follower(computer, orders).run()
+            host = await self._host(has_every_move, taken_over=orders is not None)
+            if file.standing.role != STANDBY:
+                break
+            log.info("The host is still there, so this server is its standby again.")
+        if file.standing.role == RETIRED:
+            self._terminal.tell_parent(standby="moved")
+            if not host.handed_over:
+                raise StandbyError(self._stands_down())
+            log.info("The party has moved to %s. %s", file.addresses[0], self._how_to_follow())
+
+    async def _agrees_to_host(self) -> bool:
+        partner = self._file.standing.partner
+        if partner and partner.key:
+            why, text = "moved_away", f"The party has moved to {self._file.addresses[0]}. "
+            text += f"To fetch its later rounds, start the server there. {self._how_to_follow()}"
+        else:
+            why, text = "dismissed", "The party may be going on elsewhere: this computer has "
+            text += "been dismissed, or its disk was too full to note a change of roles."
+        question = "\n{copy} Host from it anyway? Type y and press Enter."
+        ask_to_host(self._computer, why, text + question)
+        return (await self._terminal.line() or "").lower() in YES
+
+    def _stands_down(self) -> str:
+        if not self._file.addresses:
+            return "This server does not host. To begin afresh, choose another folder with --data."
+        return (
+            f"The party is now hosted at {self._file.addresses[0]}, so this server stands down and "
+            f"keeps its data. {self._how_to_follow()}"
+        )
+
+    def _how_to_follow(self) -> str:
+        partner = self._file.standing.partner
+        command = follow_command(self._file.addresses[0], partner.code if partner else "CODE")
+        return (
+            "To be its standby, and so be able to take the party back, run this with the same "
+            f"--data, or get a new code from its organiser:\n\n    {command}\n"
+        )
+
+    async def _host(self, has_every_move: bool, taken_over: bool) -> Host:
+        computer, listener = self._computer, self._computer.listener
+        given = _with_flags(self._file.settings or PartySettings(), self._flags)
+        of_play = given.bot_level, given.hints, given.tournament_at, given.tournament_format
+        solo = self._terminal.child and is_loopback(listener.ip)
+        options = Options(given.setup, *of_play, pace=given.pace, solo=solo)
+        server = Server(
+            listener, computer.store, computer.certificate, options, given.access, computer.folder
+        )
+        if not has_every_move:
+            server.party.skip_decisions()
+        host = Host(computer, server, given)
+        if computer.folder:
+            _publish_key(computer.folder, server)
+        await server.open()
+        self._hosting = server, host
+        self._terminal.tell_parent(port=listener.port)
+        if taken_over:
+            log.info("This server has taken over the party.")
+            self._terminal.tell_parent(standby="hosting")
+        if not self._terminal.child:
+            self._terminal.say(self._invitation(server))
+        with ExitStack() as stack:
+            stack.callback(asyncio.create_task(self._obey_lines(server, host)).cancel)
+            try:
+                if given.discovery:
+                    stack.enter_context(answering_searches(listener, server.info))
+            except OSError as error:
+                log.warning("Friends must type the address: discovery is off (%s).", error.strerror)
+            await host.run()
+        self._hosting = None
+        if not host.handed_over:  # Or the standby has it all.
+            server.dispatcher.saver.finish()
+        return host
+
+    # The terminal
+
+    def _invitation(self, server: Server) -> str:
+        listener, rules = server.listener, server.party.options.setup.settings.rules
+        addresses = Address.parse_all(listener.addresses())
+        called = rules.name or rules.preset() or "house"
+        who = "On this computer only, type" if is_loopback(listener.ip) else "Friends type"
+        lines = [f"Mau-Mau is open on port {listener.port}, with {called} rules. {who}:", ""]
+        lines += [f"    maumau-client {address.for_shell}" for address in addresses]
+        if server.handout:
+            pages = " or ".join(f"http://{address.with_port}/" for address in addresses)
+            lines += ["", f"Whoever has only Python gets the client at {pages}"]
+            server.handout.zipapp().add_done_callback(_log_checksum)
+        if server.admission.access.password:
+            inherited = ' It came with the party, and --password "" removes it.'
+            lines += ["", "They will be asked for the password."]
+            lines[-1] += "" if self._flags.access.password else inherited
+        lines += ["", f"Play is encrypted. The fingerprint is {server.certificate.fingerprint}"]
+        help = "Type help for the organiser commands. " if self._terminal.interactive else ""
+        return "\n".join([*lines, "", f"{help}Ctrl-C stops the server."])
+
+    async def _obey_lines(self, server: Server, host: Host) -> None:
+        while (typed := await self._terminal.line()) is not None and not server.stopping:
+            offers, self._offers = self._offers, []
+            if offers and typed.lower() in NO:
+                self._offer(offers[1:])
+                continue
+            agreed = bool(offers) and typed.lower() in ("", *YES)
+            command = offers[0][0] if agreed else typed
+            if command == "hand-over" and (agreed or self._terminal.child):
+                host.hand_over(self._handed_over)
+                continue
+            organiser_lines.obey(server.party, command, server.clock())
+            server.dispatcher.flush()
+            if agreed:
+                server.party.tick(server.clock())  # The results follow the commit.
+                self._stop()
+
+    def _handed_over(self, problem: str | None) -> None:
+        if problem:
+            self._terminal.tell_parent(standby="hand_over_failed")
+            log.warning("Play goes on here.")
+
+    def _interrupt(self) -> None:
+        """Ctrl-C. Where the guests would lose something, the first one only asks."""
+        offers = []
+        if self._hosting and self._terminal.interactive and not self._offers:
+            (server, host), store = self._hosting, self._computer.store
+            if name := host.ready_standby:
+                offers.append(("hand-over", f"Hand the party over to {name} first?"))
+            has_guests = any(person.connection for person in server.party.people)
+            if (
+                has_guests
+                and store.scores(store.present_party(), 1)
+                and not self._has_ended(server)
+            ):
+                question = "End the party first, with podium and awards on every screen?"
+                if any(table.running for table in server.party.tables):
+                    question += " Running rounds are broken off; n keeps them for the next start."
+                offers.append(("end --yes", question))
+        self._offer(offers)
+
+    def _offer(self, offers: list[tuple[str, str]]) -> None:
+        self._offers = offers
+        if offers:
+            self._terminal.say(f"\n{offers[0][1]} [Y/n]")
+        else:
+            self._stop()
+
+    def _has_ended(self, server: Server) -> bool:
+        playing = any(table.running for table in server.party.tables)
+        return not playing and self._computer.store.just_ended() is not None
+
+    def _stop(self) -> None:
+        if self._hosting:
+            server, _ = self._hosting
+            server.stop(_ENDED if self._has_ended(server) else SHUTDOWN)
+        else:
+            self._task.cancel()
+
+
+def _publish_key(folder: Path, server: Server) -> None:
+    """Whoever can read the folder is an organiser."""
+    listener, moderation = server.listener, server.party.moderation
+    host = "127.0.0.1" if listener.everywhere else listener.ip
+    identity, fingerprint = server.admission.identity, server.certificate.fingerprint
+    try:
+        write_organiser_file(
+            folder, OrganiserFile(identity, host, listener.port, moderation.key, fingerprint)
+        )
+    except OSError as error:
+        log.warning("`maumau-server admin` may not find this server (%s).", error.strerror)
+        with suppress(UnreadableFile):
+            if earlier := read_organiser_file(folder):
+                moderation.key = earlier.key or moderation.key
+
+
+def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:
+    if error := zipapp.exception():
+        log.error("The client is not handed out: %s.", error)
+    else:
+        log.info("SHA-256 of maumau.pyz: %s", hashlib.sha256(zipapp.result()).hexdigest())

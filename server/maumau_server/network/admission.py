@@ -1,29 +1,29 @@
 """A connection from its first byte to its welcome: what it speaks, and whether it may come in."""
 
 import asyncio
-import hashlib
-import hmac
 import socket
-import ssl
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from maumau_protocol.codec import GREETING_LIMITS, reader_for
 from maumau_protocol.framing import frame
+from maumau_protocol.link.proof import Proofs, same
 from maumau_protocol.link.tls import FIRST_BYTE
-from maumau_protocol.replies import Bye, Organised, ServerInfo, Standby, Welcome
-from maumau_protocol.requests import VERSION, Hello, Organise, Probe, Request
+from maumau_protocol.replies import Bye, Organised, Proven, ServerInfo, Standby, Welcome
+from maumau_protocol.requests import VERSION, Hello, Organise, Probe, Prove, Request
 from maumau_protocol.schema import schema
-from maumau_protocol.text import tidy, visible
+from maumau_protocol.text import tidy
 
 from ..party.arrival import arrive
 from ..party.organiser import obey
 from ..people import Person
 from ..refusal import TurnedAway
 from . import limits
+from .certificate import Certificate
 from .connection import MOVED, SHUTDOWN, TOO_FAST, Connection, FrameHandler, Handler
 from .dispatcher import Dispatcher
+from .download import Download, Handout
 from .listener import Listener
 from .session import Session
 
@@ -31,8 +31,16 @@ TRY_SECONDS = 1.0
 LONGEST_WAIT = 4.5
 _WRONG_GUESSES = ("wrong_password", "wrong_code")
 _read_request = reader_for(Request)
+_HELLO_FIRST = Bye("hello_first", "Say hello, and wait for the welcome.")
+_WRONG_PASSWORD = Bye("wrong_password", "The password is wrong.")
 _ENCRYPTED_ONLY = Bye(
-    "encrypted_only", "This server lets in only clients that encrypt: get the newest client."
+    "encrypted_only",
+    "This server takes only TLS: get the newest client from its page, or see docs/encryption.md.",
+)
+_PROOF_NEEDED = Bye(
+    "proof_needed",
+    "This server takes only a proof of the password: get the newest client from its page, or "
+    'see "The password" in docs/protocol.md.',
 )
 
 
@@ -51,17 +59,8 @@ def computer_name() -> str:
     return tidy(socket.gethostname())[:24]
 
 
-def is_password(attempt: str, password: str) -> bool:
-    return hmac.compare_digest(_digest(attempt), _digest(password))
-
-
-def _digest(password: str) -> bytes:
-    # Comparing digests hides the length too.
-    return hashlib.sha256(visible(password).encode()).digest()
-
-
 class Guesses:
-    """After a wrong try, nothing from that address is judged for a second.
+    """After a wrong try, that address must wait a second before its next.
 
     Right tries wait too, or a guesser would know a slow answer for a wrong one. But they cause
     no wait of their own, so one typo does not keep out a crowd that shares the address.
@@ -80,11 +79,20 @@ class Guesses:
 
 class Admission:
     def __init__(
-        self, identity: str, access: Access, listener: Listener, dispatcher: Dispatcher
+        self,
+        identity: str,
+        access: Access,
+        listener: Listener,
+        certificate: Certificate,
+        dispatcher: Dispatcher,
+        handout: Handout | None,
     ) -> None:
         self.identity = identity
         self.access = access
+        self.certificate = certificate
         self.dispatcher = dispatcher
+        self.handout = handout
+        self.proofs: Proofs | None = None  # Of the password, once the server is open.
         self.clock = dispatcher.clock
         self.guesses = Guesses()
         # For the standby's sake:
@@ -108,16 +116,9 @@ class Admission:
             generation=self.generation,
         )
 
-    def wait_for(self, connection: Connection, hello: Hello) -> float:
-        """Seconds until this hello may be judged. Whoever returns to their seat never waits."""
-        guessing = self.access.password or hello.move_code
-        if not guessing or self._party.people.owner(hello.name, hello.token):
-            return 0
-        return self.guesses.wait(connection.ip, self.clock())
-
     def organise(self, connection: Connection, request: Organise) -> None:
         """In place of a hello, for the `admin` command. The key is too long to be guessed."""
-        if not (connection.private and self._party.moderation.is_key(request.key)):
+        if not self._party.moderation.is_key(request.key):
             raise TurnedAway(Bye("not_organiser", "That is not the key in the server's folder."))
 
         def reply(answer: Organised) -> None:
@@ -129,51 +130,47 @@ class Admission:
 
     def let_in(self, connection: Connection, hello: Hello) -> Person:
         """Raises TurnedAway."""
-        now, password = self.clock(), self.access.password
-        try:
-            if password and not is_password(hello.password or "", password):
-                raise TurnedAway(Bye("wrong_password", "The password is wrong."))
-            self.on_arrival(connection)
-            addresses = self._listener.addresses(first=connection.own_ip)
-            welcome = Welcome("", addresses, self.access.download, generation=self.generation)
-            person = arrive(self._party, connection, hello, welcome, now)
-        except TurnedAway as error:
-            if error.bye.code in _WRONG_GUESSES:
-                self.guesses.failed(connection.ip, now)
-            raise
+        self.on_arrival(connection)
+        addresses = self._listener.addresses(first=connection.own_ip)
+        download = bool(self.handout and not self.handout.failure)
+        welcome = Welcome("", addresses, download, generation=self.generation)
+        person = arrive(self._party, connection, hello, welcome, self.clock())
         if self.standby:
             self._party.outbox.tell(person, self.standby)
         self.dispatcher.flush_soon()
         return person
 
 
-@dataclass(frozen=True)
-class Services:
-    tls: ssl.SSLContext
-    allows_handshake: Callable[[Connection], bool]
-    http: Callable[[Connection], Handler]
-    frames: Callable[[Connection], Handler]
-
-
 class Sniffer(Handler):
-    """It never says a word: a browser opens spare connections, and would take it for the page."""
+    """Tells TLS, HTTP and frames apart by their first byte.
 
-    __slots__ = ("_connection", "_services")
+    It never sends a bye: a browser opens spare connections, and would take one for the page.
+    """
 
-    def __init__(self, connection: Connection, services: Services) -> None:
+    __slots__ = ("_admission", "_allows_handshake", "_connection")
+
+    def __init__(
+        self,
+        connection: Connection,
+        admission: Admission,
+        allows_handshake: Callable[[Connection], bool],
+    ) -> None:
         self._connection = connection
-        self._services = services
+        self._admission = admission
+        self._allows_handshake = allows_handshake
 
     def feed(self, data: bytes | memoryview) -> None:
-        connection, services = self._connection, self._services
+        connection, admission = self._connection, self._admission
         if data[0] == FIRST_BYTE and not connection.encrypted:
-            if services.allows_handshake(connection):
-                connection.start_tls(services.tls)
+            if self._allows_handshake(connection):
+                connection.start_tls(admission.certificate.context)
                 connection.receive(data)  # What comes inside is sniffed in its turn.
             return
         # A frame starts with a zero byte, and an HTTP request with a capital.
-        service = services.http if bytes(data[:1]).isupper() else services.frames
-        connection.handler = service(connection)
+        if bytes(data[:1]).isupper():
+            connection.handler = Download(connection, admission.handout)
+        else:
+            connection.handler = Greeting(connection, admission)
         connection.handler.feed(data)
 
     def beat(self) -> None:
@@ -185,12 +182,13 @@ class Sniffer(Handler):
 
 
 class Greeting(FrameHandler):
-    __slots__ = ("_admission", "_said_hello", "allowance")
+    __slots__ = ("_admission", "_busy", "_proven", "allowance")
 
     def __init__(self, connection: Connection, admission: Admission) -> None:
         super().__init__(connection, GREETING_LIMITS, None)
         self._admission = admission
-        self._said_hello = False
+        self._busy = False  # With a proof or a hello that has not been answered yet.
+        self._proven = not admission.access.password
         self.allowance = limits.Allowance(admission.clock())
 
     def receive(self, plain: dict[str, Any]) -> None:
@@ -203,43 +201,68 @@ class Greeting(FrameHandler):
         if type(version) is int and version != VERSION:
             text = f"This server speaks protocol version {VERSION}, not {version}."
             raise TurnedAway(Bye("wrong_version", text))
-        # Already at the probe, so that no token or password follows in the clear.
-        may_be_clear = self.connection.local and not admission.access.encrypted_only
-        if not (self.connection.encrypted or may_be_clear):
+        connection, access = self.connection, admission.access
+        if not connection.encrypted and (access.encrypted_only or not connection.local):
             raise TurnedAway(_ENCRYPTED_ONLY)
         if admission.dispatcher.held or admission.dispatcher.stopped:
             raise TurnedAway(MOVED if admission.dispatcher.held else SHUTDOWN)
-        request = _read_request(plain)
-        if request is None and (greet := admission.other_greetings.get(plain["type"])):
+        request, latest = _read_request(plain), admission.clock() + LONGEST_WAIT
+        if isinstance(request, Probe):
+            connection.write(frame(admission.info()))
+        elif self._busy:
+            raise TurnedAway(_HELLO_FIRST)
+        elif request is None and (greet := admission.other_greetings.get(plain["type"])):
             greet(self, plain)
-        elif isinstance(request, Probe):
-            self.connection.write(frame(admission.info()))
-        elif isinstance(request, Organise) and not self._said_hello:
-            admission.organise(self.connection, request)
-        elif isinstance(request, Hello) and not self._said_hello:
-            self._said_hello = True
-            self._enter(request, admission.clock() + LONGEST_WAIT)
+        elif isinstance(request, Organise):
+            admission.organise(connection, request)
+        elif isinstance(request, Prove) and not self._proven:
+            self._judge(partial(self._check_proof, request), latest)
+        elif isinstance(request, Hello):
+            guessing = request.move_code or not self._proven
+            returning = admission.dispatcher.party.people.owner(request.name, request.token)
+            self._judge(
+                partial(self._enter, request), latest if guessing and not returning else None
+            )
         else:
-            raise TurnedAway(Bye("hello_first", "Say hello, and wait for the welcome."))
+            raise TurnedAway(_HELLO_FIRST)
 
-    def _enter(self, hello: Hello, latest: float) -> None:
-        """Called again, for as long as guesses from the same address keep it waiting."""
-        connection, admission = self.connection, self._admission
+    def _judge(self, attempt: Callable[[], None], latest: float | None) -> None:
+        """A guess has a `latest` time, until which it waits for its address's next try."""
+        connection, admission, now = self.connection, self._admission, self._admission.clock()
         if connection.handler is not self:
             return
-        if wait := admission.wait_for(connection, hello):
-            if admission.clock() + wait > latest:
-                self.turn_away(Bye("too_many_tries", "Too many wrong tries: wait.", retry=True))
-            else:
-                asyncio.get_running_loop().call_later(wait, self._enter, hello, latest)
-            return
+        wait = admission.guesses.wait(connection.ip, now)
+        self._busy = bool(latest and wait)
         try:
-            person = admission.let_in(connection, hello)
+            if not (latest and wait):
+                attempt()
+            elif now + wait > latest:
+                raise TurnedAway(Bye("too_many_tries", "Too many wrong tries: wait.", retry=True))
+            else:
+                asyncio.get_running_loop().call_later(wait, self._judge, attempt, latest)
         except TurnedAway as error:
+            if error.bye.code in _WRONG_GUESSES:
+                admission.guesses.failed(connection.ip, now)
             self.turn_away(error.bye)
-        else:
-            connection.beats = 0
-            connection.handler = Session(self, person, self.allowance, admission.dispatcher)
+
+    def _check_proof(self, request: Prove) -> None:
+        expected = self._admission.proofs
+        if not (expected and same(request.proof, expected.client)):
+            raise TurnedAway(_WRONG_PASSWORD)
+        self._proven = True
+        self.connection.write(frame(Proven(expected.server)))
+
+    def _enter(self, hello: Hello) -> None:
+        connection, admission = self.connection, self._admission
+        if not self._proven:
+            # A program on this computer may give the password itself.
+            if not connection.local:
+                raise TurnedAway(_PROOF_NEEDED)
+            if not same(tidy(hello.password or ""), tidy(admission.access.password or "")):
+                raise TurnedAway(_WRONG_PASSWORD)
+        person = admission.let_in(connection, hello)
+        connection.beats = 0
+        connection.handler = Session(self, person, self.allowance, admission.dispatcher)
 
     def beat(self) -> None:
         if self.connection.beats >= limits.HELLO_BEATS:

@@ -53,14 +53,14 @@ class Certificate:
         self.fingerprint = fingerprint(self.key)
 
     @classmethod
-    def kept_in(cls, folder: Path | None) -> Self:
+    def kept_in(cls, folder: Path | None, afresh: bool = False) -> Self:
         """Made on first use. With no folder, it lasts as long as the process."""
         if folder is None:
             with tempfile.TemporaryDirectory() as brief:  # OpenSSL loads keys only from files.
                 return cls.kept_in(Path(brief))
         path = folder / KEY_FILE
         try:
-            if not path.exists():
+            if afresh or not path.exists():
                 write_private(path, new_pem())
             return cls(path)
         except (ssl.SSLError, ValueError):

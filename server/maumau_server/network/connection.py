@@ -1,8 +1,12 @@
-"""One socket: its encryption, what it may leave unread, and cutting it into frames."""
+"""Sockets: their encryption, what each may leave unread, its frames, and room for another."""
 
 import asyncio
+import logging
+import math
 import ssl
-from typing import Any, Protocol, cast
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, cast
 
 from maumau_protocol.codec import Limits, ProtocolError, unpack
 from maumau_protocol.framing import FrameTooLarge, Splitter, frame
@@ -24,7 +28,14 @@ SHUTDOWN = Bye("shutdown", "The server is stopping.", retry=True)
 MOVED = Bye("moved", "The party is moving to another computer.", retry=True)
 
 _PING = frame(Ping())
-_NOT_THEIR_FAULT = ("silent", "shutdown", "moved")
+_NOT_THEIR_FAULT = ("silent", "shutdown", "moved", "ended")
+_TOO_MANY = Bye("too_many_connections", "Too many connections from your address.", retry=True)
+_FULL = Bye("server_full", "The server is full.", retry=True)
+_LINGERING = 16  # How many of those turned away may stay to read why.
+_ADDRESSES_METERED = 4096
+_COMPLAINTS_A_MINUTE = 10
+
+log = logging.getLogger(__name__)
 
 
 class Handler:
@@ -51,15 +62,6 @@ class Handler:
 _NOBODY = Handler()
 
 
-class Owner(Protocol):
-    def opened(self, connection: "Connection") -> None:
-        """Gives it its first handler."""
-
-    def lost(self, connection: "Connection") -> None: ...
-
-    def complain(self, connection: "Connection", why: str) -> None: ...
-
-
 class Connection(asyncio.BufferedProtocol):
     __slots__ = (
         "_lingering",
@@ -73,7 +75,7 @@ class Connection(asyncio.BufferedProtocol):
         "ip",
     )
 
-    def __init__(self, owner: Owner) -> None:
+    def __init__(self, owner: "OpenConnections") -> None:
         self._owner = owner
         self._tls: Tls | None = None
         self._lingering: asyncio.TimerHandle | None = None
@@ -95,11 +97,6 @@ class Connection(asyncio.BufferedProtocol):
     def local(self) -> bool:
         """Whether the other side is on this computer."""
         return is_loopback(self.ip) or self.ip == self.own_ip
-
-    @property
-    def private(self) -> bool:
-        """Whether nobody on the network can read along."""
-        return self.encrypted or self.local
 
     # From asyncio
 
@@ -232,3 +229,92 @@ class FrameHandler(Handler):
         self.complain(bye)
         self.connection.write(frame(bye))
         self.connection.hang_up()
+
+
+class Complaints:
+    """Logs why connections were turned away, but lets no client flood the log."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._since = -math.inf
+
+    def add(self, line: str, now: float) -> None:
+        self.summarise(now)
+        if not self._count:
+            self._since = now
+        self._count += 1
+        if self._count <= _COMPLAINTS_A_MINUTE:
+            log.info("%s", line)
+
+    def summarise(self, now: float) -> None:
+        if now - self._since < 60:
+            return
+        if self._count > _COMPLAINTS_A_MINUTE:
+            log.info("Turned away %d more in a minute.", self._count - _COMPLAINTS_A_MINUTE)
+        self._count = 0
+
+
+class OpenConnections:
+    def __init__(
+        self,
+        first_handler: Callable[[Connection], Handler],
+        clock: Callable[[], float],
+        max_connections: int,
+        max_per_address: int,
+    ) -> None:
+        self._first_handler = first_handler
+        self._clock = clock
+        self._capacity, self.backlog = limits.fit_descriptors(max_connections)
+        self._max_per_address = max_per_address
+        self._connections: set[Connection] = set()
+        self._per_address: Counter[str] = Counter()
+        self._handshakes: dict[str, limits.Allowance] = {}
+        self._complaints = Complaints()
+
+    def __iter__(self) -> Iterator[Connection]:
+        return iter(list(self._connections))
+
+    def opened(self, connection: Connection) -> None:
+        self._connections.add(connection)
+        self._per_address[connection.ip] += 1
+        if self._per_address[connection.ip] > self._max_per_address:
+            self._turn_away(connection, _TOO_MANY)
+        elif len(self._connections) > self._capacity:
+            self._turn_away(connection, _FULL)
+        else:
+            connection.handler = self._first_handler(connection)
+
+    def lost(self, connection: Connection) -> None:
+        self._connections.remove(connection)
+        self._per_address[connection.ip] -= 1
+        if not self._per_address[connection.ip]:
+            del self._per_address[connection.ip]
+
+    def allows_handshake(self, connection: Connection) -> bool:
+        """Each costs as much as several moves. If not, the connection has been turned away."""
+        now = self._clock()
+        if connection.ip not in self._handshakes:
+            if len(self._handshakes) >= _ADDRESSES_METERED:
+                del self._handshakes[next(iter(self._handshakes))]
+            self._handshakes[connection.ip] = limits.handshakes(self._max_per_address, now)
+        if self._handshakes[connection.ip].take(now):
+            return True
+        self._turn_away(connection, _TOO_MANY)
+        return False
+
+    def _turn_away(self, connection: Connection, bye: Bye) -> None:
+        """In the clear, to spare the handshake. Our clients read that too."""
+        self.complain(connection, bye.text)
+        connection.write(frame(bye))
+        connection.hang_up()
+        if len(self._connections) > self._capacity + _LINGERING:
+            connection.abort()
+
+    def complain(self, connection: Connection, why: str) -> None:
+        self._complaints.add(f"Turned away {connection.ip}: {why}", self._clock())
+
+    def beat(self) -> None:
+        for connection in self:
+            connection.beats += 1
+            connection.handler.beat()
+        self._complaints.summarise(self._clock())

@@ -3,16 +3,20 @@
 import asyncio
 import logging
 import math
+import time
+import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from ..bots.workers import BotWorkers
+from ..game.record import to_json
 from ..game.ruleset import Action
-from ..outbox import Question
+from ..outbox import Crash, Question
 from ..party.party import Party
+from ..saved_format import Change
 from ..store.saver import Saver
 from ..store.store import Store
-from .host_log import report_crash
 from .limits import BEAT_SECONDS
 
 log = logging.getLogger(__name__)
@@ -44,6 +48,7 @@ class Dispatcher:
         self.party = party
         self.clock = clock
         self.saver = Saver(store, party.everything, party.set_saving)
+        self.on_changes: Callable[[list[Change]], None] = lambda changes: None  # For the standby.
         self.held = False
         self.stopped = False
         self._folder = folder
@@ -66,6 +71,7 @@ class Dispatcher:
         out, now = self.party.collect(), self.clock()
         if out.changes:
             self.saver.save(out.changes, now)
+            self.on_changes(out.changes)
         for connection, data in out.frames:
             connection.write(data)
         for connection in out.hang_ups:
@@ -119,3 +125,17 @@ class Dispatcher:
 
     async def wait_stopped(self) -> None:
         await self._bot_workers.stop()
+
+
+def report_crash(crash: Crash, folder: Path | None) -> None:
+    """The report is a record file, so `maumau-server replay` repeats the round."""
+    trace = "".join(traceback.format_exception(crash.error))
+    report = to_json(crash.record, error=trace) if crash.record else None
+    if report and folder:
+        path = folder / f"crash-{time.time_ns()}.jsonl"
+        with suppress(OSError):
+            path.touch(mode=0o600)
+            path.write_text(report + "\n", encoding="utf-8")
+            log.error("A bug stopped %s (%r). Its record is in %s", crash.where, crash.error, path)
+            return
+    log.error("A bug was hit in %s:\n%s", crash.where, report or trace)

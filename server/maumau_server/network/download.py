@@ -24,6 +24,7 @@ from .listener import Listener
 # The server goes in too, so that a guest can play solo or host the next party.
 _OURS = ("maumau_protocol", "maumau_client", "maumau_server")
 _LIBRARIES = ("msgpack", "prompt_toolkit", "wcwidth")
+_COMPILED = (".pyc", ".so", ".pyd")
 # These describe the host's installation, and may hold its paths.
 _PRIVATE = ("RECORD", "INSTALLER", "REQUESTED", "direct_url.json", "installed-files.txt")
 # An old Python must be able to run this far. It looks for a newer one beside itself.
@@ -69,7 +70,7 @@ def _files_of(package: str) -> Iterator[tuple[str, bytes]]:
     if spec is None or spec.origin is None:
         raise LookupError(f"{package} is not installed")
     folder = Path(spec.origin).parent
-    paths = [path for path in folder.rglob("*") if path.suffix in (".py", ".toml", ".html")]
+    paths = [path for path in folder.rglob("*") if path.is_file() and path.suffix not in _COMPILED]
     if package in _LIBRARIES:
         # Its metadata holds the licence, and prompt_toolkit reads its own version there.
         about = [path for path in folder.parent.glob(f"{package}[-.]*-info/**/*") if path.is_file()]

@@ -3,19 +3,19 @@
 import asyncio
 from pathlib import Path
 
+from maumau_protocol.link.proof import proofs
 from maumau_protocol.replies import Bye
 
 from ..context import Options
 from ..party.party import Party
 from ..store.store import Store
-from .admission import Access, Admission, Greeting, Services, Sniffer
+from .admission import Access, Admission, Sniffer
 from .certificate import Certificate
-from .connection import SHUTDOWN, Connection
+from .connection import SHUTDOWN, Connection, OpenConnections
 from .dispatcher import Dispatcher, WakingClock
-from .download import Download, Handout
+from .download import Handout
 from .limits import BEAT_SECONDS
 from .listener import Listener
-from .open_connections import OpenConnections
 
 
 class Server:
@@ -35,23 +35,21 @@ class Server:
         loaded = store.load()
         self.party = Party(options, store, loaded, clock())
         self.dispatcher = Dispatcher(self.party, store, clock, folder)
-        self.admission = Admission(loaded.identity, access, listener, self.dispatcher)
-        self.info = self.admission.info
         self.handout = Handout(listener, certificate.fingerprint) if access.download else None
+        self.admission = Admission(
+            loaded.identity, access, listener, certificate, self.dispatcher, self.handout
+        )
+        self.info = self.admission.info
         self._connections = OpenConnections(
             self._sniffer, clock, access.max_connections, access.max_per_address
         )
-        self._services = Services(
-            certificate.context,
-            self._connections.allows_handshake,
-            http=lambda connection: Download(connection, self.handout),
-            frames=lambda connection: Greeting(connection, self.admission),
-        )
 
     def _sniffer(self, connection: Connection) -> Sniffer:
-        return Sniffer(connection, self._services)
+        return Sniffer(connection, self.admission, self._connections.allows_handshake)
 
     async def open(self) -> None:
+        if password := self.admission.access.password:
+            self.admission.proofs = await proofs(password, self.certificate.key)
         await self.listener.serve(lambda: Connection(self._connections), self._connections.backlog)
         self.dispatcher.flush_soon()
 

@@ -75,9 +75,6 @@ class Moderation:
     def is_key(self, key: str | None) -> bool:
         return hmac.compare_digest((key or "").encode(), self.key.encode())
 
-    def replace_key(self) -> None:
-        self.key = secrets.token_hex(16)
-
     def is_organiser(self, person: Person) -> bool:
         return person.player in self.state.organisers or person in self._key_holders
 

@@ -2,269 +2,215 @@
 
 import asyncio
 import logging
-import secrets
-import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import closing
+from typing import NamedTuple, cast
 
 from maumau_protocol.codec import ProtocolError
 from maumau_protocol.framing import frame
 from maumau_protocol.link.address import Address
 from maumau_protocol.link.channel import Channel, LinkError
-from maumau_protocol.link.redial import look_for
+from maumau_protocol.link.discovery import look_for
+from maumau_protocol.link.proof import proofs, same
 from maumau_protocol.replies import MAX_STANDBY_ADDRESSES, Bye
-from maumau_protocol.system.files import write_private
 
 from ..network import limits
 from ..network.admission import computer_name
-from ..network.certificate import KEY_FILE, Certificate
-from ..network.connection import Connection, Handler
-from ..network.listener import Listener
-from ..network.open_connections import OpenConnections
+from ..network.certificate import Certificate
+from ..store import replica
 from ..store.opening import explained
-from ..store.replica import Replica
-from .follow_code import proof, proves
-from .messages import (
-    THIS_RELEASE,
-    Accepted,
-    Commit,
-    Copied,
-    Follow,
-    FromHost,
-    Piece,
-    Rejected,
-    TakeOver,
-    from_host,
-)
-from .peers import reach
-from .role import Role, RoleFile
-from .takeover import Takeover
+from . import stream
+from .folder import Computer
+from .roles import STANDBY, Partner
+from .stream import StandbyError
 
 _RETRY_SECONDS = 0.3
 _NO_CONTACT = {
     "unknown_host": "no computer has that name",
     "refused": "no server listens there",
     "not_maumau": "what answers there is no Mau-Mau server",
+    "not_encrypted": "what answers there does not encrypt",
 }
 
 log = logging.getLogger(__name__)
 
 
-class StandbyError(Exception):
-    """The message says why this server cannot follow, or must not host, and the way out."""
-
-
 class Orders(NamedTuple):
     host: Address
     code: str
-    take_over_after: float | None
+    take_over_after: float | None = None
+
+
+def ask_to_host(computer: Computer, why: str, text: str, seconds: float | None = None) -> None:
+    """Every question that can make this computer the host says how old its copy is."""
+    rounds, age = replica.rounds_and_age(computer.store)
+    minutes = int(age if seconds is None else seconds) // 60
+    old = f"{minutes} min" if minutes < 120 else f"{minutes // 60} h"
+    copy = f"The copy here is {old if minutes else 'less than a minute'} old (rounds: {rounds})."
+    log.warning("%s", text.replace("{copy}", copy))
+    address = str(next(iter(computer.file.addresses), ""))
+    computer.terminal.tell_parent(standby=why, rounds=rounds, minutes=minutes, address=address)
 
 
 class Follower:
-    def __init__(
-        self,
-        folder: Path,
-        file: RoleFile,
-        listener: Listener,
-        orders: Orders,
-        on_lan: bool,
-        report: Callable[[str, Address], None],
-    ) -> None:
-        """With `on_lan` it searches for a host that has got a new address.
-
-        `report` hears "following", and "host_silent" when a person should decide.
-        """
-        self._folder = folder
-        self._file = file
-        self._listener = listener
+    def __init__(self, computer: Computer, orders: Orders) -> None:
+        self._computer = computer
+        self._file = computer.file
         self._orders = orders
-        self._on_lan = on_lan
-        self._report = report
         self._host = orders.host
-        self._process = secrets.token_hex(8)
         self._clock = asyncio.get_running_loop().time
-        self._told_to_take_over = asyncio.Event()
-        self._key: str | None = None  # Of the party, once there is a copy of it.
-        self._was_live = False
-        self._host_is_here = False
-        self._heard_at = self._clock()
-        self._host_silent = False
+        self._heard_at: float | None = None  # While the copy was live.
+        self._asking = False
 
-    def take_over(self) -> None:
-        """A person has decided."""
-        if self._host_silent:
-            self._told_to_take_over.set()
-
-    async def run(self, stop: asyncio.Event) -> Takeover | None:
-        """None if it is stopped. Raises StandbyError or StoreError."""
-        connections = OpenConnections(
-            self._redirect, self._clock, limits.MAX_CONNECTIONS, limits.MAX_CONNECTIONS
+    @property
+    def _partner(self) -> Partner | None:
+        """The host, once this folder holds a copy that was made with this code."""
+        role, partner = self._file.standing.role, self._file.standing.partner
+        return (
+            partner if role == STANDBY and partner and partner.code == self._orders.code else None
         )
-        with closing(Replica(self._folder)) as replica:
-            role = self._file.role
-            if role.is_copy and replica.identity and role.joined_with == self._orders.code:
-                self._key = Certificate.kept_in(self._folder).key
-            await self._listener.serve(lambda: Connection(connections), connections.backlog)
-            following = asyncio.create_task(self._keep_following(replica))
-            events = (stop, self._told_to_take_over)
-            tasks = [following, *(asyncio.create_task(event.wait()) for event in events)]
-            try:
-                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.wait(tasks)
-        if not following.cancelled():
-            return following.result()
-        return None if stop.is_set() else Takeover(on_trial=False)
 
-    def _redirect(self, connection: Connection) -> Handler:
-        return _Redirect(connection, self._host)
-
-    async def _keep_following(self, replica: Replica) -> Takeover:
+    async def run(self) -> bool:
+        """Until this computer is to host. True if the host has handed over, with every move."""
+        await self._computer.listener.serve(lambda: _Redirect(self._host), limits.BACKLOG)
         while True:
             try:
-                channel = await self._open(replica)
-            except LinkError as error:
-                if takeover := self._no_contact(error):
-                    return takeover
-            else:
-                try:
-                    return await self._follow(channel, replica)
-                except (LinkError, ProtocolError) as error:
-                    self._stream_broke(error)
-                    self._heard_at = channel.heard_at
-                finally:
-                    channel.close()
+                with closing(await self._find_host()) as channel:
+                    await self._copy(channel)
+                    await self._follow(channel)
+                self._file.change(self._file.standing.take_over())
+                return True
+            except (LinkError, ProtocolError) as error:
+                if isinstance(error, LinkError) and error.code == "ended":
+                    self._orders = self._orders._replace(take_over_after=None)  # Nobody will come.
+                if not self._partner:
+                    code = error.code if isinstance(error, LinkError) and not error.bye else ""
+                    cause = _NO_CONTACT.get(code, "it does not answer" if code else str(error))
+                    raise StandbyError(
+                        f"Cannot follow {self._host}: {cause.rstrip('.')}."
+                    ) from None
+                if isinstance(error, _Silent) and self._decides_to_host():
+                    return False
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _open(self, replica: Replica) -> Channel:
-        if self._key is None:
+    async def _find_host(self) -> Channel:
+        if not (partner := self._partner):
             return await Channel.open(self._host)
-        if self._host_silent and self._on_lan and replica.identity:
-            found = await look_for(replica.identity)
-            if found and found != self._host:
-                with suppress(LinkError):  # Anyone can claim an id.
-                    return await reach(found, self._key)
-        return await reach(self._host, self._key)
+        addresses = [self._host, *self._file.addresses]
+        if self._asking and self._computer.on_lan:
+            addresses += await look_for(self._computer.store.identity())
+        tries = map(stream.reach, dict.fromkeys(addresses))
+        answers = await asyncio.gather(*tries, return_exceptions=True)
+        channels = [answer for answer in answers if isinstance(answer, Channel)]
+        host = next((channel for channel in channels if channel.key == partner.key), None)
+        for channel in channels:
+            if channel is not host:
+                channel.close()
+        if host:
+            return host
+        byes = (answer.code for answer in answers if isinstance(answer, LinkError) and answer.bye)
+        is_only_busy = any(code not in ("shutdown", "standby", "ended") for code in byes)
+        raise LinkError("no_answer") if is_only_busy else _Silent("no_answer")
 
-    def _no_contact(self, error: LinkError) -> Takeover | None:
-        if self._key is None:
-            cause = str(error).rstrip(".") if error.bye else _NO_CONTACT.get(error.code)
-            raise StandbyError(f"Cannot follow {self._host}: {cause or 'it does not answer'}.")
-        if error.bye and error.code not in ("shutdown", "standby"):
-            self._heard_at = self._clock()  # It is busy, but there.
-            return None
-        after = self._orders.take_over_after
-        # A copy from an earlier start may be far behind, and only a person can know.
-        if after is not None and self._was_live and self._clock() - self._heard_at >= after:
+    def _decides_to_host(self) -> bool:
+        terminal, after = self._computer.terminal, self._orders.take_over_after
+        silence = None if self._heard_at is None else self._clock() - self._heard_at
+        # Only a copy that was live in this run takes over unasked: any other may be far behind.
+        if after is not None and silence is not None and silence >= after:
             log.warning("The host has been silent for %g s or more.", after)
-            return Takeover(error.code != "refused", self._host_is_here)
-        if not self._host_silent:
-            self._host_silent = True
-            self._report("host_silent", self._host)
-        return None
-
-    def _stream_broke(self, error: Exception) -> None:
-        if self._key is None:
-            raise StandbyError(f"Cannot follow {self._host}: the connection broke ({error}).")
-        log.warning("Lost the host, and trying again.")
-
-    async def _follow(self, channel: Channel, replica: Replica) -> Takeover:
-        key = self._check_host(channel, replica)
-        addresses = self._listener.addresses()[:MAX_STANDBY_ADDRESSES]
-        ours = proof(self._orders.code, "standby", key)
-        port = self._listener.port
-        channel.send(Follow(THIS_RELEASE, ours, self._process, computer_name(), port, addresses))
-        applied = 0
-        for commit in await self._copy(channel, key, replica):
-            applied = _apply(commit, applied, replica)
-        channel.send(Copied())
-        self._was_live = True
-        self._report("following", self._host)
-        while True:
-            match await self._receive(channel):
-                case Commit() as commit:
-                    applied = _apply(commit, applied, replica)
-                case TakeOver(commits) if commits == applied:
-                    return Takeover(on_trial=True, host_is_here=self._host_is_here, planned=True)
-                case _:
-                    raise ProtocolError("a commit is missing")
-
-    def _check_host(self, channel: Channel, replica: Replica) -> str:
-        """Returns its key."""
-        if channel.key is None:
-            raise StandbyError(f"{self._host} runs an older release, which cannot have a standby.")
-        if replica.identity not in (None, channel.info.id):
-            raise StandbyError(
-                f"{self._folder} holds another server's games, and was left untouched: give the "
-                "standby a folder of its own with --data."
+            self._file.change(self._file.standing.try_hosting())
+            return True
+        if not self._asking:
+            if silence is not None:
+                terminal.said_yes()  # Whatever was typed before the question is no answer to it.
+            text = (
+                f"The host {self._host} is silent. {{copy}} If that computer is really gone, take "
+                "over the party? Type y and press Enter. Until then this server keeps trying."
             )
-        if replica.identity and self._file.role.generation > channel.info.generation:
-            raise StandbyError(
-                f"{self._folder} holds a later state of this party than {self._host} does, and "
-                "was left untouched: host from it, or follow with another --data folder."
-            )
-        return channel.key
+            ask_to_host(self._computer, "host_silent", text, silence)
+            self._asking = True
+        if agreed := terminal.said_yes():
+            self._file.change(self._file.standing.take_over())
+        return agreed
 
-    async def _receive(self, channel: Channel) -> FromHost:
-        message = from_host(await channel.receive_plain())
-        if isinstance(message, Rejected):
+    async def _receive(self, channel: Channel) -> object:
+        message = await stream.receive(channel)
+        if isinstance(message, stream.Rejected):
+            if message.dismissed and self._partner:
+                self._file.change(self._file.standing.dismissed())
             raise StandbyError(f"Cannot follow {channel.address}. {message.text}")
         return message
 
-    async def _copy(self, channel: Channel, key: str, replica: Replica) -> list[Commit]:
-        """Returns the commits that came meanwhile. The old copy stays until the new is whole."""
+    def _check_folder(self, channel: Channel) -> None:
+        store, folder = self._computer.store, self._computer.folder
+        if store.identity() != channel.info.id and replica.has_games(store):
+            raise StandbyError(
+                f"{folder} holds another server's games, and was left untouched: give the "
+                "standby a folder of its own with --data."
+            )
+        if replica.has_games(store) and self._file.standing.generation > channel.info.generation:
+            raise StandbyError(
+                f"{folder} holds a later state of this party than {channel.address} does, and "
+                "was left untouched: host from it, or follow with another --data folder."
+            )
+        if folder and self._computer.certificate.key == channel.key:  # It began as a copied folder.
+            self._computer.certificate = Certificate.kept_in(folder, afresh=True)
+
+    async def _copy(self, channel: Channel) -> None:
+        """The old copy stays until the new one is whole."""
+        self._check_folder(channel)
+        computer, code, listener = self._computer, self._orders.code, self._computer.listener
+        expected = await proofs(code, channel.key)
+        who = computer.certificate.key, computer_name(), listener.port
+        addresses = listener.addresses()[:MAX_STANDBY_ADDRESSES]
+        channel.send(stream.Follow(stream.THIS_RELEASE, expected.client, *who, addresses))
         accepted, commits = await self._receive(channel), []
-        code = self._orders.code
-        if not isinstance(accepted, Accepted) or not proves(accepted.proof, code, "host", key):
+        if not isinstance(accepted, stream.Accepted) or not same(accepted.proof, expected.server):
             raise StandbyError(f"Cannot follow {channel.address}: it does not know this code.")
-        self._host_silent = False
-        with replica.receiving() as write:
-            while (message := await self._receive(channel)) != Piece(b""):
-                if isinstance(message, Piece):
-                    write(message.data)
-                elif isinstance(message, Commit):
+        with closing(replica.empty_copy()) as copy:
+            while (message := await self._receive(channel)) != stream.Rows("", []):
+                if isinstance(message, stream.Rows):
+                    replica.add_rows(copy, message.table, message.rows)
+                elif isinstance(message, stream.Commit):
                     commits.append(message)
-        if self._file.role.own_games and (kept := replica.keep_aside()):
-            log.info("The games that were in this folder are kept as %s", kept)
-        role = Role(
-            accepted.generation,
-            is_copy=True,
-            own_games=False,
-            peer=str(channel.address),
-            peer_seen=int(time.time()),
-            joined_with=self._orders.code,
-            settings=accepted.settings,
-        )
-        with explained(replica.path):
-            write_private(self._folder / KEY_FILE, "\n".join([*accepted.pem, ""]))
-            self._file.write(role)
-        replica.use_received()
-        self._key, self._host, self._host_is_here = key, channel.address, accepted.same_computer
-        return commits
+            known_as = tuple(dict.fromkeys([str(channel.address), *accepted.addresses]))
+            host = Partner(code, channel.key, known_as[:MAX_STANDBY_ADDRESSES])
+            standing = self._file.standing.follow(host, accepted.generation, accepted.deeds)
+            # First, or a crash could leave the party's games in a folder that hosts them unasked.
+            with explained(computer.store.path):
+                self._file.save(standing, accepted.settings)
+            if kept := replica.replace_with(computer.store, copy):
+                log.info("This folder had rounds that the host lacks. They are kept in %s", kept)
+        for commit in commits:
+            replica.apply(computer.store, commit.at, commit.changes)
+        self._host, computer.shared_with_host = channel.address, accepted.same_computer
+
+    async def _follow(self, channel: Channel) -> None:
+        """Returns when the host hands over."""
+        computer, self._asking = self._computer, False
+        channel.send(stream.Copied())
+        computer.terminal.tell_parent(port=computer.listener.port)
+        computer.terminal.tell_parent(standby="following")
+        log.info("Following %s with a live copy, on port %d.", self._host, computer.listener.port)
+        try:
+            while (message := await self._receive(channel)) != stream.TakeOver():
+                if not isinstance(message, stream.Commit):
+                    raise ProtocolError("the host has sent something unknown")
+                replica.apply(computer.store, message.at, message.changes)
+        finally:
+            self._heard_at = channel.heard_at
 
 
-def _apply(commit: Commit, applied: int, replica: Replica) -> int:
-    if commit.number != applied + 1:
-        raise ProtocolError("a commit is missing")
-    replica.apply(commit.statements)
-    return commit.number
+class _Silent(LinkError):
+    """The host answers at none of its addresses, not even to say that it is busy."""
 
 
-class _Redirect(Handler):
+class _Redirect(asyncio.Protocol):
     """Whoever connects to a standby is told where the party is."""
 
-    def __init__(self, connection: Connection, host: Address) -> None:
-        self._connection = connection
-        self._host = host
+    def __init__(self, host: Address) -> None:
+        self._bye = Bye("standby", f"This is the standby. The party is at {host}.", retry=True)
 
-    def feed(self, data: bytes | memoryview) -> None:
-        bye = Bye("standby", f"This is the standby. The party is at {self._host}.", retry=True)
-        self._connection.write(frame(bye))
-        self._connection.hang_up()
-
-    def beat(self) -> None:
-        self._connection.hang_up()
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        transport = cast(asyncio.Transport, transport)
+        transport.write(frame(self._bye))
+        asyncio.get_running_loop().call_later(1, transport.abort)

@@ -74,15 +74,6 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
     return db
 
 
-def open_snapshot(path: Path) -> sqlite3.Connection:
-    """For any thread. It does not see what is committed from now on."""
-    with explained(path):
-        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-        db.execute("BEGIN")
-        db.execute("PRAGMA schema_version").fetchone()
-    return db
-
-
 def in_memory() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", isolation_level=None)
     migrate(db, 0)

@@ -1,106 +1,110 @@
-"""A standby's copy of the database, which changes only as the host's does."""
+"""Copying a host's database to its standby. All of these raise StoreError."""
 
+import hashlib
 import sqlite3
+import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from maumau_protocol.codec import ProtocolError
 
+from ..saved_format import Change
 from .migrations import DATABASE
-from .opening import connect_to_write, explained, identity_in, lock, open_to_read
-from .store import Statement
+from .opening import explained, in_memory
+from .store import Store
 
-# The host's statements may change rows, and nothing else on this computer.
-_ALLOWED = (
-    sqlite3.SQLITE_INSERT,
-    sqlite3.SQLITE_UPDATE,
-    sqlite3.SQLITE_DELETE,
-    sqlite3.SQLITE_SELECT,
-    sqlite3.SQLITE_READ,
-    sqlite3.SQLITE_TRANSACTION,
-)
+_BATCH_BYTES = 2**15
 
 
-class Replica:
-    """Its methods raise StoreError."""
+def _tables(db: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
 
-    def __init__(self, folder: Path) -> None:
-        """Leaves what is in the folder as it is."""
-        self.path = folder / DATABASE
-        self.identity: str | None = None  # None: there are no games here.
-        self._received = folder / f"{DATABASE}.part"
-        self._db: sqlite3.Connection | None = None
-        self._lock = lock(folder)
+
+def rows_of(store: Store, unsaved: list[Change]) -> Iterator[tuple[str, list[Any]]]:
+    """The database as it is now, with what the disk has not taken. The last batch is ("", [])."""
+    snapshot = Store(None, store.clock)  # In memory, as the disk may be full.
+    with explained(store.path):
+        store.db.backup(snapshot.db)
+        if unsaved:
+            snapshot.commit(unsaved, afresh=True)
+
+    def batches() -> Iterator[tuple[str, list[Any]]]:
+        with closing(snapshot):
+            for table in _tables(snapshot.db):
+                rows, size = [], 0
+                for row in snapshot.db.execute(f"SELECT * FROM {table}"):
+                    rows.append(row)
+                    size += sum(len(value) if type(value) is bytes else 16 for value in row)
+                    if size > _BATCH_BYTES:
+                        yield table, rows
+                        rows, size = [], 0
+                yield table, rows
+        yield "", []
+
+    return batches()
+
+
+def empty_copy() -> sqlite3.Connection:
+    copy = in_memory()
+    copy.execute("DELETE FROM meta")
+    return copy
+
+
+def add_rows(copy: sqlite3.Connection, table: str, rows: list[Any]) -> None:
+    """Raises ProtocolError. The host sends only values, and never SQL."""
+    try:
+        (known,) = (name for name in _tables(copy) if name == table)
+        for row in rows:
+            copy.execute(f"INSERT INTO {known} VALUES ({','.join('?' * len(row))})", row)
+    except (sqlite3.Error, ValueError, TypeError, OverflowError):
+        raise ProtocolError("the host has sent rows that do not fit the database") from None
+
+
+def _rounds(db: sqlite3.Connection) -> set[bytes]:
+    records = db.execute("SELECT CAST(record AS BLOB) FROM rounds")
+    return {hashlib.sha256(record).digest() for (record,) in records}
+
+
+def replace_with(store: Store, copy: sqlite3.Connection) -> Path | None:
+    """A database with rounds that the copy lacks is first kept aside, in the folder returned."""
+    kept = None
+    with explained(store.path):
+        if _rounds(store.db) - _rounds(copy):
+            name = f"kept-{time.strftime('%Y%m%d-%H%M')}-"
+            kept = Path(tempfile.mkdtemp(prefix=name, dir=store.path.parent))
+            with closing(sqlite3.connect(kept / DATABASE)) as aside:
+                store.db.backup(aside)
+        copy.backup(store.db)
+    return kept
+
+
+def apply(store: Store, at: float, changes: Sequence[Change]) -> None:
+    """Commit as the host did at that time, but without a sync, so that a slow disk keeps up."""
+    own_clock, store.clock = store.clock, lambda: at
+    with explained(store.path):
+        store.db.execute("PRAGMA synchronous = NORMAL")
         try:
-            if self.path.stat().st_size:
-                with open_to_read(self.path) as db:
-                    self.identity = identity_in(db)
-        except BaseException:
-            self._lock.close()
-            raise
-
-    def close(self) -> None:
-        self._close_database()
-        self._lock.close()
-
-    def _close_database(self) -> None:
-        if self._db:
-            self._db.close()
-            self._db = None
-
-    @contextmanager
-    def receiving(self) -> Iterator[Callable[[bytes], int]]:
-        """Gives a function that takes the new copy piece by piece."""
-        try:
-            with explained(self.path, (OSError,)):
-                self._received.touch(mode=0o600)
-                with self._received.open("wb") as file:
-                    yield file.write
-        except BaseException:
-            with suppress(OSError):
-                self._received.unlink()
-            raise
-
-    def keep_aside(self) -> Path | None:
-        """Move the database into a folder of its own, which `--data` can name."""
-        if self.identity is None:
-            return None
-        self._close_database()
-        kept = self.path.with_name(f"kept-{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 999}")
-        with explained(self.path):
-            kept.mkdir(mode=0o700)
-            for file in self._files():
-                if file.exists():
-                    file.rename(kept / file.name)
-        return kept
-
-    def use_received(self) -> None:
-        self._close_database()
-        with explained(self.path):
-            for side_file in self._files()[1:]:
-                side_file.unlink(missing_ok=True)
-            self._received.replace(self.path)
-            self._db = connect_to_write(self.path)
-            self.identity = identity_in(self._db)
-            self._db.set_authorizer(_authorise)
-
-    def _files(self) -> list[Path]:
-        return [self.path.with_name(DATABASE + ending) for ending in ("", "-wal", "-shm")]
-
-    def apply(self, statements: list[Statement]) -> None:
-        """All or nothing: a commit that fails is never finished, as the caller then closes."""
-        assert self._db
-        with explained(self.path):
-            self._db.execute("BEGIN")
-            try:
-                for statement, rows in statements:
-                    self._db.executemany(statement, rows)
-            except (TypeError, ValueError, OverflowError):
-                raise ProtocolError("the host has sent something that is no statement") from None
-            self._db.execute("COMMIT")
+            store.commit(list(changes))
+        finally:
+            store.clock = own_clock
+            store.db.execute("PRAGMA synchronous = FULL")
 
 
-def _authorise(action: int, *_: object) -> int:
-    return sqlite3.SQLITE_OK if action in _ALLOWED else sqlite3.SQLITE_DENY
+def has_games(store: Store) -> bool:
+    with explained(store.path):
+        query = "SELECT 1 FROM rounds UNION ALL SELECT 1 FROM tables"
+        return store.db.execute(query).fetchone() is not None
+
+
+def rounds_and_age(store: Store) -> tuple[int, float]:
+    """How many rounds have been finished, and the seconds since anything happened."""
+    times = "SELECT max(ended) t FROM rounds UNION SELECT at FROM journal"
+    with explained(store.path):
+        (rounds,) = store.db.execute("SELECT count(*) FROM rounds").fetchone()
+        (last,) = store.db.execute(
+            f"SELECT max(t) FROM ({times} UNION SELECT saved_at FROM tables)"
+        ).fetchone()
+    return rounds, max(0, store.clock() - (last or store.clock()))

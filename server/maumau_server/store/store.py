@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from maumau_protocol.codec import ProtocolError, pack, read
@@ -14,10 +14,8 @@ from ..saved_format import Change, Loaded, LoadedTable, Player
 from .errors import fields_in
 from .history import HistoryWriter
 from .migrations import DATABASE
-from .opening import explained, identity_in, in_memory, lock, open_snapshot, open_to_write
+from .opening import explained, identity_in, in_memory, lock, open_to_write
 
-# SQL, and the values for each time that it is run.
-Statement = tuple[str, list[tuple[object, ...]]]
 _ARRIVALS_KEPT = 1000
 _ARRIVALS_MATTER_SECONDS = 24 * 60 * 60
 _ENTRIES_BETWEEN_PRUNINGS = 50
@@ -27,8 +25,6 @@ class Store(HistoryWriter):
     def __init__(self, folder: Path | None, clock: Callable[[], float] = time.time) -> None:
         """With no folder, nothing outlasts the process. Raises StoreError."""
         self.path = (folder or Path()) / DATABASE
-        self.on_commit: Callable[[list[Statement]], None] | None = None
-        self._statements: list[Statement] = []
         self._lock = lock(folder) if folder else None
         try:
             super().__init__(open_to_write(self.path) if folder else in_memory(), clock)
@@ -77,7 +73,6 @@ class Store(HistoryWriter):
 
     def commit(self, changes: list[Change], afresh: bool = False) -> None:
         """All or nothing. With `afresh`, they replace every table."""
-        self._statements = []
         if afresh:  # If the disk is full, the write-ahead log can then be used again.
             with suppress(sqlite3.Error):
                 self.db.execute("PRAGMA wal_checkpoint")
@@ -96,12 +91,6 @@ class Store(HistoryWriter):
             with suppress(sqlite3.Error):  # A full disk rolls back by itself.
                 self.db.execute("ROLLBACK")
             raise
-        if self.on_commit:
-            self.on_commit(self._statements)
-
-    def _run(self, statement: str, *values: object) -> None:
-        self.db.execute(statement, values)
-        self._statements.append((statement, [values]))
 
     def _write(self, change: Change) -> None:
         run = self._run
@@ -184,28 +173,6 @@ class Store(HistoryWriter):
             self._run(keep + "NULL, value FROM meta WHERE key = 'tournament'", id, now)
             self._run("DELETE FROM meta WHERE key = 'tournament'")
 
-    # For a standby
-
     def identity(self) -> str:
         with explained(self.path):
             return identity_in(self.db) or ""
-
-    def snapshot(self) -> Callable[[], bytes]:
-        """A function for another thread, which gives the database as it is now."""
-        if self._lock is None:
-            in_memory_now = self.db.serialize()
-            return lambda: in_memory_now
-        reader = open_snapshot(self.path)
-
-        def read_all() -> bytes:
-            with explained(self.path), closing(reader):
-                return reader.serialize()
-
-        return read_all
-
-    def rehearse(self, changes: list[Change]) -> list[Statement]:
-        """What committing these afresh would do, worked out without writing to the disk."""
-        with explained(self.path), closing(Store(None, self.clock)) as double:
-            self.db.backup(double.db)
-            double.commit(changes, afresh=True)
-            return double._statements

@@ -1,0 +1,36 @@
+"""Showing that one knows a secret without giving it away: the password, or a standby's code.
+
+Both proofs are bound to the server's key, so they are of no use at any other server, and whoever
+sits in between cannot pass them on. docs/protocol.md has a worked example.
+"""
+
+import asyncio
+import hashlib
+import hmac
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..text import tidy
+
+ITERATIONS = 600_000  # An impostor who is given a proof pays this for each guess at the secret.
+
+
+class Proofs(NamedTuple):
+    client: str  # It comes first, so that merely connecting gives nothing to guess from.
+    server: str
+
+
+@lru_cache(maxsize=16)
+def _derive(secret: str, key: str) -> Proofs:
+    slow = hashlib.pbkdf2_hmac("sha256", tidy(secret).encode(), bytes.fromhex(key), ITERATIONS)
+    return Proofs(*(hmac.digest(slow, side, "sha256").hex() for side in (b"client", b"server")))
+
+
+async def proofs(secret: str, key: str) -> Proofs:
+    """`key` is the SHA-256 of the server's certificate."""
+    return await asyncio.to_thread(_derive, secret, key)
+
+
+def same(given: str, expected: str) -> bool:
+    """Compares in constant time."""
+    return hmac.compare_digest(given.encode(), expected.encode())

@@ -1,1 +1,0 @@
-"""The running server process: its two roles, and its terminal."""
