@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from maumau_protocol import requests
 from maumau_protocol.rules.spelling import nearest
-from maumau_protocol.text import name_key, tidy
-from maumau_protocol.views import SeatView
+from maumau_protocol.text import MAX_NAME, name_key, tidy
+from maumau_protocol.views import SeatView, TableView
 
 from .mode import Mode
 from .session import Session
@@ -43,6 +43,7 @@ class Action:
     asks: Callable[[Mode, str], str | None] = lambda mode, argument: None  # A question first.
     # With `options` the action needs an argument. These are its values, with their labels.
     options: Callable[[Mode], Mapping[str, str]] | None = None
+    suggested: Callable[[Mode], str] = lambda mode: ""  # The likeliest argument.
     free: bool = False  # The argument may be any text.
     variant: Callable[[Session], str] = lambda session: ""  # Of the label.
     typed_only: bool = False  # The full screen shows this anyway, or has it in a form.
@@ -146,6 +147,8 @@ BETWEEN = Need(lambda s: not s.model.round, "refused.round_running")
 HOSTED = _table_has("stage", "refused.tournament_table", False)
 DEALT_IN = TABLE, ROUND, Need(lambda s: s.model.hand, "refused.not_in_round")
 HOST = TABLE, HOSTED, Need(lambda s: s.model.is_host, "only_host"), ONLINE
+SEATED = Need(lambda s: s.model.seat, "refused.not_seated")
+SOLO = Need(lambda s: s.options.solo, "only_in_solo")
 UNSEATED = Need(lambda s: not s.model.seat, "refused.already_at_table")
 CALLS = Need(lambda s: s.model.rules.call != "off", "refused.no_call_owed")
 
@@ -172,6 +175,12 @@ def _between(session: Session) -> bool:
 
 
 # What actions do
+
+
+def _table(mode: Mode) -> TableView:
+    table = mode.session.model.table
+    assert table, "the action needs a table"
+    return table
 
 
 def _sends(request: requests.Request) -> Run:
@@ -208,8 +217,12 @@ def _add_or_set_bot(mode: Mode, argument: str) -> None:
 
 
 def _really_remove(mode: Mode, name: str) -> str | None:
-    seat = mode.session.model.seat_of(name)
-    return None if seat and seat.bot else mode.words("confirm.remove", name=name)
+    model = mode.session.model
+    seat, settings = model.seat_of(name), _table(mode).settings
+    if seat and seat.bot:
+        return None
+    plays_on = model.round or settings.match_rounds or settings.match_points
+    return mode.words.form("confirm.remove", "later" if plays_on else "", name=name)
 
 
 def _set_turn_time(mode: Mode, typed: str) -> None:
@@ -223,10 +236,51 @@ def _set_pace(mode: Mode, typed: str) -> None:
     mode.send(requests.Adjust(bot_delay=float(seconds)))
 
 
+def _present_pace(mode: Mode) -> str:
+    return "1.2" if (seconds := _table(mode).bot_delay) is None else f"{seconds:g}"
+
+
+def _really_call_off(mode: Mode, argument: str) -> str | None:
+    return mode.words("confirm.call_off") if mode.session.model.round else None
+
+
+def _set_opponents(mode: Mode, level: str) -> None:
+    if mode.session.model.round:
+        mode.send(requests.ManageTable("call_off"))
+    for seat in _others(mode.session):
+        mode.send(requests.SetBot(seat.name, level))
+
+
+def _play_next_level(mode: Mode, argument: str) -> None:
+    _set_opponents(mode, mode.session.model.next_level or "")
+    mode.send(requests.Start())
+
+
+def _learners(session: Session, learning: bool) -> dict[str, str]:
+    """The people who are learning, or are not. Only the table host chooses for others."""
+    model = session.model
+    seats = (model.seat, *(_people(session) if model.is_host else ()))
+    return _names(seat.name for seat in seats if seat and seat.learning == learning)
+
+
+def _stop_tips(mode: Mode, argument: str) -> None:
+    session = mode.session
+    at_the_goal = session.reading_goal and "goal" in mode.teacher.tips
+    mode.set_option("tips", False)
+    mode.tell(mode.words("tip.off"))
+    if session.options.solo and session.model.learning:
+        mode.send(requests.ManageTable("no_learning", session.model.name))
+    if at_the_goal and not session.model.round:
+        mode.send(requests.Start())
+
+
+def _own_table(mode: Mode) -> str:
+    name = mode.words("own_table", name=mode.session.model.name)
+    return name if len(name) <= MAX_NAME else mode.session.model.name
+
+
 def _save_game(mode: Mode, typed: str) -> None:
-    table = mode.session.model.table
-    assert table
-    path = mode.games.save(tidy(typed), table.settings)
+    path = mode.games.save(tidy(typed), _table(mode).settings)
     mode.tell(mode.words("games.saved", name=tidy(typed), path=path), "good")
 
 
@@ -242,16 +296,35 @@ def _sit(mode: Mode, name: str) -> None:
         mode.send(mode.session.opening(name) if name else requests.Join())
 
 
-def _tables(mode: Mode) -> dict[str, str]:
-    lobby = mode.session.model.lobby
-    return _names(table.name for table in lobby.tables) if lobby else {}
+def _still_playing(session: Session) -> list[str]:
+    """For someone who has finished a stage: its other tables, from the next one round."""
+    table, tournament = session.model.table, session.model.tournament
+    if not (table and table.stage and tournament and tournament.stages):
+        return []
+    if session.model.seat and not table.winners:
+        return []
+    names = [h.table for h in tournament.stages[-1].heats if not h.done or h.table == table.name]
+    at = names.index(table.name) if table.name in names else len(names)
+    return names[at + 1 :] + names[:at]
+
+
+def _watch(mode: Mode, typed: str) -> None:
+    model = mode.session.model
+    names = _still_playing(mode.session) or [
+        t.name for t in (model.lobby.tables if model.lobby else ())
+    ]
+    name = one_of(mode, typed, names) if typed or not names else names[0]
+    if model.table:
+        mode.send(requests.Leave())
+    mode.send(requests.Join(name, watch=True))
 
 
 def _start_tournament(mode: Mode, when: str) -> None:
     tournament = mode.session.model.tournament
     starts = {w: partial(mode.send, requests.StartTournament(w == "wait")) for w in ("wait", "now")}
     if not when and tournament and tournament.mid_round:
-        mode.choose(party.mid_round(mode.words, tournament), starts)
+        cost = mode.words("tournament.starter_pays") if mode.session.model.hand else ""
+        mode.choose(f"{party.mid_round(mode.words, tournament)} {cost}".strip(), starts)
     else:
         starts[one_of(mode, when or "now", starts)]()
 
@@ -300,7 +373,9 @@ def reason_to_stay(session: Session) -> str | None:
     if session.model.in_tournament:
         return _withdrawal(session)
     if session.model.hand:
-        return "confirm.solo" if session.options.solo else "confirm.leave"
+        if not session.options.solo:
+            return "confirm.leave"
+        return "confirm.solo" if session.options.unsaved else None
     return "confirm.standby" if _has_role("standby")(session) else None
 
 
@@ -365,34 +440,61 @@ GROUPS = {
         Action(
             "hint",
             "h",
-            (*DEALT_IN, Need(lambda s: s.model.welcome.hints, "refused.no_hints")),
+            (
+                *DEALT_IN,
+                Need(lambda s: s.model.welcome.hints or s.model.learning, "refused.no_hints"),
+            ),
             _sends(requests.AskHint()),
             now=_live,
         ),
         Action(
             "deal",
             "enter",
-            (TABLE, HOSTED, Need(lambda s: s.model.seat, "refused.not_seated"), BETWEEN, ONLINE),
+            (TABLE, HOSTED, SEATED, BETWEEN, ONLINE),
             _sends(requests.Start()),
             now=lambda s: s.model.is_host,
             variant=lambda s: "rematch" if s.model.table and s.model.table.winners else "",
+        ),
+        Action(
+            "next_level",
+            "y",
+            (SOLO, Need(lambda s: s.model.next_level, "solo.not_beaten")),
+            _play_next_level,
+            now=_always,
         ),
         Action("sit", "j", (UNSEATED, HOSTED), _sit, now=lambda s: s.model.table),
         Action(
             "watch",
             "w",
-            (LOBBY,),
-            lambda mode, name: mode.send(requests.Join(name, watch=True)),
+            (Need(lambda s: not s.model.table or _still_playing(s), "refused.already_at_table"),),
+            _watch,
             now=_always,
-            options=_tables,
         ),
-        Action("new_table", "n", (LOBBY,), _sit, now=_always, options=_any_text, free=True),
+        Action(
+            "new_table",
+            "n",
+            (LOBBY,),
+            _sit,
+            now=_always,
+            options=_any_text,
+            suggested=_own_table,
+            free=True,
+        ),
         Action("hand", typed_only=True),
         Action("look", typed_only=True),
     ],
     "host": [
         Action("add_bot", "b", HOST, _add_or_set_bot, now=_between),
         Action("rules", "r", (*HOST, BETWEEN), now=_always),
+        Action(
+            "opponents",
+            needs=(SOLO, *HOST, Need(_others, "alone")),
+            run=_set_opponents,
+            now=_always,
+            asks=_really_call_off,
+            options=lambda mode: party.records(mode.words, mode.session.model),
+            suggested=lambda mode: mode.session.model.bot_level or "",
+        ),
         Action("card", needs=(TABLE,), typed_only=True),
         Action("games", typed_only=True),
         Action(
@@ -410,14 +512,15 @@ GROUPS = {
         ),
         Action(
             "resume",
-            needs=(*HOST, _table_has("paused_by", "refused.not_paused")),
+            needs=(TABLE, SEATED, _table_has("paused_by", "refused.not_paused")),
             run=_manages("resume"),
-            now=_always,
+            now=lambda s: s.model.is_host,
         ),
         Action(
             "turn_time",
             needs=HOST,
             run=_set_turn_time,
+            suggested=lambda mode: f"{_table(mode).settings.turn_seconds:g}",
             options=lambda mode: {str(s): rules.turn_time(mode.words, s) for s in TURN_SECONDS},
             free=True,
         ),
@@ -425,6 +528,7 @@ GROUPS = {
             "pace",
             needs=(*HOST, Need(lambda s: all(o.bot for o in _others(s)), "refused.not_alone")),
             run=_set_pace,
+            suggested=_present_pace,
             options=lambda mode: {s: mode.words(f"pace.{name}") for s, name in _PACES.items()},
             free=True,
         ),
@@ -432,7 +536,7 @@ GROUPS = {
             "call_off",
             needs=(*HOST, ROUND),
             run=_manages("call_off"),
-            asks=lambda mode, _: mode.words("confirm.call_off"),
+            asks=_really_call_off,
         ),
         Action("shuffle", needs=(*HOST, BETWEEN, Need(_others, "alone")), run=_manages("shuffle")),
         Action(
@@ -452,10 +556,22 @@ GROUPS = {
             options=lambda mode: _names(seat.name for seat in _people(mode.session)),
         ),
         Action(
+            "learning",
+            needs=(*HOST, Need(partial(_learners, learning=False), "plain.unchanged")),
+            run=_manages("learning"),
+            options=lambda mode: _learners(mode.session, False),
+        ),
+        Action(
+            "no_learning",
+            needs=(Need(partial(_learners, learning=True), "plain.unchanged"),),
+            run=_manages("no_learning"),
+            options=lambda mode: _learners(mode.session, True),
+        ),
+        Action(
             "let_in",
             needs=(*HOST, _table_has("removed", "nobody_removed")),
             run=_manages("let_in"),
-            options=lambda mode: _names(getattr(mode.session.model.table, "removed", ())),
+            options=lambda mode: _names(_table(mode).removed),
         ),
     ],
     "results": [
@@ -544,6 +660,9 @@ GROUPS = {
     ],
     "own": [
         Action("options", "o"),
+        Action(
+            "no_tips", "k", (Need(lambda s: s.tips, "plain.unchanged"),), _stop_tips, now=_between
+        ),
         Action("bell", typed_only=True),
         Action("faces", typed_only=True),
         Action("explain", typed_only=True),
@@ -553,6 +672,7 @@ GROUPS = {
             (TABLE,),
             _save_game,
             asks=_really_replace,
+            suggested=lambda mode: mode.session.model.rules.name,
             options=_any_text,
             free=True,
         ),

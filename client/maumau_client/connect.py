@@ -6,7 +6,7 @@ import math
 import re
 import secrets
 import unicodedata
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -114,6 +114,7 @@ class Connector:
     async def _go(self, options: StartOptions) -> None:
         hosting = Hosting(self._frontend, self._profile.folder, self._words)
         games = None if self._anonymous else Games(self._profile.folder, self._words)
+        options = replace(options, game_given=options.settings is not None)
         if games and (options.own_server or options.table) and not options.settings:
             options = _with_last_rules(options, games.last())
         async with AsyncExitStack() as links:
@@ -121,7 +122,7 @@ class Connector:
                 address = options.address
                 if options.own_server:
                     self._frontend.show_status(self._words("starting"))
-                    address = await hosting.serve(options)
+                    options, address = await self._serve(hosting, options)
                 assert address
                 link = await self._connect(links, options, address)
                 if not self._anonymous:
@@ -133,6 +134,14 @@ class Connector:
                 await hosting.stop()
                 self.parting_words = f"{self.parting_words}\n{hosting.parting_words}".strip()
 
+    async def _serve(self, hosting: Hosting, options: StartOptions) -> tuple[StartOptions, Address]:
+        """A solo game whose folder is in use, or cannot be written, goes on unsaved."""
+        if options.solo and not self._anonymous:
+            with suppress(Failure):
+                return options, await hosting.serve(options, self._profile.solo_folder(self._name))
+        options = replace(options, unsaved=options.solo)
+        return options, await hosting.serve(options, self._profile.folder)
+
     async def _play(self, session: Session, link: Link) -> None:
         self._seated = True
         try:
@@ -141,9 +150,11 @@ class Connector:
             raise Failure(self._explain(error, link.address)) from None
         finally:
             self.parting_words = session.parting_words
+            if session.options.solo and not session.options.unsaved and session.model.round:
+                self.parting_words = self._words("solo.saved")
 
     def _link(self, options: StartOptions, address: Address) -> Link:
-        fleeting = options.solo or (self._anonymous and not options.name)
+        fleeting = options.unsaved or (self._anonymous and not options.name)
         return Link(
             address,
             self._name,
@@ -157,7 +168,7 @@ class Connector:
         )
 
     async def _confirm(self, options: StartOptions, doubt: Doubt) -> bool:
-        if options.solo:  # It has started again, and keeps nothing.
+        if options.solo:  # An unsaved one has started again.
             return doubt.code == "other_server"
         return await self._frontend.confirm(self._words(f"doubt.{doubt.code}", **vars(doubt)))
 

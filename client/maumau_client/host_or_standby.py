@@ -53,8 +53,8 @@ class Hosting:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    async def serve(self, options: StartOptions) -> Address:
-        self._server, host = server_for(options, self._folder)
+    async def serve(self, options: StartOptions, folder: Path) -> Address:
+        self._server, host = server_for(options, folder)
         try:
             port = await self._server.start(self._agrees_to_host)
         except NotStarted as error:

@@ -16,6 +16,7 @@ from .profile import Profile
 from .saved_games import Games
 from .session import Session
 from .start_options import Failure
+from .teaching import Teacher
 from .text import organiser, turn
 from .text.results import how_you_did
 from .text.words import Words, system_language
@@ -34,6 +35,7 @@ class Mode(ABC):
         self.profile = profile
         self.words = words
         self.games = Games(profile.folder, words)
+        self.teacher = Teacher(profile, words)
         self.handing_over: asyncio.Task[bool] | None = None
         self._command: requests.Organise | None = None  # Sent, and not yet answered.
         self._finale: replies.Results | None = None  # A server repeats it after each break.
@@ -67,7 +69,11 @@ class Mode(ABC):
 
     def begin(self, session: Session) -> None:
         self.session, profile = session, self.profile
-        if profile.trouble:
+        session.tips = profile.preferences.tips
+        session.newcomer = session.tips and "goal" not in profile.preferences.taught
+        if session.options.unsaved:
+            self.tell(self.words("solo.unsaved", folder=profile.folder), "loud")
+        elif profile.trouble:
             self.tell(
                 self.words("cannot_save", folder=profile.folder, reason=profile.trouble), "loud"
             )
@@ -76,7 +82,10 @@ class Mode(ABC):
 
     def set_option(self, name: str, value: object) -> None:
         self.profile.remember(**{name: value})
-        if name == "language":
+        self.session.tips, self.teacher.tips = self.profile.preferences.tips, {}
+        if name == "tips" and value:
+            self.profile.remember(taught=())
+        elif name == "language":
             self.words.language = self.profile.preferences.language or system_language()
         self.words.follow(self.session.model.rules, self.profile.preferences.faces)
 
@@ -116,6 +125,7 @@ class Mode(ABC):
         session, words = self.session, self.words
         entries = session.take(message)
         words.follow(session.model.rules, self.profile.preferences.faces)
+        self.teacher.follow(session.model, entries)
         match message:
             case replies.Refused() if session.worth_showing(message):
                 self.tell(turn.refusal(words, session.model, message, session.last_card), "alert")

@@ -6,8 +6,18 @@ from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of, suit_of
+from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.rules import CLASSIC, Rules
-from maumau_protocol.views import CardNote, Hand, Legal, RoundView, SeatView, SheetLine, TableView
+from maumau_protocol.views import (
+    CardNote,
+    Hand,
+    Legal,
+    RoundView,
+    SeatView,
+    SheetLine,
+    TableView,
+    Versus,
+)
 
 _LOG_LENGTH = 2000
 _MOST_UNREAD = 99
@@ -89,6 +99,7 @@ class Model:
         self.wall: replies.Wall | None = None
         self.finale: replies.Results | None = None  # From a party's end until play goes on.
         self.ended_at = 0.0
+        self.versus: dict[str, Versus] = {}  # The player's record against each level of bots.
         self.log: deque[Entry] = deque(maxlen=_LOG_LENGTH)
         self.unread: deque[Entry] = deque(maxlen=_MOST_UNREAD)  # What others wrote in the log.
 
@@ -114,6 +125,26 @@ class Model:
     @property
     def may_pass(self) -> bool:
         return self.legal is not None and self.legal.can_pass
+
+    @property
+    def learning(self) -> bool:
+        return self.seat is not None and self.seat.learning
+
+    @property
+    def bot_level(self) -> str | None:
+        """That of the strongest bot at the table."""
+        levels = {seat.bot for seat in self.table.seats} if self.table else set()
+        return next((level for level in reversed(BOT_LEVELS) if level in levels), None)
+
+    @property
+    def next_level(self) -> str | None:
+        """The one above, if the player has just beaten this one."""
+        table, level = self.table, self.bot_level
+        if self.round or not (table and table.result and level and level != BOT_LEVELS[-1]):
+            return None
+        won = name_at(table.players, table.result.winner) == self.name
+        on_a_streak = level in self.versus and self.versus[level].streak > 0
+        return BOT_LEVELS[BOT_LEVELS.index(level) + 1] if won and on_a_streak else None
 
     @property
     def rules(self) -> Rules:
@@ -190,6 +221,8 @@ class Model:
                 self.tournament = message
                 if message.champion and message.number != self._crowned:
                     self._crowned, self.crowned_at = message.number, now
+            case replies.Scores():
+                self.versus = {record.level: record for record in message.versus}
             case replies.Wall():
                 self.wall = message
             case replies.Notice():

@@ -3,7 +3,8 @@
 import asyncio
 import json
 import subprocess
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from maumau_protocol.views import Settings
 
 from .start_options import SOLO_BOTS, StartOptions
 
-_SOLO = f"--bind=127.0.0.1 --bots={SOLO_BOTS} --hints --no-save --no-discovery --no-download"
+_SOLO = f"--bind=127.0.0.1 --bots={SOLO_BOTS} --hints --no-discovery --no-download"
 _STOP_SECONDS = 5
 
 News = dict[str, Any]  # A line of JSON from the server.
@@ -28,7 +29,14 @@ class NotStarted(Exception):
 class OwnServer:
     """`secrets` go into its environment, because flags show in the process list."""
 
-    def __init__(self, flags: list[str], secrets: dict[str, str], port: int | None = None) -> None:
+    def __init__(
+        self,
+        flags: list[str],
+        secrets: dict[str, str],
+        port: int | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self._settings = settings
         self.port = port
         self.last_line = ""
         self._flags = flags
@@ -37,9 +45,20 @@ class OwnServer:
 
     async def start(self, agrees: Callable[[News], Awaitable[bool]]) -> int:
         """Returns its port, which a second start keeps. It may ask whether to host at all."""
+        from maumau_protocol.rules.rule_files import rule_file_text  # Guests start sooner without.
+
+        if self._settings is None:
+            return await self._start(self._flags, agrees)
+        with tempfile.TemporaryDirectory() as folder:
+            (rules := Path(folder, "rules.toml")).write_text(
+                rule_file_text(self._settings), "utf-8"
+            )
+            return await self._start([*self._flags, f"--rules={rules}"], agrees)
+
+    async def _start(self, flags: list[str], agrees: Callable[[News], Awaitable[bool]]) -> int:
         spawn = child_process.spawn_options()
         spawn["env"] |= self._secrets
-        flags = self._flags if self.port is None else [*self._flags, f"--port={self.port}"]
+        flags = flags if self.port is None else [*flags, f"--port={self.port}"]
         command = [*child_process.command("maumau_server"), "--child", *flags]
         self._process = await asyncio.create_subprocess_exec(
             *command, stderr=subprocess.STDOUT, **spawn
@@ -84,24 +103,14 @@ class OwnServer:
         return await self._process.wait()
 
 
-def _rule_flags(settings: Settings) -> Iterator[str]:
-    changes = settings.rules.changes()
-    for selector, keys in changes.pop("cards", {}).items():
-        for key, held in keys.items():
-            yield f"--rule={selector}.{key}={','.join(held) if isinstance(held, list) else held}"
-    changes |= {"match_rounds": settings.match_rounds, "match_points": settings.match_points}
-    yield from (f"--rule={name}={held}" for name, held in changes.items())
-    yield f"--turn-seconds={settings.turn_seconds}"
-
-
 def server_for(options: StartOptions, folder: Path) -> tuple[OwnServer, str]:
     """The server of --solo or --serve, and the host at which this computer reaches it."""
     flags, (host, port) = [f"--data={folder}"], Address("127.0.0.1")
     if options.solo:
-        flags, port = _SOLO.split(), 0
+        flags, port = [*flags, *_SOLO.split(), *["--no-save"] * options.unsaved], 0
     elif options.address:
         host, port = options.address
         flags.append(f"--bind={host}")
-    flags += _rule_flags(options.settings or options.usual_settings)
-    server = OwnServer(flags, {"MAUMAU_PASSWORD": options.password or ""}, port)
+    settings = options.settings or options.usual_settings
+    server = OwnServer(flags, {"MAUMAU_PASSWORD": options.password or ""}, port, settings)
     return server, {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

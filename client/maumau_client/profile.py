@@ -23,6 +23,7 @@ OPTIONS: dict[str, tuple[Any, ...]] = {
     "language": (None, *LANGUAGES),
     "faces": (None, *FACES),
     "motion": (True, False),
+    "tips": (True, False),
 }
 
 
@@ -34,6 +35,9 @@ class Preferences:
     four_colours: bool = False
     faces: Annotated[str, FACES] | None = None  # None follows the table.
     motion: bool = True
+    tips: bool = False  # On for whoever has never played on this computer.
+    taught: tuple[str, ...] = ()  # The tips that have been shown.
+    solo_player: str | None = None  # Whose games are in `solo/`.
 
 
 @schema
@@ -52,7 +56,7 @@ class Profile:
         self.set_aside: Path | None = None  # A file that could not be read, under its new name.
         self._settings = folder / "client.json"
         self._tokens: dict[Path, str] = {}
-        self.preferences = self._load(self._settings, Preferences) or Preferences()
+        self.preferences = self._load(self._settings, Preferences) or Preferences(tips=True)
         if self.preferences.language not in LANGUAGES:  # Its file may have been taken away.
             self.preferences = replace(self.preferences, language=None)
 
@@ -61,6 +65,13 @@ class Profile:
         if self.preferences != before:
             stored = self._load(self._settings, Preferences)  # Another client may have saved.
             self._save(self._settings, replace(stored or before, **changes))
+
+    def solo_folder(self, name: str) -> Path:
+        """People who share a computer each have their own round to resume."""
+        self.remember(solo_player=self.preferences.solo_player or name_key(name))
+        if self.preferences.solo_player == name_key(name):
+            return self.folder / "solo"
+        return self.folder / f"solo-{hashlib.sha256(name_key(name).encode()).hexdigest()[:8]}"
 
     def token(self, server: str, name: str) -> str:
         # A file each, so that clients never overwrite each other's.

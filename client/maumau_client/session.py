@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Protocol
 
-from maumau_protocol import Address, Offline, replies, requests
+from maumau_protocol import Address, Offline, events, replies, requests
 from maumau_protocol.cards import Card, Suit
+from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings, TableView
 
 from .host_or_standby import Hosting
@@ -24,6 +25,14 @@ _ANSWERS: dict[type, type] = {
     requests.AskReplay: replies.Replay,
     requests.AskMoveCode: replies.MoveCode,
 }
+
+
+def _differ(one: Rules, other: Rules) -> bool:
+    return (one.name, one.preset(), one.card_table()) != (
+        other.name,
+        other.preset(),
+        other.card_table(),
+    )
 
 
 class Sender(Protocol):
@@ -57,11 +66,15 @@ class Session:
         self.armed = False  # The call will go with this turn's card.
         self.last_card: Card | None = None  # The one that a refusal would be about.
         self.turn_came = False  # With the last message.
+        self.answered = False  # The last message was an answer to `ask`.
+        self.tips = False  # Whether the player gets any.
+        self.newcomer = False  # A first solo game is played as a learner...
+        self.reading_goal = False  # ...and on the full screen is not dealt at once.
         self.server_is_new = False  # As of the last welcome.
         self.unapplied: dict[str, Any] = {}  # Edits of the settings that the table has not taken.
         self.parting_words = ""  # How the player did at a party that has ended.
         self._server_id: str | None = None
-        self._entered = False
+        self._entered = self._solo_begun = False
         self._asked_for = 0  # The tournament that we last asked to enter.
         self._games = games
         self._questions: dict[type, requests.Request] = {}  # By the type of their answers.
@@ -74,6 +87,7 @@ class Session:
             self._server_id = self.link.server_id
             if self.server_is_new:
                 model.forget_server()
+                self._solo_begun = False
         before = model.round if model.legal else None
         entries = model.apply(message, self.clock())
         round = model.round
@@ -102,6 +116,7 @@ class Session:
         return answer in self._questions
 
     def _follow_questions(self, message: replies.Reply | Offline) -> None:
+        self.answered = type(message) in self._questions
         for answer, question in list(self._questions.items()):
             refused = isinstance(message, replies.Refused) and message.request == question.tag
             if refused or isinstance(message, answer):
@@ -110,19 +125,40 @@ class Session:
                 self.link.send(question)
 
     def _follow_options(self, message: replies.Reply | Offline) -> None:
-        options, model = self.options, self.model
+        options = self.options
         if isinstance(message, replies.Welcome) and options.wall:
             self.link.send(requests.WatchWall())
         if self.arriving and isinstance(message, replies.Lobby) and options.table:
             self.link.send(self.opening(options.table))
         elif isinstance(message, replies.Update | replies.Refused):
             self.arriving = False
-        if options.solo and isinstance(message, replies.Update) and message.table and model.is_host:
-            table = message.table
-            if not table.round and not table.finished and len(table.seats) > 1:
-                self.link.send(requests.Start())
+        if options.solo and isinstance(message, replies.Update):
+            self._follow_solo(message)
         if options.tournament and not self._entered:
             self._enter_tournament(message)
+
+    def _follow_solo(self, update: replies.Update) -> None:
+        """Deal on arrival, unless a round of the wanted game resumes. Keep the record fresh."""
+        table = self.model.table
+        arrived = table and self.model.is_host and not self._solo_begun
+        if arrived or any(isinstance(event, events.RoundEnded) for event in update.events):
+            self.link.send(requests.AskScores())
+        if not (table and arrived):
+            return
+        self._solo_begun = True
+        if self.newcomer and not table.round:
+            self.link.send(requests.ManageTable("learning", self.model.name))
+        wanted, running = self.options.settings, self.model.round is not None
+        if (
+            running
+            and wanted
+            and self.options.game_given
+            and _differ(wanted.rules, self.model.rules)
+        ):
+            self.link.send(requests.ManageTable("call_off"))
+            running = False
+        if not (running or self.reading_goal) and len(table.seats) > 1:
+            self.link.send(requests.Start())
 
     def _enter_tournament(self, message: replies.Reply | Offline) -> None:
         """Asks again after each break, and when one opens, until the entry has been seen."""

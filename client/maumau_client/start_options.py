@@ -30,7 +30,9 @@ class StartOptions:
     rounds: int | None = None
     start_at: int = 2
     settings: Settings | None = None  # For the own server, or else for a table that is new.
+    game_given: bool = False  # The settings are from a flag, and not just the last ones.
     move_code: str | None = None
+    unsaved: bool = False  # Of a solo game.
 
     @property
     def own_server(self) -> bool:

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from maumau_client.own_server import server_for
 from maumau_client.saved_games import GROUPS, MAX_SAVED, Games
-from maumau_client.start_options import Failure, StartOptions
+from maumau_client.start_options import Failure
 from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol import requests
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
-from maumau_protocol.rules.rule_files import settings_from
+from maumau_protocol.rules.rule_files import rule_file_text, settings_from
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -214,6 +213,7 @@ def test_the_last_rules_also_come_to_a_table_named_on_the_command_line(serve, tm
     assert "4 cards each" in run(*client, "--solo").stdout
 
 
+@pytest.mark.slow
 def test_solo_takes_a_preset_and_a_rule_file(tmp_path):
     (tmp_path / "oma.toml").write_text(
         'name = "Oma"\nturn_seconds = 20\n[cards]\nks = { draw = 5 }'
@@ -232,11 +232,11 @@ def test_any_rules_reach_the_own_server_whole(tmp_path):
     rng = random.Random(1)
     for rules in [*PRESETS.values(), *(random_game(rng, 4) for _ in range(100))]:
         settings = Settings(replace(rules, name="A. = b", call_word="no"), 45, 3, 100)
-        server, _ = server_for(StartOptions(solo=True, settings=settings), tmp_path)
-        flags = [flag[len("--rule=") :] for flag in server._flags if flag.startswith("--rule=")]
-        arrived = settings_from(None, None, flags)
+        (tmp_path / "rules.toml").write_text(rule_file_text(settings), "utf-8")
+        arrived = settings_from(None, tmp_path / "rules.toml")
         assert arrived.rules.card_table() == rules.card_table()
-        assert replace(arrived, rules=replace(arrived.rules, cards=rules.cards)) == settings
+        assert rule_file_text(arrived) == rule_file_text(settings)
+        assert (arrived.rules.name, arrived.match_points) == ("A. = b", 100)
 
 
 @pytest.mark.parametrize("name", ["../../up", "CON", "a:b*c", "😀", 'say "hi" \\', "Großmutter"])

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 
 import pytest
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -75,7 +76,8 @@ def test_discards_show_and_sevens_grow_into_a_stack(four):
 
 
 @pytest.mark.parametrize(
-    ("bots", "size", "round_table"), [(8, 80, True), (9, 80, False), (3, 70, False)]
+    ("bots", "size", "round_table"),
+    [(8, 80, True), (11, 80, True), (14, 80, False), (3, 70, False)],
 )
 def test_crowds_and_small_windows_get_a_line(sit, bots, size, round_table):
     ann = sit(Party(bots=["casual"] * bots), size=(size, 24))
@@ -83,6 +85,48 @@ def test_crowds_and_small_windows_get_a_line(sit, bots, size, round_table):
     assert (
         all(name in ann.screen for name in ann.model.table.players if name != "Ann") or round_table
     )
+
+
+def test_twelve_sit_round_the_table_each_with_a_look_that_all_screens_share(sit):
+    party = Party(bots=["casual"] * 10)
+    ann, bo = sit(party), sit(party, "Bo", size=(200, 50))
+
+    def looks(guest):
+        spans = [span for row in guest.frame().rows() for span in row]
+        return {
+            re.sub(r" \(.*|(?<=You) .*", "", name.strip("▶ ")): (style.split()[-1], mark)
+            for (style, mark), (_, name) in pairwise(spans)
+            if re.search(r"(^| )player-", style) and len(mark) == 1
+        }
+
+    ann.press("enter")
+    mine, theirs = looks(ann), looks(bo)
+    assert len(set(mine.values())) == 12 and "╭" in ann.screen
+    assert (mine["You"], mine["Robo"]) == (theirs["Ann"], theirs["Robo"])
+
+
+def test_what_is_said_shows_at_the_seat_for_a_moment(four):
+    party, ann, bo, _, dev = four()
+    bo.send(requests.React("ouch"))
+    dev.send(requests.Say("my turn?"))
+    assert "Ouch!" in table_only(ann) and "my turn?" in table_only(ann)
+    assert ann.frame().wishes.redraw_in <= 5
+    party.wait(6)
+    assert "Ouch!" not in table_only(ann)
+
+
+def test_at_120_by_30_the_own_hand_has_the_largest_cards(four):
+    _, ann, *_ = four(size=(120, 30))
+    widths = [len(top) for top in re.findall("[┌╔][─═]+[┐╗]", ann.screen)]
+    assert widths[-5:] == [11] * 5 and max(widths[:-5]) < 11
+
+
+@pytest.mark.parametrize(("faces", "suit"), [("german", "bell"), ("swiss", "bell")])
+def test_small_cards_and_the_log_name_suits_that_have_no_real_sign(four, faces, suit):
+    _, ann, *_ = four(Rules(faces=faces))
+    assert f" {suit}│" in ann.screen
+    ann.play("10H")
+    assert re.search(r"play (10♥ \(hearts|B✿ \(roses)", ann.screen)
 
 
 def test_a_card_flies_briefly_and_holds_up_no_key(four):
@@ -104,7 +148,7 @@ def test_a_card_flies_briefly_and_holds_up_no_key(four):
 
 def test_motion_can_be_switched_off(four):
     party, ann, *_ = four()
-    ann.press("o", "end", "right", "escape", "d")
+    ann.press("o", "end", "up", "right", "escape", "d")
     assert not ann.ui.profile.preferences.motion
     party.wait(0.1)
     still = table_only(ann)
@@ -199,8 +243,9 @@ def test_the_log_scrolls_back_and_stays_put(four):
 
 @pytest.mark.parametrize("read", [["pageup"] * 9 + ["pagedown"] * 9, ["escape"]])
 def test_moves_do_not_bury_an_unread_message(four, read):
-    _, ann, bo, *_ = four()
+    party, ann, bo, *_ = four()
     bo.send(requests.Say("pizza?"))
+    party.wait(6)
     for _ in range(30):
         ann.ui.receive(events.Reacted("Dev", "nice"))
     assert "Bo: pizza?" in ann.press("d")
@@ -285,7 +330,7 @@ def test_the_pile_shows_its_key_when_only_drawing_is_left(sit):
     assert "└─ D ─┘" in ann.screen
 
 
-@pytest.mark.parametrize("style", ["back", "back-on-turn", "face", "cloth faint", "cloth stack"])
+@pytest.mark.parametrize("style", ["back", "face", "cloth faint", "cloth stack"])
 def test_sixteen_colours_keep_things_apart(style):
     def shown(style):
         output = Vt100_Output(sink := io.StringIO(), lambda: None, "linux")

@@ -16,6 +16,7 @@ from tests.support.mutations import example, spoil
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_game
 
+SEEDS = [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 10))]
 KEYS = [*"dmchtpsfuolqbxrvjnweykagzi?12390+ ", *["enter", "escape"] * 6, "tab", "c-c", "backspace"]
 KEYS += ["left", "right", "up", "down", "home", "end", "pagedown", "pageup", "tab"] * 2
 SIZES = [(80, 24), (120, 40), (200, 60), (58, 20), (40, 12), (24, 6), (25, 9), (90, 7), (3, 2)]
@@ -41,10 +42,10 @@ def fiddle(guest, rng):
 
 
 def looks(rng):
-    return {"language": rng.choice(["en", "de"]), "ascii": rng.random() < 0.4}
+    return {"language": rng.choice(["en", "de"]), "ascii": rng.random() < 0.4, "newcomer": True}
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_keys_in_random_windows(sit, seed):
     rng = random.Random(seed)
     party = Party(random_game(rng, 6), ["casual"] * rng.choice([1, 2, 40]), seed=seed, hints=True)
@@ -84,7 +85,7 @@ def an_evening(party):
     return guest.heard
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_screen_survives_a_server_that_talks_nonsense(sit, seed):
     rng, party = random.Random(seed), Party(bots=["casual"] * 2, seed=seed)
     guest = sit(party, "Ann", wall=seed == 0, **looks(rng))
@@ -95,7 +96,7 @@ def test_the_screen_survives_a_server_that_talks_nonsense(sit, seed):
         fiddle(guest, rng)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_line_mode_survives_it_too(seed, tmp_path):
     rng, party = random.Random(seed), Party(bots=["casual"] * 2, seed=seed)
     heard, guest = an_evening(party), party.guests[0]

@@ -72,7 +72,7 @@ def test_the_screen_stays_open_while_the_role_is_claimed_again(sit):
     ann.send(claim)
     ann.press("a")
     party.restart()
-    ann.connect().send(claim)
+    ann.connect().send(requests.Organise("claim", key=party.core.moderation.key))
     assert re.search("Ann +Main", ann.screen)
 
 
@@ -112,7 +112,7 @@ def test_the_hosts_menu(sit):
     ann.press("enter")
     assert host("pause").paused_by == "Ann"
     assert not host("resume").paused
-    assert host("time to move", *["down"] * 6, "enter").settings.turn_seconds == 60
+    assert host("time to move", "down", "enter").settings.turn_seconds == 60
     assert (host("call off", "y").finished, bo.model.round) == (0, None)
     ann.send(requests.Remove("Bo"))
     host("let someone back in", "enter")

@@ -60,7 +60,7 @@ def test_a_game_with_its_own_faces_and_calls_is_played_to_the_loser(tmp_path):
     assert "Your hand: Banner of roses, Ober of roses." in ann.said
     assert "You call Tschau!" in ann.type("ober of roses", "Tschau")
     bo.type("kr tschau")
-    cleo.type("draw")
+    cleo.type("draw", "pass")
     assert "Sepp" in ann.said[-2]
     assert "You call Sepp!" in ann.type("banner rosen sepp")
     assert ann.type("hand") == "You have gone out, and are watching the rest."
@@ -84,8 +84,11 @@ def test_a_round_in_sentences(tmp_path):
     assert ann.type("JC") == "Which suit do you wish?"
     assert "You call Mau-Mau!" in ann.type("spades", "Mau")
     bo.draw()
+    party.wait(3)
     assert "You win the round!" in ann.type("king of spades")
-    assert "Bo is left with 8 of clubs, 8 of diamonds, 7 of spades: 23 points." in ann.said
+    assert (
+        "Bo is left with 8 of clubs, 8 of diamonds, 7 of spades, which costs 23 points." in ann.said
+    )
     assert "Ann holds Jack of clubs, King of spades." in ann.type("replay 1")
     assert "1. Ann: rounds 1, wins 1" in ann.type("scores")
 
@@ -203,8 +206,9 @@ def test_the_leaderboard_always_has_your_own_line_and_dates_an_earlier_evening(t
     ann = Listener(Party(), tmp_path)
     board = tuple(Score(name, False, 1, 0, 5, 0) for name in [*map(str, range(30)), "Ann"])
     earlier, now = PartyInfo(1, "", 86400), PartyInfo(2, "Winter", 10**9)
-    scores = replies.Scores(board, (), party=earlier, parties=(now, earlier))
-    ann.said.clear()
+    scores = replies.Scores(board, (), party=earlier, parties=(now, earlier), you="Ann")
+    ann.deaf = True
+    ann.type("scores")
     ann.commands.receive(scores)
     said = ann.said
     assert re.fullmatch("1970-01-0.:", said[0])
@@ -242,7 +246,7 @@ def test_a_pipe_gets_a_long_replay_whole_and_a_long_line_as_one(serve, tmp_path)
     party = Party(Rules(hand_size=12), ["random"] * 40, store=Store(tmp_path / "server"))
     party.guest("Bo").send(requests.Start())
     party.finish_round()
-    assert party.store.round(1).length > 300
+    assert len(party.store.round(1)[1].actions) > 300
     party.store.close()
     lines = f"say {'x' * 4092}help\nreplay 1\n"
     said = run(*CLIENT, serve().address, "--plain", "--watch", "--data", tmp_path, input=lines)

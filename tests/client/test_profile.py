@@ -14,7 +14,7 @@ def test_preferences_are_remembered_across_clients(tmp_path):
     first, second = Profile(tmp_path), Profile(tmp_path)
     first.remember(name="Zoë", bell=False)
     second.remember(language="de")
-    assert Profile(tmp_path).preferences == Preferences("Zoë", "de", bell=False)
+    assert Profile(tmp_path).preferences == Preferences("Zoë", "de", bell=False, tips=True)
 
 
 def test_one_private_token_per_server_and_name(tmp_path):

@@ -131,7 +131,7 @@ def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
 @pytest.mark.parametrize("name", ["SIGTERM"] if WINDOWS else ["SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_solo_server_never_outlives_its_client(terminal, tmp_path, name):
     screen = terminal(*CLIENT, "--solo", "--name", "Ann", "--data", tmp_path)
-    screen.expect("round 1")
+    screen.expect("Be the first")
     (server,) = children_of(screen.client_pid())
     os.kill(screen.client_pid(), signal.Signals[name])  # On Windows that always kills.
     wait_for(lambda: has_ended(server))

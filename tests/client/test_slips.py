@@ -67,6 +67,7 @@ def test_a_wish_that_was_never_made_does_not_outlast_its_turn(tmp_path):
     ann.type("jc")
     party.wait(10)
     bo.draw()
+    party.wait(3)
     ann.type("d")
     assert ann.cards == ["10D", "7D", "9S", "JC"]
 

@@ -82,8 +82,9 @@ def test_a_refused_move_says_why(playing):
 def test_m_arms_the_call_for_this_turn_only(playing):
     _, ann, bo = playing(**TWO)
     assert "if this leaves you one card" in ann.press("m")
-    ann.press("d")
+    ann.press("d", "d")
     bo.draw()
+    ann.party.wait(3)
     assert "if this leaves you one card" not in ann.screen
 
 
@@ -139,8 +140,9 @@ def test_pasted_text_is_no_keys(playing):
 
 def test_the_bell_rings_when_the_turn_comes_unless_switched_off(playing):
     _, ann, bo = playing()
-    ann.press("d")
+    ann.press("d", "d")
     bo.draw()
+    ann.party.wait(3)
     assert len(ann.bells) == 2
     ann.press("o", "right", "escape", "2")
     bo.play("9C")
@@ -215,7 +217,7 @@ def test_the_key_that_ends_a_stand_in_plays_no_card(playing):
 def test_the_result_shows_hands_and_scores(playing):
     _, ann, _ = playing("AH 10H", "7C JS", Rules(hand_size=2))
     assert "You win the round!" in ann.press("2", "1")
-    assert re.search(r"Bo +7♣ J♠ +\+27 +0 +27", ann.screen)
+    assert re.search(r"Bo +7♣ J♠ +costs 27 +0 +27", ann.screen)
     assert "Step 2 of 2" in ann.press("v", "end")
     assert re.search("Ann +10♥ A♥", ann.press("left", "left"))
 
@@ -264,7 +266,7 @@ def test_a_table_of_100_stays_readable(sit):
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.rng.random() < 0.05)
     assert "win" in ann.lines()[2]
-    assert "› Ann (you, host)" in ann.screen
+    assert re.search(r"› . +Ann \(you, host", ann.screen)
 
 
 def test_wide_and_accented_names_keep_the_columns_straight(sit):

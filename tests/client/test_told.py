@@ -174,7 +174,7 @@ def test_nothing_looks_playable_once_the_server_has_stopped(playing):
     assert "YOUR TURN" in ann.screen
 
 
-@pytest.mark.parametrize(("key", "loaded"), [("v", "Step 0 of"), ("f", "Winner"), ("s", "Points")])
+@pytest.mark.parametrize(("key", "loaded"), [("v", "Step 0 of"), ("f", "Winner"), ("s", "Penalty")])
 @pytest.mark.parametrize("already_offline", [False, True])
 def test_what_was_loading_is_asked_for_again(playing, key, loaded, already_offline):
     party, ann, _ = playing(Rules(hand_size=2), "AH 10H", "7C JS")

@@ -1,18 +1,20 @@
 """Line mode without a terminal, as a guest at a party."""
 
 from maumau_client.line_mode.commands import Commands
-from maumau_client.profile import Profile
 from maumau_client.saved_games import Games
 from maumau_client.session import Session
 from maumau_client.start_options import StartOptions
 from maumau_client.text.words import Words
 from tests.support.party import Guest
+from tests.support.screens import profile_of
 
 
 class Listener(Guest):
-    def __init__(self, party, folder, name="Ann", language="en", options=None, **guest):
+    def __init__(
+        self, party, folder, name="Ann", language="en", options=None, newcomer=False, **guest
+    ):
         super().__init__(party, name, **guest)
-        words, profile = Words(language, spoken=True), Profile(folder)
+        words, profile = Words(language, spoken=True), profile_of(folder, newcomer)
         self.session = Session(
             self.link, options or StartOptions(), lambda: party.now, Games(folder, words)
         )

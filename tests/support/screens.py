@@ -10,14 +10,31 @@ from tests.support.party import Guest
 from tests.support.picking import pick
 
 
+def profile_of(folder, newcomer):
+    profile = Profile(folder)
+    if not newcomer:
+        profile.remember(tips=False)
+    return profile
+
+
 class Seated(Guest):
-    def __init__(self, party, folder, name, language="en", ascii=False, size=(80, 24), **options):
+    def __init__(
+        self,
+        party,
+        folder,
+        name,
+        language="en",
+        ascii=False,
+        size=(80, 24),
+        newcomer=False,
+        **options,
+    ):
         options = StartOptions(**options)
         super().__init__(party, name, options.join())
         self.size, self.bells, self.exits = size, [], []
         words = Words(language, ascii)
         self.ui = Controller(
-            Profile(folder), words, lambda: self.bells.append(1), self.exits.append
+            profile_of(folder, newcomer), words, lambda: self.bells.append(1), self.exits.append
         )
         self.ui.begin(Session(self.link, options, lambda: party.now, Games(folder, words)))
         self.model, self.on_message = self.ui.session.model, self.ui.receive

@@ -50,7 +50,7 @@ class Screen(Layer):
         return offered(self.ui.session, self.actions) if self.actions else []
 
     def subject(self) -> str | None:
-        """The chosen name, for an action that needs one."""
+        """The chosen name, for an action's key that needs one."""
         return None
 
     def received(self, message: replies.Reply | Offline) -> None:

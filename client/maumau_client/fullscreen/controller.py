@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies
-from maumau_protocol.text import MAX_NAME
 
 from ..actions import ACTIONS, REACTION_KEYS, perform
 from ..mode import Answers, Chosen
@@ -83,6 +82,7 @@ class Controller(Ui):
     def begin(self, session: Session) -> None:
         self.begun, self.session = True, session
         super().begin(session)
+        session.reading_goal = session.newcomer and session.options.solo
         if session.options.tournament:
             self.show("tournament")
 
@@ -149,19 +149,20 @@ class Controller(Ui):
         def ask(problem: str, suggestion: str) -> None:
             self.open(Question(self, self.words(f"ask.{action}"), answered, problem, suggestion))
 
-        focus, model = self._focus(), self.session.model
+        focus, suggested = self._focus(), ACTIONS[action].suggested(self)
+        subject = focus.subject() if isinstance(focus, Screen) else None
         if action == "talk":
             self._chat.is_open = True
-        elif isinstance(focus, Screen) and (subject := focus.subject()) and subject in options:
+        elif ACTIONS[action].key and subject and subject in options:
             then(subject)
         elif options:
-            items = [Item([label], partial(then, value)) for value, label in options.items()]
-            self.open(Menu(self, self.words(f"key.{action}"), lambda: items))
-        elif action == "new_table":
-            name = self.words("own_table", name=model.name)
-            ask("", name if len(name) <= MAX_NAME else model.name)
+            items = [
+                Item([label], partial(then, value), identity=value)
+                for value, label in options.items()
+            ]
+            self.open(Menu(self, self.words(f"key.{action}"), lambda: items, at=suggested))
         elif ACTIONS[action].free:
-            ask("", model.rules.name)
+            ask("", suggested)
 
     def show(self, view: str, argument: str = "") -> None:
         if view == "help":

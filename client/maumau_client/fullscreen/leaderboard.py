@@ -98,7 +98,7 @@ class LeaderboardScreen(Screen):
             canvas.put(0, 2, words("nothing_yet"))
 
     def _draw_board(self, canvas: Canvas, board: tuple[Score, ...]) -> None:
-        words, me = self.words, self.model.name
+        words, me = self.words, self._present and self._present.you
         columns = [Column(right=True), Column(words("column.player"))] + [
             Column(words(f"column.{key}"), right=True, optional=key not in ("wins", "points"))
             for key in ("rounds", "wins", "points", "matches", "missed")
@@ -117,4 +117,7 @@ class LeaderboardScreen(Screen):
             items.append(Item(list(map(str, cells)), style="strong" * (s.name == me and not s.bot)))
         table = Table(items, canvas.width - 1, columns)
         canvas.spans(0, 0, table.head())
-        self._scroll.draw(canvas.area(0, 1), list(map(table.line, items)))
+        lines, records = list(map(table.line, items)), party.records(words, self.model)
+        if self._tab == _ALL_TIME:
+            lines += [[], *([("good", records[n])] for n in records if n in self.model.versus)]
+        self._scroll.draw(canvas.area(0, 1), lines)

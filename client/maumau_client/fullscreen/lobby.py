@@ -42,17 +42,15 @@ class LobbyScreen(MainScreen):
     def _chosen(self) -> TableInfo | None:
         return self._tables()[self._cursor.index(self._items())] if self._tables() else None
 
-    def subject(self) -> str | None:
-        return table.name if (table := self._chosen()) else None
-
     def title(self) -> list[str]:
         return [self.model.party.title or self.words("title.lobby"), self.model.name]
 
     def keys(self) -> list[Key]:
         if not (table := self._chosen()):
             return super().keys()
-        sit = Key("j", partial(perform, self.ui, "sit", table.name))
-        return [*self._cursor.keys(self._items(), _way_in(table)), sit, *super().keys()]
+        ways = {"j": "sit", "w": "watch"}
+        keys = [Key(key, partial(perform, self.ui, way, table.name)) for key, way in ways.items()]
+        return [*self._cursor.keys(self._items(), _way_in(table)), *keys, *super().keys()]
 
     def _draw_champion(self, canvas: Canvas) -> int:
         """For those who went out earlier. Returns the rows used."""

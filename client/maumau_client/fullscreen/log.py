@@ -1,21 +1,25 @@
 """The log of moves and chat, and the screens that show it."""
 
-from collections.abc import Iterator, Reversible
+from collections.abc import Iterator, Mapping, Reversible
 from functools import partial
 from itertools import islice, takewhile
 from typing import NamedTuple
+
+from maumau_protocol.events import Reacted, Said
 
 from ..actions import ACTIONS
 from ..model import Entry
 from ..text.log import tell
 from ..text.words import Words
-from ..tui.canvas import Canvas
+from ..tui.canvas import Canvas, Span
 from ..tui.cells import wrap
 from ..tui.layer import Key
 from ..tui.lists import Scroll
 from .base import Screen, Ui
 from .drawing.cards import with_suits
+from .drawing.people import badges
 from .menu import open_menu
+from .tips import draw_tips
 
 _LEAST_ROWS = 3  # With fewer, scrolling back takes the whole window.
 
@@ -24,19 +28,24 @@ class _Row(NamedTuple):
     entry: Entry
     text: str
     tone: str
+    speaker: str  # On the first row of a message.
 
 
 def _rows(words: Words, log: Reversible[Entry], me: str, width: int) -> Iterator[_Row]:
     """The newest first."""
+    words = words.in_full()
     for entry in reversed(log):
         if told := tell(words, entry, me):
-            for text in reversed(wrap(told.text, width, "  ")):
-                yield _Row(entry, text, told.tone)
+            speaker = entry.what.name if isinstance(entry.what, Said | Reacted) else ""
+            first, *rest = wrap(told.text, width - 2 * bool(speaker), "  ")
+            yield from (_Row(entry, text, told.tone, "") for text in reversed(rest))
+            yield _Row(entry, first, told.tone, speaker)
 
 
-def _draw_rows(canvas: Canvas, rows: list[_Row]) -> None:
+def _draw_rows(canvas: Canvas, rows: list[_Row], looks: Mapping[str, Span] = {}) -> None:
     for y, row in enumerate(reversed(rows)):
-        canvas.spans(0, y, with_suits(row.text, row.tone))
+        badge = [looks[row.speaker], ("", " ")] if row.speaker in looks else []
+        canvas.spans(0, y, badge + with_suits(row.text, row.tone))
 
 
 def _draw_divider(canvas: Canvas, y: int, text: str) -> None:
@@ -85,20 +94,21 @@ class ScreenWithLog(Screen):
         canvas.on_scroll(partial(self._scroll, canvas.width, canvas.height))
         everything = _rows(words, model.log, model.name, canvas.width)
         rows = list(islice(everything, hidden, hidden + canvas.height))
+        looks = badges(seat.name for seat in model.table.seats) if model.table else {}
         in_sight = [row.entry for row in rows]
         if hidden:  # One row goes to saying that there is more below.
-            _draw_rows(canvas, rows := rows[1:])
+            _draw_rows(canvas, rows := rows[1:], looks)
             _draw_divider(canvas, canvas.height - 1, f"↓ {words('log.newer', count=hidden + 1)}")
         elif buried := [entry for entry in model.unread if entry not in in_sight]:
             # Messages that were never on the screen stay at the top.
             room = max(1, canvas.height * 2 // 5)
             pinned = list(islice(_rows(words, buried, model.name, canvas.width), room))
-            _draw_rows(canvas, pinned)
+            _draw_rows(canvas, pinned, looks)
             _draw_divider(canvas, len(pinned), f"↑ {words('log.unread', count=len(buried))} (Esc)")
             rest = canvas.area(0, len(pinned) + 1)
-            _draw_rows(rest, rows := rows[: rest.height])
+            _draw_rows(rest, rows := rows[: rest.height], looks)
         else:
-            _draw_rows(canvas, rows)
+            _draw_rows(canvas, rows, looks)
         canvas.wishes.when_shown.append(partial(self._mark_read, rows))
 
 
@@ -117,6 +127,9 @@ class MainScreen(ScreenWithLog):
     """The lobby, the table and its waiting room. All actions work here."""
 
     actions = ACTIONS
+
+    def draw_log(self, canvas: Canvas) -> None:
+        super().draw_log(canvas.area(0, draw_tips(canvas, self.ui)))
 
     def keys(self) -> list[Key]:
         # The controller handles these two itself. They are here for the help.

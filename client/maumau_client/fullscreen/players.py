@@ -1,5 +1,6 @@
 """The list of a table's players, with their scores and the last round's result."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from maumau_protocol import Offline, events, replies
@@ -8,13 +9,14 @@ from maumau_protocol.views import SeatView, TableView
 
 from ..actions import perform
 from ..model import by_score, in_order, name_at
-from ..text import turn
+from ..text import party, turn
 from ..tui.canvas import Canvas, Line
 from ..tui.dialogs import Dialog
 from ..tui.layer import Key
 from ..tui.lists import Column, Cursor, Item
 from .base import Screen, Ui
 from .drawing.cards import chips
+from .drawing.people import badges, speech
 
 
 class PlayerList(Screen):
@@ -34,11 +36,16 @@ class PlayerList(Screen):
             seats.sort(key=lambda seat: places.get(seat.name, len(places) + 1))
         return seats
 
-    def _items(self) -> list[Item]:
+    def _items(self, said: Mapping[str, str] = {}) -> list[Item]:
         table = self.model.table
+        looks = badges(seat.name for seat in table.seats) if table else {}
         return (
             [
-                Item(self._cells(table, seat), lambda: None, identity=seat.name)
+                Item(
+                    [[looks[seat.name]], *self._cells(table, seat, said.get(seat.name, ""))],
+                    lambda: None,
+                    identity=seat.name,
+                )
                 for seat in self.seats()
             ]
             if table
@@ -74,7 +81,7 @@ class PlayerList(Screen):
                 if seat and (seat.name == self.model.name or (seat.bot and self.model.is_host)):
                     self._cursor.name = seat.name
 
-    def _cells(self, table: TableView, seat: SeatView) -> list[str | Line]:
+    def _cells(self, table: TableView, seat: SeatView, said: str) -> list[str | Line]:
         words, model, result = self.words, self.model, table.result
         notes = ", ".join(turn.seat_notes(words, model, seat))
         name = [
@@ -90,7 +97,10 @@ class PlayerList(Screen):
             for _, cards, points in (entry for entry in last if entry[0] == seat.name):
                 hand = self._place(table, seat.name) + chips(words, in_order(cards))
                 won = seat.name == name_at(table.players, result.winner)
-                cost = [("good", "✓") if won else ("", f"+{points}")]
+                text = party.round_score(words, table.settings.rules, result, won, points)
+                cost = [("good" if won else "", text)]
+        if said:
+            hand = [("speech", f" {said} ")]
         return [name, hand, cost, str(seat.wins), str(seat.points)]
 
     def _place(self, table: TableView, name: str) -> Line:
@@ -105,13 +115,20 @@ class PlayerList(Screen):
         result = self.model.table and self.model.table.result and not round
         cost = words("column.cards") if round else words("column.round") if result else ""
         columns = [
+            Column(optional=True),
             Column(words("column.player")),
             Column(words("column.hand") if result else "", optional=True),
             Column(cost, right=True, optional=True),
             Column(words("column.wins"), right=True),
-            Column(words("column.points"), right=True),
+            Column(
+                words(f"column.points.{self.model.rules.score}")
+                if canvas.width >= 50
+                else words("column.total"),
+                right=True,
+            ),
         ]
-        self._cursor.draw(canvas, self._items(), columns)
+        said = speech(canvas, words, self.model.log, self.ui.session.clock())
+        self._cursor.draw(canvas, self._items(said), columns)
 
 
 class PlayersDialog(PlayerList, Dialog):

@@ -15,7 +15,7 @@ from ..tui.cells import width_of
 from ..tui.layer import Key
 from ..tui.lists import Column, Cursor, Item
 from .base import Screen, Ui
-from .drawing.cards import card_size, chips
+from .drawing.cards import card_size, chips, with_suits
 from .drawing.motion import flights
 from .drawing.round_view import draw_round
 from .drawing.scene import Scene
@@ -87,6 +87,7 @@ class ReplayScreen(Screen):
         self._steps: dict[int, ReplayStep] = {}
         self._step = 0
         self._playing = False
+        self._with_bot = False  # Each step also shows what a bot would play.
         self._moved_at = -math.inf
         self._cursor = Cursor(mark="")
         self._fetch()
@@ -121,6 +122,7 @@ class ReplayScreen(Screen):
                 "stop" if self._playing else "autoplay",
                 self.words("cap.space"),
             ),
+            Key("h", self._show_bot, "bot_move"),
             Key("home", partial(self._step_by, -steps), "first_step"),
             Key("end", partial(self._step_by, steps), "last_step"),
             Key("up", partial(self.ui.scroll, -1)),
@@ -131,6 +133,9 @@ class ReplayScreen(Screen):
     @property
     def _last_step(self) -> int:
         return max(0, self._replay.length - 1) if self._replay else 0
+
+    def _show_bot(self) -> None:
+        self._with_bot = not self._with_bot
 
     def _step_by(self, steps: int) -> None:
         self._playing = False
@@ -174,6 +179,13 @@ class ReplayScreen(Screen):
             canvas.redraw_in(self._moved_at + _STEP_SECONDS - self.ui.session.clock())
         words, players, size = self.words.at(replay.rules), replay.players, card_size(canvas)
         rows = max(1, min(len(step.hands), canvas.height - (size.height + 7 if size else 5)))
+        if self._with_bot:
+            advice = words("replay.no_move")
+            if step.hint:
+                name, hint = name_at(players, step.round.turn), turn.hint(words, step.hint, players)
+                advice = words("replay.bot_move", name=name, hint=hint)
+            canvas.spans(0, canvas.height - 1, with_suits(advice, "loud"))
+            canvas = canvas.area(0, 0, height=canvas.height - 1)
         y, log = canvas.height - rows - 1, self._log(players)
         hands = [in_order(hand) for hand in step.hands]
         scene = Scene(

@@ -21,7 +21,7 @@ _SHARED = {
     "chat": "ansicyan",
     "aside": "#808080",
     "back": "nobold bg:#005f87 #87d7ff",
-    "back-on-turn": f"bold bg:#0087af {_GOLD}",
+    "speech": "bold bg:#ffffff #000000",
     "face": "bg:#ffffd7 #000000",
     "picked": f"bg:{_GOLD} #000000",
     "dull": "bg:#b2b2b2 #444444",
@@ -34,14 +34,16 @@ _SHARED = {
     "confetti-2": "#afff87",
     "confetti-3": _GOLD,
 }
+# Light enough to carry black, and to stand out on the cloth.
+_PLAYERS = "ffd700 ff8787 5fd7ff ffaf5f d7afff 87ff87 ff87d7 87afff d7d7af 00d7af d7ff00 d7d7d7"
 # Each suit's colour on a card's face, and in text on the terminal's own background.
 _SUITS = {
     "clubs": ("#000000", ""),
     "diamonds": ("#d70000", "ansired"),
     "hearts": ("#d70000", "ansired"),
     "spades": ("#000000", ""),
-    "acorns": ("#5f0000", "#af5f00"),
-    "bells": ("#af5f00", "#af8700"),
+    "acorns": ("#5f2f00", "#af5f00"),
+    "bells": ("#d78700", "#af8700"),
     "leaves": ("#008700", "ansigreen"),
     "roses": ("#d70000", "ansired"),
     "shields": ("#005faf", "#0087ff"),
@@ -77,6 +79,9 @@ _OF_SIXTEEN = {
 @cache
 def _sheet(four_colours: bool, backdrop: str) -> Style:
     rules = dict(_SHARED)
+    for number, colour in enumerate(_PLAYERS.split()):
+        rules[f"player-{number}"] = f"noreverse bg:#{colour} #000000"
+        rules[f"strokes-player-{number}"] = f"#{colour}"
     for suit, (ink, text) in (_SUITS | _FOUR_COLOURS if four_colours else _SUITS).items():
         rules[f"ink-{suit}"], rules[suit] = ink, "" if backdrop else text
     if backdrop:

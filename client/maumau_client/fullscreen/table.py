@@ -19,10 +19,12 @@ from .base import Ui
 from .drawing.cards import Size, card_size, with_suits
 from .drawing.hand import Held, draw_hand, hand_height
 from .drawing.motion import flights
+from .drawing.people import speech
 from .drawing.round_view import draw_round, log_width
 from .drawing.scene import Scene
 from .log import MainScreen
 from .picker import finish_play
+from .tips import draw_reminder
 
 _NUMBER_KEYS = "1234567890"
 _SIGNS_ON_NUMBER_KEYS = {"+": 1, "-": 6, "!": 8}  # Czech, French and Belgian.
@@ -195,7 +197,8 @@ class TableScreen(MainScreen):
         prompt_y = max(2, canvas.height - hand_rows - (2 if canvas.height >= 7 else 1))
         seats = {seat.name: seat for seat in table.seats}
         moving = flights(self.ui, canvas, model.log, round)
-        scene = Scene(self.words, round, table.players, seats, model.name, moving)
+        said = speech(canvas, self.words, model.log, self.ui.session.clock())
+        scene = Scene(self.words, round, table.players, seats, model.name, moving, speech=said)
         public = canvas.area(0, 0, height=prompt_y - 1 if canvas.height >= 22 else prompt_y)
         pile, log = draw_round(public, scene, size, seated=bool(self._cards))
         pile.on_click(0, 0, pile.width, pile.height, self._draw_or_pass)
@@ -203,11 +206,14 @@ class TableScreen(MainScreen):
             pile.centre(pile.height - 1, " D ", "picked strong")
 
         own = canvas.area(0, prompt_y)
-        if canvas.width >= _WIDE and log.height == public.height:
+        beside = log.height == public.height  # The log lies beside the table.
+        if canvas.width >= _WIDE and beside:
             own = own.area(0, 0, canvas.width - log_width(canvas.width) - 1)
             log = canvas.area(own.width + 1, 0)
         self.draw_log(log)
         self._draw_prompt(own.area(0, 0, height=1), table, round, centred=size is not None)
+        top = canvas.area(0, 0, canvas.width - (log.width + 1) * beside)
+        draw_reminder(top, own.area(0, 0, own.width - 6, 1), self.ui)
         line = own.area(0, 1 + hand_rows, height=1)
         if self._cards:
             self._draw_hand(own.area(0, 1, height=hand_rows), size)

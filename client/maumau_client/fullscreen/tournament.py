@@ -35,7 +35,7 @@ def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat
 
 def _league(words: Words, tournament: replies.Tournament, width: int, me: str) -> list[Line]:
     """The standings. A narrow column has only the score."""
-    keys = "score", "wins", "points"
+    keys = "score", "stages", "wins", "points"
     columns = [Column(right=True), Column(words("column.standings"))]
     columns += [Column(words(f"column.{key}"), True, optional=key != "score") for key in keys]
     items = [
@@ -113,6 +113,8 @@ class TournamentScreen(Screen):
             y = canvas.paragraph(y, party.mid_round(words, tournament), "strong")
         y = canvas.paragraph(y, party.tournament_plan(words, tournament))
         y = canvas.paragraph(y, party.tournament_ranking(words, tournament), "faint")
+        for tie in party.ties(words, tournament, model.name):
+            y = canvas.paragraph(y, tie, "good")
         body = canvas.area(0, y + 1)
         blocks = standings_blocks(words, tournament, body.width - 1, model.name)
         lines = [line for block in blocks for line in ([*block, []] if len(block) > 1 else block)]

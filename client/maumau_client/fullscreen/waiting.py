@@ -5,6 +5,7 @@ import math
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.views import Result, TableView
 
+from ..actions import Action, offered
 from ..model import name_at
 from ..text import party, rules, turn
 from ..text.log import about, match_winners
@@ -17,6 +18,7 @@ from .drawing.celebration import Win, celebrate, champion_win
 from .log import MainScreen
 from .players import PlayerList
 from .score_sheet import sheet_lines
+from .tips import draw_goal
 
 _LEAST_LOG_WIDTH = 30
 _WIDEST = 102
@@ -42,11 +44,19 @@ class WaitingScreen(MainScreen):
     def title(self) -> list[str]:
         return self.table_title(self.model.table)
 
+    def _goal(self) -> str | None:
+        """Before a first solo game it fills the screen."""
+        return self.ui.teacher.tips.get("goal") if self.ui.session.reading_goal else None
+
+    def offered(self) -> list[Action]:
+        few = self._goal() and offered(self.ui.session, ["deal", "no_tips", "help", "quit"])
+        return few or super().offered()
+
     def subject(self) -> str | None:
         return self._players.subject()
 
     def keys(self) -> list[Key]:
-        keys = self._players.keys() + super().keys()
+        keys = [] if self._goal() else self._players.keys() + super().keys()
         if self.ui.session.clock() < self._won_at + _BOUNCE_SECONDS:
             # A second Enter on the winning card must not sweep the result away.
             keys.append(Key("enter", lambda: None))
@@ -71,8 +81,9 @@ class WaitingScreen(MainScreen):
                 if len(table.winners) == 1
                 else (names,)
             )
-            by = "result.most_wins" if table.settings.rules.rank_by == "wins" else "result.fewest"
-            return Win("match", match_winners(words, table.winners, me), large, words(by))
+            return Win(
+                "match", match_winners(words, table.winners, me), large, party.why_won(words, table)
+            )
         name = name_at(table.players, result.winner)
         large = about(words, "large.winner", name, me), name
         win = Win("round", about(words, "won", name, me), large)
@@ -112,12 +123,21 @@ class WaitingScreen(MainScreen):
         words, model = self.words, self.model
         if not (table := model.table):
             return
+        if goal := self._goal():
+            draw_goal(canvas, self.ui, goal)
+            return
         top = self._draw_headline(canvas, table)
         # Under a banner, all else keeps to the middle of a wide window.
         margin = max(0, canvas.width - _WIDEST) // 2 if table.result else 0
         canvas = canvas.area(margin, top, canvas.width - 2 * margin)
+        notes = party.solo_standing(words, model) if self.ui.session.options.solo else []
+        if table.stage and table.winners and model.tournament:
+            notes = party.ties(words, model.tournament, model.name)
+        lines = [part for note in notes for part in wrap(note, canvas.width)][: canvas.height // 4]
+        body = canvas.area(0, 0, height=canvas.height - 1 - len(lines))
+        for y, text in enumerate(lines, body.height):
+            canvas.put(0, y, text, "good")
         canvas.put(0, canvas.height - 1, turn.between_rounds(words, model, table), "strong")
-        body = canvas.area(0, 0, height=canvas.height - 1)
         gap = 1 if body.height >= len(table.seats) + 10 else 0
         summary = self._summary(body, table, roomy=bool(gap))
         log_rows = 3 if body.height >= 9 else 0
@@ -131,11 +151,16 @@ class WaitingScreen(MainScreen):
         rest = body.area(0, y + gap, height=body.height - y - 2 * gap)
         names, *rounds, _ = sheet_lines(words, table)
         split = rest.width - span_width(names) - 2
-        if len(table.sheet) > 1 and rest.height >= 4 and split >= _LEAST_LOG_WIDTH:
+        if (
+            len(table.sheet) > 1
+            and not self.ui.teacher.tips
+            and rest.height >= 4
+            and split >= _LEAST_LOG_WIDTH
+        ):
             for y, spans in enumerate([names, *rounds[1 - rest.height :]]):
                 rest.spans(split, y, spans)
             rest = rest.area(0, 0, split - 2)
-        elif not table.round and rest.width >= _WIDEST:
+        elif not table.round and not self.ui.teacher.tips and rest.width >= _WIDEST:
             draw_emblem(rest.area(rest.width * 2 // 5, 0), words)
             rest = rest.area(0, 0, rest.width * 2 // 5 - 2)
         self.draw_log(rest)

@@ -16,6 +16,7 @@ from ..plays import Draft, Option, options, questions, whole_set
 from ..profile import OPTIONS, Profile
 from ..session import Session
 from ..start_options import Failure
+from ..teaching import call_due
 from ..text import party
 from ..text.results import told
 from ..text.words import Words
@@ -56,6 +57,7 @@ class Commands(Mode):
         self._cards = CardReader(words)
         self._answers: Answers = {}  # To the question that was just asked.
         self._unfinished: _Unfinished | None = None
+        self._reminder: str | None = None  # The call that a learner was last reminded of.
         self._in_doubt = False  # A request has gone out, and nothing has come in since.
         # Every language's commands work in every language.
         self._names = _SHORT | {
@@ -70,6 +72,7 @@ class Commands(Mode):
             self.session.take(message)
             return
         self._say(self._narrator.narrate(message, self.take(message)))
+        self._teach()
         in_doubt, self._in_doubt = self._in_doubt, False
         if isinstance(message, Offline) and in_doubt:
             self.tell(self.words("plain.perhaps_lost"))
@@ -77,6 +80,17 @@ class Commands(Mode):
             told = message.start + len(message.steps)
             if message.start < told < message.length:
                 self.ask(requests.AskReplay(message.info.record, told))
+
+    def _teach(self) -> None:
+        model, taught = self.session.model, self.profile.preferences.taught
+        if new := {name: tip for name, tip in self.teacher.tips.items() if name not in taught}:
+            self._say(self.words("plain.tip", text=tip) for tip in new.values())
+            self.teacher.shown(new)
+            if "goal" in new:
+                self.tell(self.words("plain.tips_off"))
+        reminded, self._reminder = self._reminder, call_due(model) if model.learning else None
+        if self._reminder and self._reminder != reminded:
+            self.tell(self.words(f"{self._reminder}.spoken"))
 
     # Reading a line
 
@@ -234,6 +248,10 @@ class Commands(Mode):
 
     def show(self, view: str, argument: str = "") -> None:
         table = self.session.model.table
+        if view in ("replay", "replays"):
+            *first, last = argument.split() or [""]
+            self._narrator.with_bot = bool(self.words.meaning(last, ["bot"]))
+            argument = " ".join(first) if self._narrator.with_bot else argument
         match view:
             case "tournament" if argument:
                 commands = [self._command_for(action.name) for action in GROUPS["tournament"]]

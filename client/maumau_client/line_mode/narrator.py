@@ -23,6 +23,7 @@ class Narrator:
         self._session = session
         self._model = session.model
         self._words = words
+        self.with_bot = False  # A replay also tells what a bot would have played.
         self._begin()
 
     def _begin(self) -> None:
@@ -61,6 +62,9 @@ class Narrator:
                 yield from self.look()
             case replies.Note(note=note):
                 yield turn.set_does(words, model, (note.card, *note.more), note)
+            case replies.Scores() if not self._session.answered:  # Solo asks after each round.
+                if not model.round:
+                    yield from party.solo_standing(words, model)
             case replies.Scores():
                 yield from self._scores(message)
             case replies.Rounds():
@@ -181,10 +185,13 @@ class Narrator:
             return
         for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
             if hand:
-                yield words("plain.left_with", name=name, cards=_cards(words, hand), points=points)
+                key = f"plain.left_with.{table.settings.rules.score}"
+                yield words(key, name=name, cards=_cards(words, hand), count=points)
         if names := [name_at(table.players, seat) for seat in result.places]:
             order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
             yield words("plain.places", places=order, loser=names[-1])
+        if table.winners and not table.stage:
+            yield party.why_won(words, table)
         for line in table.sheet[-1:]:
             yield from turn.sheet_news(words, line)
         yield from self.players()
@@ -264,7 +271,9 @@ class Narrator:
             if held := turn.cards_held(model, seat.name):
                 notes.append(words.cards(held))
             name = f"{seat.name} ({', '.join(notes)})" if notes else seat.name
-            yield words("plain.seat", name=name, wins=seat.wins, points=seat.points)
+            yield words.form(
+                "plain.seat", model.rules.score, name=name, wins=seat.wins, points=seat.points
+            )
 
     def sheet(self) -> Iterator[str]:
         words, table = self._words, self._model.table
@@ -282,6 +291,7 @@ class Narrator:
         if tournament.mid_round:
             yield party.mid_round(words, tournament)
         yield from party.league_lines(words, tournament).values()
+        yield from party.ties(words, tournament, self._model.name)
         if not tournament.stages:
             yield ", ".join(tournament.entrants)
             return
@@ -305,13 +315,15 @@ class Narrator:
         ):
             yield f"{title}:" if board else f"{title}: {words('nothing_yet')}"
             for rank, s in enumerate(board, 1):
-                if rank > _LINES_LISTED and s.name != self._model.name:
+                if rank > _LINES_LISTED and s.name != scores.you:
                     continue
                 figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
                 name = party.scorer(words, s)
                 line = words("plain.score", rank=rank, name=name, missed=s.missed_calls, **figures)
                 matches = words("plain.match_wins", count=s.match_wins) if s.match_wins else ""
                 yield f"{line} {matches}".strip()
+        records = party.records(words, self._model)
+        yield from (line for level, line in records.items() if level in self._model.versus)
         if len(scores.parties) > 1 or any(info.champions for info in scores.parties):
             for info in scores.parties[:_LINES_LISTED]:
                 line = words("plain.party", number=info.number, title=party.title(info))
@@ -324,6 +336,12 @@ class Narrator:
             for event in step.events:
                 if told := tell(words, Entry(event, replay.players), self._model.name):
                     yield told.text
+            if self.with_bot and step.hint:
+                name, hint = (
+                    name_at(replay.players, step.round.turn),
+                    turn.hint(words, step.hint, replay.players),
+                )
+                yield words("replay.bot_move", name=name, hint=hint)
             if number in (0, replay.length - 1):
                 for name, hand in zip(replay.players, step.hands, strict=False):
                     yield words("plain.open_hand", name=name, cards=_cards(words, hand))

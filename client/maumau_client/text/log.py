@@ -9,12 +9,6 @@ from maumau_protocol.cards import Card
 from ..model import Entry, name_at
 from .words import Words
 
-_CHANGES = (
-    *("joined", "left", "removed", "given_up", "dropped"),
-    *("returned", "back", "timed_out", "stand_in", "host"),
-    "called_away",
-)
-_HOST_ACTIONS = ("pause", "resume", "call_off", "shuffle", "lock", "unlock", "pass_host", "let_in")
 _MOST_CARDS_NAMED = 6
 
 
@@ -87,8 +81,10 @@ def tell(words: Words, entry: Entry, me: str) -> Told | None:
             return Told(words("round_began", number=event.number), "aside")
         case events.MatchEnded() if event.winners:
             return Told(match_winners(words, event.winners, me), "loud")
-        case events.Presence() if event.change in _CHANGES:
-            return Told(about(words, event.change, event.name, me), "aside")
+        case events.Presence() if event.change.isidentifier() and words.has(
+            f"presence.{event.change}"
+        ):
+            return Told(about(words, f"presence.{event.change}", event.name, me), "aside")
         case events.Caught():
             key = "caught_by_you" if event.by == me else "caught"
             return Told(about(words, key, event.name, me, by=event.by), "loud")
@@ -97,7 +93,7 @@ def tell(words: Words, entry: Entry, me: str) -> Told | None:
         case events.Managed(do="call_off", name=""):
             return Told(words("called_off"), "loud")
         case events.Managed():
-            key = f"managed.{event.do}" if event.do in _HOST_ACTIONS else "managed"
+            key = f"managed.{event.do}" if words.has(f"managed.{event.do}") else "managed"
             return Told(about(words, key, event.name, me, other=event.other), "loud")
         case events.JoinedLate():
             return Told(about(words, "joined_late", event.name, me, points=event.points), "aside")

@@ -3,12 +3,28 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from maumau_protocol import replies
 from maumau_protocol.link.discovery import Found
+from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import Heat, Moment, PartyInfo, Score, SeatView, Stage, TableInfo
+from maumau_protocol.views import (
+    Heat,
+    LeagueStanding,
+    Moment,
+    PartyInfo,
+    Result,
+    Score,
+    SeatView,
+    Stage,
+    Standing,
+    TableInfo,
+    TableView,
+    Versus,
+)
 
+from ..model import Model, by_score
 from ..session import Session
 from ..start_options import StartOptions
 from . import rules
@@ -16,6 +32,7 @@ from .log import about
 from .words import Words
 
 _MOST_NAMED = 8
+_Ranked = SeatView | Standing | LeagueStanding
 
 
 def ways_to_play(
@@ -115,7 +132,10 @@ def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
 def ranking(words: Words, format: str | None, game: Rules) -> str:
     if format == "league":
         return words("tournament.ranking.league")
-    return words.form("tournament.ranking", game.rank_by)
+    return words.form(
+        "tournament.ranking",
+        "collect" if game.score == "collect" and game.rank_by != "wins" else game.rank_by,
+    )
 
 
 def tournament_ranking(words: Words, tournament: replies.Tournament) -> str:
@@ -129,6 +149,84 @@ def league_lines(words: Words, tournament: replies.Tournament) -> dict[str, str]
         name = f"{s.name} ({words('tournament.withdrawn')})" if s.withdrawn else s.name
         figures = {"score": s.score, "wins": s.wins, "points": s.points}
         lines[s.name] = words("tournament.standing", rank=rank, name=name, **figures)
+    return lines
+
+
+def round_score(words: Words, game: Rules, result: Result, won: bool, points: int) -> str:
+    """What a round has cost a player, or brought its winner."""
+    if game.score == "collect":
+        collected = sum(result.points) - points + result.bonus
+        return (
+            words("result.collects", count=collected)
+            if won
+            else words("result.gives", count=points)
+        )
+    if won:
+        return words("result.bonus", count=result.bonus) if result.bonus else "✓"
+    return words("result.costs", count=points)
+
+
+def _tie(words: Words, ahead: _Ranked, behind: _Ranked, by: Sequence[str], last: str) -> list[str]:
+    """If two are level on the first figure of `by`, says which later one decided."""
+    differing = (key for key in by if getattr(ahead, key) != getattr(behind, key))
+    if (decider := next(differing, last)) == by[0]:
+        return []
+    level, decided = words(f"tie.level.{by[0]}"), words(f"tie.by.{decider}")
+    return [words("tie", ahead=ahead.name, behind=behind.name, level=level, decided=decided)]
+
+
+def _figures(game: Rules) -> tuple[str, str]:
+    return ("wins", "points") if game.rank_by == "wins" else ("points", "wins")
+
+
+def why_won(words: Words, table: TableView) -> str:
+    """What decided the match."""
+    game = table.settings.rules
+    seats = by_score(table.seats, game)
+    if len(table.winners) == 1 and len(seats) > 1 and seats[0].name in table.winners:
+        for tie in _tie(words, seats[0], seats[1], _figures(game), _figures(game)[0]):
+            return tie
+    return words("result.most_wins" if game.rank_by == "wins" else f"result.best.{game.score}")
+
+
+def ties(words: Words, tournament: replies.Tournament, me: str) -> list[str]:
+    """What broke the ties that matter to this player: for first place, their own, or to go on."""
+    found = []
+    if tournament.format == "league":
+        for place, (ahead, behind) in enumerate(pairwise(tournament.standings)):
+            if behind.stages and (place == 0 or me in (ahead.name, behind.name)):
+                found += _tie(words, ahead, behind, ("score", "wins", "points"), "entry")
+        return found
+    for stage in tournament.stages[-2:]:
+        for heat in stage.heats:
+            cut = [s for s in heat.standings[stage.through - 1 :][:2] if not s.withdrawn]
+            if heat.done and len(cut) == 2 and (is_final(stage) or me in (s.name for s in cut)):
+                found += _tie(words, cut[0], cut[1], _figures(tournament.rules), "lot")
+    return found
+
+
+def records(words: Words, model: Model) -> dict[str, str]:
+    """How the player has done against each level of bots."""
+    lines = {}
+    for level in BOT_LEVELS:
+        record = model.versus.get(level) or Versus(level, 0, 0, 0, 0)
+        lines[level] = words(
+            "solo.record",
+            level=words(f"level.{level}"),
+            count=record.rounds,
+            wins=record.wins,
+            streak=record.streak,
+            best=record.best_streak,
+        )
+    return lines
+
+
+def solo_standing(words: Words, model: Model) -> list[str]:
+    """The record against these bots, and the offer of stronger ones."""
+    lines = [records(words, model)[model.bot_level]] if model.bot_level else []
+    if level := model.next_level:
+        spoken = "spoken" if words.spoken else ""
+        lines.append(words.form("solo.offer", spoken, level=words(f"level.{level}")))
     return lines
 
 

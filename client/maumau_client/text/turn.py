@@ -246,7 +246,7 @@ def sheet_round(words: Words, line: SheetLine, scored: dict[str, int]) -> str:
         f"{name} {n}" for name, n in scored.items() if (name == line.winner) == collects
     )
     told = [words("plain.sheet_round", number=line.round, winner=line.winner, points=points)]
-    resets = [words("back_to_zero", name=name) for name in line.reset]
+    resets = [words("presence.back_to_zero", name=name) for name in line.reset]
     return " ".join([*told, *sheet_news(words, line), *resets])
 
 
@@ -265,6 +265,8 @@ def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
         notes.append(words("seat.you"))
     if table and table.host == seat.name:
         notes.append(words("seat.host"))
+    if seat.learning:
+        notes.append(words("seat.learning"))
     if seat.offline or seat.stand_in:
         notes.append(absence(words, seat))
     if seat.out:
@@ -298,7 +300,9 @@ def loser(table: TableView) -> str | None:
 
 
 def absence(words: Words, seat: SeatView) -> str:
-    return words("seat.offline" if seat.offline else "seat.stand_in")
+    return words(
+        "seat.removed" if seat.removed else "seat.offline" if seat.offline else "seat.stand_in"
+    )
 
 
 def cards_held(model: Model, name: str) -> int:

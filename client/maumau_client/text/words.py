@@ -75,6 +75,7 @@ class Words:
         self.language = code
         self.ascii = ascii
         self.spoken = spoken
+        self._names_suits = False
         self.follow(CLASSIC, None)
 
     def follow(self, rules: Rules, own_faces: str | None) -> None:
@@ -189,13 +190,24 @@ class Words:
     def suit_name(self, suit: Suit) -> str:
         return self._with_faces("suit", suit)
 
+    def suit_in_brief(self, suit: Suit) -> str:
+        """In five letters at most."""
+        return self._with_faces("brief_suit", suit)
+
     def suit(self, suit: Suit) -> str:
         name = self.suit_name(suit)
         return name if self.ascii or self.spoken else f"{self.sign(suit)} {name}"
+
+    def in_full(self) -> "Words":
+        """For a line with room. It spells out suits whose signs are only makeshifts."""
+        words = copy.copy(self)
+        words._names_suits = self.faces != "french"
+        return words
 
     def card(self, card: Card) -> str:
         if card == JOKER:
             return self.rank(rank_of(card))
         if self.spoken:
             return self("card", rank=self.rank(rank_of(card)), suit=self.suit(suit_of(card)))
-        return self.index(card) + self.mark(suit_of(card))
+        short = self.index(card) + self.mark(suit_of(card))
+        return f"{short} ({self.suit_name(suit_of(card))})" if self._names_suits else short

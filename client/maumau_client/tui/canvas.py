@@ -13,7 +13,9 @@ Action = Callable[[], object]
 Span = tuple[str, str]  # Names of styles, and text.
 Line = list[Span]
 
-_ASCII = str.maketrans("─│┌┐└┘╭╮╰╯═║╔╗╚╝░▌●○▶▲▼←→↑↓‹›·…✓█", "-|++++..''=#####:|*o*^v<>^v<>-~*#")
+_ASCII = str.maketrans(
+    "─│┌┐└┘╭╮╰╯═║╔╗╚╝░▌●○▶▲▼←→↑↓‹›·…✓█☼♪■§Ω∞≈πΣΔ", "-|++++..''=#####:|*o*^v<>^v<>-~*#+/=$&%~!^?"
+)
 
 
 def span_width(spans: Iterable[Span]) -> int:

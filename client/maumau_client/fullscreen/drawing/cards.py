@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from maumau_protocol.cards import Card, suit_of
+from maumau_protocol.cards import JOKER, Card, suit_of
 
 from ...text.words import Words
 from ...tui.canvas import Canvas, Line, Span
@@ -43,7 +43,7 @@ def card_size(canvas: Canvas) -> Size | None:
     """For the hand. None if there is no room to draw cards at all."""
     if canvas.width >= 150 and canvas.height >= 42:
         return HUGE
-    if canvas.width >= 96 and canvas.height >= 27:
+    if canvas.width >= 96 and canvas.height >= 25:
         return LARGE
     return NORMAL if canvas.width >= 56 and canvas.height >= 16 else None
 
@@ -71,12 +71,19 @@ def corner(words: Words, card: Card) -> tuple[str, str]:
     return words.index(card), words.mark(suit_of(card))
 
 
+def _short_name(words: Words, card: Card) -> str:
+    """The signs for German and Swiss suits are makeshifts, so small cards name them too."""
+    return "" if words.faces == "french" or card == JOKER else words.suit_in_brief(suit_of(card))
+
+
 def _inside(words: Words, card: Card, width: int, height: int, covered: bool) -> list[str]:
     """Rank and suit stand in the corner, where they show when cards overlap."""
     index, mark = corner(words, card)
     if height < 3:
         return [(index + mark).center(width)]
     rows = [index, mark, *[""] * (height - 3), index.rjust(width)]
+    if height == 3 and not covered and (name := _short_name(words, card)):
+        rows[-1] = name.rjust(width)
     if height > 3 and not covered:
         picture: tuple[str, ...] = (mark,)
         if not words.ascii:
@@ -105,6 +112,8 @@ def draw_face(
         canvas.put(0, y, edges[3] + row + edges[3], rim)
         canvas.put(1, y, row, ink)
     canvas.put(0, size.height - 1, edges[4] + edges[1] * inner + edges[5], rim)
+    if size.height == TINY.height:
+        canvas.put(1, size.height - 1, _short_name(words, card)[:inner], ink)
 
 
 def draw_backs(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...model import name_at
 from ...tui.canvas import Canvas, span_width
+from ...tui.cells import width_of
 from ...tui.large_print import large_print
 from .cards import HUGE, LARGE, NORMAL, TINY, Size, draw_backs, draw_face, with_suits
 from .scene import Scene
@@ -19,6 +20,7 @@ class _Scale(NamedTuple):
     pile: Size
     backs: Size | None  # None is one row of strokes.
     seat: Size  # The least room for a name, card backs and a note.
+    side_rows: int = 3  # At the sides, a seat has at least these.
     large_names: bool = False  # For those who watch from across the room.
 
     @property
@@ -38,6 +40,7 @@ _SCALES = [
     _Scale(NORMAL, TINY, Size(15, 5)),
     _Scale(LARGE, None, Size(13, 2)),
     _Scale(NORMAL, None, Size(11, 2)),
+    _Scale(NORMAL, None, Size(11, 2), side_rows=2),
 ]
 SMALLEST = Size(50, 10)
 
@@ -72,8 +75,9 @@ def _lay_out(width: int, height: int, players: int, seated: bool, scale: _Scale)
     spare_y = height - seat.height - below - scale.pile.height - 3
     ring_width = scale.piles_width + 4 + min(spare_x // 4 * 2, 30)
     ring_height = scale.pile.height + 3 + (spare_y + 1) // 2
-    side_height = max(3, seat.height)
-    at_a_side = min((players + 1) // 4, ring_height // side_height)
+    side_height = max(scale.side_rows, seat.height)
+    pushed_aside = (players - width // seat.width) // 2  # By those who fill the top.
+    at_a_side = min(max((players + 1) // 4, pushed_aside), ring_height // side_height)
     on_top = players - 1 - 2 * at_a_side
     if min(spare_x, spare_y) < 0 or on_top * seat.width > width or (seated and scale.large_names):
         return None
@@ -97,19 +101,21 @@ def _lay_out(width: int, height: int, players: int, seated: bool, scale: _Scale)
     return _Layout(scale, ring, seats)
 
 
-def _best_layout(width: int, height: int, players: int, seated: bool) -> _Layout | None:
-    layouts = (_lay_out(width, height, players, seated, scale) for scale in _SCALES)
+def _best_layout(width: int, height: int, players: int, hand: Size | None) -> _Layout | None:
+    """No card on the table is larger than those in the player's own hand."""
+    scales = [scale for scale in _SCALES if hand is None or scale.pile <= hand]
+    layouts = (_lay_out(width, height, players, hand is not None, scale) for scale in scales)
     return next(filter(None, layouts), None) if players > 1 else None
 
 
-def draw_round_table(canvas: Canvas, scene: Scene, seated: bool = False) -> Canvas | None:
+def draw_round_table(canvas: Canvas, scene: Scene, hand: Size | None = None) -> Canvas | None:
     """Returns the draw pile's area, or None if the seats do not fit and nothing was drawn."""
     players = len(scene.round.counts)
-    if not (layout := _best_layout(canvas.width, canvas.height, players, seated)):
+    if not (layout := _best_layout(canvas.width, canvas.height, players, hand)):
         return None
     # The table gets a rim where that costs the cards none of their size.
     inside = canvas.area(2, 1, canvas.width - 4, canvas.height - 2)
-    within = _best_layout(inside.width, inside.height, players, seated)
+    within = _best_layout(inside.width, inside.height, players, hand)
     if within and within.scale == layout.scale and layout.scale.backs:
         _draw_cloth(canvas, rim=True)
         canvas, layout = inside.on("cloth"), within
@@ -123,13 +129,20 @@ def draw_round_table(canvas: Canvas, scene: Scene, seated: bool = False) -> Canv
     for seat, box in boxes.items():
         if box.height == 1:
             line = [("", " "), *scene.label(seat), ("", " ")]
-            if not seated:
+            if hand is None:
                 line.append(
                     ("strokes", "▌" * min(scene.round.counts[seat], box.width - span_width(line)))
                 )
             canvas.area(*box).centre_spans(0, line)
         else:
             _draw_seat(canvas.area(*box), scene, seat, layout.scale)
+    for seat, box in boxes.items():
+        if text := scene.speech.get(name_at(scene.players, seat)):
+            x = max(
+                0, min(box.middle[0] - width_of(text) // 2 - 1, canvas.width - width_of(text) - 2)
+            )
+            y = box.y - 1 if box.height == 1 else box.y + max(2, box.height - 1)
+            canvas.spans(x, y, [scene.badge(seat), ("speech", f" {text} ")])
     return canvas.area(*pile)
 
 
@@ -189,8 +202,8 @@ def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _B
 
 
 def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
-    count, name = scene.round.counts[seat], scene.name(seat, canvas.width - 3)
-    on_turn = seat == scene.round.turn
+    count, name = scene.round.counts[seat], scene.name(seat, canvas.width - 4)
+    on_turn, badge = seat == scene.round.turn, scene.badge(seat)
     if scale.large_names:
         plain = name_at(scene.players, seat).upper()
         for y, row in enumerate(
@@ -198,15 +211,17 @@ def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
         ):
             canvas.centre(y, row, "loud" if on_turn else "")
         canvas = canvas.area(0, _NAME_ROWS)
-    canvas.centre_spans(0, [("turn", f"▶ {name} ") if on_turn else ("strong", name)])
+    canvas.centre_spans(0, [badge, ("turn", f"▶ {name} ") if on_turn else ("strong", f" {name}")])
     notes = [(style, f" {note}") for style, note in scene.notes(seat)]
     if scale.backs and count:
         if not _draw_open_hand(canvas.area(0, 1), scene, seat, scale.backs):
-            _draw_closed_hand(canvas.area(0, 1), count, scale.backs, on_turn)
+            _draw_closed_hand(canvas.area(0, 1), count, scale.backs, badge[0])
     elif count:
         beside = notes if canvas.height < 3 else []
         strokes = min(count, canvas.width - 4 - len(str(count)) - span_width(beside))
-        canvas.centre_spans(1, [("strokes", "▌" * strokes), ("strong", f" {count}"), *beside])
+        canvas.centre_spans(
+            1, [(f"strokes-{badge[0]}", "▌" * strokes), ("strong", f" {count}"), *beside]
+        )
     if canvas.height >= 3 or not count:
         canvas.centre_spans(canvas.height - 1 if count else 1, notes)
 
@@ -223,14 +238,12 @@ def _draw_open_hand(canvas: Canvas, scene: Scene, seat: int, size: Size) -> bool
     return True
 
 
-def _draw_closed_hand(canvas: Canvas, count: int, size: Size, on_turn: bool) -> None:
+def _draw_closed_hand(canvas: Canvas, count: int, size: Size, colour: str) -> None:
     room = canvas.width - 4 - size.width
     step = 2 if 2 * (count - 1) <= room else 1
     shown = min(count, room + 1)
     x = (canvas.width - size.width - step * (shown - 1)) // 2
-    draw_backs(
-        canvas.area(x, 0), size, shown, step, str(count), "back-on-turn" if on_turn else "back"
-    )
+    draw_backs(canvas.area(x, 0), size, shown, step, str(count), colour)
 
 
 def _draw_flights(

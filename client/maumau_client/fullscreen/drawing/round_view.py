@@ -26,7 +26,7 @@ def draw_round(canvas: Canvas, scene: Scene, size: Size | None, seated: bool = F
             _draw_piles_as_words(canvas.area(0, y, height=1), scene), canvas.area(0, y + 1)
         )
     split = canvas.width - log_width(canvas.width) - 1
-    if pile := draw_round_table(canvas.area(0, 0, split), scene, seated):
+    if pile := draw_round_table(canvas.area(0, 0, split), scene, size if seated else None):
         return Areas(pile, canvas.area(split + 1, 0))
 
     room = max(1, min(canvas.height - size.height - 1, canvas.height // 3))

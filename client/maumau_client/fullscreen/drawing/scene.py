@@ -9,9 +9,10 @@ from maumau_protocol.views import RoundView, SeatView
 from ...model import name_at
 from ...text.turn import absence, in_place
 from ...text.words import Words
-from ...tui.canvas import Line
+from ...tui.canvas import Line, Span
 from ...tui.cells import clip
 from .motion import Flight
+from .people import badges
 
 
 class Scene(NamedTuple):
@@ -22,10 +23,17 @@ class Scene(NamedTuple):
     me: str = ""
     flights: Sequence[Flight] = ()
     open_hands: Sequence[Sequence[Card]] = ()  # In a replay.
+    speech: Mapping[str, str] = {}  # What players have just said, by name.
 
     @property
     def my_seat(self) -> int | None:
         return self.players.index(self.me) if self.me in self.players else None
+
+    def badge(self, seat: int) -> Span:
+        """The player's colour, as a style, and their mark."""
+        return badges([*self.seats, *(p for p in self.players if p not in self.seats)]).get(
+            name_at(self.players, seat), ("", " ")
+        )
 
     def name(self, seat: int, width: int) -> str:
         """With "(bot)" where that fits."""
@@ -51,12 +59,17 @@ class Scene(NamedTuple):
             notes.append(("alert", words("seat.waits", count=waits)))
         if (view := self.seats.get(name)) and (view.offline or view.stand_in):
             notes.append(("alert", f"({absence(words, view)})"))
+        elif view and view.learning:
+            notes.append(("good", f"({words('seat.learning')})"))
         return notes
 
     def label(self, seat: int) -> Line:
         """A seat in one line."""
         text = f"{self.name(seat, 20)} {self.round.counts[seat] or ''}".rstrip()
-        line = [("turn", f"▶ {text} ") if seat == self.round.turn else ("", text)]
+        line = [
+            self.badge(seat),
+            ("turn", f"▶ {text} ") if seat == self.round.turn else ("", f" {text}"),
+        ]
         return line + [(style, f" {note}") for style, note in self.notes(seat)]
 
     def demands(self) -> Line:
