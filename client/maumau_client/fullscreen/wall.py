@@ -9,7 +9,7 @@ from maumau_protocol.views import Miniature, Moment
 
 from ..text import party
 from ..tui.canvas import Canvas, Line
-from ..tui.cells import wrap
+from ..tui.cells import clip, width_of
 from ..tui.large_print import large_lines
 from ..tui.layer import Key
 from .base import Screen, Ui
@@ -27,7 +27,8 @@ PAGE_SECONDS = 6
 LINGER_SECONDS = 30  # A table keeps its place between rounds, or the others would jump about.
 # For so long a moment fills its table's tile.
 _MOMENT_SECONDS = {"match": 15, "win": 6, "wish_finish": 6, "penalty": 3, "missed_call": 3}
-_LEADERS = 5
+_LEADERS = 10
+_WIDEST_STANDINGS = 84
 
 
 class _Seen(NamedTuple):
@@ -93,7 +94,8 @@ class WallScreen(Screen):
         if not (live or wall.evening or wall.moments):
             self._draw_before_play(canvas, wall)
             return
-        resting = [each.table.name for each in wall.tables if each not in live]
+        shown = {each.table.name for each in live}
+        resting = [each.table.name for each in wall.tables if each.table.name not in shown]
         canvas = canvas.area(0, 0, height=canvas.height - self._draw_news(canvas, wall, resting))
         canvas = canvas.area(0, self._draw_champion(canvas))
         side = self._side_width(canvas, wall, len(live))
@@ -112,10 +114,15 @@ class WallScreen(Screen):
 
     def _draw_how_to_join(self, canvas: Canvas) -> int:
         """At the foot. Returns the rows used."""
-        words, session = self.words, self.ui.session
-        texts = party.how_to_join(words, session), party.server_lines(words, session)
-        lines = wrap("   ".join([*texts[0], *texts[1]]), canvas.width)
-        lines = lines[: max(1, canvas.height // 8)]
+        words, session, lines = self.words, self.ui.session, [""]
+        parts = [*party.how_to_join(words, session), party.server_lines(words, session)[0]]
+        if self.model.standby:
+            parts.append(party.standby(words, self.model.standby))
+        for part in parts:
+            if lines[-1] and width_of(f"{lines[-1]}   {part}") > canvas.width:
+                lines.append("")
+            lines[-1] = f"{lines[-1]}   {part}".strip()
+        lines = lines[: max(1, canvas.height // 7)]
         for y, line in enumerate(lines, canvas.height - len(lines)):
             canvas.centre(y, line)
         return len(lines)
@@ -189,7 +196,7 @@ class WallScreen(Screen):
     def _side_width(self, canvas: Canvas, wall: replies.Wall, tables: int) -> int:
         """For the standings. They have all the room while no table needs it."""
         if not tables:
-            return min(canvas.width, 4 * canvas.height + 20)
+            return min(canvas.width, _WIDEST_STANDINGS)
         least = HEAT_WIDTH + 2
         if not (wall.evening or self._tournament()) or canvas.width < least + SMALLEST_TILE.width:
             return 0
@@ -209,20 +216,19 @@ class WallScreen(Screen):
             return
         if tournament:
             title, unit = words("column.standings"), words("column.score")
-            rows = [Row(s.name, s.score) for s in tournament.standings if not s.withdrawn]
+            rows = [Row(s.name, str(s.score)) for s in tournament.standings if not s.withdrawn]
         else:
             title, unit = self.model.party.title or words("scores.evening"), words("column.wins")
             people = [score for score in wall.evening if not score.bot]
-            rows = [Row(score.name, score.wins) for score in people]
-        canvas.area(0, 0, canvas.right(canvas.width, 0, unit, "faint") - 1).put(
-            0, 0, title, "strong"
-        )
+            rows = [Row(score.name, str(score.wins)) for score in people]
+        room = canvas.right(canvas.width, 0, unit, "faint") - 1
+        canvas.put(0, 0, clip(title, room), "strong")
         rows[:1] = [row._replace(style="loud") for row in rows[:1]]
         body = canvas.area(0, 2)
         # The leaders in large print, and as many of the others as fit below them.
         for count in range(min(_LEADERS, len(rows)), 0, -1):
-            room = body.area(0, 0, height=body.height - min(len(rows) - count, body.height // 4))
-            if height := print_height(room, words, rows[:count]):
+            upper = body.area(0, 0, height=body.height - min(len(rows) - count, body.height // 4))
+            if height := print_height(upper, words, rows[:count]):
                 draw_large_rows(body, words, rows[:count], height)
                 body = body.area(0, count * row_height(words, height))
                 break

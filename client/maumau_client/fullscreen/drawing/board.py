@@ -15,7 +15,7 @@ _WIDEST_LIST = 44
 
 class Row(NamedTuple):
     name: str
-    figure: int
+    figure: str = ""
     note: str = ""
     style: str = ""
 
@@ -35,7 +35,7 @@ def row_height(words: Words, height: int) -> int:
 
 def print_height(canvas: Canvas, words: Words, rows: Sequence[Row]) -> int:
     """That of the largest print in which all rows fit, or 0."""
-    figure = max((str(row.figure) for row in rows), key=len, default="")
+    figure = max((row.figure for row in rows), key=len, default="")
     for height in _PRINT_HEIGHTS:
         letters = min(max((len(row.name) for row in rows), default=0), _LEAST_LETTERS + height - 3)
         sample = _large(words, f"{'N' * letters} {figure}", height)
@@ -48,7 +48,7 @@ def print_height(canvas: Canvas, words: Words, rows: Sequence[Row]) -> int:
 def draw_large_rows(canvas: Canvas, words: Words, rows: Sequence[Row], height: int) -> None:
     for index, row in enumerate(rows):
         line = canvas.area(0, index * row_height(words, height), height=height)
-        figure = _large(words, str(row.figure), height)
+        figure = _large(words, row.figure, height)
         room = line.width - _width(figure) - height
         shorter = (f"{row.name[:letters]}." for letters in range(len(row.name) - 1, 0, -1))
         names = (_large(words, name, height) for name in (row.name, *shorter))
@@ -65,7 +65,7 @@ def draw_large_rows(canvas: Canvas, words: Words, rows: Sequence[Row], height: i
 def draw_small_rows(canvas: Canvas, words: Words, rows: Sequence[Row]) -> None:
     shown = rows if len(rows) <= canvas.height else rows[: max(0, canvas.height - 1)]
     for y, row in enumerate(shown):
-        end = canvas.right(canvas.width, y, f"{clip(row.note, canvas.width - 13)} {row.figure:2}")
+        end = canvas.right(canvas.width, y, f"{clip(row.note, canvas.width - 13)} {row.figure:>2}")
         canvas.put(0, y, clip(row.name, end - 1), row.style)
     if more := len(rows) - len(shown):
         canvas.put(0, len(shown), words("more", count=more), "faint")

@@ -9,6 +9,7 @@ from ...text import party
 from ...text.turn import finish
 from ...text.words import Words
 from ...tui.canvas import Canvas
+from ...tui.cells import width_of
 from ...tui.large_print import large_print
 from .board import Row, draw_board, print_height
 from .cards import HUGE, LARGE, NORMAL, TINY, Size, draw_face, with_suits
@@ -37,13 +38,17 @@ def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
 def draw_tile(canvas: Canvas, words: Words, miniature: Miniature, state: str) -> None:
     table, round = miniature.table, miniature.round
     words, box = words.at(table.rules), canvas.box(table.name, "faint")
-    end = canvas.right(canvas.width - 1, canvas.height - 1, f" {state} ")
+    foot = canvas.area(1, canvas.height - 1, canvas.width - 2)
     if round is None:
+        foot.right(foot.width, 0, f" {state} ")
         draw_board(box, words, _scores(words, miniature))
         return
     scene = Scene(words, round, miniature.players, {seat.name: seat for seat in table.seats})
+    end = 0
     for style, text in scene.demands()[:1]:
-        canvas.area(1, canvas.height - 1, end - 1).spans(0, 0, with_suits(f" {text} ", style))
+        end = foot.spans(0, 0, with_suits(f" {text} ", style))
+    if end + width_of(state) + 2 <= foot.width:
+        foot.right(foot.width, 0, f" {state} ")
     _draw_round(canvas.area(1, 1, canvas.width - 2, canvas.height - 2).cover("cloth"), scene)
 
 
@@ -66,7 +71,9 @@ def _scores(words: Words, miniature: Miniature) -> list[Row]:
         if seat.name in places:
             notes.append(finish(words, places.index(seat.name) + 1, len(places)))
         note = " · ".join([*notes, words(f"wall.{unit}")])
-        rows.append(Row(seat.name, getattr(seat, unit), note))
+        rows.append(
+            Row(seat.name, str(getattr(seat, unit)), note) if table.round else Row(seat.name)
+        )
     return rows
 
 
@@ -81,7 +88,7 @@ def _hands(scene: Scene, room: int) -> list[Row]:
         notes = [note for _, note in scene.notes(seat)]
         note = " ".join(["▶", *notes] if seat == round.turn else notes)
         style = "loud" if seat == round.turn else ""
-        rows.append(Row(name_at(scene.players, seat), round.counts[seat], note, style))
+        rows.append(Row(name_at(scene.players, seat), str(round.counts[seat]), note, style))
     return rows
 
 
