@@ -13,6 +13,8 @@ from maumau_protocol.link.tls import Tls, client_context
 
 # Release 1.1 sends its full updates only to clients that ask. Later ones ignore this.
 _UNDERSTANDS = ("card_table", "organiser", "league")
+# The server passes by itself, a moment after a player has drawn a card that does not fit.
+_PASSED_ALREADY = {"type": "refused", "code": "stale", "request": "pass"}
 
 
 class Player(asyncio.Protocol):
@@ -39,6 +41,8 @@ class Player(asyncio.Protocol):
                 self.table.updated(self)
             elif message["type"] == "ping":
                 self.send("pong")
+            elif message == _PASSED_ALREADY:
+                pass
             elif message.get("code", "done") != "done":  # Such as a refusal or a bye.
                 self.table.faults.append(message)
 
@@ -98,9 +102,14 @@ class Table:
         self._timer = asyncio.get_running_loop().call_later(seconds, self._next)
 
     def _next(self):
-        if self.pause is not None:
+        if self.pause is not None or self._must_pass():
             self.unheard, now = set(self.players), time.perf_counter()
             self._sent_at = now if self.act() else None
+
+    def _must_pass(self):
+        """That is done at once, so that it does not cross the server's own pass."""
+        round = self.players[0].update.get("round")
+        return round and self.players[round["turn"]].update["hand"]["legal"] == {"can_pass": True}
 
     def act(self):
         """Whether that was a move. A deal is none, nor a pass that is the only choice."""
@@ -125,7 +134,7 @@ class Table:
             return
         if self._sent_at is not None:
             self.waits.append(time.perf_counter() - self._sent_at)
-        if self.pause:
+        if self.pause and not self._must_pass():
             self._later(self.pause * random.uniform(0.5, 1.5))
         else:
             self._next()

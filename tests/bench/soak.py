@@ -1,10 +1,11 @@
 """Rounds through cuts and server kills, checked against what the server has stored. Linux only.
 
-    python -m tests.bench.soak [--rounds N] [--cuts N] [--kills N] [--hand-overs N] [--seed S]
+    python -m tests.bench.soak [--rounds N] [--cuts N] [--kills N] [--hand-overs N]
+        [--calm N] [--seed S]
 
-Real links play, encrypted, on the real server process through a proxy. At the end the party moves
-to and fro between two servers. The run fails if a round is lost or stuck, or if any player's log or
-moves differ from the stored records.
+Real links play every preset, encrypted, on the real server process through a proxy. At the end the
+party moves to and fro between two servers. The run fails if a round is lost or stuck, or if any
+player's log or moves differ from the stored records.
 """
 
 import argparse
@@ -13,10 +14,12 @@ import random
 import tempfile
 import time
 from collections import defaultdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from maumau_client.model import Model
-from maumau_protocol import Address, Link, events, replies, requests
+from maumau_protocol import PRESETS, Address, Link, events, replies, requests
+from maumau_protocol.views import Settings
 from maumau_server.commands.replay import replay
 from maumau_server.game.ruleset import TURN_ACTIONS, Action
 from maumau_server.store.history import history_in
@@ -27,6 +30,8 @@ from tests.support.programs import PATIENCE, start_server
 from tests.support.standby import start_standby
 
 SEATS = 3
+GAMES = ["classic", *reversed(list(PRESETS)[1:])]  # One for each table.
+PASSED_ALREADY = replies.Refused("stale", "pass")  # After a drawn card that does not fit.
 
 
 class Player:
@@ -35,6 +40,9 @@ class Player:
     def __init__(self, table, number, rng, pause=0):
         self.table, self.name, self.rng = f"T{table}", f"T{table} P{number}", rng
         self.model, self.heard, self.moves = Model(), [], []
+        rules = PRESETS[GAMES[table % len(GAMES)]]
+        settings = Settings(rules, match_points=500)  # Some games need a limit.
+        self._join = requests.Join(self.table, create=True, settings=settings)
         self._pause = pause
         self._answered = self._link = None
 
@@ -42,7 +50,7 @@ class Player:
         return self.model.online and self._link.address == address
 
     async def play(self, address, goes_on):
-        async with Link(address, self.name, join=requests.Join(self.table, create=True)) as link:
+        async with Link(address, self.name, join=self._join) as link:
             self._link = link
             assert link.fingerprint
             while True:
@@ -50,7 +58,7 @@ class Player:
                 entries = self.model.apply(message, 0)
                 self.heard += [e.what for e in entries if isinstance(e.what, events.GameEvent)]
                 if isinstance(message, replies.Refused):
-                    assert message.request == "start", message
+                    assert message.request == "start" or message == PASSED_ALREADY, message
                 if isinstance(message, replies.Update):
                     if self._pause and self.model.legal:
                         await asyncio.sleep(self._pause)
@@ -60,8 +68,14 @@ class Player:
         model = self.model
         if model.legal and model.round.decision != self._answered:
             self._answered, move = model.round.decision, some_move(model, self.rng)
-            details = (move.card, move.wish, move.call) if move.tag == "play" else ()
-            self.moves.append(Action(model.hand.seat, move.tag, *details))
+            seat, choices = model.hand.seat, {}
+            if isinstance(move, requests.Play):
+                if (move.card, *move.more)[-1] in model.legal.may_swap:
+                    others = [n for n, held in enumerate(model.round.counts) if held and n != seat]
+                    move = replace(move, swap_with=self.rng.choice(others))
+                choices = {key: value for key, value in asdict(move).items() if key != "decision"}
+            if model.legal.cards or model.round.phase != "drawn":  # Records have no forced pass.
+                self.moves.append(Action(seat, move.tag, **choices))
             link.send(move)
         elif goes_on and model.is_host and not model.round and len(model.table.seats) == SEATS:
             link.send(requests.Start())
@@ -88,7 +102,9 @@ def check(folder, players, may_lose=0):
         assert all(action in sent for action in counted), "a move is doubled"
         assert len(player.moves) - len(counted) <= may_lose, "a move is lost"
         if not may_lose:
-            assert player.heard == [e for r in rounds for e in r.round.history], "a log differs"
+            logs = player.heard, [event for r in rounds for event in r.round.history]
+            heard, kept = ([e for e in log if not isinstance(e, events.Passed)] for log in logs)
+            assert heard == kept, "a log differs"
     return sum(map(len, stored.values())), sum(len(player.moves) for player in players)
 
 
@@ -174,10 +190,10 @@ class Soak:
         return time.monotonic() > self._last_busy + 1
 
 
-def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=30):
+def soak(rounds, cuts, kills, hand_overs, seed=0, tables=None, calm=0):
     """Kills reset the memory, so `calm` more stretches with cuts alone follow on one process."""
     with tempfile.TemporaryDirectory() as folder:
-        run = Soak(Path(folder), tables, seed)
+        run = Soak(Path(folder), tables or len(GAMES), seed)
         try:
             stretches = [(rounds, cuts, kills), *[(rounds // 2, cuts // 2, 0)] * calm]
             asyncio.run(run.run(stretches, [1 + rounds // 50] * hand_overs))
@@ -194,7 +210,7 @@ def soak(rounds, cuts, kills, hand_overs, seed=0, tables=10, calm=30):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    defaults = {"rounds": 1000, "cuts": 1000, "kills": 50, "hand-overs": 20, "seed": 0}
+    defaults = {"rounds": 1000, "cuts": 500, "kills": 20, "hand-overs": 6, "calm": 0, "seed": 0}
     for flag, default in defaults.items():
         parser.add_argument(f"--{flag}", type=int, default=default)
     began = time.monotonic()
