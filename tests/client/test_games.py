@@ -12,6 +12,7 @@ from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol import requests
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
+from maumau_protocol.rules.idle_rules import without_idle
 from maumau_protocol.rules.rule_files import rule_file_text, settings_from
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener
@@ -234,7 +235,7 @@ def test_any_rules_reach_the_own_server_whole(tmp_path):
         settings = Settings(replace(rules, name="A. = b", call_word="no"), 45, 3, 100)
         (tmp_path / "rules.toml").write_text(rule_file_text(settings), "utf-8")
         arrived = settings_from(None, tmp_path / "rules.toml")
-        assert arrived.rules.card_table() == rules.card_table()
+        assert arrived.rules.card_table() == without_idle(rules).card_table()
         assert rule_file_text(arrived) == rule_file_text(settings)
         assert (arrived.rules.name, arrived.match_points) == ("A. = b", 100)
 

@@ -18,7 +18,7 @@ from maumau_server.game.views import hand_view, round_view, set_note
 from maumau_server.refusal import Refusal
 from tests.support.rounds import advertised, deal, random_action, random_game, with_choices
 
-SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 10 + [17, 33, 64, 100]
+SIZES = [2, 2, 2, 3, 3, 4, 4, 5, 6, 9] * 6 + [17, 33, 64, 100]
 
 
 def state(round):

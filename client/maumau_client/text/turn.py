@@ -104,7 +104,8 @@ def set_does(
     table, round, does = model.table, model.round, "…"
     if note and table and round:
         parts = [*_ending(words, note, calling), *_effects(words, table.players, round, note)]
-        does = ", ".join(parts) or words("does.nothing", next=name_at(table.players, round.next))
+        nothing = words("does.nothing", next=name_at(table.players, round.next))
+        does = ", ".join(parts) or (words("effect.none") if round.waiting else nothing)
     return f"{in_play(words, cards)}: {does}"
 
 
