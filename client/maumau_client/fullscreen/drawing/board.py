@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...text.words import Words
-from ...tui.canvas import Canvas
+from ...tui.canvas import Canvas, Span
 from ...tui.cells import clip, width_of
 from ...tui.large_print import large_print
 
@@ -18,6 +18,7 @@ class Row(NamedTuple):
     figure: str = ""
     note: str = ""
     style: str = ""
+    badge: Span | None = None  # The player's colour and mark.
 
 
 def _large(words: Words, text: str, height: int) -> tuple[str, ...]:
@@ -40,7 +41,7 @@ def print_height(canvas: Canvas, words: Words, rows: Sequence[Row]) -> int:
         letters = min(max((len(row.name) for row in rows), default=0), _LEAST_LETTERS + height - 3)
         sample = _large(words, f"{'N' * letters} {figure}", height)
         tall = len(rows) * row_height(words, height) - 1
-        if len(sample) == height and _width(sample) + 2 <= canvas.width and tall < canvas.height:
+        if len(sample) == height and _width(sample) + 3 <= canvas.width and tall < canvas.height:
             return height
     return 0
 
@@ -48,6 +49,10 @@ def print_height(canvas: Canvas, words: Words, rows: Sequence[Row]) -> int:
 def draw_large_rows(canvas: Canvas, words: Words, rows: Sequence[Row], height: int) -> None:
     for index, row in enumerate(rows):
         line = canvas.area(0, index * row_height(words, height), height=height)
+        if row.badge:
+            for y in range(height - 1):
+                line.put(0, y, row.badge[1] if y == (height - 1) // 2 else " ", row.badge[0])
+            line = line.area(2, 0)
         figure = _large(words, row.figure, height)
         room = line.width - _width(figure) - height
         shorter = (f"{row.name[:letters]}." for letters in range(len(row.name) - 1, 0, -1))
@@ -66,7 +71,8 @@ def draw_small_rows(canvas: Canvas, words: Words, rows: Sequence[Row]) -> None:
     shown = rows if len(rows) <= canvas.height else rows[: max(0, canvas.height - 1)]
     for y, row in enumerate(shown):
         end = canvas.right(canvas.width, y, f"{clip(row.note, canvas.width - 13)} {row.figure:>2}")
-        canvas.put(0, y, clip(row.name, end - 1), row.style)
+        x = canvas.spans(0, y, [row.badge, ("", " ")] if row.badge else [])
+        canvas.put(x, y, clip(row.name, end - x - 1), row.style)
     if more := len(rows) - len(shown):
         canvas.put(0, len(shown), words("more", count=more), "faint")
 

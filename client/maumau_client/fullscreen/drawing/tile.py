@@ -14,6 +14,7 @@ from ...tui.large_print import large_print
 from .board import Row, draw_board, print_height
 from .cards import HUGE, LARGE, NORMAL, TINY, Size, draw_face, with_suits
 from .celebration import Win
+from .people import badges
 from .scene import Scene
 
 SMALLEST_TILE = Size(25, 6)
@@ -65,15 +66,16 @@ def moment_as_win(words: Words, moment: Moment) -> Win:
 def _scores(words: Words, miniature: Miniature) -> list[Row]:
     table, rows = miniature.table, []
     places = [name_at(miniature.players, seat) for seat in miniature.places]
+    looks = badges(seat.name for seat in table.seats)
     unit = "wins" if table.rules.rank_by == "wins" else "points"
     for seat in by_score(table.seats, table.rules):
         notes = [words("seat.offline")] if seat.offline else []
         if seat.name in places:
             notes.append(finish(words, places.index(seat.name) + 1, len(places)))
         note = " · ".join([*notes, words(f"wall.{unit}")])
-        rows.append(
-            Row(seat.name, str(getattr(seat, unit)), note) if table.round else Row(seat.name)
-        )
+        figure = str(getattr(seat, unit))
+        row = Row(seat.name, figure, note) if table.round else Row(seat.name)
+        rows.append(row._replace(badge=looks[seat.name]))
     return rows
 
 
@@ -88,7 +90,15 @@ def _hands(scene: Scene, room: int) -> list[Row]:
         notes = [note for _, note in scene.notes(seat)]
         note = " ".join(["▶", *notes] if seat == round.turn else notes)
         style = "loud" if seat == round.turn else ""
-        rows.append(Row(name_at(scene.players, seat), str(round.counts[seat]), note, style))
+        rows.append(
+            Row(
+                name_at(scene.players, seat),
+                str(round.counts[seat]),
+                note,
+                style,
+                scene.badge(seat),
+            )
+        )
     return rows
 
 
