@@ -3,9 +3,10 @@
     python -m tests.bench.soak [--rounds N] [--cuts N] [--kills N] [--hand-overs N]
         [--calm N] [--seed S]
 
-Real links play every preset, encrypted, on the real server process through a proxy. At the end the
-party moves to and fro between two servers. The run fails if a round is lost or stuck, or if any
-player's log or moves differ from the stored records.
+Real links play every preset on the real server process, with a password and through a proxy. Then
+the party moves to and fro between two servers, and at last the host crashes and its standby takes
+over. The run fails if a round is lost or stuck, or if a player's log or moves differ from the
+stored records.
 """
 
 import argparse
@@ -30,6 +31,7 @@ from tests.support.programs import PATIENCE, start_server
 from tests.support.standby import start_standby
 
 SEATS = 3
+PASSWORD = "kiwi"
 GAMES = ["classic", *reversed(list(PRESETS)[1:])]  # One for each table.
 PASSED_ALREADY = replies.Refused("stale", "pass")  # After a drawn card that does not fit.
 
@@ -37,20 +39,20 @@ PASSED_ALREADY = replies.Refused("stale", "pass")  # After a drawn card that doe
 class Player:
     """Sends each decision's move once. Whatever else it takes is the link's business."""
 
-    def __init__(self, table, number, rng, pause=0):
+    def __init__(self, table, number, rng, pause=0, password=None):
         self.table, self.name, self.rng = f"T{table}", f"T{table} P{number}", rng
         self.model, self.heard, self.moves = Model(), [], []
         rules = PRESETS[GAMES[table % len(GAMES)]]
         settings = Settings(rules, match_points=500)  # Some games need a limit.
         self._join = requests.Join(self.table, create=True, settings=settings)
-        self._pause = pause
+        self._pause, self._password = pause, password
         self._answered = self._link = None
 
     def is_at(self, address):
         return self.model.online and self._link.address == address
 
     async def play(self, address, goes_on):
-        async with Link(address, self.name, join=self._join) as link:
+        async with Link(address, self.name, join=self._join, password=self._password) as link:
             self._link = link
             assert link.fingerprint
             while True:
@@ -62,10 +64,10 @@ class Player:
                 if isinstance(message, replies.Update):
                     if self._pause and self.model.legal:
                         await asyncio.sleep(self._pause)
-                    self._act(link, goes_on())
+                    self.act(goes_on())
 
-    def _act(self, link, goes_on):
-        model = self.model
+    def act(self, goes_on):
+        model, link = self.model, self._link
         if model.legal and model.round.decision != self._answered:
             self._answered, move = model.round.decision, some_move(model, self.rng)
             seat, choices = model.hand.seat, {}
@@ -112,8 +114,10 @@ class Soak:
     def __init__(self, folder, tables, seed):
         self.folder, self._other_folder = folder / "a", folder / "b"
         self.rng = random.Random(seed)
-        self.players = [Player(t, n, self.rng) for t in range(tables) for n in range(SEATS)]
-        self.server = start_server(self.folder)
+        self.players = [
+            Player(t, n, self.rng, password=PASSWORD) for t in range(tables) for n in range(SEATS)
+        ]
+        self.server = start_server(self.folder, "--password", PASSWORD)
         self.cuts = self.kills = 0
         self.memory, self.seconds_to_move = [], []
         self._goes_on = True
@@ -142,30 +146,33 @@ class Soak:
                 self.server.kill()
                 self.kills += 1
                 self.server = await asyncio.to_thread(
-                    start_server, self.folder, port=self.server.port
+                    start_server, self.folder, "--password", PASSWORD, port=self.server.port
                 )
                 await self.until(lambda: all(player.model.online for player in self.players))
         if not kills:
             self.memory.append(resident_kib(self.server.process.pid))
 
-    async def hand_over(self, rounds):
-        """In full play. The former host's folder is the next standby's."""
+    async def move(self, rounds, crash=False):
+        """To a standby, in full play. The former host's folder is the next standby's."""
         standby = await asyncio.to_thread(start_standby, self.folder, self._other_folder)
         host, self.server = self.server, standby
         try:
             await asyncio.to_thread(host.expect, "has a live copy")
             due = self.rounds() + rounds
             await self.until(lambda: self.rounds() >= due)
-            host.type("hand-over")
+            if crash:
+                host.kill()
+                await asyncio.to_thread(standby.expect, "take over the party")
+            (standby if crash else host).type("y" if crash else "hand-over")
             since, there = time.monotonic(), Address("127.0.0.1", standby.port)
             await self.until(lambda: all(player.is_at(there) for player in self.players))
             self.seconds_to_move.append(time.monotonic() - since)
-            assert await asyncio.to_thread(host.wait) == 0, host.output
+            assert crash or await asyncio.to_thread(host.wait) == 0, host.output
         finally:
             host.kill()
         self.folder, self._other_folder = self._other_folder, self.folder
 
-    async def run(self, stretches, hand_overs):
+    async def run(self, stretches, hand_overs, rounds_between):
         async with Proxy(Address("127.0.0.1", self.server.port), self.rng) as proxy:
             self._tasks = [
                 asyncio.create_task(player.play(proxy.address, lambda: self._goes_on))
@@ -175,19 +182,31 @@ class Soak:
                 await self.until(lambda: all(player.model.table for player in self.players))
                 for stretch in stretches:
                     await self.stretch(proxy, *stretch)
-                for rounds in hand_overs:
-                    await self.hand_over(rounds)
-                self._goes_on, self._last_busy = False, time.monotonic()
-                await self.until(self._at_rest)
+                for _ in range(hand_overs):
+                    await self.move(rounds_between)
+                await self._rest()
+                check(self.folder, self.players)
+                self._goes_on = True
+                for player in self.players:
+                    player.act(goes_on=True)
+                await self.move(rounds_between, crash=True)
+                await self._rest()
+                return check(self.folder, self.players, may_lose=2)
             finally:
                 for task in self._tasks:
                     task.cancel()
 
-    def _at_rest(self):
-        """For a second, in which a deal that was under way would have shown."""
-        if not all(p.model.online and not p.model.round for p in self.players):
-            self._last_busy = time.monotonic()
-        return time.monotonic() > self._last_busy + 1
+    async def _rest(self):
+        """Until nobody has played for a second, in which a deal under way would have shown."""
+        self._goes_on, last_busy = False, time.monotonic()
+
+        def at_rest():
+            nonlocal last_busy
+            if not all(p.model.online and not p.model.round for p in self.players):
+                last_busy = time.monotonic()
+            return time.monotonic() > last_busy + 1
+
+        await self.until(at_rest)
 
 
 def soak(rounds, cuts, kills, hand_overs, seed=0, tables=None, calm=0):
@@ -196,14 +215,13 @@ def soak(rounds, cuts, kills, hand_overs, seed=0, tables=None, calm=0):
         run = Soak(Path(folder), tables or len(GAMES), seed)
         try:
             stretches = [(rounds, cuts, kills), *[(rounds // 2, cuts // 2, 0)] * calm]
-            asyncio.run(run.run(stretches, [1 + rounds // 50] * hand_overs))
+            played, moves = asyncio.run(run.run(stretches, hand_overs, 1 + rounds // 50))
         finally:
             run.server.kill()
-        played, moves = check(run.folder, run.players)
     counts = {"rounds": played, "moves": moves, "cuts": run.cuts, "kills": run.kills}
     return counts | {
-        "hand_overs": len(run.seconds_to_move),
-        "slowest_hand_over_s": round(max(run.seconds_to_move, default=0), 2),
+        "hand_overs": len(run.seconds_to_move) - 1,
+        "slowest_hand_over_s": round(max(run.seconds_to_move[:-1], default=0), 2),
         "server_kib": run.memory,
     }
 
