@@ -19,9 +19,7 @@ from maumau_protocol.system.computer import data_folder
 from maumau_protocol.system.files import UnreadableFile
 from maumau_protocol.views import Settings
 
-from .commands import admin, export, replay, rules, scores, serve, simulate
-from .commands.files import InputError
-from .commands.organiser_lines import USAGE
+from .commands import InputError, admin, export, replay, rules, scores, serve, simulate
 from .context import Pace
 from .network import limits
 from .network.certificate import KeyFileError
@@ -125,11 +123,11 @@ def _scores_flags(parser: Parser) -> None:
 
 
 def _admin_flags(parser: Parser) -> None:
-    parser.add_argument("words", metavar="WORDS", nargs="+", help="see below")
+    parser.add_argument("words", metavar="COMMAND", nargs="+", help="see below")
     parser.add_argument(
         "--yes", action="store_true", help="ban although others share the address, or end mid-round"
     )
-    parser.epilog = f"words:\n{USAGE}"
+    parser.epilog = f"commands:\n{admin.USAGE}"
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
 

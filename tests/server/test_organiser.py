@@ -10,7 +10,7 @@ from maumau_protocol import events, replies, requests
 from maumau_protocol.organiser import WORDS
 from maumau_protocol.requests import Join, Organise, Say, Start
 from maumau_protocol.rules import Rules
-from maumau_server.commands.organiser_lines import describe
+from maumau_server.commands.admin import describe
 from maumau_server.party import organiser as admin
 from tests.server.test_tournament import running, view
 from tests.support.party import Party, some_move

@@ -194,8 +194,7 @@ class Party:
     def order(self, line):
         """An organiser command from the server's terminal, and its answer."""
         answers = []
-        self.core.clock.set(self.now)
-        organiser.obey(self.core, parse(line), None, answers.append)
+        organiser.obey(self.core, parse(line), None, answers.append, self.now)
         self.flush()
         return answers[0]
 

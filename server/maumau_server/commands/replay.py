@@ -2,18 +2,20 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from maumau_protocol import Rules, events, rank_of, suit_of
 from maumau_protocol.cards import JOKER
 from maumau_protocol.rules.rule_files import toml_value
+from maumau_protocol.system.files import decode, line_of
 
 from ..game import scoring
 from ..game.record import Record, RecordError, from_json
 from ..game.round import Round
 from ..refusal import Refusal
-from .files import InputError, read_text
+from . import InputError
 
 _SUITS = {
     "french": {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"},
@@ -159,9 +161,20 @@ def story(replayed: Replayed) -> Iterator[str]:
         yield f"The record ends with {names[round.turn]} to move."
 
 
+def _read_text(name: str) -> str:
+    """The file's text with plain line ends. "-" is standard input."""
+    try:
+        return decode(sys.stdin.buffer.read() if name == "-" else folder(name).read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        where = f"{name}, line {line_of(error)}"
+        raise InputError(f"{where}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
 def run(args: argparse.Namespace) -> int:
     reports, refused = [], False
-    for number, line in enumerate(read_text(args.file).split("\n"), 1):
+    for number, line in enumerate(_read_text(args.file).split("\n"), 1):
         if not line.strip():
             continue
         try:

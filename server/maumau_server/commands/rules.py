@@ -9,7 +9,7 @@ from typing import Any
 from maumau_protocol.rules import TABLE_SETTINGS, rule_files
 from maumau_protocol.views import Settings
 
-from .files import InputError
+from . import InputError
 
 
 def settings_from(args: argparse.Namespace) -> Settings:

@@ -10,7 +10,7 @@ from maumau_protocol.views import PartyInfo, Score
 
 from ..saved_format import ALL_TIME
 from ..store.history import history_in
-from .files import InputError
+from . import InputError
 
 
 def run(args: argparse.Namespace) -> int:

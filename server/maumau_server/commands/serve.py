@@ -33,8 +33,8 @@ from ..standby.roles import HOST, RETIRED, STANDBY, deed
 from ..standby.stream import StandbyError, follow_command, parse_code
 from ..store.store import Store
 from ..terminal import NO, YES, Log, Terminal
-from . import organiser_lines
-from .files import InputError
+from . import InputError
+from .admin import obey_line
 from .rules import settings_from
 
 _ENDED = Bye("ended", "The party is over. Thanks for playing!")
@@ -279,7 +279,7 @@ class _Program:
             if command == "hand-over" and (agreed or self._terminal.child):
                 host.hand_over(self._handed_over)
                 continue
-            organiser_lines.obey(server.party, command, server.clock())
+            obey_line(server.party, command, server.clock())
             server.dispatcher.flush()
             if agreed:
                 server.party.tick(server.clock())  # The results follow the commit.

@@ -22,7 +22,7 @@ from ..bots import BOTS
 from ..game.round import Round
 from ..game.ruleset import Action, can_deal, full_deck, shuffler
 from ..game.views import bot_view
-from .files import InputError
+from . import InputError
 from .rules import settings_from
 
 T = TypeVar("T")

@@ -124,8 +124,7 @@ class Admission:
         def reply(answer: Organised) -> None:
             self._party.outbox.send(connection, frame(answer))
 
-        self._party.clock.set(self.clock())
-        obey(self._party, request, None, reply)
+        obey(self._party, request, None, reply, self.clock())
         self.dispatcher.flush_soon()
 
     def let_in(self, connection: Connection, hello: Hello) -> Person:

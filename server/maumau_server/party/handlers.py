@@ -238,7 +238,13 @@ def _organise(party: Party, person: Person, request: requests.Organise) -> None:
     if claims:
         moderation.add_key_holder(person)
     elif asker := person.connection:
-        organiser.obey(party, request, person, lambda told: party.outbox.send(asker, frame(told)))
+        organiser.obey(
+            party,
+            request,
+            person,
+            lambda told: party.outbox.send(asker, frame(told)),
+            party.clock.real,
+        )
 
 
 def _chat(party: Party, person: Person, line: Said | Reacted) -> None:

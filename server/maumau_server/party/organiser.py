@@ -86,8 +86,13 @@ class Order:
 
 
 def obey(
-    party: Party, request: Organise, by: Person | None, reply: Callable[[Organised], None]
+    party: Party,
+    request: Organise,
+    by: Person | None,
+    reply: Callable[[Organised], None],
+    now: float,
 ) -> None:
+    party.clock.set(now)
     order, do = Order(party, request, by, reply), request.do
     try:
         _check_word(do, COMMANDS)
