@@ -4,8 +4,8 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
@@ -132,17 +132,6 @@ def _lacks_unicode() -> bool:
     return "utf" not in (sys.stdout.encoding or "").lower() or locale in ("C", "POSIX")
 
 
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Imports make no garbage, but looking for it would delay the start, and later on a key."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
 async def _connect_and_play(
     connector: Connector, options: StartOptions, plain: bool, profile: Profile, words: Words
 ) -> None:
@@ -150,19 +139,21 @@ async def _connect_and_play(
     if options.autoplay:
         from .autoplay import Autoplay
 
-        await connector.run(Autoplay(words))
+        game = connector.run(Autoplay(words))
     elif plain:
         from .line_mode.console import console
         from .line_mode.frontend import LineMode
 
-        await connector.run(LineMode(console(), profile, words))
+        game = connector.run(LineMode(console(), profile, words))
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        with _no_collecting():
-            from .fullscreen.frontend import full_screen
+        from .fullscreen.frontend import full_screen
 
-        await full_screen(profile, words, connector.run)
+        game = full_screen(profile, words, connector.run)
     else:
         raise Failure(words("no_terminal"))
+    gc.freeze()  # A collection that searched the imported modules would delay a key.
+    gc.enable()
+    await game
 
 
 def _run(argv: Sequence[str] | None) -> int:

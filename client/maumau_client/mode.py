@@ -9,7 +9,6 @@ from functools import partial
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import Card
 
-from . import results_page
 from .model import Entry
 from .plays import Draft
 from .profile import Profile
@@ -145,6 +144,8 @@ class Mode(ABC):
 
     def keep(self, results: replies.Results) -> None:
         """Save a party's page, and show its results."""
+        from . import results_page  # Here, for a quicker start.
+
         words, folder, saved = self.words, self.profile.folder, ""
         try:
             if results.standings:

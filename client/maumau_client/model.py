@@ -159,6 +159,10 @@ class Model:
         return self.table is not None and self.table.host == self.name
 
     @property
+    def tournament_state(self) -> str | None:
+        return self.tournament.state if self.tournament else None
+
+    @property
     def in_tournament(self) -> bool:
         """Entered, and not yet out."""
         tournament = self.tournament

@@ -70,8 +70,9 @@ def options(words: Words, model: Model, draft: Draft, field: str) -> list[Option
             held(rank, words.index(rank + SUITS[0])[0].lower(), words.many(rank), ranks[rank])
             for rank in hand.legal.ranks
         ]
-    others = sorted((count, seat) for seat, count in enumerate(round.counts) if count)
-    others.remove((round.counts[hand.seat], hand.seat))
+    others = sorted(
+        (count, seat) for seat, count in enumerate(round.counts) if count and seat != hand.seat
+    )
     return [
         Option(seat, str(n), name_at(table.players, seat), words.cards(count))
         for n, (count, seat) in enumerate(others, 1)

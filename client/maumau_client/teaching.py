@@ -70,7 +70,7 @@ class Teacher:
         calls = "" if game.call == "off" else self._say("goal_call")
         yield "goal", f"{self._say('goal')} {calls}".strip()
         if model.table and model.table.result and not round:
-            yield f"points.{game.score}", self._say(f"points.{game.score}")
+            yield f"points.{game.score}", words.form("tip.points", game.score)
         if not (round and model.hand):
             return
         if legal:

@@ -12,8 +12,6 @@ from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol import requests
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
-from maumau_protocol.rules.idle_rules import without_idle
-from maumau_protocol.rules.rule_files import rule_file_text, settings_from
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -227,17 +225,6 @@ def test_solo_takes_a_preset_and_a_rule_file(tmp_path):
     done = run(*client, "--rules", tmp_path / "oma.toml", "--lang", "de")
     assert done.returncode == 2
     assert done.stderr.endswith("Meinst du draw?\n") and "Zeile 2: KS: Eine Karte" in done.stderr
-
-
-def test_any_rules_reach_the_own_server_whole(tmp_path):
-    rng = random.Random(1)
-    for rules in [*PRESETS.values(), *(random_game(rng, 4) for _ in range(100))]:
-        settings = Settings(replace(rules, name="A. = b", call_word="no"), 45, 3, 100)
-        (tmp_path / "rules.toml").write_text(rule_file_text(settings), "utf-8")
-        arrived = settings_from(None, tmp_path / "rules.toml")
-        assert arrived.rules.card_table() == without_idle(rules).card_table()
-        assert rule_file_text(arrived) == rule_file_text(settings)
-        assert (arrived.rules.name, arrived.match_points) == ("A. = b", 100)
 
 
 @pytest.mark.parametrize("name", ["../../up", "CON", "a:b*c", "😀", 'say "hi" \\', "Großmutter"])

@@ -63,7 +63,7 @@ def test_a_game_with_its_own_faces_and_calls_is_played_to_the_loser(tmp_path):
     cleo.type("draw", "pass")
     assert "Sepp" in ann.said[-2]
     assert "You call Sepp!" in ann.type("banner rosen sepp")
-    assert ann.type("hand") == "You have gone out, and are watching the rest."
+    assert ann.type("hand") == "You are out in 1st place, and watch the rest."
     assert "Places: 1st Ann, 2nd Bo, 3rd Cleo. The loser: Cleo." in bo.type("sepp", "6 roses")
 
 

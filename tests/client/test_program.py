@@ -156,7 +156,7 @@ def test_the_mouse_and_a_terminal_without_unicode(serve, terminal, tmp_path):
     lines = screen.screen().splitlines()
     assert "".join(lines).isascii()
     assert not re.search(r"\x1b\[(\d+;)*[349][0-8]", screen.tmux("capture-pane", "-pe"))
-    screen.press("-l", f"\x1b[<0;{lines[-1].index('add bot') + 1};{len(lines)}M")
+    screen.press("-l", f"\x1b[<0;{lines[-2].index('add bot') + 1};{len(lines) - 1}M")
     screen.expect("Robo")
 
 

@@ -187,7 +187,7 @@ def test_an_evening_with_arrows_tab_and_enter_alone(sit):
     ann.choose("The party", "react")
     assert "Ann: Ouch!" in ann.press("down", "enter")
     assert "This party" in ann.choose("Results", "leaderboard")
-    ann.press("enter")
+    ann.choose("back")
     ann.choose("quit")
     ann.press("right", "right", "right", "enter")
     assert ann.exits == [False]

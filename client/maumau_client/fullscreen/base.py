@@ -7,7 +7,7 @@ from functools import partial
 from maumau_protocol import Offline, replies
 from maumau_protocol.views import TableView
 
-from ..actions import Action, offered, perform
+from ..actions import ACTIONS, Action, offered, perform
 from ..mode import Mode
 from ..model import Model
 from ..text import rules
@@ -46,8 +46,9 @@ class Screen(Layer):
     def model(self) -> Model:
         return self.ui.session.model
 
-    def offered(self) -> list[Action]:
-        return offered(self.ui.session, self.actions) if self.actions else []
+    def offered(self, only_now: bool = False) -> list[Action]:
+        names = (n for n in self.actions if not only_now or ACTIONS[n].now(self.ui.session))
+        return offered(self.ui.session, names) if self.actions else []  # There may be no session.
 
     def subject(self) -> str | None:
         """The chosen name, for an action's key that needs one."""

@@ -1,4 +1,7 @@
-"""Which screen shows and which gets the keys. No terminal is needed to drive this."""
+"""Which screen shows and which gets the keys. No terminal is needed to drive this.
+
+Screens that are not needed to sit down are imported when they open, for a quicker start.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -23,37 +26,14 @@ from .base import Screen, Ui
 from .chat_line import ChatLine
 from .frame import draw_banner, draw_header, draw_keys, key_rows
 from .help import HelpScreen
-from .leaderboard import LeaderboardScreen
 from .lobby import LobbyScreen
 from .menu import ActionMenu, open_menu
-from .options import OptionsForm
-from .organiser import OrganiserScreen
-from .players import PlayersDialog
-from .replays import FinishedRounds, ReplayScreen
-from .results import ResultsScreen
-from .rule_forms import RulesForm, TournamentForm
-from .score_sheet import ScoreSheet
 from .start import StartScreen
 from .table import TableScreen
-from .tournament import TournamentScreen
 from .waiting import WaitingScreen
-from .wall import WallScreen
 
 _SMALLEST = (24, 6)
 _ALERT_SECONDS = 4  # Much later, its reason may no longer hold.
-# The screens of the actions that have no `run`.
-_VIEWS: dict[str, Callable[[Ui], Layer]] = {
-    "players": PlayersDialog,
-    "sheet": ScoreSheet,
-    "replay": ReplayScreen,
-    "scores": LeaderboardScreen,
-    "replays": FinishedRounds,
-    "rules": RulesForm,
-    "tournament": TournamentScreen,
-    "open_tournament": TournamentForm,
-    "organise": OrganiserScreen,
-    "options": OptionsForm,
-}
 
 
 class _Notice(NamedTuple):
@@ -72,7 +52,8 @@ class Controller(Ui):
         self._exit = exit
         self.start_screen = StartScreen(self)
         self._lobby, self._waiting = LobbyScreen(self), WaitingScreen(self)
-        self._table, self._wall = TableScreen(self), WallScreen(self)
+        self._table = TableScreen(self)
+        self._wall: Screen | None = None
         self._overlays: list[Layer] = []
         self._quit_question: Layer | None = None
         self._chat = ChatLine(self)
@@ -83,6 +64,10 @@ class Controller(Ui):
         self.begun, self.session = True, session
         super().begin(session)
         session.reading_goal = session.newcomer and session.options.solo
+        if session.options.wall:
+            from .wall import WallScreen
+
+            self._wall = WallScreen(self)
         if session.options.tournament:
             self.show("tournament")
 
@@ -90,7 +75,7 @@ class Controller(Ui):
         if not self.begun:
             return self.start_screen
         model = self.session.model
-        if self.session.options.wall:
+        if self._wall:
             return self._wall
         if model.table:
             return self._table if model.round else self._waiting
@@ -149,7 +134,8 @@ class Controller(Ui):
         def ask(problem: str, suggestion: str) -> None:
             self.open(Question(self, self.words(f"ask.{action}"), answered, problem, suggestion))
 
-        focus, suggested = self._focus(), ACTIONS[action].suggested(self)
+        takes = ACTIONS[action].takes
+        focus, suggested = self._focus(), takes.suggested(self) if takes else ""
         subject = focus.subject() if isinstance(focus, Screen) else None
         if action == "talk":
             self._chat.is_open = True
@@ -161,7 +147,7 @@ class Controller(Ui):
                 for value, label in options.items()
             ]
             self.open(Menu(self, self.words(f"key.{action}"), lambda: items, at=suggested))
-        elif ACTIONS[action].free:
+        else:
             ask("", suggested)
 
     def show(self, view: str, argument: str = "") -> None:
@@ -171,9 +157,13 @@ class Controller(Ui):
             lines = party.how_to_join(self.words, self.session)
             self.note("", lines + party.server_lines(self.words, self.session))
         else:
-            self.open(_VIEWS[view](self))
+            from .views import VIEWS
+
+            self.open(VIEWS[view](self))
 
     def present(self, results: replies.Results, saved: str) -> None:
+        from .results import ResultsScreen
+
         if not self.session.options.wall:  # The wall has the podium as its own picture.
             self._overlays = [o for o in self._overlays if not isinstance(o, ResultsScreen)]
             self._notice = None
@@ -202,14 +192,8 @@ class Controller(Ui):
             self._overlays = [
                 layer for layer in self._overlays if not isinstance(layer, ActionMenu)
             ]
-        for screen in (
-            self._chat,
-            self._lobby,
-            self._waiting,
-            self._table,
-            self._wall,
-            *self._overlays,
-        ):
+        lasting = self._chat, self._lobby, self._waiting, self._table, self._wall
+        for screen in (*lasting, *self._overlays):
             if isinstance(screen, Screen):
                 screen.received(message)
         if model.may_enter and not could_enter and model.table and not self._overlays:
@@ -315,7 +299,12 @@ class Controller(Ui):
         # A dialog or the chat line lists its own keys, but does not move what lies beneath.
         steady = isinstance(stack[0], Screen) and stack[0].steady and width >= 80
         rows, *beneath = (
-            key_rows(words, self._keys_of(layer), canvas.width, 1 if height < 18 or steady else 2)
+            key_rows(
+                words,
+                self._keys_of(layer, footer=True),
+                canvas.width,
+                1 if height < 18 or steady else 2,
+            )
             for layer in dict.fromkeys([self._focus(), stack[0]])
         )
         top, foot = 2 if ruled else 1, height - max(map(len, [rows, *beneath]))
@@ -342,17 +331,17 @@ class Controller(Ui):
         self._draw_notice(canvas.area(0, 0, height=foot))
         return whole
 
-    def _keys_of(self, layer: Layer) -> list[Key]:
+    def _keys_of(self, layer: Layer, footer: bool = False) -> list[Key]:
         """Its own, then those of its actions, then Tab if there is a menu."""
         keys = layer.keys()
         if not isinstance(layer, Screen):
             return keys
-        own, actions = {key.name for key in keys if key.label}, layer.offered()
+        own, actions = {key.name for key in keys if key.label}, layer.offered(footer)
         keys += [self.key_for(action) for action in actions if action.key not in own]
         in_menu = any(
             key.label and not key.cap and len(key.name) < 2 and key.listed for key in keys
         )
-        if (actions or in_menu) and "tab" not in own:
+        if (layer.actions or in_menu) and "tab" not in own:
             keys.append(Key("tab", partial(open_menu, layer), "menu"))
         return keys
 

@@ -38,9 +38,9 @@ class LeaderboardScreen(Screen):
         return [
             Key("left", partial(self._show, self._tab - 1), "span", "←→"),
             Key("right", partial(self._show, self._tab + 1)),
-            *([] if self._tab == _ALL_TIME else [Key("g", self._ask_results, "results")]),
+            *([] if self._tab == _ALL_TIME else [Key("enter", self._ask_results, "results")]),
             *self._scroll.keys(self.ui),
-            *self.back_keys("s", "enter"),
+            *self.back_keys("s"),
         ]
 
     def _ask_results(self) -> None:
@@ -105,15 +105,8 @@ class LeaderboardScreen(Screen):
         ]
         items = []
         for rank, s in enumerate(board, 1):
-            cells = (
-                rank,
-                party.scorer(words, s),
-                s.rounds,
-                s.wins,
-                s.points,
-                s.match_wins,
-                s.missed_calls,
-            )
+            figures = s.rounds, s.wins, s.points, s.match_wins, s.missed_calls
+            cells = rank, party.scorer(words, s), *figures
             items.append(Item(list(map(str, cells)), style="strong" * (s.name == me and not s.bot)))
         table = Table(items, canvas.width - 1, columns)
         canvas.spans(0, 0, table.head())

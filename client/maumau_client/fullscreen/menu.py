@@ -11,7 +11,6 @@ from .base import Screen
 from .frame import cap_of
 
 _FEW = 8  # So many actions need no headings.
-_ALWAYS_AT_HAND = ("enter", "escape")
 
 
 class ActionMenu(Menu):
@@ -37,7 +36,7 @@ class ActionMenu(Menu):
         if self._group:
             return self._items_for(action for action in offered if action in GROUPS[self._group])
         keys = screen.keys()
-        own = (k for k in keys if k.label and not k.cap and k.name not in _ALWAYS_AT_HAND)
+        own = (k for k in keys if k.label and k.cap in ("", "Esc") and k.name != "enter")
         items = list(map(self._item, own))
         if len(offered) <= _FEW:
             return items + self._items_for(offered)

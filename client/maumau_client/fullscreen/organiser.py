@@ -81,7 +81,7 @@ class OrganiserScreen(Screen):
         yield self._command("unhide" if person.hidden else "hide", name)
 
     def _tournament(self) -> Iterator[Item]:
-        state = self.model.tournament.state if self.model.tournament else None
+        state = self.model.tournament_state
         if state == "open":
             yield self._command("tournament", "start", "start")
         if state in ("open", "running"):

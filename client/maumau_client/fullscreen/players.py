@@ -121,7 +121,7 @@ class PlayerList(Screen):
             Column(cost, right=True, optional=True),
             Column(words("column.wins"), right=True),
             Column(
-                words(f"column.points.{self.model.rules.score}")
+                words.form("column.running", self.model.rules.score)
                 if canvas.width >= 50
                 else words("column.total"),
                 right=True,

@@ -180,10 +180,7 @@ class ReplayScreen(Screen):
         words, players, size = self.words.at(replay.rules), replay.players, card_size(canvas)
         rows = max(1, min(len(step.hands), canvas.height - (size.height + 7 if size else 5)))
         if self._with_bot:
-            advice = words("replay.no_move")
-            if step.hint:
-                name, hint = name_at(players, step.round.turn), turn.hint(words, step.hint, players)
-                advice = words("replay.bot_move", name=name, hint=hint)
+            advice = turn.bot_move(words, players, step)
             canvas.spans(0, canvas.height - 1, with_suits(advice, "loud"))
             canvas = canvas.area(0, 0, height=canvas.height - 1)
         y, log = canvas.height - rows - 1, self._log(players)

@@ -88,7 +88,7 @@ class TournamentScreen(Screen):
     def keys(self) -> list[Key]:
         """Enter does the next thing: it opens a tournament, or starts the open one."""
         ui, tournament = self.ui, self.model.tournament
-        vacant = not tournament or tournament.state not in ("open", "running")
+        vacant = self.model.tournament_state not in ("open", "running")
         next_step = offered(ui.session, ["open_tournament" if vacant else "start_tournament"])
         keys = [ui.key_for(action)._replace(name="enter") for action in next_step]
         keys = [key._replace(listed=key.listed or vacant) for key in keys]

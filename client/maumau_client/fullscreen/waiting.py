@@ -48,9 +48,9 @@ class WaitingScreen(MainScreen):
         """Before a first solo game it fills the screen."""
         return self.ui.teacher.tips.get("goal") if self.ui.session.reading_goal else None
 
-    def offered(self) -> list[Action]:
+    def offered(self, only_now: bool = False) -> list[Action]:
         few = self._goal() and offered(self.ui.session, ["deal", "no_tips", "help", "quit"])
-        return few or super().offered()
+        return few or super().offered(only_now)
 
     def subject(self) -> str | None:
         return self._players.subject()

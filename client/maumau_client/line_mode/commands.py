@@ -10,7 +10,8 @@ from maumau_protocol import Offline, organiser, replies, requests
 from maumau_protocol.rules.spelling import nearest, plain_name
 from maumau_protocol.text import tidy_chat
 
-from ..actions import ACTIONS, GROUPS, number_in, offered, one_of, perform
+from ..actions import ACTIONS, GROUPS, offered, perform
+from ..handlers import number_in, one_of
 from ..mode import Answers, Chosen, Mode
 from ..plays import Draft, Option, options, questions, whole_set
 from ..profile import OPTIONS, Profile

@@ -6,8 +6,8 @@ from dataclasses import replace
 from maumau_protocol import Link, replies
 from maumau_protocol.link.discovery import Found, search
 
-from ..actions import reason_to_stay
 from ..connect import Quit, parse_address
+from ..handlers import reason_to_stay
 from ..profile import Profile
 from ..session import Session
 from ..start_options import Failure, StartOptions

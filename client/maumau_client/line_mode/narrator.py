@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import Card
-from maumau_protocol.views import Legal, Settings, TableView
+from maumau_protocol.views import Legal, TableView
 
 from ..model import Entry, in_order, name_at, sheet_rounds
 from ..session import Session
@@ -29,14 +29,13 @@ class Narrator:
     def _begin(self) -> None:
         """What was last said is kept, so that it is not repeated while nothing changes."""
         self._table_id: int | None = -1
-        self._settings: Settings | None = None
         self._prompt: object = None
         self._tournament: tuple[int, str] | None = None
-        self._mid_round: tuple[str, ...] = ()
-        self._catchable: str | None = None
-        self._in_tournament = self._may_enter = self._organises = False
-        self._pace: float | None = None
-        self._party_title = ""
+        self._last: dict[str, object] = {}
+
+    def _changed(self, topic: str, now: object) -> bool:
+        before, self._last[topic] = self._last.get(topic), now
+        return now != before
 
     def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
         words, model = self._words, self._model
@@ -86,11 +85,9 @@ class Narrator:
 
     def _party_news(self, now: replies.Party) -> Iterator[str]:
         words, me = self._words, self._model.name
-        if now.title and now.title != self._party_title:
-            self._party_title = now.title
+        if now.title and self._changed("title", now.title):
             yield words("server.party", title=now.title)
-        if me in now.organisers and not self._organises and not self._session.options.solo:
-            self._organises = True
+        if me in now.organisers and not self._session.options.solo and self._changed("role", True):
             yield words("plain.organiser")
 
     def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
@@ -110,18 +107,16 @@ class Narrator:
             own = party.league_lines(words, tournament).get(model.name)
             if own and (tournament.champion or len(tournament.stages) > 1):
                 yield words("plain.standing", standing=own)
-        could_enter, self._may_enter = self._may_enter, model.may_enter
-        if model.may_enter and not could_enter:
+        if self._changed("may_enter", model.may_enter) and model.may_enter:
             yield words("plain.may_enter")
         if is_new and tournament.state == "open" and tournament.opener == model.name:
             yield words("plain.may_start")
-        if starts_it and tournament.mid_round != self._mid_round:
-            self._mid_round = tournament.mid_round
-            if tournament.mid_round and not tournament.waiting:
-                yield f"{party.mid_round(words, tournament)} {words('plain.start_or_wait')}"
+        busy = starts_it and not tournament.waiting and tournament.mid_round
+        if self._changed("mid_round", busy) and busy:
+            yield f"{party.mid_round(words, tournament)} {words('plain.start_or_wait')}"
         # A table finishes before the tournament says who is through, and may be closed by then.
-        was_in, self._in_tournament = self._in_tournament, model.in_tournament
-        if model.in_tournament and not was_in:
+        was_in = self._last.get("entered")
+        if self._changed("entered", model.in_tournament) and model.in_tournament:
             yield words("tournament.entered")
         if was_in and not model.in_tournament and tournament.state == "running":
             self._prompt = words("waiting.out")
@@ -144,24 +139,26 @@ class Narrator:
         if not (table := model.table):
             return
         if table.id != self._table_id:
-            self._table_id, self._settings, entries = table.id, None, entries[-_LINES_LISTED:]
+            self._table_id, self._last["settings"], entries = (
+                table.id,
+                None,
+                entries[-_LINES_LISTED:],
+            )
             yield words("plain.table", name=table.name)
         yield from self._log(entries)
-        if table.settings != self._settings:
-            self._settings = table.settings
+        if self._changed("settings", table.settings):
             yield rules.summary(words, table.settings)
-        pace, self._pace = self._pace, table.bot_delay
-        if table.bot_delay not in (pace, None):
+        if self._changed("pace", table.bot_delay) and table.bot_delay is not None:
             yield words("plain.pace", seconds=table.bot_delay)
         kinds = {type(entry.what) for entry in entries}
+        self._last["played"] = self._last.get("played") or model.round is not None
         if events.RoundEnded in kinds:
             yield from self._result(table)
         is_new_hand = events.RoundBegan in kinds or any(map(self._moves_my_hand, entries))
         if is_new_hand and not model.legal:
             yield from self.hand()
-        catchable, self._catchable = self._catchable, turn.catchable(model)
-        if self._catchable and self._catchable != catchable:
-            yield words("catchable", name=self._catchable)
+        if self._changed("catchable", name := turn.catchable(model)) and name:
+            yield words("catchable", name=name)
 
         stood_in = model.seat is not None and model.seat.stand_in
         prompt: object = self._waiting_for()
@@ -185,8 +182,8 @@ class Narrator:
             return
         for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
             if hand:
-                key = f"plain.left_with.{table.settings.rules.score}"
-                yield words(key, name=name, cards=_cards(words, hand), count=points)
+                left = {"name": name, "cards": _cards(words, hand), "count": points}
+                yield words.form("plain.left_with", table.settings.rules.score, **left)
         if names := [name_at(table.players, seat) for seat in result.places]:
             order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
             yield words("plain.places", places=order, loser=names[-1])
@@ -198,8 +195,8 @@ class Narrator:
 
     def _waiting_for(self) -> str | None:
         model, table = self._model, self._model.table
-        if table is None or (self._session.options.solo and not table.finished):
-            return None  # The first solo round deals itself.
+        if table is None or (self._session.options.solo and not self._last.get("played")):
+            return None  # Solo deals by itself on arrival.
         if model.is_host and not (table.paused_by or turn.hold_up(self._words, model)):
             return self._words("plain.start")
         return turn.between_rounds(self._words, model, table)
@@ -253,16 +250,10 @@ class Narrator:
         words, model = self._words, self._model
         if model.hand:
             yield words("plain.hand", cards=_cards(words, model.hand.cards))
-        elif model.table and model.round and model.name in self._gone_out():
-            yield words("plain.gone_out")
         elif model.table and model.round:
             yield turn.watching(words, model, model.table, model.round)
         else:
             yield words("refused.round_over")
-
-    def _gone_out(self) -> list[str]:
-        table, round = self._model.table, self._model.round
-        return [name_at(table.players, seat) for seat in round.out] if table and round else []
 
     def players(self) -> Iterator[str]:
         words, model = self._words, self._model
@@ -337,11 +328,7 @@ class Narrator:
                 if told := tell(words, Entry(event, replay.players), self._model.name):
                     yield told.text
             if self.with_bot and step.hint:
-                name, hint = (
-                    name_at(replay.players, step.round.turn),
-                    turn.hint(words, step.hint, replay.players),
-                )
-                yield words("replay.bot_move", name=name, hint=hint)
+                yield turn.bot_move(words, replay.players, step)
             if number in (0, replay.length - 1):
                 for name, hand in zip(replay.players, step.hands, strict=False):
                     yield words("plain.open_hand", name=name, cards=_cards(words, hand))

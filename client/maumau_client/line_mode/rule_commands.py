@@ -18,7 +18,8 @@ from maumau_protocol.rules.spelling import (
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
-from ..actions import number_in, one_of, perform
+from ..actions import perform
+from ..handlers import number_in, one_of
 from ..mode import Mode
 from ..start_options import Failure
 from ..text import rules

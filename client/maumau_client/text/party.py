@@ -186,7 +186,11 @@ def why_won(words: Words, table: TableView) -> str:
     if len(table.winners) == 1 and len(seats) > 1 and seats[0].name in table.winners:
         for tie in _tie(words, seats[0], seats[1], _figures(game), _figures(game)[0]):
             return tie
-    return words("result.most_wins" if game.rank_by == "wins" else f"result.best.{game.score}")
+    return (
+        words("result.most_wins")
+        if game.rank_by == "wins"
+        else words.form("result.best", game.score)
+    )
 
 
 def ties(words: Words, tournament: replies.Tournament, me: str) -> list[str]:

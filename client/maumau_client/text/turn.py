@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from maumau_protocol import replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
 from maumau_protocol.rules.card_table import cards_of
-from maumau_protocol.views import CardNote, Legal, RoundView, SeatView, SheetLine, TableView
+from maumau_protocol.views import (
+    CardNote,
+    Legal,
+    ReplayStep,
+    RoundView,
+    SeatView,
+    SheetLine,
+    TableView,
+)
 
 from ..model import Model, name_at
 from . import party, rules
@@ -205,6 +213,14 @@ def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = ()) -> str
         move = words("hint.swap", move=move, name=name_at(players, hint.swap_with))
     why = words(f"why.{hint.why}") if words.has(f"why.{hint.why}") else ""
     return f"{words('hint', move=move)} {why}".strip()
+
+
+def bot_move(words: Words, players: tuple[str, ...], step: ReplayStep) -> str:
+    """What a bot would play at this step of a replay."""
+    if step.hint is None:
+        return words("replay.no_move")
+    name = name_at(players, step.round.turn)
+    return words("replay.bot_move", name=name, hint=hint(words, step.hint, players))
 
 
 def _after_heat(words: Words, model: Model, table: TableView) -> str:

@@ -50,9 +50,8 @@ class Canvas:
 
     def area(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A part of this canvas with coordinates of its own. It reaches the edges by default."""
-        x, y, part = max(0, x), max(0, y), Canvas(0, 0)
-        part._chars, part._styles, part.wishes = self._chars, self._styles, self.wishes
-        part._backdrop = self._backdrop
+        x, y, part = max(0, x), max(0, y), object.__new__(Canvas)
+        vars(part).update(vars(self))  # It shares the cells and the wishes.
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))

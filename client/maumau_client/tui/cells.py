@@ -54,6 +54,8 @@ def fill(text: str, width: int) -> str:
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:
     """`indent` goes before every line but the first."""
+    if width_of(text) <= width and not text.startswith(" "):
+        return [text]
     width, lines, line = max(width, len(indent) + 3), [], ""
     for word in text.split(" "):
         joined = f"{line} {word}" if line else word

@@ -42,7 +42,6 @@ _SCALES = [
     _Scale(NORMAL, None, Size(11, 2)),
     _Scale(NORMAL, None, Size(11, 2), side_rows=2),
 ]
-SMALLEST = Size(50, 10)
 
 
 class _Box(NamedTuple):
