@@ -151,33 +151,44 @@ def follow(standby, address):
     return standby.start(*local, "--follow", address, "--code", standby.facts["code"])
 
 
-def assert_hosts_the_party(program, standby, tmp_path):
+@pytest.fixture
+def visit(tmp_path):
+    """Ann's stored client connects, and asks for her table's rules."""
+    data = shutil.copytree(HERE / "1.1" / "client", tmp_path / "client")
+
+    def visit(port, password="kiwi"):
+        client = [*CLIENT, f"127.0.0.1:{port}", "--plain", "--lang", "en", "--data", data]
+        return run(*client, "--password", password, input="rules\n")
+
+    return visit
+
+
+def assert_hosts_the_party(program, standby, visit):
     """With the password, and as a server that the clients of that party trust."""
     port = program.expect(r"open on port (\d+)")[1]
-    data = shutil.copytree(HERE / "1.1" / "client", tmp_path / "client")
-    client = [*CLIENT, f"127.0.0.1:{port}", "--plain", "--lang", "en", "--data", data]
-    assert "password is wrong" in run(*client, "--password", "lime").stderr
-    assert "Oma Lene" in run(*client, "--password", "kiwi", input="rules\n").stdout
+    assert "password is wrong" in visit(port, "lime").stderr
+    assert "Oma Lene" in visit(port).stdout
     standby.assert_history_is_whole()
 
 
 @pytest.mark.slow
-def test_a_standby_follows_its_host_again_and_is_handed_the_party(folder, tmp_path):
+def test_a_standby_follows_its_host_again_and_is_handed_the_party(folder, visit):
     host, standby = folder("1.1/league"), folder("1.1/standby")
     server = host.serve("--password", "kiwi")
     program = follow(standby, server.address)
     server.expect("has a live copy")
+    assert visit(server.port).returncode == 0  # It learns the standby's own key.
     host.printed("admin hand-over --json")
-    assert_hosts_the_party(program, standby, tmp_path)
+    assert_hosts_the_party(program, standby, visit)
 
 
 @pytest.mark.slow
-def test_a_standby_takes_over_from_a_host_that_is_gone(folder, tmp_path):
+def test_a_standby_takes_over_from_a_host_that_is_gone(folder, visit):
     standby = folder("1.1/standby")
     program = follow(standby, "127.0.0.1:16286")
     program.expect("take over the party")
     program.type("y")
-    assert_hosts_the_party(program, standby, tmp_path)
+    assert_hosts_the_party(program, standby, visit)
 
 
 @pytest.mark.parametrize("release", RELEASES)
