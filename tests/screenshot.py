@@ -1,26 +1,39 @@
-"""Draws the README's picture from the real screen: `python -m tests.screenshot`."""
+"""Draws the manual's pictures from the real screens: `python -m tests.screenshot`."""
 
 import tempfile
 from pathlib import Path
 
 from maumau_protocol import requests
-from maumau_protocol.rules import PRESETS
 from tests.support.party import Party
 from tests.support.screens import Seated
 from tests.support.source import ROOT
 from tests.support.svg import svg
 
-PICTURE = ROOT / "docs" / "table.svg"
+DOCS = ROOT / "docs"
+HANDS = "10H 7S JC KD QH", "7H 8C 9C 10C QC", "7C AS KS 9S QS", "7D 8D 9D 10D QD"
 
 
-def picture():
-    """Three 7s have gone round the table, and Ann holds the fourth."""
-    party = Party(PRESETS["stacking"])
+def pictures():
+    """Each picture's path, and its SVG. They follow one party from its start to its end."""
+    party, found = Party(seed=4), {}
+
+    def take(name, guest):
+        found[DOCS / f"{name}.svg"] = svg(guest.frame().rows())
+
     with tempfile.TemporaryDirectory() as folder:
-        ann = Seated(party, Path(folder), "Ann", size=(124, 38))
+        ann = Seated(party, Path(folder), "Ann", size=(80, 20), serve=True)
+        wall = Seated(party, Path(folder), "Wall", size=(124, 38), wall=True)
         bo, cleo, dev = (party.guest(name) for name in ("Bo", "Cleo", "Dev"))
-        hands = "10H 7S JC KD QH", "7H 8C 9C 10C QC", "7C AS KS 9S QS", "7D 8D 9D 10D QD"
-        party.deal(*hands, top="9H")
+        party.order("organiser Ann")
+        take("pictures/arriving", ann)
+        ann.size = 80, 13
+        ann.press("r", "enter", "down", "enter")
+        take("pictures/rules", ann)
+        ann.press("y")
+
+        # Three 7s go round the table, and Ann holds the fourth.
+        ann.size = 124, 38
+        party.deal(*HANDS, top="9H")
         ann.play("10H")
         bo.play("7H")
         cleo.play("7C")
@@ -28,8 +41,27 @@ def picture():
         dev.play("7D")
         cleo.send(requests.React("haha"))
         party.wait(2)
-        return svg(ann.frame().rows())
+        take("table", ann)
+
+        ann.size = 80, 24
+        party.finish_round()
+        party.wait(6)
+        take("pictures/result", ann)
+        for _ in range(4):
+            ann.send(requests.Start())
+            party.finish_round()
+        party.wait(20)
+        ann.send(requests.Start())
+        party.wait(1)
+        take("pictures/wall", wall)
+        party.finish_round()
+        party.order("end")
+        party.wait(20)
+        take("pictures/podium", wall)
+    return found
 
 
 if __name__ == "__main__":
-    PICTURE.write_text(picture(), "utf-8", newline="\n")
+    for path, picture in pictures().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(picture, "utf-8", newline="\n")

@@ -15,7 +15,7 @@ from maumau_client.tui.painter import Painter
 from maumau_protocol import events, replies, requests
 from maumau_protocol.cards import CARDS
 from maumau_protocol.rules import Rules
-from tests.screenshot import PICTURE, picture
+from tests.screenshot import pictures
 from tests.support.party import Party
 
 HANDS = "10H 7S JC KD QH", "7H 8C 9C 10C QC", "7C AS KS 9S QS", "7D 8D 9D 10D QD"
@@ -354,5 +354,6 @@ def test_an_announcement_hides_no_pause_and_is_large_on_the_wall(sit):
     assert in_large_print("PIZZA", wall.screen)
 
 
-def test_the_readmes_picture_is_todays_screen():
-    assert PICTURE.read_text("utf-8") == picture(), "run python -m tests.screenshot"
+def test_the_manuals_pictures_are_todays_screens():
+    stale = [path.name for path, svg in pictures().items() if path.read_text("utf-8") != svg]
+    assert stale == [], "run python -m tests.screenshot"
