@@ -298,7 +298,12 @@ GROUPS = {
             asks=do.really_leave,
         ),
         Action("organise", "a", (COMPANY, ORGANISER), now=_idle),
-        Action("server", "", (COMPANY,)),
+        Action(
+            "server",
+            "",
+            (COMPANY,),
+            lambda m, _: m.note("", party.about_server(m.words, m.session)),
+        ),
         Action("move", "", (COMPANY,), lambda mode, _: mode.ask(requests.AskMoveCode())),
         Action(
             "take_over",

@@ -27,12 +27,9 @@ _ANSWERS: dict[type, type] = {
 }
 
 
-def _differ(one: Rules, other: Rules) -> bool:
-    return (one.name, one.preset(), one.card_table()) != (
-        other.name,
-        other.preset(),
-        other.card_table(),
-    )
+def _game(rules: Rules) -> object:
+    """For comparing. The rules themselves may differ in details that have no effect."""
+    return rules.name, rules.preset(), rules.card_table()
 
 
 class Sender(Protocol):
@@ -148,13 +145,9 @@ class Session:
         self._solo_begun = True
         if self.newcomer and not table.round:
             self.link.send(requests.ManageTable("learning", self.model.name))
-        wanted, running = self.options.settings, self.model.round is not None
-        if (
-            running
-            and wanted
-            and self.options.game_given
-            and _differ(wanted.rules, self.model.rules)
-        ):
+        wanted = self.options.settings if self.options.game_given else None
+        running = self.model.round is not None
+        if running and wanted and _game(wanted.rules) != _game(self.model.rules):
             self.link.send(requests.ManageTable("call_off"))
             running = False
         if not (running or self.reading_goal) and len(table.seats) > 1:

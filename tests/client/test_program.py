@@ -111,7 +111,7 @@ def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
     screen = terminal(*CLIENT, server.address, "--data", tmp_path)
     screen.expect("What is your name")
     screen.press("Zoë", "Enter")
-    screen.expect(r"Zoë \(you, host\)")
+    screen.expect(r"Zoë \(you, table host\)")
     screen.press("b")
     screen.expect("Robo")
     screen.press("Enter")
@@ -209,7 +209,7 @@ def test_guests_do_not_see_the_host_leave_when_hosting_ends(start, tmp_path):
     guest.expect("Your hand")
     host.type("quit\nyes")
     guest.expect("stopped|connection is lost")
-    assert "now the host" not in guest.output
+    assert "now the table host" not in guest.output
 
 
 def test_the_version(capsys):

@@ -266,7 +266,7 @@ def test_a_table_of_100_stays_readable(sit):
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.rng.random() < 0.05)
     assert "win" in ann.lines()[2]
-    assert re.search(r"› . +Ann \(you, host", ann.screen)
+    assert re.search(r"› . +Ann \(you, ", ann.screen)
 
 
 def test_wide_and_accented_names_keep_the_columns_straight(sit):

@@ -15,7 +15,6 @@ from ..mode import Answers, Chosen
 from ..profile import Profile
 from ..session import Session
 from ..start_options import Failure
-from ..text import party
 from ..text.words import Words
 from ..tui.canvas import Action, Canvas
 from ..tui.cells import wrap
@@ -153,9 +152,6 @@ class Controller(Ui):
     def show(self, view: str, argument: str = "") -> None:
         if view == "help":
             self.open(HelpScreen(self, self._keys_of(self._main_screen())))
-        elif view == "server":
-            lines = party.how_to_join(self.words, self.session)
-            self.note("", lines + party.server_lines(self.words, self.session))
         else:
             from .views import VIEWS
 

@@ -1,7 +1,6 @@
 """The frame around every screen: the header, a banner, and the keys at the foot."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from maumau_protocol import replies
 
@@ -9,27 +8,19 @@ from ..session import Session
 from ..text import turn
 from ..text.log import tell
 from ..text.words import Words
-from ..tui.canvas import Action, Canvas
-from ..tui.cells import width_of, wrap
+from ..tui.canvas import Canvas, Line, span_width
+from ..tui.cells import flow, wrap
 from ..tui.large_print import large_lines
 from ..tui.layer import Key
 from .base import Ui
+
+Listed = tuple[Key, Line]  # A key, and how the foot shows it.
 
 # In ASCII, single arrows would look like the keys < and >.
 _ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
 _ANNOUNCEMENT_SECONDS = 45
 # Where room is short, the least needed keys leave the foot first, from the right.
 _NEED = {"left": 1, "q": 2, "escape": 3, "?": 3, "m": 4, "y": 5, "d": 5, "enter": 6, "tab": 7}
-
-
-class Listed(NamedTuple):
-    cap: str
-    label: str
-    action: Action
-
-    @property
-    def width(self) -> int:
-        return width_of(f"{self.cap} {self.label}")
 
 
 def draw_header(
@@ -89,31 +80,21 @@ def cap_of(words: Words, key: Key) -> str:
     return _ASCII_CAPS.get(cap, cap) if words.ascii else cap
 
 
+def _listed(words: Words, key: Key) -> Line:
+    return [("key", cap_of(words, key)), ("", f" {words(f'key.{key.label}')}")]
+
+
 def key_rows(words: Words, keys: Sequence[Key], width: int, most: int) -> list[list[Listed]]:
     """The listed keys, in `most` rows at most. The menu has those that are left out."""
-    shown = [key for key in keys if key.name and key.label and key.listed]
-    while len(rows := _in_rows(words, shown, width)) > most and len(shown) > 1:
-        shown.remove(min(reversed(shown), key=lambda key: _NEED.get(key.name, 0)))
-    return rows
-
-
-def _in_rows(words: Words, keys: Sequence[Key], width: int) -> list[list[Listed]]:
-    rows: list[list[Listed]] = []
-    used = 0
-    for key in keys:
-        listed = Listed(cap_of(words, key), words(f"key.{key.label}"), key.action)
-        if not rows or used + listed.width > width:
-            rows.append([])
-            used = 0
-        rows[-1].append(listed)
-        used += listed.width + 2
+    shown = [(key, _listed(words, key)) for key in keys if key.name and key.label and key.listed]
+    while len(rows := flow(shown, width + 2, lambda each: span_width(each[1]) + 2)) > most:
+        shown.remove(min(reversed(shown), key=lambda each: _NEED.get(each[0].name, 0)))
     return rows
 
 
 def draw_keys(canvas: Canvas, rows: list[list[Listed]]) -> None:
     for y, row in enumerate(rows):
-        x, gap = 0, 3 if sum(key.width + 3 for key in row) - 3 <= canvas.width else 2
-        for key in row:
-            end = canvas.spans(x, y, [("key", key.cap), ("", f" {key.label}")])
-            canvas.on_click(x, y, key.width, 1, key.action)
-            x = end + gap
+        x, gap = 0, 3 if sum(span_width(line) + 3 for _, line in row) - 3 <= canvas.width else 2
+        for key, line in row:
+            canvas.on_click(x, y, span_width(line), 1, key.action)
+            x = canvas.spans(x, y, line) + gap

@@ -45,6 +45,5 @@ class HelpScreen(Screen):
             *self._key_lines(canvas.width),
         ]
         if not session.options.solo:
-            about = party.how_to_join(words, session) + party.server_lines(words, session)
-            lines += [[], *wrapped(about, "faint")]
+            lines += [[], *wrapped(party.about_server(words, session), "faint")]
         self._scroll.draw(canvas, lines)

@@ -37,7 +37,8 @@ def _league(words: Words, tournament: replies.Tournament, width: int, me: str) -
     """The standings. A narrow column has only the score."""
     keys = "score", "stages", "wins", "points"
     columns = [Column(right=True), Column(words("column.standings"))]
-    columns += [Column(words(f"column.{key}"), True, optional=key != "score") for key in keys]
+    titles = {key: words.form(f"column.{key}", tournament.rules.score) for key in keys}
+    columns += [Column(title, True, optional=key != "score") for key, title in titles.items()]
     items = [
         Item(
             ["x" if s.withdrawn else str(rank), s.name, *(str(getattr(s, key)) for key in keys)],

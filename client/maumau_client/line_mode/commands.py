@@ -18,7 +18,6 @@ from ..profile import OPTIONS, Profile
 from ..session import Session
 from ..start_options import Failure
 from ..teaching import call_due
-from ..text import party
 from ..text.results import told
 from ..text.words import Words
 from . import rule_commands
@@ -235,11 +234,8 @@ class Commands(Mode):
     def ask_for(self, action: str, options: Mapping[str, str], then: Chosen) -> None:
         self.tell(self.words("plain.usage", usage=self._usage(action)))
         if options:
-            self.tell(
-                self.words(
-                    "plain.options", values=self.words.either(map(self.words.typed, options))
-                )
-            )
+            values = self.words.either(map(self.words.typed, options))
+            self.tell(self.words("plain.options", values=values))
 
     def present(self, results: replies.Results, saved: str) -> None:
         self._say(filter(None, [*told(self.words, results), saved]))
@@ -266,13 +262,6 @@ class Commands(Mode):
                 self.ask(requests.AskReplay(table.result.record))
             case "replays":
                 self._replays(argument)
-            case "server":
-                self._say(
-                    [
-                        *party.how_to_join(self.words, self.session),
-                        *party.server_lines(self.words, self.session),
-                    ]
-                )
             case "organise":
                 self._organise(argument)
             case "options":

@@ -124,7 +124,7 @@ def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
     )
     if tournament.format != "league":
         return plan
-    league = words.form("tournament.league", tournament.stage_count, count=tournament.stage_count)
+    league = words("tournament.league", count=tournament.stage_count)
     bots = words("tournament.bots_fill") if tournament.bots else ""
     return f"{league} {plan} {bots}".strip()
 
@@ -132,10 +132,7 @@ def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
 def ranking(words: Words, format: str | None, game: Rules) -> str:
     if format == "league":
         return words("tournament.ranking.league")
-    return words.form(
-        "tournament.ranking",
-        "collect" if game.score == "collect" and game.rank_by != "wins" else game.rank_by,
-    )
+    return words.form("tournament.ranking", "wins" if game.rank_by == "wins" else game.score)
 
 
 def tournament_ranking(words: Words, tournament: replies.Tournament) -> str:
@@ -148,7 +145,9 @@ def league_lines(words: Words, tournament: replies.Tournament) -> dict[str, str]
     for rank, s in enumerate(tournament.standings, 1):
         name = f"{s.name} ({words('tournament.withdrawn')})" if s.withdrawn else s.name
         figures = {"score": s.score, "wins": s.wins, "points": s.points}
-        lines[s.name] = words("tournament.standing", rank=rank, name=name, **figures)
+        lines[s.name] = words.form(
+            "tournament.standing", tournament.rules.score, rank=rank, name=name, **figures
+        )
     return lines
 
 
@@ -156,10 +155,8 @@ def round_score(words: Words, game: Rules, result: Result, won: bool, points: in
     """What a round has cost a player, or brought its winner."""
     if game.score == "collect":
         collected = sum(result.points) - points + result.bonus
-        return (
-            words("result.collects", count=collected)
-            if won
-            else words("result.gives", count=points)
+        return words(
+            "result.collects" if won else "result.gives", count=collected if won else points
         )
     if won:
         return words("result.bonus", count=result.bonus) if result.bonus else "✓"
@@ -283,6 +280,10 @@ def server_lines(words: Words, session: Session) -> list[str]:
     if model.party.organisers:
         lines.append(words("server.organisers", names=", ".join(model.party.organisers)))
     return [*lines, standby(words, model.standby)] if model.standby else lines
+
+
+def about_server(words: Words, session: Session) -> list[str]:
+    return how_to_join(words, session) + server_lines(words, session)
 
 
 def moment(words: Words, moment: Moment) -> str:

@@ -1,10 +1,13 @@
 """Measuring, cutting and wrapping text, in the cells of a terminal."""
 
 import unicodedata
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from prompt_toolkit.utils import get_cwidth
 
+T = TypeVar("T")
 _AS_EMOJI = "\ufe0f"
 
 
@@ -50,6 +53,16 @@ def fill(text: str, width: int) -> str:
     """Exactly that wide."""
     text = clip(text, width)
     return text + " " * (width - width_of(text))
+
+
+def flow(things: Iterable[T], width: int, room_for: Callable[[T], int]) -> list[list[T]]:
+    """Rows with as many of the things as fit, and at least one."""
+    rows: list[list[T]] = []
+    for thing in things:
+        if not rows or sum(map(room_for, [*rows[-1], thing])) > width:
+            rows.append([])
+        rows[-1].append(thing)
+    return rows
 
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:

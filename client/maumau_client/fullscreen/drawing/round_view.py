@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...tui.canvas import Canvas, Line, span_width
-from ...tui.cells import width_of
+from ...tui.cells import flow, width_of
 from .cards import Size, chip, draw_backs, draw_face, with_suits
 from .round_table import draw_round_table
 from .scene import Scene
@@ -59,16 +59,7 @@ def _draw_piles_as_words(canvas: Canvas, scene: Scene) -> Canvas:
 
 
 def _flow(labels: list[Line], arrow: str, width: int) -> list[list[Line]]:
-    rows: list[list[Line]] = [[]]
-    used = 0
-    for label in labels:
-        needed = span_width(label) + len(arrow)
-        if used and used + needed - 1 > width:
-            rows.append([])
-            used = 0
-        rows[-1].append([*label, ("faint", arrow)])
-        used += needed
-    return rows
+    return flow(([*label, ("faint", arrow)] for label in labels), width + 1, span_width)
 
 
 def _draw_rows(canvas: Canvas, rows: list[list[Line]]) -> None:
