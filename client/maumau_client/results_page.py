@@ -17,7 +17,7 @@ from .text.words import Words
 _LEADERS_CHARTED = 5  # Each has a colour in the style sheet.
 _OTHERS_CHARTED = 40
 _NAMES_ON_A_STEP = 4
-_COLUMNS = ("rounds", "wins", "points", "missed_calls")
+_COLUMNS = {"rounds": "rounds", "wins": "wins", "points": "points", "missed": "missed_calls"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -87,7 +87,7 @@ def _podium(words: Words, results: Results) -> Html:
     for place, placings in phrases.podium(results).items():
         names = [tag("strong", _name(placing)) for placing in placings[:_NAMES_ON_A_STEP]]
         if more := len(placings) - len(names):
-            names.append(tag("span", words("results.more", count=more)))
+            names.append(tag("span", words("more", count=more)))
         step = tag("div", tag("b", place), phrases.wins(words, placings[0]))
         steps.append(tag("li", *names, step, class_=f"place{place}"))
     return tag("ol", *steps, class_="podium")
@@ -100,7 +100,7 @@ def _sections(words: Words, results: Results) -> Iterator[Html]:
     if yours := phrases.how_you_did(words, results):
         yield tag("p", yours, class_="lead")
     if champions := results.party.champions:
-        yield tag("p", words("results.champions", names=", ".join(champions)), class_="lead")
+        yield tag("p", words("scores.champions", names=", ".join(champions)), class_="lead")
     if prizes := phrases.prizes(words, results):
         cards = (
             tag("li", tag("h3", title), tag("strong", tag("bdi", name)), tag("p", reason))
@@ -143,13 +143,13 @@ def _chart(words: Words, results: Results) -> Html:
 
 
 def _standings(words: Words, results: Results) -> Html:
-    headings = ["#", *(words(f"results.column.{column}") for column in ("name", *_COLUMNS))]
+    headings = ["#", *(words(f"column.{column}") for column in ("player", *_COLUMNS))]
     rows = (
         tag(
             "tr",
             tag("td", placing.place),
             tag("td", _name(placing)),
-            *(tag("td", getattr(placing.score, column)) for column in _COLUMNS),
+            *(tag("td", getattr(placing.score, field)) for field in _COLUMNS.values()),
             class_="you" if line == results.you else None,
         )
         for line, placing in enumerate(results.standings)
