@@ -303,6 +303,11 @@ def test_a_rule_that_is_true_of_the_game_or_overruled_by_a_flag_is_accepted(rule
     assert table_of(rules, "draw_count = 3", "--rule", "7.draw=4")["7H"].draw == 4
 
 
+def test_a_flag_about_calls_is_refused_where_a_file_has_turned_them_off(rules):
+    assert "does nothing without call" in rules("call = off", "--rule", "call_penalty=2")
+    assert rules("call_penalty = 2", "--rule", "call=off") == {"call": "off", "call_penalty": 2}
+
+
 def test_a_listing_of_an_older_release_keeps_its_idle_rules(command, rules):
     printed = command("rules", "--preset", "skat")[1].replace("draw_count = 2", "draw_count = 5")
     assert "[cards] 7 = { draw = 5 }" in rules(printed)

@@ -41,9 +41,11 @@ def idle_keys(rules: Rules, entry: CardRule) -> list[str]:
 def without_idle(rules: Rules) -> Rules:
     """The same game, in a form that reads back without complaint."""
     idle = [name for name in (*SHORTHAND, "last_call_word") if is_idle(rules, name)]
-    cards = [replace(e, stack=None, cancel=None) if idle_keys(rules, e) else e for e in rules.cards]
-    kept = tuple(entry for entry in cards if entry.values())
-    return replace(rules, cards=kept, **{name: getattr(CLASSIC, name) for name in idle})
+    # The lists are emptied, not dropped, or a wider entry's would show through.
+    cards = tuple(
+        replace(e, stack=(), cancel=()) if idle_keys(rules, e) else e for e in rules.cards
+    )
+    return replace(rules, cards=cards, **{name: getattr(CLASSIC, name) for name in idle})
 
 
 def cards_with(rules: Rules, key: str) -> list[Card]:

@@ -420,7 +420,8 @@ def _refuse_idle_rules(layers: Sequence[_Changes], start: Settings, rules: Rules
     for name, layer in set_last_by.items():
         if name not in ABOUT:
             continue
-        if name in idle_rules.ABOUT_CALLS and rules.call == "off" and "call" in set_last_by:
+        sets_call = "call" in set_last_by and (layer is file or set_last_by["call"] is not file)
+        if name in idle_rules.ABOUT_CALLS and rules.call == "off" and sets_call:
             continue  # Whoever turns calls off knows that their details no longer matter.
         if layer is file and is_listing:
             is_default = file.values[name] == getattr(CLASSIC, name)

@@ -7,7 +7,7 @@ from maumau_protocol.cards import JOKER, SUITS, Card, Suit, rank_of, suit_of
 from maumau_protocol.rules import Rules
 
 from ..game.ruleset import ruleset_for
-from .weights import DUEL, TABLE
+from .weights import Weights
 
 
 class Heuristic:
@@ -18,7 +18,7 @@ class Heuristic:
 
     def __init__(self, rules: Rules, duel: bool) -> None:
         ruleset = ruleset_for(rules)
-        self._duel, self._weights = duel, DUEL if duel else TABLE
+        self._duel, self._weights = duel, Weights(duel)
         self._table = table = ruleset.effects
         self._suit = {card: suit_of(card) for card in table}
         self._rank = {card: rank_of(card) for card in table}
