@@ -237,7 +237,7 @@ def test_a_standby_runs_out_of_disk(party):
 
 def test_a_standby_of_another_release_or_with_other_games_is_refused(party):
     guests, host, standby, other = party
-    later = "from maumau_protocol.system import release; release.RELEASE = '9.0'\n"
+    later = "from maumau_protocol.system import command_line; command_line.RELEASE = '9.0'\n"
     later += "from maumau_server.cli import main; raise SystemExit(main())"
     assert standby.run(*host.invitation(), program=[PYTHON, "-c", later]).wait() == 1
     assert "must be the host's release" in standby.server.output

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
-from maumau_protocol.system import event_loop
 from maumau_protocol.system.command_line import (
     DONE,
     FAILED,
@@ -18,6 +17,7 @@ from maumau_protocol.system.command_line import (
     folder,
     number,
     run_command,
+    run_loop,
 )
 from maumau_protocol.system.computer import data_folder
 from maumau_protocol.text import is_name, tidy, visible
@@ -179,7 +179,7 @@ def _run(argv: Sequence[str] | None) -> int:
     connector = Connector(options, profile, words)
     try:
         with suppress(Quit):
-            event_loop.run(_connect_and_play(connector, options, plain, profile, words))
+            run_loop(_connect_and_play(connector, options, plain, profile, words))
     except Failure as failure:
         print(failure, file=sys.stderr)
         return FAILED

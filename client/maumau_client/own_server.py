@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from maumau_protocol import Address
-from maumau_protocol.system import child_process
+from maumau_protocol.system.computer import child_command, child_options
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Settings
 
@@ -56,10 +56,10 @@ class OwnServer:
             return await self._start([*self._flags, f"--rules={rules}"], agrees)
 
     async def _start(self, flags: list[str], agrees: Callable[[News], Awaitable[bool]]) -> int:
-        spawn = child_process.spawn_options()
+        spawn = child_options()
         spawn["env"] |= self._secrets
         flags = flags if self.port is None else [*flags, f"--port={self.port}"]
-        command = [*child_process.command("maumau_server"), "--child", *flags]
+        command = [*child_command("maumau_server"), "--child", *flags]
         self._process = await asyncio.create_subprocess_exec(
             *command, stderr=subprocess.STDOUT, **spawn
         )
@@ -80,8 +80,9 @@ class OwnServer:
         while line := await self._process.stdout.readline():
             if line.startswith((b'{"port":', b'{"standby":')):
                 yield json.loads(line)
-            else:
-                self.last_line = scrub(line.decode(errors="replace")).strip() or self.last_line
+            elif text := scrub(line.decode(errors="replace")).strip():
+                goes_on = line.startswith(b" ")  # A command, below the sentence that explains it.
+                self.last_line = f"{self.last_line} {text}" if goes_on else text
         await self._process.wait()
 
     def tell(self, line: str) -> None:

@@ -43,6 +43,7 @@ class Teacher:
             return
         for what, players, *_ in news:
             moved = isinstance(what, _OWN_MOVES) and name_at(players, what.seat) == model.name
+            moved = moved and getattr(what, "why", "turn") == "turn"  # A penalty is no move.
             if moved or isinstance(what, events.RoundBegan | events.RoundEnded):
                 self.tips = {}
         played = [entry.what.card for entry in news if isinstance(entry.what, events.Played)]

@@ -3,7 +3,6 @@ import random
 
 import pytest
 
-from maumau_protocol.system import child_process
 from maumau_server.bots.workers import THINK_SECONDS, BotWorkers
 from maumau_server.game.views import bot_view
 from maumau_server.outbox import Question
@@ -16,7 +15,9 @@ ROUND = deal(random.Random(2), 2)
 @pytest.mark.parametrize("can_start", [True, False])
 def test_a_question_gets_a_legal_move_even_if_no_worker_starts(can_start, monkeypatch):
     if not can_start:
-        monkeypatch.setattr(child_process, "command", lambda module: ["no such program"])
+        monkeypatch.setattr(
+            "maumau_server.bots.workers.child_command", lambda module: ["no such program"]
+        )
 
     async def think():
         answers = asyncio.Queue()

@@ -70,6 +70,17 @@ def test_each_thing_is_explained_once_when_it_first_matters(sit):
     assert "K♥ is special" in ann.screen
 
 
+def test_a_penalty_takes_no_tip_away(sit):
+    party = Party(Rules(hand_size=4))
+    ann, bo = sit(party, newcomer=True, size=(200, 50)), party.guest("Bo")
+    party.deal("10H 9C 10C KD", "8H 7H KC KS", pile="9D 9S 10D")
+    ann.play("10H")
+    bo.play("8H")
+    assert "8 is special" in ann.screen
+    bo.play("7H")
+    assert "8 is special" in ann.screen and "7 is special" in ann.screen
+
+
 def test_no_tip_speaks_of_a_call_at_a_table_without_one(tmp_path):
     party = Party(PRESETS["prsi"], ["casual"])
     ann = Listener(party, tmp_path, newcomer=True)

@@ -10,8 +10,8 @@ import pytest
 
 from maumau_protocol import Link
 from maumau_protocol.link import discovery
-from maumau_protocol.system import command_line, computer, event_loop
-from maumau_protocol.system.release import RELEASE
+from maumau_protocol.system import command_line, computer
+from maumau_protocol.system.command_line import RELEASE
 from tests.support.network import in_fake_time, serving
 from tests.support.source import ROOT
 
@@ -38,7 +38,7 @@ def test_a_reset_in_a_callback_is_not_logged(caplog, error, logged):
         asyncio.get_running_loop().call_soon(fail)
         await asyncio.sleep(0)
 
-    event_loop.run(main())
+    command_line.run_loop(main())
     assert bool(caplog.records) == logged
 
 

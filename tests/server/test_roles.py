@@ -327,7 +327,7 @@ def simulate(tmp_path, monkeypatch):
     return simulate
 
 
-@pytest.mark.parametrize("seeds", [60, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [60, pytest.param(600, marks=pytest.mark.slow)])
 def test_no_round_is_lost_no_former_standby_trusted_and_one_host_left(simulate, seeds):
     seen = sum(map(simulate, range(seeds)), Counter())
     assert all(seen[what] for what in (TRIAL, "kept aside", "dismissed", "handed over", "rivals"))

@@ -361,3 +361,15 @@ def test_ctrl_c_offers_to_end_the_party_and_then_says_goodbye(terminal, tmp_path
 
     in_real_time(watch())
     host.expect("exit code 0")
+
+
+def test_a_standby_stops_with_a_party_that_has_ended(serve, start, tmp_path):
+    host = serve(*QUICK)
+    standby = start_standby(
+        tmp_path / "server", tmp_path / "b", "--take-over-after", 0, start=start
+    )
+    play_rounds(host, 1, tmp_path)
+    assert admin(tmp_path / "server", "end", "--yes").returncode == 0
+    stop(host)
+    assert standby.wait() == 0 and "The party is over" in standby.output
+    assert rounds_in(tmp_path / "b") == rounds_in(tmp_path / "server") != set()

@@ -1,20 +1,23 @@
-"""The manners that both command lines share."""
+"""How both programs start and end: flags, exit codes, output streams and the asyncio loop."""
 
 import argparse
+import asyncio
 import errno
 import io
 import os
+import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn, TypeVar
-
-from .release import RELEASE
+from typing import Any, NoReturn, TypeVar
 
 Number = TypeVar("Number", int, float)
+T = TypeVar("T")
 
+RELEASE = "2.0.0"  # maumau.pyz has no package metadata to read it from.
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
+_NETNAME_DELETED = 64  # How Windows reports a reset during accept.
 
 
 class Parser(argparse.ArgumentParser):
@@ -80,3 +83,21 @@ def _is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL:
         return error.filename is None
     return isinstance(error, BrokenPipeError)
+
+
+def run_loop(main: Coroutine[Any, Any, T]) -> T:
+    """As `asyncio.run`, but a connection that the other side resets gets no traceback."""
+    with asyncio.Runner() as runner:
+        runner.get_loop().set_exception_handler(_report)
+        if sys.platform == "win32":
+            # Ctrl-C wakes the loop through a socket. If that is busy, the loop is waking anyway.
+            signal.set_wakeup_fd(signal.set_wakeup_fd(-1), warn_on_full_buffer=False)
+        return runner.run(main)
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    # On Windows these escape from asyncio's own callbacks, where no caller can catch them.
+    error = context.get("exception")
+    reset = isinstance(error, ConnectionResetError | ConnectionAbortedError)
+    if not reset and getattr(error, "winerror", None) != _NETNAME_DELETED:
+        loop.default_exception_handler(context)

@@ -1,11 +1,13 @@
-"""What both programs need to know about the computer they run on."""
+"""The computer that a program runs on: its data folder, child processes and addresses."""
 
 import os
 import socket
+import subprocess
 import sys
 import zipimport
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ..link.address import DEFAULT_PORT, is_loopback
 
@@ -26,6 +28,26 @@ def zipapp() -> Path | None:
     """The maumau.pyz that this program runs from, if it does."""
     loader = __spec__.loader
     return Path(loader.archive).resolve() if isinstance(loader, zipimport.zipimporter) else None
+
+
+def child_command(module: str) -> list[str]:
+    return [sys.executable, "-P", "-m", module]
+
+
+def child_options() -> dict[str, Any]:
+    """For a child that cannot outlive us: however we end, the system closes its standard input,
+    which it takes as the signal to stop.
+    """
+    environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
+    if archive := zipapp():
+        environment["PYTHONPATH"] = str(archive)
+    options: dict[str, Any] = {"env": environment, "stdin": subprocess.PIPE}
+    # Apart from the terminal, so that Ctrl-C is the parent's to handle.
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    else:
+        options["start_new_session"] = True
+    return options | {"stdout": subprocess.PIPE}
 
 
 def lan_addresses() -> list[str]:

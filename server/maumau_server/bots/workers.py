@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from maumau_protocol.system import child_process
+from maumau_protocol.system.computer import child_command, child_options
 
 from ..game.ruleset import Action
 from ..outbox import Question
@@ -74,7 +74,7 @@ class BotWorkers:
     async def _run_worker(self) -> None:
         try:
             process = await asyncio.create_subprocess_exec(
-                *child_process.command(__name__), **child_process.spawn_options()
+                *child_command(__name__), **child_options()
             )
         except OSError as error:
             log.warning("Hard bots will play like normal ones: no worker starts (%s).", error)

@@ -16,8 +16,7 @@ from maumau_protocol.organiser import (
 )
 from maumau_protocol.replies import Organised
 from maumau_protocol.requests import Organise
-from maumau_protocol.system import event_loop
-from maumau_protocol.system.command_line import DONE, FAILED, WRONG_USAGE
+from maumau_protocol.system.command_line import DONE, FAILED, WRONG_USAGE, run_loop
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Attendee
 
@@ -82,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         if (file := read_organiser_file(args.data)) is None:
             raise LinkError("refused")
-        answer = event_loop.run(_ask(file, replace(request, confirm=request.confirm or args.yes)))
+        answer = run_loop(_ask(file, replace(request, confirm=request.confirm or args.yes)))
     except LinkError as error:
         none = f"No server answers for {args.data}: start it, or name its folder with --data."
         print(error.bye.text if error.bye else none, file=sys.stderr)

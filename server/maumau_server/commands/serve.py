@@ -14,8 +14,7 @@ from maumau_protocol.link.address import DEFAULT_PORT, Address, is_loopback
 from maumau_protocol.organiser import OrganiserFile, read_organiser_file, write_organiser_file
 from maumau_protocol.replies import Bye
 from maumau_protocol.requests import OpenTournament
-from maumau_protocol.system import event_loop
-from maumau_protocol.system.command_line import DONE
+from maumau_protocol.system.command_line import DONE, run_loop
 from maumau_protocol.system.files import UnreadableFile
 
 from ..context import Options, Pace
@@ -61,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         closing(Store(folder)) as store,
         closing(Log()) as output,
     ):
-        event_loop.run(main())
+        run_loop(main())
     return DONE
 
 
@@ -174,6 +173,8 @@ class _Program:
         while True:
             if orders:
                 has_every_move = await Follower(computer, orders).run()
+                if not file.standing.serves:
+                    return
             host = await self._host(has_every_move, taken_over=orders is not None)
             if file.standing.role != STANDBY:
                 break

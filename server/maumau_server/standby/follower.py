@@ -70,7 +70,7 @@ class Follower:
         )
 
     async def run(self) -> bool:
-        """Until this computer is to host. True if the host has handed over, with every move."""
+        """Until this computer is to host, or the party is over. True after a hand-over."""
         await self._computer.listener.serve(lambda: _Redirect(self._host), limits.BACKLOG)
         while True:
             try:
@@ -81,7 +81,8 @@ class Follower:
                 return True
             except (LinkError, ProtocolError) as error:
                 if isinstance(error, LinkError) and error.code == "ended":
-                    self._orders = self._orders._replace(take_over_after=None)  # Nobody will come.
+                    log.info("The party is over. Its copy stays in %s", self._computer.folder)
+                    return False
                 if not self._partner:
                     code = error.code if isinstance(error, LinkError) and not error.bye else ""
                     cause = _NO_CONTACT.get(code, "it does not answer" if code else str(error))
@@ -108,7 +109,7 @@ class Follower:
         if host:
             return host
         byes = (answer.code for answer in answers if isinstance(answer, LinkError) and answer.bye)
-        is_only_busy = any(code not in ("shutdown", "standby", "ended") for code in byes)
+        is_only_busy = any(code not in ("shutdown", "standby") for code in byes)
         raise LinkError("no_answer") if is_only_busy else _Silent("no_answer")
 
     def _decides_to_host(self) -> bool:

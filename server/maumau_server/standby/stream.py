@@ -16,7 +16,7 @@ from maumau_protocol.codec import ProtocolError, read, reader_for
 from maumau_protocol.link.address import Address
 from maumau_protocol.link.channel import Channel, LinkError
 from maumau_protocol.schema import Tagged, schema
-from maumau_protocol.system.release import RELEASE
+from maumau_protocol.system.command_line import RELEASE
 
 from ..saved_format import Change
 from ..store.migrations import MIGRATIONS
