@@ -56,6 +56,7 @@ def page(words: Words, results: Results) -> str:
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
+        tag("meta", name="generator", content="Mau-Mau results, format 1"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", **{"http-equiv": "Content-Security-Policy", "content": _POLICY}),
         tag("title", f"{title} · {day}"),

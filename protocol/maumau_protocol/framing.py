@@ -55,9 +55,6 @@ class Splitter:
         self.limits = limits
         self._pending = bytearray()
 
-    def is_empty(self) -> bool:
-        return not self._pending
-
     def feed(self, data: bytes | memoryview) -> Iterator[bytes]:
         """Yields the complete bodies, and raises on reaching a header that is too large."""
         self._pending += data

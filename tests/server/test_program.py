@@ -176,7 +176,11 @@ def test_kill_9_mid_round_loses_nothing_that_was_announced(serve, command, tmp_p
     assert asyncio.run(asyncio.wait_for(play(serve(*flags)), PATIENCE)) == []
     stored = replay(from_json(command("export", "--data", tmp_path / "server")[1]))
     announced = [entry.what for entry in model.log if isinstance(entry.what, events.GameEvent)]
-    assert announced == stored.round.history
+
+    def chosen(history):  # A pass with nothing to play is announced, but is no action to replay.
+        return [event for event in history if not isinstance(event, events.Passed)]
+
+    assert chosen(announced) == chosen(stored.round.history)
 
 
 def test_hard_bots_think_in_workers_that_die_with_the_server(serve, start, tmp_path):

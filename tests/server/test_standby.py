@@ -363,6 +363,29 @@ def test_ctrl_c_offers_to_end_the_party_and_then_says_goodbye(terminal, tmp_path
     host.expect("exit code 0")
 
 
+def test_ctrl_c_and_enter_keep_a_running_round(terminal, tmp_path):
+    host = terminal(
+        *SERVER, *OWN, *QUICK, "--no-discovery", "--data", tmp_path / "a", size=(160, 40)
+    )
+    host.address = f"127.0.0.1:{host.expect('open on port ([0-9]+)')[1]}"
+    play_rounds(host, 1, tmp_path)
+
+    async def play():
+        async with Link(host.address, "Bo", join=requests.Join("Side", create=True)) as link:
+            await next_of(link, replies.Update)
+            link.send(requests.AddBot())
+            link.send(requests.Start())
+            while not (await next_of(link, replies.Update)).round:
+                pass
+            interrupt(host.client_pid())
+            await asyncio.to_thread(host.expect, r"running rounds.*\[y/N\]")
+            host.press("Enter")
+            assert (await next_of(link, replies.Results | Offline)).code == "shutdown"
+
+    in_real_time(play())
+    host.expect("exit code 0")
+
+
 def test_a_standby_stops_with_a_party_that_has_ended(serve, start, tmp_path):
     host = serve(*QUICK)
     standby = start_standby(

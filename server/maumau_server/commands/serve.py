@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import hashlib
 import logging
 import os
 from contextlib import ExitStack, closing, suppress
@@ -10,9 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from maumau_protocol.codec import to_plain
-from maumau_protocol.link.address import DEFAULT_PORT, Address, is_loopback
+from maumau_protocol.link.address import DEFAULT_PORT, is_loopback
 from maumau_protocol.organiser import OrganiserFile, read_organiser_file, write_organiser_file
-from maumau_protocol.replies import Bye
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.system.command_line import DONE, run_loop
 from maumau_protocol.system.files import UnreadableFile
@@ -21,7 +19,6 @@ from ..context import Options, Pace
 from ..game.ruleset import can_deal
 from ..network.admission import Access
 from ..network.certificate import Certificate
-from ..network.connection import SHUTDOWN
 from ..network.listener import Listener, ListenError, answering_searches
 from ..network.server import Server
 from ..saved_format import Setup
@@ -31,12 +28,10 @@ from ..standby.host import Host, meet_others
 from ..standby.roles import HOST, RETIRED, STANDBY, deed
 from ..standby.stream import StandbyError, follow_command, parse_code
 from ..store.store import Store
-from ..terminal import NO, YES, Log, Terminal
+from ..terminal import YES, Log, Terminal
 from . import InputError
-from .admin import obey_line
+from .host_prompt import HostPrompt
 from .rules import settings_from
-
-_ENDED = Bye("ended", "The party is over. Thanks for playing!")
 
 log = logging.getLogger(__name__)
 
@@ -133,8 +128,7 @@ class _Program:
         self._file = computer.file
         self._terminal = computer.terminal
         self._flags = flags
-        self._hosting: tuple[Server, Host] | None = None
-        self._offers: list[tuple[str, str]] = []  # After Ctrl-C: commands, each with its question.
+        self._prompt: HostPrompt | None = None  # While it hosts.
 
     async def run(self, orders: Orders | None) -> None:
         self._task = asyncio.create_task(self._take_roles(orders))
@@ -228,105 +222,31 @@ class _Program:
         if computer.folder:
             _publish_key(computer.folder, server)
         await server.open()
-        self._hosting = server, host
+        self._prompt = HostPrompt(computer, server, host)
         self._terminal.tell_parent(port=listener.port)
         if taken_over:
             log.info("This server has taken over the party.")
             self._terminal.tell_parent(standby="hosting")
         if not self._terminal.child:
-            self._terminal.say(self._invitation(server))
+            self._prompt.invite(own_password=bool(self._flags.access.password))
         with ExitStack() as stack:
-            stack.callback(asyncio.create_task(self._obey_lines(server, host)).cancel)
+            stack.callback(asyncio.create_task(self._prompt.obey_lines()).cancel)
             try:
                 if given.discovery:
                     stack.enter_context(answering_searches(listener, server.info))
             except OSError as error:
                 log.warning("Friends must type the address: discovery is off (%s).", error.strerror)
             await host.run()
-        self._hosting = None
+        self._prompt = None
         if not host.handed_over:  # Or the standby has it all.
             server.dispatcher.saver.finish()
         return host
 
-    # The terminal
-
-    def _invitation(self, server: Server) -> str:
-        listener, rules = server.listener, server.party.options.setup.settings.rules
-        addresses = Address.parse_all(listener.addresses())
-        called = rules.name or rules.preset() or "house"
-        who = "On this computer only, type" if is_loopback(listener.ip) else "Friends type"
-        lines = [f"Mau-Mau is open on port {listener.port}, with {called} rules. {who}:", ""]
-        lines += [f"    maumau-client {address.for_shell}" for address in addresses]
-        if server.handout:
-            pages = " or ".join(f"http://{address.with_port}/" for address in addresses)
-            lines += ["", f"Whoever has only Python gets the client at {pages}"]
-            server.handout.zipapp().add_done_callback(_log_checksum)
-        if server.admission.access.password:
-            inherited = ' It came with the party, and --password "" removes it.'
-            lines += ["", "They will be asked for the password."]
-            lines[-1] += "" if self._flags.access.password else inherited
-        lines += ["", f"Play is encrypted. The fingerprint is {server.certificate.fingerprint}"]
-        help = "Type help for the organiser commands. " if self._terminal.interactive else ""
-        return "\n".join([*lines, "", f"{help}Ctrl-C stops the server."])
-
-    async def _obey_lines(self, server: Server, host: Host) -> None:
-        while (typed := await self._terminal.line()) is not None and not server.stopping:
-            offers, self._offers = self._offers, []
-            if offers and typed.lower() in NO:
-                self._offer(offers[1:])
-                continue
-            agreed = bool(offers) and typed.lower() in ("", *YES)
-            command = offers[0][0] if agreed else typed
-            if command == "hand-over" and (agreed or self._terminal.child):
-                host.hand_over(self._handed_over)
-                continue
-            obey_line(server.party, command, server.clock())
-            server.dispatcher.flush()
-            if agreed:
-                server.party.tick(server.clock())  # The results follow the commit.
-                self._stop()
-
-    def _handed_over(self, problem: str | None) -> None:
-        if problem:
-            self._terminal.tell_parent(standby="hand_over_failed")
-            log.warning("Play goes on here.")
-
     def _interrupt(self) -> None:
-        """Ctrl-C. Where the guests would lose something, the first one only asks."""
-        offers = []
-        if self._hosting and self._terminal.interactive and not self._offers:
-            (server, host), store = self._hosting, self._computer.store
-            if name := host.ready_standby:
-                offers.append(("hand-over", f"Hand the party over to {name} first?"))
-            has_guests = any(person.connection for person in server.party.people)
-            if (
-                has_guests
-                and store.scores(store.present_party(), 1)
-                and not self._has_ended(server)
-            ):
-                question = "End the party first, with podium and awards on every screen?"
-                if any(table.running for table in server.party.tables):
-                    question += " Running rounds are broken off; n keeps them for the next start."
-                offers.append(("end --yes", question))
-        self._offer(offers)
-
-    def _offer(self, offers: list[tuple[str, str]]) -> None:
-        self._offers = offers
-        if offers:
-            self._terminal.say(f"\n{offers[0][1]} [Y/n]")
-        else:
-            self._stop()
-
-    def _has_ended(self, server: Server) -> bool:
-        playing = any(table.running for table in server.party.tables)
-        return not playing and self._computer.store.just_ended() is not None
+        (self._prompt.interrupt if self._prompt else self._task.cancel)()
 
     def _stop(self) -> None:
-        if self._hosting:
-            server, _ = self._hosting
-            server.stop(_ENDED if self._has_ended(server) else SHUTDOWN)
-        else:
-            self._task.cancel()
+        (self._prompt.stop if self._prompt else self._task.cancel)()
 
 
 def _publish_key(folder: Path, server: Server) -> None:
@@ -343,10 +263,3 @@ def _publish_key(folder: Path, server: Server) -> None:
         with suppress(UnreadableFile):
             if earlier := read_organiser_file(folder):
                 moderation.key = earlier.key or moderation.key
-
-
-def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:
-    if error := zipapp.exception():
-        log.error("The client is not handed out: %s.", error)
-    else:
-        log.info("SHA-256 of maumau.pyz: %s", hashlib.sha256(zipapp.result()).hexdigest())

@@ -1,0 +1,116 @@
+"""What a host reads and types in the server's terminal: the invitation, commands and Ctrl-C."""
+
+import asyncio
+import hashlib
+import logging
+from typing import NamedTuple
+
+from maumau_protocol.link.address import Address, is_loopback
+from maumau_protocol.replies import Bye
+
+from ..network.connection import SHUTDOWN
+from ..network.server import Server
+from ..standby.folder import Computer
+from ..standby.host import Host
+from ..terminal import NO, YES
+from .admin import obey_line
+
+_ENDED = Bye("ended", "The party is over. Thanks for playing!")
+
+log = logging.getLogger(__name__)
+
+
+class _Offer(NamedTuple):
+    command: str
+    question: str
+    by_default: bool = True
+
+
+class HostPrompt:
+    def __init__(self, computer: Computer, server: Server, host: Host) -> None:
+        self._terminal, self._store = computer.terminal, computer.store
+        self._server, self._host = server, host
+        self._offers: list[_Offer] = []  # After Ctrl-C.
+
+    def invite(self, own_password: bool) -> None:
+        server = self._server
+        listener, rules = server.listener, server.party.options.setup.settings.rules
+        addresses = Address.parse_all(listener.addresses())
+        called = rules.name or rules.preset() or "house"
+        who = "On this computer only, type" if is_loopback(listener.ip) else "Friends type"
+        lines = [f"Mau-Mau is open on port {listener.port}, with {called} rules. {who}:", ""]
+        lines += [f"    maumau-client {address.for_shell}" for address in addresses]
+        if server.handout:
+            pages = " or ".join(f"http://{address.with_port}/" for address in addresses)
+            lines += ["", f"Whoever has only Python gets the client at {pages}"]
+            server.handout.zipapp().add_done_callback(_log_checksum)
+        if server.admission.access.password:
+            inherited = ' It came with the party, and --password "" removes it.'
+            lines += ["", "They will be asked for the password."]
+            lines[-1] += "" if own_password else inherited
+        lines += ["", f"Play is encrypted. The fingerprint is {server.certificate.fingerprint}"]
+        help = "Type help for the organiser commands. " if self._terminal.interactive else ""
+        self._terminal.say("\n".join([*lines, "", f"{help}Ctrl-C stops the server."]))
+
+    async def obey_lines(self) -> None:
+        server = self._server
+        while (typed := await self._terminal.line()) is not None and not server.stopping:
+            offers, self._offers = self._offers, []
+            answer = (typed.lower() or ("y" if offers[0].by_default else "n")) if offers else ""
+            if answer in NO:
+                self._offer(offers[1:])
+                continue
+            agreed = answer in YES
+            command = offers[0].command if agreed else typed
+            if command == "hand-over" and (agreed or self._terminal.child):
+                self._host.hand_over(self._handed_over)
+                continue
+            obey_line(server.party, command, server.clock())
+            server.dispatcher.flush()
+            if agreed:
+                server.party.tick(server.clock())  # The results follow the commit.
+                self.stop()
+
+    def _handed_over(self, problem: str | None) -> None:
+        if problem:
+            self._terminal.tell_parent(standby="hand_over_failed")
+            log.warning("Play goes on here.")
+
+    def interrupt(self) -> None:
+        """Ctrl-C. Where the guests would lose something, the first one only asks."""
+        offers = []
+        if self._terminal.interactive and not self._offers:
+            if name := self._host.ready_standby:
+                offers.append(_Offer("hand-over", f"Hand the party over to {name} first?"))
+            has_guests = any(person.connection for person in self._server.party.people)
+            has_results = self._store.scores(self._store.present_party(), 1)
+            if has_guests and has_results and not self._has_ended():
+                question = "End the party first, with podium and awards on every screen?"
+                if self._is_playing():
+                    question += " That breaks off the running rounds; n keeps them for next time."
+                offers.append(_Offer("end --yes", question, by_default=not self._is_playing()))
+        self._offer(offers)
+
+    def _offer(self, offers: list[_Offer]) -> None:
+        self._offers = offers
+        if offers:
+            answers = "Y/n" if offers[0].by_default else "y/N"
+            self._terminal.say(f"\n{offers[0].question} [{answers}]")
+        else:
+            self.stop()
+
+    def stop(self) -> None:
+        self._server.stop(_ENDED if self._has_ended() else SHUTDOWN)
+
+    def _is_playing(self) -> bool:
+        return any(table.running for table in self._server.party.tables)
+
+    def _has_ended(self) -> bool:
+        return not self._is_playing() and self._store.just_ended() is not None
+
+
+def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:
+    if error := zipapp.exception():
+        log.error("The client is not handed out: %s.", error)
+    else:
+        log.info("SHA-256 of maumau.pyz: %s", hashlib.sha256(zipapp.result()).hexdigest())
