@@ -32,7 +32,7 @@ class Crash:
 
 @dataclass(slots=True)
 class Batch:
-    """The changes must be committed before anything else here is acted on."""
+    """The changes are committed before anything else here is acted on, if the disk takes them."""
 
     changes: list[Change] = field(default_factory=list)
     frames: list[tuple[Connection, bytes]] = field(default_factory=list)

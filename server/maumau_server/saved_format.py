@@ -40,6 +40,10 @@ class SavedSeat:
     removed: bool = False  # A stand-in plays it until the match ends.
     learning: bool = False
 
+    @property
+    def player(self) -> Player:
+        return Player(self.name, self.token_hash)
+
 
 @schema
 class Tally:
@@ -146,7 +150,7 @@ class SavedHeat:
 @schema
 class SavedStage:
     heats: tuple[SavedHeat, ...]
-    through: int
+    through: int  # Players from each table who reach the next stage.
 
 
 @schema
@@ -267,7 +271,7 @@ class LinesMerged(Tagged):
     into: str
 
 
-# What is live can be saved afresh at any time. These come by only once.
+# These cannot be rebuilt from the running party, so they are queued while saving fails.
 HistoryChange = (
     Arrived
     | Finished

@@ -99,3 +99,29 @@ def test_a_solo_round_waits_for_weeks():
     cards, party.now = ann.cards, party.now + 30 * 86400
     party.restart()
     assert ann.connect().cards == cards
+
+
+def test_a_round_that_the_second_end_breaks_off_is_in_the_party_that_it_ends():
+    party, ann, _ = after_two_rounds()
+    cy = party.guest("Cy")
+    end(party)
+    party.deal("7S 8S", "AH KH", "7C 8C")
+    cy.send(requests.Leave())
+    end(party, "end --yes")
+    assert ann.last(replies.Results).party.number == party.store.just_ended() == 2
+
+
+def test_no_podium_is_shown_that_lacks_the_rounds_which_a_full_disk_has_not_taken():
+    party, ann, bo = after_two_rounds()
+    unsaved = []
+    party.commit = unsaved.extend
+    win(party, bo, "7S 8S", "AH KH")
+    party.order("end")
+    party.core.set_saving(False)  # It is the commit of the ending that fails.
+    party.wait(10)
+    assert ann.last(replies.Results) is None
+    assert end(party).code == "not_saving"
+    party.store.commit(unsaved)
+    party.core.set_saving(True)
+    party.wait(0)
+    assert ann.last(replies.Results).standings[0].score.wins == 3

@@ -1,13 +1,15 @@
 """Results belong to players, and no power or way of leaving changes one for the better."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from maumau_protocol import events, replies, requests
 from maumau_protocol.requests import Adjust, Join, Leave, ManageTable, Organise, Remove, Start
 from maumau_protocol.rules import Rules
-from maumau_server.saved_format import ALL_TIME
+from maumau_protocol.views import Settings
+from maumau_server.saved_format import ALL_TIME, Setup
 from tests.server.test_tournament import QUICK, view
 from tests.support.party import Party
 
@@ -400,3 +402,71 @@ def test_removing_the_leader_and_going_home_does_not_void_the_match():
     ann.send(Leave())
     party.wait(61)
     assert [score.name for score in party.store.scores(ALL_TIME) if score.match_wins] == ["Bo"]
+
+
+def restart_with(party, settings):
+    party.options = replace(party.options, setup=Setup(settings))
+    party.restart()
+    for guest in party.guests:
+        guest.connect()
+
+
+def test_new_flags_change_no_terms_of_a_running_match():
+    party = Party(TWO)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    ann.send(Adjust(match_rounds=2))
+    win(party, bo, "7S 8S", "AH KH")
+    collecting = Settings(replace(TWO, score="collect"), match_rounds=2)
+    restart_with(party, collecting)
+    win(party, bo, "7S 8S", "AH KH")
+    assert ann.model.table.winners == ("Bo",) and ann.model.rules == TWO
+    restart_with(party, collecting)
+    assert ann.model.table.settings == collecting
+
+
+def test_new_flags_that_score_differently_begin_at_zero():
+    party = Party(TWO)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    win(party, bo, "7S 8S", "AH KH")
+    restart_with(party, Settings(replace(TWO, score="collect")))
+    assert totals(ann) == {"Ann": (0, 0), "Bo": (0, 0)}
+
+
+def test_a_stranger_does_not_inherit_the_seat_that_a_stand_in_keeps():
+    party = Party(TWO)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    ann.send(Adjust(match_rounds=3))
+    win(party, bo, "7S 8S", "AH KH")
+    party.guest("Cy")
+    ann.send(Start())
+    ann.send(ManageTable("call_off"))
+    party.order("kick Cy")
+    assert party.guest("Cy", token=STRANGER).last(replies.Bye).code == "name_taken"
+
+
+@pytest.mark.parametrize("lines", ["Robo into Ann", "Ann into Robo"])
+def test_a_bot_is_not_merged(lines):
+    party = Party(TWO, bots=["normal"])
+    party.guest("Ann").send(Start())
+    party.finish_round()
+    before = party.store.scores(ALL_TIME)
+    assert party.order(f"merge {lines}").code == "no_such_name"
+    assert party.store.scores(ALL_TIME) == before
+
+
+def test_a_hidden_name_does_not_hide_the_line_that_it_is_merged_into():
+    party = Party(TWO)
+    party.guest("Ann")
+    win(party, party.guest("Rude"), "7S 8S", "AH KH")
+    party.order("hide Rude")
+    party.order("merge Rude into Ann")
+    assert board(party) == {"Ann": (2, 1)}
+
+
+def test_someone_who_is_muted_for_their_address_can_be_unmuted_alone():
+    party = Party()
+    bo = party.guest("Bo", ip="192.0.2.9")
+    party.order("mute Bo")
+    cy = party.guest("Cy", ip="192.0.2.9")
+    assert party.order("unmute Cy").code == "done"
+    assert [guest.ask(requests.Say("hi")) for guest in (bo, cy)] == ["muted", None]

@@ -222,7 +222,9 @@ def test_a_hard_bot_uses_its_thought_but_never_waits_for_one():
     party, ann = seated(THREE, ["Ann"], bots=["hard"])
     party.deal("KH 10H 9S", "7C 8C KC")
     (question,) = party.questions
-    party.core.thought(question, replace(party.table.running.hint(), do="draw", card=None))
+    party.core.thought(
+        question, replace(party.table.running.stand_in_action(), do="draw", card=None)
+    )
     party.wait(1)
     assert ann.saw(events.Drew) == [events.Drew(0)]
     party.finish_round()

@@ -67,7 +67,7 @@ class HostPrompt:
                 continue
             obey_line(server.party, command, server.clock())
             server.dispatcher.flush()
-            if agreed:
+            if agreed and self._has_ended():
                 server.party.tick(server.clock())  # The results follow the commit.
                 self.stop()
 

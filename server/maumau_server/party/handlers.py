@@ -59,7 +59,7 @@ def receive(party: Party, person: Person, request: requests.Request, now: float)
         accepted = True
     if (table := party.tables.get(person.table)) and table.running and table.running.calls.owed:
         with party.tables.guarding(table):
-            table.running.heard(table.number_of(person))
+            table.running.charge_missed_call(table.number_of(person))
     party.settle(review=not (automatic or isinstance(request, requests.Move)))
     return accepted
 
@@ -122,10 +122,10 @@ def _handle_for_host(party: Party, table: Table, host: Person, request: requests
             if removed := table_host.remove(table, host, request.name):
                 party.outbox.tell(removed, Notice("removed"))
         case requests.Configure():
-            _check_may_word(party, host, request.settings.rules, table.rules)
+            _check_own_texts(party, host, request.settings.rules, table.rules)
             table_host.configure(table, host, request.settings)
         case requests.Adjust():
-            _check_may_word(party, host, request.rules or table.rules, table.rules)
+            _check_own_texts(party, host, request.rules or table.rules, table.rules)
             table_host.adjust(table, host, request)
 
 
@@ -167,7 +167,7 @@ def _handle(party: Party, person: Person, request: requests.Request) -> None:
         case requests.OpenTournament():
             if moderation.state.reserved and not moderation.is_organiser(person):
                 raise Refusal("tournament_reserved")
-            _check_may_word(party, person, request.rules)
+            _check_own_texts(party, person, request.rules)
             director.open(request).enter(person)
         case requests.EnterTournament():
             director.enter(person)
@@ -260,7 +260,7 @@ def _check_not_muted(party: Party, person: Person) -> None:
         raise Refusal("muted")
 
 
-def _check_may_word(party: Party, person: Person, rules: Rules, *present: Rules) -> None:
+def _check_own_texts(party: Party, person: Person, rules: Rules, *present: Rules) -> None:
     """The name of a game and its calls are shown to everyone, as chat is."""
     if party.moderation.is_muted(person):
         known = [*present, party.options.setup.settings.rules, *PRESETS.values()]

@@ -4,7 +4,7 @@ The answers are in English, for the server's terminal. Clients word their codes 
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from maumau_protocol.organiser import WORDS, usage
@@ -262,9 +262,23 @@ def _take_off_list(order: Order) -> Details:
     party.moderation.change(**{field: tuple(entry for entry in entries if entry.name != name)})
     if do == "demote":
         party.moderation.void_codes(lambda code: code.by == name)
-    if do == "unmute" and (person := party.people.named(name)):
-        party.outbox.tell(person, Notice("unmuted"))
     return {"name": name}
+
+
+def _unmute(order: Order) -> Details:
+    """Whoever is muted only for their address is spared, and the mute of that address stays."""
+    party, moderation = order.party, order.party.moderation
+    person = party.people.named(order.request.argument)
+    if not (person and moderation.is_muted(person)):
+        return _take_off_list(order)
+    muted = (
+        replace(m, spared=(*m.spared, person.token_hash)) if m.address == person.address else m
+        for m in moderation.state.muted
+        if m.token_hash != person.token_hash
+    )
+    moderation.change(muted=tuple(muted))
+    party.outbox.tell(person, Notice("unmuted"))
+    return {"name": person.name}
 
 
 def _move(order: Order) -> Details:
@@ -283,6 +297,8 @@ def _begin_party(order: Order) -> None:
 
 
 def _end(order: Order) -> None:
+    if not order.party.saving:
+        raise Declined("not_saving")
     playing = [t.state.name for t in order.party.tables if t.running and t.has_people]
     tournament = order.party.director.tournament
     if tournament and tournament.state.state == "running":
@@ -292,18 +308,19 @@ def _end(order: Order) -> None:
     order.party.end()
 
 
-def _line(party: Party, given: str, also: Collection[str] = ()) -> str:
-    if name := party.history.line_named(given):
+def _line(party: Party, given: str, also: Collection[str] = (), bots: bool = False) -> str:
+    if name := party.history.line_named(given, bots):
         return name
     scores = party.history.scores(ALL_TIME, SCORES_LISTED)
-    raise _unknown("no_such_name", given, [*also, *(score.name for score in scores)])
+    raise _unknown("no_such_name", given, [*also, *(s.name for s in scores if bots or not s.bot)])
 
 
 def _hide(order: Order) -> Details:
     """Someone who is here need not have a line yet."""
     party, given = order.party, order.request.argument
     person = party.people.named(given)
-    name = person.name if person else _line(party, given, [p.name for p in party.people])
+    here = [other.name for other in party.people]
+    name = person.name if person else _line(party, given, here, bots=True)
     party.moderation.change(hidden=_with(party.moderation.state.hidden, name))
     return {"name": name}
 
@@ -365,7 +382,7 @@ COMMANDS = {
     ),
     "resume": Command(_pause_or_resume, "let play go on", "Play goes on."),
     "mute": Command(_mute, "refuse someone's chat", "{name} is muted."),
-    "unmute": Command(_take_off_list, "let them talk again", "{name} may talk again."),
+    "unmute": Command(_unmute, "let them talk again", "{name} may talk again."),
     "kick": Command(
         _kick, "send someone away for now", "{name} has been sent away, and may come back."
     ),
@@ -420,6 +437,7 @@ _DECLINED = {
     "unknown_word": "That command is not known.{nearest}",
     "no_such_name": 'There is no "{argument}".{nearest}',
     "no_such_name unmute": '"{argument}" is not muted.{nearest}',
+    "no_such_name merge": 'The leaderboard lacks a person that "{argument}" names.{nearest}',
     "no_such_name unban": '"{argument}" is not banned.{nearest}',
     "no_such_name demote": '"{argument}" has not been named an organiser.{nearest}',
     "no_such_name unhide": '"{argument}" is not hidden.{nearest}',
@@ -434,6 +452,7 @@ _DECLINED = {
         "away at no cost with tournament start now."
     ),
     "still_playing": "Still playing: {names}. To call that off and end the party: end --yes",
+    "not_saving": "The results would lack the unsaved rounds. Free some disk space first.",
     "list_full": "That list is full: take someone off it first.",
     "no_standby": "There is no standby: the command standby says how to start one.",
     "standby_behind": "The standby is not up to date, so the party stays here. Try again soon.",

@@ -22,7 +22,7 @@ from .lobby import Lobby
 from .moderation import Moderation
 from .wall import Wall
 
-# More decisions than a table can have made that its standby does not know of.
+# Added on taking over. It exceeds any number of decisions that a standby can have missed.
 _DECISIONS_SKIPPED = 1_000_000
 
 
@@ -38,8 +38,8 @@ class Party:
         self.lobby = Lobby(context, self.tables)
         self.wall = Wall(context, self.tables, self.lobby, history)
         self._unanswered: set[Person] = set()
-        self._finale: int | None = None  # The party whose results everyone has yet to be sent.
-        self._finale_is_saved = False
+        self._ending = False  # In this turn. The results are read from the store, so they wait.
+        self._finale_is_due = False
         self._restore_tables(loaded)
         # Before Main is opened, or a new bot could take an entrant's name.
         self.director = Director(context, self.tables, loaded.tournament)
@@ -121,10 +121,10 @@ class Party:
     def tick(self, now: float) -> None:
         self.clock.set(now)
         self.moderation.tick()
-        if self._finale and self._finale_is_saved:
-            party, self._finale = self._finale, None
+        if self._finale_is_due and self.saving:
+            self._finale_is_due = False
             try:
-                self.send_results(party, self.people, finale=True)
+                self.send_results(self.history.just_ended(), self.people, finale=True)
             except Exception as error:
                 self.outbox.report(Crash("the party's results", error))
         if not self.clock.paused:
@@ -141,9 +141,8 @@ class Party:
         if self.director.tournament:
             self.director.tournament.end()
         self.moderation.change(paused=False, reason="", title="")
-        self._finale, self._finale_is_saved = self.history.present_party(), False
-        if not self.history.just_ended():
-            self.outbox.save(PartyEnded())
+        self.outbox.save(PartyEnded())
+        self._ending = True
 
     def send_results(self, party: int | None, people: Iterable[Person], finale: bool) -> None:
         for person, data in results_frames(self.history, party, people, finale):
@@ -167,12 +166,14 @@ class Party:
 
     def collect(self) -> Batch:
         self._publish()
-        self._finale_is_saved, batch = True, self.outbox.collect()
+        if self._ending:
+            self._ending, self._finale_is_due = False, True
+        batch = self.outbox.collect()
         self.wall.is_stale |= bool(batch.changes)  # It reads the leaderboard from the store.
         return batch
 
     def deadline(self) -> float:
-        if self._finale:
+        if self._finale_is_due and self.saving:
             return self.clock.real
         in_play = self.clock.in_real_time(self.tables.deadline())
         parts = self.director, self.lobby, self.wall, self.moderation

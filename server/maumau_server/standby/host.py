@@ -272,7 +272,7 @@ class Host:
 
     def _start_copy(self, feed: Feed, standby: Partner, proof: str) -> None:
         server = self._server
-        server.dispatcher.flush()  # What comes after this is in no copy, and in a Commit.
+        server.dispatcher.flush()  # Later changes miss the snapshot, and are sent as Commits.
         try:
             batches = rows_of(self._computer.store, server.dispatcher.saver.unsaved())
         except StoreError as error:

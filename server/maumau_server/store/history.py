@@ -30,7 +30,9 @@ from .opening import open_to_read
 # Unless a party has a title, a round that ends this long after the last begins a new one.
 PARTY_GAP_SECONDS = 6 * 60 * 60
 _INFO = "number, table_name, ended, players, winner"
-_SHOWN = "key NOT IN (SELECT key FROM hidden UNION SELECT key FROM owners WHERE name IN hidden)"
+# Hiding "Ann" also hides "Ann (2)".
+_NUMBERED = "SELECT key FROM owners WHERE name IN hidden AND instr(key, name || ' (') = 1"
+_SHOWN = f"key NOT IN (SELECT key FROM hidden UNION {_NUMBERED})"
 _ADD_UP = (
     "ON CONFLICT (evening, key, bot) DO UPDATE SET name = excluded.name, "
     "rounds = rounds + excluded.rounds, wins = wins + excluded.wins, "
@@ -104,10 +106,10 @@ class History:
         )
         return tuple([Score(name, bool(bot), *figures) for name, bot, *figures in rows])
 
-    def line_named(self, name: str) -> str | None:
+    def line_named(self, name: str, bots: bool = True) -> str | None:
         """The name as the leaderboard spells it, if it is there."""
-        query = "SELECT name FROM scores WHERE evening = ? AND key = ? ORDER BY bot"
-        line: str | None = self._one(query, ALL_TIME, name_key(name))
+        query = "SELECT name FROM scores WHERE evening = ? AND key = ? AND bot <= ? ORDER BY bot"
+        line: str | None = self._one(query, ALL_TIME, name_key(name), bots)
         return line
 
     def line_of(self, player: Player) -> str | None:
@@ -153,7 +155,7 @@ class HistoryWriter(History):
         feats = dict(zip(round.seats, feats_in(round.record, self._rounds_in(party)), strict=True))
         bots = [seat.bot for seat in round.seats if seat.bot]
         for score in round.scores:
-            line = self._line_for(Player(score.seat.name, score.seat.token_hash))
+            line = self._line_for(score.seat.player)
             key, is_bot = name_key(line), score.seat.bot is not None
             for period in (party, ALL_TIME):
                 self._run(
@@ -176,7 +178,7 @@ class HistoryWriter(History):
         self._run("INSERT OR REPLACE INTO feats VALUES (?,?,?)", party, key, total)
 
     def _end_party(self) -> None:
-        party = self._begin_party()
+        party = self.just_ended() or self._begin_party()
         self._run("UPDATE parties SET ended = ? WHERE evening = ?", int(self.clock()), party)
 
     def _write_match_win(self, player: Player) -> None:

@@ -64,7 +64,7 @@ def scored(
         if rules.exact_limit_resets and points[n] and total == limit:
             total = 0
             reset.append(seat.name)
-        owner = Player(seat.name, seat.token_hash) if seat.token_hash or seat.bot else None
+        owner = seat.player if seat.token_hash or seat.bot else None
         out = knocks_out(settings) and total >= limit
         after.append(Tally(seat.name, tally.wins + (n == winner), total, owner, out))
     match = replace(_with(match, after), played=match.played + 1)
@@ -92,9 +92,7 @@ def handicapped(
     stayed = set(names) & set(last_players)
     totals = [tally.points for tally in tallies(match, stayed)] or [0]
     late = tallies(match, (name for name in names if name not in stayed))
-    if (
-        rules.score == "collect"
-    ):  # Missing a round brings nothing, so who returns keeps their total.
+    if rules.score == "collect":  # Missing a round brings nothing, so a returner keeps their total.
         worst, late = min(totals), [tally for tally in late if tally not in match.tallies]
     else:
         worst = max(totals)

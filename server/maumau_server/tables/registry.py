@@ -65,6 +65,7 @@ class Tables:
         for table in self:
             state = table.state
             players = [Player(s.name) for s in state.seats if s.bot] if like_a_bot else []
+            players += [seat.player for seat in state.seats if seat.removed]
             if table.running:
                 gone = (seat for seat in table.running.players if not seat.person)
                 players += [seat.player for seat in gone if seat.saved.token_hash]
@@ -111,9 +112,13 @@ class Tables:
         """The server's own table. What its table host has set stays, unless the flags change."""
         setup = self._context.options.setup
         table = self.named(MAIN_TABLE) or self.open(MAIN_TABLE, settings or setup.settings)
-        old = table.state.setup
+        old, played = table.state.setup, table.state.settings
         if old and old.settings != setup.settings:
-            table.change(settings=setup.settings)
+            other_terms = played.match_terms() != setup.settings.match_terms()
+            if other_terms and match.is_live(table.state.match, played):
+                self._context.outbox.log(f"{MAIN_TABLE} is in a match, so it keeps its own rules.")
+                return table
+            table.change_settings(setup.settings)
         if old != setup:
             table.change(setup=setup)
         if not old or old.bots != setup.bots:

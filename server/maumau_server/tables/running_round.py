@@ -61,7 +61,7 @@ class RunningRound:
         ms = self.turn_clock.ms_left()
         return round_view(self.round, self._journal.decision, self.calls.catchable(), ms)
 
-    def hint(self) -> Action:
+    def stand_in_action(self) -> Action:
         return BOTS[STAND_IN](bot_view(self.round), self._chance)
 
     # Inputs
@@ -76,8 +76,8 @@ class RunningRound:
         else:
             self.apply(Action(number, move.tag))
 
-    def heard(self, number: int | None) -> None:
-        """Any message shows that its sender could have called."""
+    def charge_missed_call(self, number: int | None) -> None:
+        """Once their time is up, any message but the call shows that a player could have called."""
         if number is not None and (owed := self.calls.owed.get(number)) and owed.pinged:
             if owed.caught_by:
                 self._journal.add(Caught(self.players[number].name, owed.caught_by))
@@ -166,7 +166,7 @@ class RunningRound:
             return self._thought
         level = self._level_on_turn()
         if level is None or level == SEARCHING:
-            return self.hint()
+            return self.stand_in_action()
         return BOTS[level](bot_view(self.round), self._chance)
 
     def _time_out(self, seat: Seat) -> None:
@@ -181,6 +181,6 @@ class RunningRound:
                 return  # Everyone else waits, so this is already their next turn.
             legal = self.round.legal()
             if not (legal.can_pass or legal.can_draw):
-                self.apply(self.hint())
+                self.apply(self.stand_in_action())
                 return
             self.apply(Action(number, "pass" if legal.can_pass else "draw"))

@@ -33,7 +33,7 @@ class Seat:
 
     @property
     def player(self) -> Player:
-        return Player(self.saved.name, self.saved.token_hash)
+        return self.saved.player
 
     @property
     def present(self) -> bool:

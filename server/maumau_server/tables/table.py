@@ -1,7 +1,8 @@
 """A table: its people, and one round after another.
 
-A table changes only through the verbs here, which check before they change anything. Each ends in
-`change`, which works out what follows, so that no caller has to remember to save or to tell.
+A table changes only through the verbs here, which check before they change anything. Each reports
+to the registry, which publishes the table at the end of the loop's turn, so no caller has to
+remember to save or to tell.
 """
 
 import math
@@ -11,21 +12,14 @@ from typing import Any, Protocol
 
 from maumau_protocol.events import Event, GameEvent, Managed, Presence
 from maumau_protocol.rules import Rules
-from maumau_protocol.views import SheetLine
+from maumau_protocol.views import Settings, SheetLine
 
 from ..context import Context
 from ..game.round import Round
 from ..game.ruleset import Action, shuffler
 from ..people import Person
 from ..refusal import Refusal
-from ..saved_format import (
-    JournalEntry,
-    LoadedTable,
-    MatchWon,
-    SavedSeat,
-    SavedTable,
-    with_new_token,
-)
+from ..saved_format import LoadedTable, Match, MatchWon, SavedSeat, SavedTable, with_new_token
 from . import match, rounds
 from .clocks import STOPPED, Timing
 from .journal import Journal, saved_round
@@ -68,10 +62,10 @@ class Table:
             self.seating.seats.append(seat := Seat(saved))
             if saved.token_hash and not saved.removed:
                 self.seating.occupy(seat, Person(saved.name, saved.token_hash, table=state.id))
-        self._resume_round(loaded.journal)
+        self._resume_round(loaded)
 
-    def _resume_round(self, journal: list[JournalEntry]) -> None:
-        if record := saved_round(journal):
+    def _resume_round(self, loaded: LoadedTable) -> None:
+        if record := saved_round(journal := loaded.journal):
             round = record.deal()
             draws = [n for n, action in enumerate(record.actions) if action.do == "draw"]
             for number, action in enumerate(record.actions):
@@ -129,8 +123,15 @@ class Table:
             dealt[seat.number] = replace(dealt[seat.number], removed=seat.saved.removed)
         self.change(*events, dealt=tuple(dealt))
 
+    def change_settings(self, settings: Settings, *events: Event) -> None:
+        """New terms begin a new match."""
+        if settings.match_terms() != self.state.settings.match_terms():
+            self.change(match=Match(), result=None, dealt=self.state.dealt if self.running else ())
+            self.clear_removed()
+        self.change(*events, settings=settings)
+
     def renumber(self, by: int = 1) -> None:
-        """Void the moves on their way. A program only tries again for a new decision."""
+        """Raise the decision number: moves in flight are refused, and programs move again."""
         self.journal.decision += by
         self.change()
 
@@ -154,7 +155,7 @@ class Table:
         seat.end_stand_in(self._clock.now)
         seat.act(self._clock.now)
         self._admit(person)
-        self.change(bot_delay=None)  # Whoever chose it is alone no more.
+        self.change(bot_delay=None)  # A table's own pace is only for one person with bots.
         self.change_seat(seat, Presence(person.name, "joined"), removed=False)
         self._context.outbox.log(f"{person.name} sits down at {self.state.name}")
 

@@ -12,7 +12,6 @@ from maumau_protocol.views import Settings
 from ..context import Context
 from ..people import Person
 from ..refusal import Refusal
-from ..saved_format import Match
 from . import match, rounds
 from .seating import Seat
 from .table import REMOVED_REMEMBERED, Table
@@ -113,16 +112,14 @@ def _check_not_hasty(table: Table, settings: Settings) -> None:
 
 
 def _set(table: Table, host: Person, settings: Settings) -> None:
-    """New terms begin a new match. The table host thereby concedes the one that was running."""
+    """With new terms, the table host concedes the match that was running."""
     state, old = table.state, table.state.settings
-    if settings.match_terms() != old.match_terms():
-        if match.is_live(state.match, old) and set(rounds.contenders(state)) - {host.name}:
-            table.end_match(conceded_by=host.name)
-        table.change(match=Match(), result=None, dealt=())
-        table.clear_removed()
+    gives_up = settings.match_terms() != old.match_terms() and match.is_live(state.match, old)
+    if gives_up and set(rounds.contenders(state)) - {host.name}:
+        table.end_match(conceded_by=host.name)
     if table.running:
         table.running.turn_clock.restart()
-    table.change(Configured(host.name), settings=settings)
+    table.change_settings(settings, Configured(host.name))
 
 
 def manage(table: Table, person: Person, request: ManageTable, context: Context) -> None:
