@@ -134,6 +134,12 @@ def _live(session: Session) -> bool:
     return model.online and not (model.table and model.table.paused)
 
 
+def _could_draw(session: Session) -> bool:
+    """Also while waiting, so that the footer keeps still from turn to turn."""
+    legal = session.model.choices
+    return _live(session) and (legal is None or legal.can_draw)
+
+
 def _idle(session: Session) -> bool:
     return not session.model.hand
 
@@ -148,6 +154,10 @@ def _starts_tournament(session: Session) -> bool:
 
 def _sends(request: requests.Request) -> Run:
     return lambda mode, argument: mode.send(request)
+
+
+def _moves(move: Callable[[int], requests.Move]) -> Run:
+    return lambda mode, argument: mode.session.move(move)
 
 
 def _sends_argument(request: Callable[[str], requests.Request]) -> Run:
@@ -190,14 +200,8 @@ _PACE = Argument(
 # The menu has a heading for each group but the first: the text "group.NAME".
 GROUPS = {
     "play": [
-        Action(
-            "pass",
-            "d",
-            (*DEALT_IN, ONLINE, MAY_PASS),
-            lambda m, _: m.session.move(requests.Pass),
-            _live,
-        ),
-        Action("draw", "d", (*DEALT_IN, ONLINE), lambda m, _: m.session.move(requests.Draw), _live),
+        Action("pass", "d", (*DEALT_IN, ONLINE, MAY_PASS), _moves(requests.Pass), _live),
+        Action("draw", "d", (*DEALT_IN, ONLINE), _moves(requests.Draw), _could_draw),
         Action(
             "call",
             "m",

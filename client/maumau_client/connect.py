@@ -150,7 +150,7 @@ class Connector:
             raise Failure(self._explain(error, link.address)) from None
         finally:
             self.parting_words = session.parting_words
-            if session.options.solo and not session.options.unsaved and session.model.round:
+            if session.options.solo and not session.options.unsaved and session.model.table:
                 self.parting_words = self._words("solo.saved")
 
     def _link(self, options: StartOptions, address: Address) -> Link:

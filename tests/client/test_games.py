@@ -262,7 +262,7 @@ def test_help_describes_the_game_itself():
         "Jack: goes on anything; you wish a suit; doubles the points as the last card; 20 points.",
         "Queen: play changes direction.",
         "K♠: the next player draws 5 cards; red 9 cancels it.",
-        "Ace: add another card, or draw one; cannot win.",
+        "Ace: add another card, or draw one; cannot be your last card.",
     ]
     assert "until only the loser is left" in lines[-1]
 

@@ -231,7 +231,7 @@ def test_solo_resumes_and_a_second_game_or_a_bad_folder_plays_unsaved(start, tmp
     said = run(*solo(), input="hand\n").stdout
     assert "This game is not saved" in said and "Your hand" in said
     first.type("quit")
-    assert first.wait() == 0 and "Your round is saved" in first.output
+    assert first.wait() == 0 and "Your game is saved" in first.output
     assert "not saved" not in (said := run(*solo("Bo"), input="hand\n").stdout)
     assert "Your hand" in said
     assert hand in run(*solo(), input="hand\n").stdout

@@ -81,11 +81,11 @@ def test_a_refused_move_says_why(playing):
 
 def test_m_arms_the_call_for_this_turn_only(playing):
     _, ann, bo = playing(**TWO)
-    assert "if this leaves you one card" in ann.press("m")
+    assert "Ready to call" in ann.press("m")
     ann.press("d", "d")
     bo.draw()
     ann.party.wait(3)
-    assert "if this leaves you one card" not in ann.screen
+    assert "Ready to call" not in ann.screen
 
 
 @pytest.mark.parametrize("keys", ["m1", "1m", "1M"])
@@ -266,7 +266,7 @@ def test_a_table_of_100_stays_readable(sit):
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.rng.random() < 0.05)
     assert "win" in ann.lines()[2]
-    assert re.search(r"› . +Ann \(you, ", ann.screen)
+    assert re.search(r"› . +Ann \(you\)", ann.screen)
 
 
 def test_wide_and_accented_names_keep_the_columns_straight(sit):

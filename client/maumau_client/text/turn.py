@@ -280,7 +280,7 @@ def seat_notes(words: Words, model: Model, seat: SeatView) -> list[str]:
         notes.append(words("seat.level", level=words.form("level", seat.bot, level=seat.bot)))
     elif seat.name == model.name:
         notes.append(words("seat.you"))
-    if table and table.host == seat.name:
+    if table and table.host == seat.name and sum(not other.bot for other in table.seats) > 1:
         notes.append(words("seat.host"))
     if seat.learning:
         notes.append(words("seat.learning"))
