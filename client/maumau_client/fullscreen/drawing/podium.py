@@ -30,12 +30,17 @@ def draw_results(ui: Ui, canvas: Canvas, results: Results, since: float) -> None
         stage.centre(stage.height // 2, f" {words('results.empty')} ")
     podium, width = phrases.podium(results), min(stage.width // 3, 60)
     left = (stage.width - 3 * width) // 2
-    for column, place in enumerate(_STEPS):
-        if place in podium:
-            _draw_step(stage.area(left + column * width, 1, width), words, place, podium[place])
+    tallest = 8
+    for place, placings in sorted(podium.items()):
+        column = stage.area(left + list(_STEPS).index(place) * width, 1, width)
+        # No name is larger than one that beat it.
+        tallest = min(5, _draw_step(column, words, place, placings, tallest))
 
 
-def _draw_step(canvas: Canvas, words: Words, place: int, placings: Sequence[Placing]) -> None:
+def _draw_step(
+    canvas: Canvas, words: Words, place: int, placings: Sequence[Placing], tallest: int
+) -> int:
+    """Returns the height of the names in large print."""
     look, share = _STEPS[place]
     top = canvas.height - max(1, canvas.height * share // 7)
     step = canvas.area(1, top, canvas.width - 2)
@@ -49,10 +54,11 @@ def _draw_step(canvas: Canvas, words: Words, place: int, placings: Sequence[Plac
 
     names = some_names(words, [placing.score.name for placing in placings])
     small = wrap(names, canvas.width - 2)[:top]
-    room = min(top - len(small), 8 if place == 1 else 5)
+    room = min(top - len(small), tallest)
     large = large_print(names.upper(), canvas.width - 2, room, words.ascii)
     for y, row in enumerate([*large, *small], top - len(large) - len(small)):
         canvas.centre(y, f" {row} ", "loud" if place == 1 else "strong")
+    return len(large)
 
 
 def _draw_prizes(canvas: Canvas, words: Words, prizes: Sequence[Prize]) -> int:
