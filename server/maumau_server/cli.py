@@ -1,6 +1,7 @@
 """The command line of `maumau-server`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Sequence
 
@@ -58,60 +59,42 @@ def _address(text: str) -> Address:
 
 
 def _serve_flags(parser: Parser) -> None:
+    """A setting that is not typed is None, since a party that has moved here brings its own."""
+
     def figure(flag: str, kind: Callable[[str], float], default: float, about: str) -> None:
         metavar = "S" if flag.endswith(("seconds", "delay")) else "N"
-        about += " (default: %(default)s)"
-        parser.add_argument(flag, metavar=metavar, type=kind, default=default, help=about)
+        parser.add_argument(flag, metavar=metavar, type=kind, help=f"{about} (default: {default})")
+
+    def switch(flag: str, about: str) -> None:
+        name, on = flag.removeprefix("--").removeprefix("no-").replace("-", "_"), "no-" not in flag
+        parser.add_argument(flag, dest=name, action="store_const", const=on, help=about)
 
     add, count = parser.add_argument, number(int, 1, 100_000)
     add("--bind", metavar="ADDR", help="listen on this address only (default: all)")
     figure("--port", number(int, 0, 65535), DEFAULT_PORT, "0 takes any free one")
     figure("--bots", number(int, 0, MAX_BOTS), 0, "bots at the server's own table")
-    add("--bot-level", type=str.lower, choices=BOT_LEVELS, default="normal", help="of new bots")
+    add("--bot-level", type=str.lower, choices=BOT_LEVELS, help="of new bots (default: normal)")
     figure("--bot-delay", number(float, 0, 60), Pace().bot_delay, "a bot's pause before it moves")
-    add(
-        "--turn-seconds",
-        metavar="S",
-        type=number(float, 0, TABLE_SETTINGS["turn_seconds"][0]),
-        help=f"time to move, 0 for no limit (default: {Settings().turn_seconds})",
-    )
-    add(
-        "--call-seconds",
-        metavar="S",
-        type=number(float, 0, 60),
-        help=f"time to call Mau-Mau (default: {Settings().call_seconds})",
-    )
-    add(
-        "--tournament-at",
-        metavar="N",
-        type=number(int, 2, MAX_ENTRANTS),
-        default=0,
-        help="open a tournament that starts at N entrants",
-    )
-    about = "of tournaments whose opener does not choose (default: %(default)s)"
-    add(
-        "--tournament-format",
-        type=str.lower,
-        choices=TOURNAMENT_FORMATS,
-        default="knockout",
-        help=about,
-    )
-    add("--hints", action="store_true", help="let players ask what a bot would play")
+    turn_time: Callable[[str], float] = number(float, 0, TABLE_SETTINGS["turn_seconds"][0])
+    figure("--turn-seconds", turn_time, Settings().turn_seconds, "time to move, 0 for no limit")
+    figure("--call-seconds", number(float, 0, 60), Settings().call_seconds, "time to call Mau-Mau")
+    about = "open a tournament that starts at N entrants"
+    add("--tournament-at", metavar="N", type=number(int, 2, MAX_ENTRANTS), help=about)
+    about = "of tournaments whose opener does not choose (default: knockout)"
+    add("--tournament-format", type=str.lower, choices=TOURNAMENT_FORMATS, help=about)
+    switch("--hints", "let players ask what a bot would play")
     add("--password", metavar="TEXT", help="also read from MAUMAU_PASSWORD")
-    add("--encrypted-only", action="store_true", help="ask TLS of this computer's programs too")
-    add("--no-discovery", action="store_true", help="do not answer clients that search the LAN")
-    add("--no-download", action="store_true", help="do not hand out the client over HTTP")
+    switch("--encrypted-only", "ask TLS of this computer's programs too")
+    switch("--no-discovery", "do not answer clients that search the LAN")
+    switch("--no-download", "do not hand out the client over HTTP")
     add("--no-save", action="store_true", help="keep nothing on disk")
     figure("--max-connections", count, limits.MAX_CONNECTIONS, "in all")
     figure("--max-per-address", count, limits.MAX_PER_ADDRESS, "connections from one address")
     add("--follow", metavar="HOST[:PORT]", type=_address, help="be that server's standby")
     add("--code", metavar="CODE", help="from `admin standby`; also read from MAUMAU_CODE")
-    add(
-        "--take-over-after",
-        metavar="S",
-        type=number(float, 0, 86400),
-        help="as a standby, take over unasked when the host has been silent this long",
-    )
+    about = "as a standby, take over unasked when the host has been silent this long"
+    add("--take-over-after", metavar="S", type=number(float, 0, 86400), help=about)
+    parser.set_defaults(port=DEFAULT_PORT, password=os.environ.get("MAUMAU_PASSWORD") or None)
     # For the client's --solo and --serve: print the port, and stop when standard input closes.
     add("--child", action="store_true", help=argparse.SUPPRESS)
 

@@ -125,3 +125,9 @@ def test_no_podium_is_shown_that_lacks_the_rounds_which_a_full_disk_has_not_take
     party.core.set_saving(True)
     party.wait(0)
     assert ann.last(replies.Results).standings[0].score.wins == 3
+
+
+def test_a_tournament_is_still_being_played_between_its_rounds():
+    party, _ = league(4)
+    party.play_until(lambda: not any(table.running for table in party.core.tables))
+    assert party.core.still_playing() and end(party).code == "still_playing"

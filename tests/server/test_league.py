@@ -14,6 +14,8 @@ from maumau_protocol.requests import (
     Withdraw,
 )
 from maumau_server.game.round import Round
+from maumau_server.saved_format import SavedHeat, SavedStage, SavedStanding, SavedTournament
+from maumau_server.tournament.formats import standings
 from maumau_server.tournament.seating import by_standing, split
 from tests.server.test_tournament import QUICK, finish, view
 from tests.support.party import Party
@@ -164,3 +166,15 @@ def test_a_heat_that_crashes_before_its_first_round_is_a_tie(monkeypatch):
     over = finish(party)
     assert len(party.crashes) == 10
     assert Counter(row.score for row in over.standings) == {50: 40}
+
+
+def test_shares_are_added_before_they_are_rounded():
+    def stage(*names):
+        lines = (
+            SavedStanding(name, score=s) for name, s in zip(names, (100, 67, 33, 0), strict=True)
+        )
+        return SavedStage((SavedHeat("League", tuple(lines), done=True),), 4)
+
+    stages = stage(*"ABCD"), stage(*"ABCD"), stage(*"BCAD")
+    state = SavedTournament(1, QUICK, 4, 1, entrants=tuple("ABCD"), stages=stages)
+    assert [(row.name, row.score) for row in standings(state)[:2]] == [("A", 233), ("B", 233)]

@@ -17,7 +17,15 @@ from maumau_protocol import KnownServers
 from maumau_protocol.replies import ServerInfo
 from maumau_protocol.system import files
 from maumau_server.standby.folder import FORMAT, RoleFile, _Stored
-from maumau_server.standby.roles import HOST, RETIRED, STANDBY, TRIAL, Invitation, Partner, Standing
+from maumau_server.standby.roles import (
+    HOST,
+    RETIRED,
+    STANDBY,
+    TRIAL,
+    Invitation,
+    Partner,
+    RoleState,
+)
 from maumau_server.store import replica
 from maumau_server.store.store import Store
 
@@ -47,7 +55,7 @@ class Computer:
 
     def has_unsaved_partner(self):
         stored = files.load_json(self.folder / "standby.json", _Stored, FORMAT)
-        saved = stored.standing if stored else Standing()
+        saved = stored.standing if stored else RoleState()
         return (saved.partner, saved.deeds) != (self.standing.partner, self.standing.deeds)
 
     def reaches(self, other):

@@ -378,7 +378,7 @@ def test_ctrl_c_and_enter_keep_a_running_round(terminal, tmp_path):
             while not (await next_of(link, replies.Update)).round:
                 pass
             interrupt(host.client_pid())
-            await asyncio.to_thread(host.expect, r"running rounds.*\[y/N\]")
+            await asyncio.to_thread(host.expect, r"running games.*\[y/N\]")
             host.press("Enter")
             assert (await next_of(link, replies.Results | Offline)).code == "shutdown"
 
@@ -396,3 +396,40 @@ def test_a_standby_stops_with_a_party_that_has_ended(serve, start, tmp_path):
     stop(host)
     assert standby.wait() == 0 and "The party is over" in standby.output
     assert rounds_in(tmp_path / "b") == rounds_in(tmp_path / "server") != set()
+
+
+def handed_over(serve, start, tmp_path, *flags):
+    host = serve(*flags)
+    standby = start_standby(tmp_path / "server", tmp_path / "b", start=start)
+    standby.type("pause")  # Before it hosts, so it must not count later.
+    host.expect("has a live copy")
+    assert admin(tmp_path / "server", "hand-over").returncode == 0 and host.wait() == 0
+    standby.expect("Ctrl-C stops")
+    return standby
+
+
+def test_each_flag_changes_only_its_own_setting_of_a_party_that_has_moved(serve, start, tmp_path):
+    flags = "--preset prsi --bots 2 --tournament-format league --password pizza --hints"
+    standby = handed_over(serve, start, tmp_path, *flags.split())
+    stop(standby)
+    flags = "--turn-seconds", 30, "--tournament-format", "knockout", "--password", ""
+    again = start(*standby.process.args, *flags)
+
+    async def look(port):
+        model = Model()
+        async with Link(f"127.0.0.1:{port}", "Ann", join=SIT) as link:
+            await until(link, model, lambda _: model.table)
+        return model
+
+    model = in_real_time(look(again.expect("open on port ([0-9]+)")[1]))
+    assert (model.rules.preset(), model.table.settings.turn_seconds) == ("prsi", 30)
+    assert len(model.table.seats) == 3 and model.welcome.hints
+    assert model.party.tournament_format == "knockout" and not model.party.paused
+
+
+def test_the_same_command_resumes_after_a_later_standby(serve, start, tmp_path):
+    standby = handed_over(serve, start, tmp_path)
+    start_standby(tmp_path / "b", tmp_path / "c", start=start)
+    assert admin(tmp_path / "b", "dismiss").returncode == 0
+    stop(standby)
+    start(*standby.process.args).expect("Ctrl-C stops")

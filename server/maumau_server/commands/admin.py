@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from contextlib import closing
 from dataclasses import asdict, replace
 
 from maumau_protocol import Address, LinkError
@@ -60,8 +61,7 @@ def _attendee(person: Attendee) -> str:
 
 
 async def _ask(file: OrganiserFile, request: Organise) -> Organised:
-    channel = await Channel.open(Address(file.host, file.port))
-    try:
+    with closing(await Channel.open(Address(file.host, file.port))) as channel:
         # Another server may have the port by now, and must not learn the key.
         if tls.fingerprint(channel.key) != file.fingerprint:
             raise LinkError("not_maumau")
@@ -69,8 +69,6 @@ async def _ask(file: OrganiserFile, request: Organise) -> Organised:
         while not isinstance(answer := await channel.answer(), Organised):
             pass
         return answer
-    finally:
-        channel.close()
 
 
 def run(args: argparse.Namespace) -> int:

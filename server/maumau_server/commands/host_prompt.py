@@ -86,9 +86,9 @@ class HostPrompt:
             has_results = self._store.scores(self._store.present_party(), 1)
             if has_guests and has_results and not self._has_ended():
                 question = "End the party first, with podium and awards on every screen?"
-                if self._is_playing():
-                    question += " That breaks off the running rounds; n keeps them for next time."
-                offers.append(_Offer("end --yes", question, by_default=not self._is_playing()))
+                if playing := self._server.party.still_playing():
+                    question += " That calls off the running games; n keeps them for next time."
+                offers.append(_Offer("end --yes", question, by_default=not playing))
         self._offer(offers)
 
     def _offer(self, offers: list[_Offer]) -> None:
@@ -102,11 +102,8 @@ class HostPrompt:
     def stop(self) -> None:
         self._server.stop(_ENDED if self._has_ended() else SHUTDOWN)
 
-    def _is_playing(self) -> bool:
-        return any(table.running for table in self._server.party.tables)
-
     def _has_ended(self) -> bool:
-        return not self._is_playing() and self._store.just_ended() is not None
+        return not self._server.party.still_playing() and self._store.just_ended() is not None
 
 
 def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:

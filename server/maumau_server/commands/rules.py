@@ -4,27 +4,25 @@ import argparse
 import json
 import sys
 from dataclasses import replace
-from typing import Any
 
 from maumau_protocol.rules import TABLE_SETTINGS, rule_files
 from maumau_protocol.views import Settings
 
-from . import InputError
+from . import InputError, typed
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
+def settings_from(args: argparse.Namespace, base: Settings | None = None) -> Settings:
     """From --preset, --rules and --rule, and from the flags for times where a command has them."""
 
     def warn(undone: list[str]) -> None:
         print(f"{args.rules} goes before --preset for {', '.join(undone)}.", file=sys.stderr)
 
+    base = base or Settings()
     try:
-        settings = rule_files.settings_from(args.preset, args.rules, args.rule, on_undone=warn)
+        settings = rule_files.settings_from(args.preset, args.rules, args.rule, base, warn)
     except rule_files.RuleFileError as error:
         raise InputError(str(error)) from None
-    times = {name: getattr(args, name, None) for name in ("turn_seconds", "call_seconds")}
-    given: dict[str, Any] = {name: value for name, value in times.items() if value is not None}
-    return replace(settings, **given)
+    return replace(settings, **typed(args, "turn_seconds", "call_seconds"))
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,54 +4,56 @@ import argparse
 import asyncio
 import logging
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from maumau_protocol.codec import to_plain
 from maumau_protocol.link.address import DEFAULT_PORT, is_loopback
 from maumau_protocol.organiser import OrganiserFile, read_organiser_file, write_organiser_file
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.system.command_line import DONE, run_loop
 from maumau_protocol.system.files import UnreadableFile
 
-from ..context import Options, Pace
+from ..context import Options
 from ..game.ruleset import can_deal
-from ..network.admission import Access
 from ..network.certificate import Certificate
 from ..network.listener import Listener, ListenError, answering_searches
 from ..network.server import Server
 from ..saved_format import Setup
-from ..standby.folder import Computer, PartySettings, RoleFile
+from ..standby.folder import Computer, PartySettings, RoleFile, is_standby
 from ..standby.follower import Follower, Orders, ask_to_host
 from ..standby.host import Host, meet_others
-from ..standby.roles import HOST, RETIRED, STANDBY, deed
+from ..standby.roles import HOST, RETIRED, STANDBY
 from ..standby.stream import StandbyError, follow_command, parse_code
 from ..store.store import Store
 from ..terminal import YES, Log, Terminal
-from . import InputError
+from . import InputError, typed
 from .host_prompt import HostPrompt
 from .rules import settings_from
+
+_ACCESS_FLAGS = "password", "download", "max_connections", "max_per_address", "encrypted_only"
+_PARTY_FLAGS = "bot_level", "hints", "tournament_at", "tournament_format", "discovery"
 
 log = logging.getLogger(__name__)
 
 
 def run(args: argparse.Namespace) -> int:
-    flags, orders = _settings(args), _orders(args)
+    with_flags, orders = cache(partial(_settings, args)), _orders(args)
+    flags = with_flags(PartySettings())  # Wrong ones are refused before anything is touched.
     folder = None if args.no_save else args.data
 
     async def main() -> None:
         certificate = Certificate.kept_in(folder)
         file, terminal = RoleFile(folder, certificate.key), Terminal(output.say, args.child)
-        if args.preset and file.settings and not orders:  # Even `classic`, which is the default.
-            file.settings = replace(file.settings, setup=flags.setup)
         on_lan = flags.discovery and not is_loopback(listener.ip)
         computer = Computer(folder, store, certificate, file, listener, terminal, on_lan)
         with closing(listener):  # While the loop still runs.
-            await _Program(computer, flags).run(orders)
+            await _Program(computer, with_flags).run(orders)
 
     with (
-        closing(_listen(args)) as listener,
+        closing(_listen(args, folder)) as listener,
         closing(Store(folder)) as store,
         closing(Log()) as output,
     ):
@@ -62,29 +64,17 @@ def run(args: argparse.Namespace) -> int:
 # The flags
 
 
-def _settings(args: argparse.Namespace) -> PartySettings:
-    table = settings_from(args)
-    players = max(2, args.bots + 1, OpenTournament().table_size if args.tournament_at else 0)
+def _settings(args: argparse.Namespace, party: PartySettings) -> PartySettings:
+    """A party keeps its settings when it moves, but for those that this command line gives."""
+    table, level = settings_from(args, party.setup.settings), args.bot_level or party.bot_level
+    bots = (level,) * (len(party.setup.bots) if args.bots is None else args.bots)
+    access = replace(party.access, **typed(args, *_ACCESS_FLAGS))
+    party = replace(party, setup=Setup(table, bots), access=access, **typed(args, *_PARTY_FLAGS))
+    players = max(2, len(bots) + 1, OpenTournament().table_size if party.tournament_at else 0)
     if not can_deal(table.rules, players):
         decks = table.rules.decks
         raise InputError(f"decks = {decks} has too few cards to deal to {players} players.")
-    access = Access(
-        (os.environ.get("MAUMAU_PASSWORD") or None) if args.password is None else args.password,
-        not args.no_download,
-        args.max_connections,
-        args.max_per_address,
-        args.encrypted_only,
-    )
-    return PartySettings(
-        Setup(table, (args.bot_level,) * args.bots),
-        access,
-        Pace(args.bot_delay),
-        args.bot_level,
-        args.hints,
-        args.tournament_at,
-        args.tournament_format,
-        discovery=not args.no_discovery,
-    )
+    return replace(party, pace=replace(party.pace, **typed(args, "bot_delay")))
 
 
 def _orders(args: argparse.Namespace) -> Orders | None:
@@ -104,30 +94,27 @@ def _orders(args: argparse.Namespace) -> Orders | None:
     return Orders(args.follow, code, args.take_over_after)
 
 
-def _listen(args: argparse.Namespace) -> Listener:
+def _listen(args: argparse.Namespace, folder: Path | None) -> Listener:
     try:
         return Listener(args.bind, args.port)
     except ListenError:
-        if args.follow is None or args.port != DEFAULT_PORT:
+        if args.port != DEFAULT_PORT or not (args.follow or (folder and is_standby(folder))):
             raise
     return Listener(args.bind, 0)  # The players are told a standby's port, so any will do.
-
-
-def _with_flags(party: PartySettings, flags: PartySettings) -> PartySettings:
-    """A party keeps its settings when it moves, but for those that this command line gives."""
-    access = replace(party.access, **to_plain(flags.access))
-    return replace(replace(party, **to_plain(flags)), access=access)
 
 
 # The roles
 
 
 class _Program:
-    def __init__(self, computer: Computer, flags: PartySettings) -> None:
+    def __init__(
+        self, computer: Computer, with_flags: Callable[[PartySettings], PartySettings]
+    ) -> None:
         self._computer = computer
         self._file = computer.file
         self._terminal = computer.terminal
-        self._flags = flags
+        self._with_flags = with_flags
+        self._told_to_follow = False
         self._prompt: HostPrompt | None = None  # While it hosts.
 
     async def run(self, orders: Orders | None) -> None:
@@ -144,19 +131,14 @@ class _Program:
 
     async def _take_roles(self, orders: Orders | None) -> None:
         computer, file = self._computer, self._file
-        if orders:  # A standby's own rules and password count for nothing.
-            self._flags = PartySettings(discovery=self._flags.discovery)
         successor = None
         if file.standing.partner and file.standing.role != STANDBY:
             successor = await meet_others(computer, *[orders.host] if orders else [])
             file.change(successor or file.standing)
         standing = file.standing
-        if (
-            orders
-            and standing.role == HOST
-            and deed(orders.code, standing.generation) in standing.deeds
-        ):
-            orders = None  # It has taken over with this code, and this is "the same command".
+        if orders and standing.has_taken_over_with(orders.code):
+            orders = None  # This is "the same command", which resumes its games.
+        self._told_to_follow = orders is not None
         if not orders and standing.role == STANDBY and standing.partner:
             orders = Orders(file.addresses[0], standing.partner.code)
         if not orders and standing.role == RETIRED:
@@ -209,7 +191,13 @@ class _Program:
 
     async def _host(self, has_every_move: bool, taken_over: bool) -> Host:
         computer, listener = self._computer, self._computer.listener
-        given = _with_flags(self._file.settings or PartySettings(), self._flags)
+        inherited, own = self._file.settings or PartySettings(), self._with_flags(PartySettings())
+        if taken_over:
+            self._terminal.said_yes()  # What was typed at a standby is no order for the host.
+        if self._told_to_follow:  # Then its own rules and password count for nothing.
+            given = replace(inherited, discovery=inherited.discovery and own.discovery)
+        else:
+            given = self._with_flags(inherited)
         of_play = given.bot_level, given.hints, given.tournament_at, given.tournament_format
         solo = self._terminal.child and is_loopback(listener.ip)
         options = Options(given.setup, *of_play, pace=given.pace, solo=solo)
@@ -228,7 +216,7 @@ class _Program:
             log.info("This server has taken over the party.")
             self._terminal.tell_parent(standby="hosting")
         if not self._terminal.child:
-            self._prompt.invite(own_password=bool(self._flags.access.password))
+            self._prompt.invite(own_password=given.access.password == own.access.password)
         with ExitStack() as stack:
             stack.callback(asyncio.create_task(self._prompt.obey_lines()).cancel)
             try:

@@ -205,7 +205,7 @@ class Greeting(FrameHandler):
             raise TurnedAway(_ENCRYPTED_ONLY)
         if admission.dispatcher.held or admission.dispatcher.stopped:
             raise TurnedAway(MOVED if admission.dispatcher.held else SHUTDOWN)
-        request, latest = _read_request(plain), admission.clock() + LONGEST_WAIT
+        request, give_up_at = _read_request(plain), admission.clock() + LONGEST_WAIT
         if isinstance(request, Probe):
             connection.write(frame(admission.info()))
         elif self._busy:
@@ -215,30 +215,30 @@ class Greeting(FrameHandler):
         elif isinstance(request, Organise):
             admission.organise(connection, request)
         elif isinstance(request, Prove) and not self._proven:
-            self._judge(partial(self._check_proof, request), latest)
+            self._attempt(partial(self._check_proof, request), give_up_at)
         elif isinstance(request, Hello):
             guessing = request.move_code or not self._proven
             returning = admission.dispatcher.party.people.owner(request.name, request.token)
-            self._judge(
-                partial(self._enter, request), latest if guessing and not returning else None
+            self._attempt(
+                partial(self._enter, request), give_up_at if guessing and not returning else None
             )
         else:
             raise TurnedAway(_HELLO_FIRST)
 
-    def _judge(self, attempt: Callable[[], None], latest: float | None) -> None:
-        """A guess has a `latest` time, until which it waits for its address's next try."""
+    def _attempt(self, attempt: Callable[[], None], give_up_at: float | None) -> None:
+        """After a wrong guess from this address it waits its turn. With None, it never waits."""
         connection, admission, now = self.connection, self._admission, self._admission.clock()
         if connection.handler is not self:
             return
         wait = admission.guesses.wait(connection.ip, now)
-        self._busy = bool(latest and wait)
+        self._busy = bool(give_up_at and wait)
         try:
-            if not (latest and wait):
+            if not (give_up_at and wait):
                 attempt()
-            elif now + wait > latest:
+            elif now + wait > give_up_at:
                 raise TurnedAway(Bye("too_many_tries", "Too many wrong tries: wait.", retry=True))
             else:
-                asyncio.get_running_loop().call_later(wait, self._judge, attempt, latest)
+                asyncio.get_running_loop().call_later(wait, self._attempt, attempt, give_up_at)
         except TurnedAway as error:
             if error.bye.code in _WRONG_GUESSES:
                 admission.guesses.failed(connection.ip, now)

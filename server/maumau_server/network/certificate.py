@@ -4,7 +4,6 @@
 it runs once, before anyone can connect and time it, and OpenSSL does all the rest.
 """
 
-import base64
 import hashlib
 import secrets
 import ssl
@@ -145,6 +144,4 @@ def _integer(number: int) -> bytes:
 
 
 def _pem(label: str, der: bytes) -> str:
-    text = base64.b64encode(der).decode()
-    lines = [text[at : at + 64] for at in range(0, len(text), 64)]
-    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", ""])
+    return ssl.DER_cert_to_PEM_cert(der).replace("CERTIFICATE", label)

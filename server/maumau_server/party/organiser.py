@@ -299,12 +299,8 @@ def _begin_party(order: Order) -> None:
 def _end(order: Order) -> None:
     if not order.party.saving:
         raise Declined("not_saving")
-    playing = [t.state.name for t in order.party.tables if t.running and t.has_people]
-    tournament = order.party.director.tournament
-    if tournament and tournament.state.state == "running":
-        playing = playing or [table.state.name for table in tournament.heat_tables()]
-    if playing and not order.request.confirm:
-        raise Declined("still_playing", names=tuple(playing))
+    if (playing := order.party.still_playing()) and not order.request.confirm:
+        raise Declined("still_playing", names=playing)
     order.party.end()
 
 

@@ -131,6 +131,14 @@ class Party:
             self.tables.tick()
         self.settle(review=self.director.is_due())
 
+    def still_playing(self) -> tuple[str, ...]:
+        """The tables whose game an ending would call off."""
+        playing = [table for table in self.tables if table.running and table.has_people]
+        tournament = self.director.tournament
+        if not playing and tournament and tournament.state.state == "running":
+            playing = list(tournament.heat_tables())
+        return tuple(table.state.name for table in playing)
+
     def end(self) -> None:
         """Close the party. Its results follow once this turn's rounds are in the store."""
         if self.director.tournament and self.director.tournament.live:

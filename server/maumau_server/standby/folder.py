@@ -17,9 +17,10 @@ from ..network.listener import Listener
 from ..saved_format import Setup
 from ..store.store import Store
 from ..terminal import Terminal
-from .roles import HOST, RETIRED, STANDBY, Invitation, Partner, Standing, deed
+from .roles import HOST, RETIRED, STANDBY, Invitation, Partner, RoleState, deed
 
 FORMAT = 2
+_FILE = "standby.json"
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class PartySettings:
 
 @schema
 class _Stored:
-    standing: Standing | None = None  # Format 1 has none.
+    standing: RoleState | None = None  # Format 1 has none.
     settings: PartySettings | None = None
 
 
@@ -66,9 +67,9 @@ class _Stored1:
     settings: _Settings1 | None = None
 
 
-def _load(path: Path | None, key: str) -> tuple[Standing, PartySettings | None]:
+def _load(path: Path | None, key: str) -> tuple[RoleState, PartySettings | None]:
     if not (path and (stored := load_json(path, _Stored, FORMAT))):
-        return Standing(), None
+        return RoleState(), None
     if stored.standing:
         return stored.standing, stored.settings
     old, settings = load_json(path, _Stored1, 1) or _Stored1(), stored.settings
@@ -80,7 +81,13 @@ def _load(path: Path | None, key: str) -> tuple[Standing, PartySettings | None]:
     partner = Partner(used.code, key, (old.peer,), used.name) if used and old.peer else None
     role = STANDBY if old.is_copy else HOST if old.own_games else RETIRED
     deeds = (deed(old.joined_with, old.generation),) if old.joined_with and role == HOST else ()
-    return Standing(role, old.generation + (role == RETIRED), partner, old.offered, deeds), settings
+    return RoleState(
+        role, old.generation + (role == RETIRED), partner, old.offered, deeds
+    ), settings
+
+
+def is_standby(folder: Path) -> bool:
+    return _load(folder / _FILE, key="")[0].step_back().role == STANDBY
 
 
 class RoleFile:
@@ -88,7 +95,7 @@ class RoleFile:
 
     def __init__(self, folder: Path | None, key: str) -> None:
         """`key` is this computer's own. Raises UnreadableFile."""
-        self._path = folder and folder / "standby.json"
+        self._path = folder and folder / _FILE
         self._unsaved = False
         try:
             # The settings are those of the host that this folder last followed.
@@ -100,21 +107,21 @@ class RoleFile:
             way_out = "make sure that no other computer hosts this party, and delete it"
             raise UnreadableFile(f"{error}: {way_out}.") from None
         if self._path and self._path.with_suffix(".unsaved").exists():
-            self.change(self.standing.unsure())
+            self.change(self.standing.after_lost_write())
 
     @property
     def addresses(self) -> list[Address]:
         """The partner's."""
         return Address.parse_all(self.standing.partner.addresses if self.standing.partner else ())
 
-    def save(self, standing: Standing, settings: PartySettings | None) -> None:
+    def save(self, standing: RoleState, settings: PartySettings | None) -> None:
         """Raises OSError, and then nothing has changed."""
         if self._path:
             save_json(self._path, _Stored(standing, settings), FORMAT)
             self._path.with_suffix(".unsaved").unlink(missing_ok=True)
         self.standing, self.settings, self._unsaved = standing, settings, False
 
-    def change(self, standing: Standing) -> None:
+    def change(self, standing: RoleState) -> None:
         """The party goes on, and can move, even if this computer's disk is full."""
         if standing == self.standing and not self._unsaved:
             return

@@ -25,7 +25,7 @@ from ..store.errors import StoreError
 from ..store.replica import rows_of
 from . import stream
 from .folder import Computer, PartySettings
-from .roles import HOST, TRIAL, Invitation, Partner, Standing
+from .roles import HOST, TRIAL, Invitation, Partner, RoleState
 
 HAND_OVER_SECONDS = 6.0
 _WATCH_SECONDS = {HOST: 2.0, TRIAL: 0.2}
@@ -38,7 +38,7 @@ class Offer(NamedTuple):
     command: str
 
 
-async def meet_others(computer: Computer, *also: Address, search: bool = True) -> Standing | None:
+async def meet_others(computer: Computer, *also: Address, search: bool = True) -> RoleState | None:
     """What this computer must become, if another that answers has the better right to host."""
     addresses, before = [*also, *computer.file.addresses], computer.file.standing
     if search and computer.on_lan:
@@ -122,7 +122,7 @@ class Host:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 
-    def _become(self, standing: Standing) -> None:
+    def _become(self, standing: RoleState) -> None:
         """Store it, and tell the players whom to trust."""
         self._file.change(standing)
         admission, party, feed = self._server.admission, self._server.party, self._feed
@@ -199,8 +199,8 @@ class Host:
     async def _hand_over(self) -> str | None:
         """Until the standby is seen to host, nothing is saved or told here.
 
-        So what arrives meanwhile can be dropped, as the clients send their moves again, or else
-        be let through late.
+        Requests that arrive meanwhile are discarded if it does, since the clients send their moves
+        again, and are committed if it does not.
         """
         feed, server = self._feed, self._server
         if feed is None or not feed.copied:

@@ -53,7 +53,7 @@ def deed(code: str, generation: int) -> Deed:
 
 
 @schema
-class Standing:
+class RoleState:
     """Where one computer stands in the party. Each verb returns the next state."""
 
     role: Annotated[str, ROLES] = HOST
@@ -65,6 +65,9 @@ class Standing:
     @property
     def serves(self) -> bool:
         return self.role in (HOST, TRIAL)
+
+    def has_taken_over_with(self, code: str) -> bool:
+        return self.role == HOST and any(each == deed(code, each.generation) for each in self.deeds)
 
     def for_clients(self, name: str | None, live: bool) -> Standby:
         """Whom they may trust beside this server. A `live` standby has every move.
@@ -137,14 +140,15 @@ class Standing:
         if self.role == TRIAL and key == partner.key:
             return self.step_back()
         valid = [each.generation for each in deeds if each == deed(partner.code, each.generation)]
+        # A retired server also yields to its own generation, which `hand_over` has raised already.
         if max(valid, default=-1) < self.generation + (self.role != RETIRED):
             return None
         moved = replace(partner, addresses=(address,))
         generation = max(set(valid) - {_FOR_GOOD}, default=self.generation)
         return replace(self, role=RETIRED, generation=generation, partner=moved)
 
-    def unsure(self) -> Self:
-        """The disk did not take the latest change, which may have been any of the above."""
+    def after_lost_write(self) -> Self:
+        """The disk did not take the last change of roles, so only a person can make it host."""
         return self.hand_over().dismissed()
 
     def _rise(self, by: int) -> Self:

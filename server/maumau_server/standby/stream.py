@@ -23,7 +23,7 @@ from ..store.migrations import MIGRATIONS
 from .folder import PartySettings
 from .roles import Deed
 
-# Rows and changes travel as they are stored, so both sides must be the same in all three.
+# Rows and changes travel as they are stored, so host and standby must match in all of this.
 THIS_RELEASE = f"{RELEASE} (database {len(MIGRATIONS)}, stream 2)"
 _ANSWER_SECONDS = 1.5
 
@@ -60,7 +60,7 @@ class Rejected(Tagged):
 
 @schema
 class Rows(Tagged):
-    table: str  # Of the database. None is named when the copy is complete.
+    table: str  # Of the database. An empty name ends the copy.
     rows: list[Any]
 
 

@@ -74,7 +74,7 @@ class Director:
     # Opening
 
     def open(self, plan: OpenTournament) -> Tournament:
-        if self.tournament and not self.tournament.gives_way:
+        if self.tournament and not self.tournament.is_replaceable:
             raise Refusal("tournament_exists")
         if plan.preset is not None:
             plan = replace(plan, rules=PRESETS[preset_named(plan.preset)])
@@ -108,7 +108,7 @@ class Director:
         """With --tournament-at there is always one to enter, unless one is being played."""
         at, last = self._options.tournament_at, self.tournament
         rules = self._options.setup.settings.rules
-        if at and (last is None or last.gives_way):
+        if at and (last is None or last.is_replaceable):
             self._open(OpenTournament(rules), at)
         elif last and last.state.state == "open" and last.state.starts_at:
             format = self._options.tournament_format  # The flags may have changed with a restart.

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from maumau_protocol.views import LeagueStanding
 
@@ -52,14 +53,18 @@ def standings(state: SavedTournament) -> list[LeagueStanding]:
     """A league's, best first, from the heats that have ended."""
     playing = {person.name for person in state.remaining}
     lines: dict[str, list[SavedStanding]] = {name: [] for name in state.entrants}
+    shares = dict.fromkeys(state.entrants, Fraction())
     for heat in (heat for stage in state.stages for heat in stage.heats if heat.done):
+        # A saved share is rounded. A tie counts half, so the exact one is a multiple of this.
+        step = Fraction(50, len(heat.standings) - 1)
         for line in heat.standings:
             if not line.bot:
                 lines[line.name].append(line)
+                shares[line.name] += round(line.score / step) * step
     rows = [
         LeagueStanding(
             name,
-            score=sum([line.score for line in own]),
+            score=round(shares[name]),
             wins=sum([line.wins for line in own]),
             points=sum([line.points for line in own]),
             stages=len(own),
@@ -75,7 +80,7 @@ def standings(state: SavedTournament) -> list[LeagueStanding]:
     return ranked
 
 
-def _had_bye(state: SavedTournament, names: Sequence[str]) -> list[str]:
+def _met_extra_bots(state: SavedTournament, names: Sequence[str]) -> list[str]:
     """Who has met more than their share of bots."""
     byes: Counter[str] = Counter()
     for stage in state.stages:
@@ -110,7 +115,7 @@ class League:
             for heat in stage.heats
         ]
         order = ranked if state.stages else lots.sample(names, len(names))
-        groups = by_standing(order, sizes, met, lots, _had_bye(state, names))
+        groups = by_standing(order, sizes, met, lots, _met_extra_bots(state, names))
         return [lots.sample(group, len(group)) for group in groups]
 
     def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:

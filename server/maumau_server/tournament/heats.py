@@ -71,6 +71,6 @@ def with_scores(heat: SavedHeat, table: Table) -> SavedHeat:
 
 
 def with_withdrawn(heat: SavedHeat, names: Collection[str]) -> SavedHeat:
-    """Nobody moves up: those who were out may have gone home."""
+    """Their places do not pass to players who were out, and who may have gone home."""
     standings = (replace(s, withdrawn=True) if s.name in names else s for s in heat.standings)
     return replace(heat, standings=tuple(standings))

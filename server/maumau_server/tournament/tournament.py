@@ -54,8 +54,8 @@ class Tournament:
         return self.state.state in ("open", "running")
 
     @property
-    def gives_way(self) -> bool:
-        """To a new one: it is over, or all its players have long been offline."""
+    def is_replaceable(self) -> bool:
+        """It is over, or all its players have long been offline."""
         deserted = not self._attended and self._clock.now - self._since >= SEAT_KEPT_SECONDS
         return deserted if self.state.state == "running" else not self.live
 
@@ -97,7 +97,7 @@ class Tournament:
         self._last_entry = self._clock.now
         if self.state.state == "open" and len(self.remaining) + 1 == self.state.starts_at:
             self._started_by = person
-        self._keep([*self.remaining.values(), person])
+        self._set_remaining([*self.remaining.values(), person])
         if person.name not in self.state.entrants:
             self.change(entrants=(*self.state.entrants, person.name))
 
@@ -131,10 +131,10 @@ class Tournament:
         self.end()
 
     def end(self) -> None:
-        self._keep([])
+        self._set_remaining([])
         self._close_tables()
 
-    def _keep(self, people: Iterable[Person]) -> None:
+    def _set_remaining(self, people: Iterable[Person]) -> None:
         before, self.remaining = self.remaining, {person.name: person for person in people}
         gone = [person for name, person in before.items() if name not in self.remaining]
         for person in gone:
@@ -148,7 +148,7 @@ class Tournament:
             self.change(former=tuple(p for p in former if p.name not in self.remaining))
 
     def _drop(self, names: list[str]) -> None:
-        self._keep(person for name, person in self.remaining.items() if name not in names)
+        self._set_remaining(person for name, person in self.remaining.items() if name not in names)
         if self.state.stages:
             self._set_heats(heats.with_withdrawn(heat, names) for heat in self._heats())
 
@@ -266,7 +266,7 @@ class Tournament:
             self._tables.close(table)
 
     def _next_stage(self, names: list[str]) -> None:
-        self._keep([self.remaining[name] for name in names])
+        self._set_remaining([self.remaining[name] for name in names])
         state, number, options = self.state, len(self.state.stages) + 1, self._context.options
         groups = self._format.seat(state, names, options.chance.deals)
         for table in list(self.heat_tables()):
@@ -294,7 +294,7 @@ class Tournament:
         self._context.outbox.log(f"{champion} wins the tournament")
         self._tables.moments.add(Moment("champion", champion, ""))
         self.change(state="over", champion=champion)
-        self._keep([])
+        self._set_remaining([])
         self._moves_on = self._clock.now + CHAMPION_SECONDS
 
     def view(self) -> replies.Tournament:
