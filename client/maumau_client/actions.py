@@ -130,8 +130,7 @@ def _always(session: Session) -> bool:
 
 
 def _live(session: Session) -> bool:
-    model = session.model
-    return model.online and not (model.table and model.table.paused)
+    return session.model.takes_moves
 
 
 def _could_draw(session: Session) -> bool:

@@ -127,7 +127,7 @@ def own_table(mode: Mode) -> str:
 
 
 def save_game(mode: Mode, typed: str) -> None:
-    path = mode.games.save(tidy(typed), table_of(mode).settings)
+    path = mode.games.save(tidy(typed), mode.session.to_keep(table_of(mode).settings))
     mode.tell(mode.words("games.saved", name=tidy(typed), path=path), "good")
 
 

@@ -119,8 +119,16 @@ class Model:
     @property
     def choices(self) -> Legal | None:
         """What to offer the player: nothing while no move would be taken."""
-        paused = self.table is not None and self.table.paused
-        return self.legal if self.online and not paused else None
+        return self.legal if self.takes_moves else None
+
+    @property
+    def takes_moves(self) -> bool:
+        return self.online and not (self.table and self.table.paused)
+
+    @property
+    def stood_in(self) -> bool:
+        """Whether a bot is playing for this player."""
+        return self.seat is not None and self.seat.stand_in
 
     @property
     def may_pass(self) -> bool:

@@ -65,8 +65,8 @@ class Session:
         self.turn_came = False  # With the last message.
         self.answered = False  # The last message was an answer to `ask`.
         self.tips = False  # Whether the player gets any.
-        self.newcomer = False  # A first solo game is played as a learner...
-        self.reading_goal = False  # ...and on the full screen is not dealt at once.
+        self.newcomer = False  # Has never been shown the goal, and so plays solo as a learner.
+        self.reading_goal = False  # The first solo deal waits until the goal has been read.
         self.server_is_new = False  # As of the last welcome.
         self.unapplied: dict[str, Any] = {}  # Edits of the settings that the table has not taken.
         self.parting_words = ""  # How the player did at a party that has ended.
@@ -92,8 +92,7 @@ class Session:
             before and round and (before.decision == round.decision or round.phase in _MID_TURN)
         )
         self.armed &= same_turn and model.legal is not None
-        stood_in = model.seat is not None and model.seat.stand_in
-        self.turn_came = model.legal is not None and before is None and not stood_in
+        self.turn_came = model.legal is not None and before is None and not model.stood_in
         if self.hosting:
             self.hosting.received(message)
         if isinstance(message, replies.Update) and message.table:
@@ -189,7 +188,7 @@ class Session:
 
     def adjustment(self, **changes: Any) -> requests.Adjust:
         """The request that changes these of the table's settings and no others."""
-        self.unapplied = changes
+        self.unapplied = (self.unapplied if self.model.round else {}) | changes
         return requests.Adjust(**changes)
 
     def opening(self, name: str) -> requests.Join:
@@ -201,10 +200,13 @@ class Session:
         wanted, settings = self.unapplied, table.settings
         if wanted and replace(settings, **wanted) == settings:
             self.unapplied = {}
-            if self.options.solo:  # A solo game's lack of a time limit would not suit company.
-                settings = replace(settings, turn_seconds=Settings().turn_seconds)
             if self._games:
-                self._games.remember_last(settings)
+                self._games.remember_last(self.to_keep(settings))
+
+    def to_keep(self, settings: Settings) -> Settings:
+        """A solo game's lack of a time limit would not suit company."""
+        unlimited = self.options.solo and not settings.turn_seconds
+        return replace(settings, turn_seconds=Settings().turn_seconds) if unlimited else settings
 
     def tournament_plan(self) -> requests.OpenTournament:
         """With this table's rules, or in the lobby with those of the server's own, listed first."""
@@ -238,8 +240,7 @@ class Session:
 
     def key_pressed(self) -> bool:
         """Tell the server that a person is here. True if a bot was standing in for them."""
-        seat, now = self.model.seat, self.clock()
-        standing_in = seat is not None and seat.stand_in
+        standing_in, now = self.model.stood_in, self.clock()
         # A host who seems idle loses the right to deal.
         may_seem_idle = self.model.is_host and not self.model.round
         if standing_in or (may_seem_idle and now >= self._present_at + _PRESENCE_SECONDS):

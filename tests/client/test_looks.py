@@ -110,7 +110,7 @@ def test_what_is_said_shows_at_the_seat_for_a_moment(four):
     bo.send(requests.React("ouch"))
     dev.send(requests.Say("my turn?"))
     assert "Ouch!" in table_only(ann) and "my turn?" in table_only(ann)
-    assert ann.frame().wishes.redraw_in <= 5
+    assert ann.frame().asked.redraw_in <= 5
     party.wait(6)
     assert "Ouch!" not in table_only(ann)
 
@@ -137,13 +137,13 @@ def test_a_card_flies_briefly_and_holds_up_no_key(four):
     frames = set()
     for _ in range(6):
         frames.add(table_only(ann))
-        assert ann.frame().wishes.redraw_in < 0.1
+        assert ann.frame().asked.redraw_in < 0.1
         party.wait(0.039)
     assert len(frames) >= 4
     assert "K♦:" in ann.press("right")
     party.wait(0.1)
     ann.lines()
-    assert ann.frame().wishes.redraw_in > 0.1
+    assert ann.frame().asked.redraw_in > 0.1
 
 
 def test_motion_can_be_switched_off(four):
@@ -152,7 +152,7 @@ def test_motion_can_be_switched_off(four):
     assert not ann.ui.profile.preferences.motion
     party.wait(0.1)
     still = table_only(ann)
-    assert ann.frame().wishes.redraw_in > 0.5
+    assert ann.frame().asked.redraw_in > 0.5
     party.wait(1)
     assert table_only(ann) == still
 

@@ -116,7 +116,7 @@ def test_it_pages_through_50_tables_by_itself(wall_at, size):
     wall, seen = wall_at(party, size), set()
     for _ in range(13):
         seen |= set(tiles(wall))
-        assert wall.frame().wishes.redraw_in <= PAGE_SECONDS
+        assert wall.frame().asked.redraw_in <= PAGE_SECONDS
         party.wait(PAGE_SECONDS)
     assert len(seen) == 50
 

@@ -173,10 +173,8 @@ class Controller(Ui):
     def receive(self, message: replies.Reply | Offline) -> None:
         session, model = self.session, self.session.model
         before, could_enter = model.table.id if model.table else None, model.may_enter
-        was_offline, main = (
-            not model.online and bool(model.table or model.lobby),
-            self._main_screen(),
-        )
+        was_offline = not model.online and bool(model.table or model.lobby)
+        main = self._main_screen()
         happened = {type(entry.what) for entry in self.take(message)}
         if session.turn_came or (was_offline and model.online) or events.RoundEnded in happened:
             self._notice = None
@@ -237,8 +235,8 @@ class Controller(Ui):
         elif key == "tab" and screen:
             open_menu(screen)
         elif key in ("pageup", "pagedown"):
-            wishes = self.draw(*self._size).wishes
-            self.scroll(wishes.page if key == "pagedown" else -wishes.page)
+            page = self.draw(*self._size).asked.page
+            self.scroll(page if key == "pagedown" else -page)
         elif key not in ("escape", "up", "down", "left", "right"):
             shown = key if len(key) == 1 else key.replace("c-", "ctrl-").title()
             self.tell(self.words("unknown_key", key=shown))
@@ -249,6 +247,8 @@ class Controller(Ui):
         if not self.begun or self._focus() is self._quit_question:
             self.exit(False)
         else:
+            if self._focus().field:  # The question would lie beneath it.
+                self._focus().press("escape")
             perform(self, "quit")
             self._quit_question = self._focus()
 
@@ -264,7 +264,7 @@ class Controller(Ui):
     # Clicks and scrolling go to a fresh drawing, as a hand or a list may just have changed.
 
     def scroll(self, rows: int) -> None:
-        if scroll := self.draw(*self._size).wishes.scroll:
+        if scroll := self.draw(*self._size).asked.scroll:
             scroll(rows)
 
     def click(self, x: int, y: int) -> None:
@@ -280,7 +280,7 @@ class Controller(Ui):
         for layer in self._stack():
             layer.tick()
         canvas = self.draw(width, height)
-        for shown in canvas.wishes.when_shown:
+        for shown in canvas.asked.when_shown:
             shown()
         return canvas
 
@@ -315,7 +315,7 @@ class Controller(Ui):
         for layer in stack:
             body.on_click(0, 0, body.width, body.height, None)
             body.on_scroll(None)
-            whole.wishes.when_shown.clear()  # A dialog may hide it.
+            whole.asked.when_shown.clear()  # A dialog may hide it.
             layer.draw(body)
             cut_off = session and not (session.model.online or session.model.finale)
             if cut_off and layer is self._main_screen():

@@ -20,7 +20,17 @@ Listed = tuple[Key, Line]  # A key, and how the foot shows it.
 _ASCII_CAPS = {"←→": "<- ->", "↑↓": "Up/Dn"}
 _ANNOUNCEMENT_SECONDS = 45
 # Where room is short, the least needed keys leave the foot first, from the right.
-_NEED = {"left": 1, "q": 2, "escape": 3, "?": 3, "m": 4, "y": 5, "d": 5, "enter": 6, "tab": 7}
+_FOOTER_PRIORITY = {
+    "left": 1,
+    "q": 2,
+    "escape": 3,
+    "?": 3,
+    "m": 4,
+    "y": 5,
+    "d": 5,
+    "enter": 6,
+    "tab": 7,
+}
 
 
 def draw_header(
@@ -88,7 +98,7 @@ def key_rows(words: Words, keys: Sequence[Key], width: int, most: int) -> list[l
     """The listed keys, in `most` rows at most. The menu has those that are left out."""
     shown = [(key, _listed(words, key)) for key in keys if key.name and key.label and key.listed]
     while len(rows := flow(shown, width + 2, lambda each: span_width(each[1]) + 2)) > most:
-        shown.remove(min(reversed(shown), key=lambda each: _NEED.get(each[0].name, 0)))
+        shown.remove(min(reversed(shown), key=lambda each: _FOOTER_PRIORITY.get(each[0].name, 0)))
     return rows
 
 

@@ -109,7 +109,7 @@ class ScreenWithLog(Screen):
             _draw_rows(rest, rows := rows[: rest.height], looks)
         else:
             _draw_rows(canvas, rows, looks)
-        canvas.wishes.when_shown.append(partial(self._mark_read, rows))
+        canvas.asked.when_shown.append(partial(self._mark_read, rows))
 
 
 class LogScreen(ScreenWithLog):

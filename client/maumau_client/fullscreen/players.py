@@ -37,20 +37,11 @@ class PlayerList(Screen):
         return seats
 
     def _items(self, said: Mapping[str, str] = {}) -> list[Item]:
-        table = self.model.table
-        looks = badges(seat.name for seat in table.seats) if table else {}
-        return (
-            [
-                Item(
-                    [[looks[seat.name]], *self._cells(table, seat, said.get(seat.name, ""))],
-                    lambda: None,
-                    identity=seat.name,
-                )
-                for seat in self.seats()
-            ]
-            if table
-            else []
-        )
+        if not (table := self.model.table):
+            return []
+        looks = badges(seat.name for seat in table.seats)
+        rows = {s.name: self._cells(table, s, said.get(s.name, "")) for s in self.seats()}
+        return [Item([[looks[n]], *cells], lambda: None, identity=n) for n, cells in rows.items()]
 
     def subject(self) -> str | None:
         item = self._cursor.chosen(self._items())

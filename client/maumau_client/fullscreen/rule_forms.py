@@ -98,6 +98,10 @@ class RulesForm(_GameForm):
         self.settings = replace(self._before, **ui.session.unapplied)
         self.turn_to(self.words("title.settings"), self._first_page)
 
+    def keys(self) -> list[Key]:
+        """Q asks about the edits, where it would quit and drop them."""
+        return super().keys() + [Key("q", self.close)] * bool(self._changes())
+
     def _set(self, name: str, value: Any) -> None:
         self.settings = replace(self.settings, **{name: value})
 

@@ -27,7 +27,7 @@ from .picker import finish_play
 from .tips import draw_reminder
 
 _NUMBER_KEYS = "1234567890"
-_SIGNS_ON_NUMBER_KEYS = {"+": 1, "-": 6, "!": 8}  # Czech, French and Belgian.
+_SIGNS_ON_NUMBER_KEYS = {"+": 1, "-": 6, "!": 8}  # On Czech, French and Belgian keyboards.
 _HURRY_SECONDS = 10
 _WIDE = 120  # From here on, the log runs down beside the hand.
 
@@ -89,14 +89,13 @@ class TableScreen(MainScreen):
     def keys(self) -> list[Key]:
         if not self._cards:
             return super().keys()
-        model, (numbered, *others) = self.model, self._groups()
-        live = model.online and not (model.table and model.table.paused)
+        numbered, *others = self._groups()
         keys = [
             Key("left", partial(self._step, -1), "choose_card", "←→"),
             Key("right", partial(self._step, 1)),
             Key("up", partial(self._jump, -1), "jump", "↑↓", listed=False),
             Key("down", partial(self._jump, 1)),
-            Key("enter", self._play, "play", listed=live),
+            Key("enter", self._play, "play", listed=self.model.takes_moves),
             Key(" ", self._space, self._space_label(), self.words("cap.space")),
         ]
         if self._picked:

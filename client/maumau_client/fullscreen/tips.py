@@ -29,7 +29,7 @@ def draw_tips(canvas: Canvas, ui: Ui) -> int:
     for y, line in enumerate(lines):
         inside.spans(0, y, with_suits(line))
     frame.right(width - 1, frame.height - 1, f" K {ui.words('key.no_tips')} ", "faint")
-    canvas.wishes.when_shown.append(partial(ui.teacher.shown, shown))
+    canvas.asked.when_shown.append(partial(ui.teacher.shown, shown))
     return frame.height
 
 
@@ -39,9 +39,8 @@ def draw_goal(canvas: Canvas, ui: Ui, goal: str) -> None:
     lines = [*wrap(goal, width), "", *wrap(ui.words("tip.more_to_come"), width)]
     top = max(0, min(canvas.height - len(lines) - 1, canvas.height * 2 // 3))
     draw_emblem(canvas.area(0, 0, height=top), ui.words)
-    for y, line in enumerate(lines, top):
-        canvas.centre(y, line)
-    canvas.wishes.when_shown.append(partial(ui.teacher.shown, ["goal"]))
+    canvas.centre_rows(top, lines)
+    canvas.asked.when_shown.append(partial(ui.teacher.shown, ["goal"]))
 
 
 def draw_reminder(canvas: Canvas, prompt: Canvas, ui: Ui) -> None:
@@ -53,6 +52,5 @@ def draw_reminder(canvas: Canvas, prompt: Canvas, ui: Ui) -> None:
     room = 3 if canvas.height >= 18 else 0
     large = large_print(f"{call.upper()}!", canvas.width - 2, room, words.ascii)
     banner = canvas.area(0, 0, height=len(large)).cover("announcement")
-    for y, row in enumerate(large):
-        banner.centre(y, row)
+    banner.centre_rows(0, large)
     prompt.cover("announcement").centre(0, text)

@@ -135,8 +135,7 @@ class WaitingScreen(MainScreen):
             notes = party.ties(words, model.tournament, model.name)
         lines = [part for note in notes for part in wrap(note, canvas.width)][: canvas.height // 4]
         body = canvas.area(0, 0, height=canvas.height - 1 - len(lines))
-        for y, text in enumerate(lines, body.height):
-            canvas.put(0, y, text, "good")
+        canvas.put_rows(0, body.height, lines, "good")
         canvas.put(0, canvas.height - 1, turn.between_rounds(words, model, table), "strong")
         gap = 1 if body.height >= len(table.seats) + 10 else 0
         summary = self._summary(body, table, roomy=bool(gap))

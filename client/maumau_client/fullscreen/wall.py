@@ -123,8 +123,7 @@ class WallScreen(Screen):
                 lines.append("")
             lines[-1] = f"{lines[-1]}   {part}".strip()
         lines = lines[: max(1, canvas.height // 7)]
-        for y, line in enumerate(lines, canvas.height - len(lines)):
-            canvas.centre(y, line)
+        canvas.centre_rows(canvas.height - len(lines), lines)
         return len(lines)
 
     def _draw_before_play(self, canvas: Canvas, wall: replies.Wall) -> None:
@@ -135,8 +134,7 @@ class WallScreen(Screen):
             for texts in ([f"maumau-client {address}"], ["maumau-client", address], [address])
         )
         rows = two_lines if len(two_lines) > 2 * len(one_line) + 1 else one_line or bare
-        for y, row in enumerate(rows):
-            canvas.centre(y, row, "strong")
+        canvas.centre_rows(0, rows, "strong")
         below = canvas.area(0, len(rows) + 1)
         if wall.tables:
             self._draw_tables(below, wall.tables)

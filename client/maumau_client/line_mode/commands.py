@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from maumau_protocol import Offline, organiser, replies, requests
-from maumau_protocol.rules.spelling import nearest, plain_name
+from maumau_protocol.rules.spelling import choice_of, nearest, plain_name
 from maumau_protocol.text import tidy_chat
 
 from ..actions import ACTIONS, GROUPS, offered, perform
@@ -58,7 +58,7 @@ class Commands(Mode):
         self._answers: Answers = {}  # To the question that was just asked.
         self._unfinished: _Unfinished | None = None
         self._reminder: str | None = None  # The call that a learner was last reminded of.
-        self._in_doubt = False  # A request has gone out, and nothing has come in since.
+        self._awaits_reply = False  # A request has gone out, and nothing has come in since.
         # Every language's commands work in every language.
         self._names = _SHORT | {
             plain_name(_command_in(usage)): name
@@ -73,8 +73,8 @@ class Commands(Mode):
             return
         self._say(self._narrator.narrate(message, self.take(message)))
         self._teach()
-        in_doubt, self._in_doubt = self._in_doubt, False
-        if isinstance(message, Offline) and in_doubt:
+        was_awaited, self._awaits_reply = self._awaits_reply, False
+        if isinstance(message, Offline) and was_awaited:
             self.tell(self.words("plain.perhaps_lost"))
         elif isinstance(message, replies.Replay):
             told = message.start + len(message.steps)
@@ -123,11 +123,13 @@ class Commands(Mode):
         rules = self.session.model.rules
         calls = () if name else (rules.call_word, rules.last_call_word)
         waiting, typed = self._waiting(), self._cards.card(line.rstrip("? "), calls)
+        # "q h s" and "mau jh spades" are plays, although they begin like commands.
+        is_command = name not in (None, "call") and line.split()[0].lower() not in _SHORT
         if self._cards.is_call(line, calls):
             perform(self, "call")
-        elif waiting and not name and self._answer(waiting, *self._cards.answer(line, calls)):
+        elif waiting and self._answer(waiting, *self._cards.answer(line, calls)):
             pass
-        elif typed and not (typed.rest and name):
+        elif typed and not (typed.rest and is_command):
             self._play(typed, only_asks=line.endswith("?"))
         elif name:
             perform(self, name, argument)
@@ -213,7 +215,9 @@ class Commands(Mode):
 
     def send(self, request: requests.Request) -> None:
         super().send(request)
-        self._in_doubt = not isinstance(request, requests.Leave)  # The link repeats that itself.
+        self._awaits_reply = not isinstance(
+            request, requests.Leave
+        )  # The link repeats that itself.
 
     def tell(self, text: str, style: str = "") -> None:
         self._say([text])
@@ -318,10 +322,12 @@ class Commands(Mode):
         """Set one option if a value is given, and say how it or all of them stand."""
         words, names = self.words, [one_of(self, typed, OPTIONS)] if typed else list(OPTIONS)
         if given:
-            unset = "table" if names[0] == "faces" else "system"
-            as_typed = {True: "yes", False: "no", None: unset}
-            values = {as_typed.get(value, value): value for value in OPTIONS[names[0]]}
-            self.set_option(names[0], values[one_of(self, given, values)])
+            name, switch = names[0], choice_of((True, False), given)
+            as_typed = {True: "yes", False: "no", None: "table" if name == "faces" else "system"}
+            values = {as_typed.get(value, value): value for value in OPTIONS[name]}
+            values |= {words.option(name, value): value for value in OPTIONS[name]}
+            meant = given if switch is None or "yes" not in values else as_typed[bool(switch)]
+            self.set_option(name, values[one_of(self, meant, values)])
         for name in names:
             held = words.option(name, getattr(self.profile.preferences, name))
             self.tell(f"{words.typed(name)} ({words(f'option.{name}')}): {held}")

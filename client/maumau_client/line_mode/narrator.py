@@ -160,7 +160,7 @@ class Narrator:
         if self._changed("catchable", name := turn.catchable(model)) and name:
             yield words("catchable", name=name)
 
-        stood_in = model.seat is not None and model.seat.stand_in
+        stood_in = model.stood_in
         prompt: object = self._waiting_for()
         if model.round:
             prompt = stood_in or (model.round.decision if model.choices else None)

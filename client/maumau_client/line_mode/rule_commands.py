@@ -1,11 +1,20 @@
 """Line mode's stand-ins for the forms: a table's rules, what cards do, and a new tournament."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
 from maumau_protocol.requests import BOT_LEVELS, TOURNAMENT_FORMATS
-from maumau_protocol.rules import CHOICES, PRESETS, TEXT_RULES, Rules, RuleValue, is_allowed
+from maumau_protocol.rules import (
+    CHOICES,
+    PRESETS,
+    TABLE_SETTINGS,
+    TEXT_RULES,
+    Rules,
+    RuleValue,
+    is_allowed,
+)
 from maumau_protocol.rules.card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, cards_of
 from maumau_protocol.rules.rule_editing import with_card, with_rule
 from maumau_protocol.rules.spelling import (
@@ -19,7 +28,7 @@ from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
 from ..actions import perform
-from ..handlers import number_in, one_of
+from ..handlers import number_in, one_of, table_of
 from ..mode import Mode
 from ..start_options import Failure
 from ..text import rules
@@ -33,12 +42,6 @@ _FIGURES = {
 _PLAN_WORDS = (*TOURNAMENT_FORMATS, "stages", "bots")
 
 
-def _settings(mode: Mode) -> Settings:
-    table = mode.session.model.table
-    assert table, "these actions need a table"
-    return table.settings
-
-
 def _editable(mode: Mode) -> list[str]:
     return [name for names in rules.topics(mode.words).values() for name in names]
 
@@ -47,12 +50,13 @@ def _adjust(mode: Mode, **changes: Any) -> None:
     def send() -> None:
         mode.send(mode.session.adjustment(**changes))
 
-    table, wanted = mode.session.model.table, replace(_settings(mode), **changes)
+    table = table_of(mode)
+    wanted = replace(table.settings, **changes)
     if problem := rules.impossible(mode.words, wanted):
         raise Failure(problem)
-    if wanted == _settings(mode):
+    if wanted == table.settings:
         raise mode.failure("plain.unchanged")
-    if table and rules.ends_match(table, wanted):
+    if rules.ends_match(table, wanted):
         mode.confirm(mode.words("confirm.new_match"), send)
     else:
         send()
@@ -82,7 +86,7 @@ def _split_name(mode: Mode, text: str, names: Collection[str]) -> tuple[str, str
 
 
 def _set(mode: Mode, text: str) -> None:
-    settings, editable = _settings(mode), _editable(mode)
+    settings, editable = table_of(mode).settings, _editable(mode)
     if not text:
         _list_settings(mode, settings)
         return
@@ -90,6 +94,8 @@ def _set(mode: Mode, text: str) -> None:
     name, given = _split_name(mode, text, names)
     if name == "pace":
         perform(mode, name, given)
+    elif name in ("preset", "game") and not given:
+        _list_games(mode, given)
     elif name in ("preset", "game"):
         game = mode.games.named(given, settings)
         _adjust(mode, **{field.name: getattr(game, field.name) for field in fields(game)})
@@ -102,7 +108,16 @@ def _set(mode: Mode, text: str) -> None:
             mode, rules=with_rule(settings.rules, name, _choice(mode, name, CHOICES[name], given))
         )
     else:
-        _adjust(mode, **{_FIGURES.get(name, name): number_in(mode, "rules", given)})
+        _set_figure(mode, _FIGURES.get(name, name), given)
+
+
+def _set_figure(mode: Mode, name: str, given: str) -> None:
+    is_fraction = name.endswith("seconds") and re.fullmatch(r"[0-9]+[.,][0-9]+", given)
+    value = float(given.replace(",", ".")) if is_fraction else number_in(mode, "rules", given)
+    if value > (most := TABLE_SETTINGS[name][0]):
+        label, values = mode.words(f"form.{name}"), f"0 {mode.words('file.to')} {most}"
+        raise mode.failure("plain.values", name=label, values=values)
+    _adjust(mode, **{name: value})
 
 
 def _list_settings(mode: Mode, settings: Settings) -> None:
@@ -134,7 +149,7 @@ def _choice(mode: Mode, name: str, choices: Sequence[RuleValue], given: str) -> 
 
 def _card(mode: Mode, text: str) -> None:
     """Such as "king of spades draw 5". A card alone is described."""
-    words, game, parts = mode.words, _settings(mode).rules, text.replace("=", " ").split()
+    words, game, parts = mode.words, table_of(mode).settings.rules, text.replace("=", " ").split()
     if not parts:
         keys = [f"{words.typed(key)} ({words.form('card_key', key, key=key)})" for key in CARD_KEYS]
         mode.note("", [words("plain.card_keys"), *keys])
@@ -153,6 +168,8 @@ def _card(mode: Mode, text: str) -> None:
         raise mode.failure("plain.card_keys")
     elif words.meaning(given, ("no", "none")):
         value = []
+    elif key == "stack" and words.meaning(given, ["yes"]):
+        value = [selector]
     else:
         value = [_selector(mode, game, part) for part in given.split(",") if part.strip()]
     _adjust(mode, rules=with_card(game, selector, key, value))

@@ -35,8 +35,7 @@ class CardReader:
         self._suits = {signs[suit]: suit for signs in SIGNS.values() for suit in SUITS}
         self._suits |= _meanings(words, "suit", SUITS)
         self._fillers = {"", *words.spellings("filler")}
-        self._demands: dict[str, str | None] = {words.many(rank).lower(): rank for rank in RANKS}
-        self._demands |= self._ranks | dict.fromkeys(words.spellings("none", "demand.nothing"))
+        self._demands = self._ranks | dict.fromkeys(words.spellings("none", "demand.nothing"))
         self._all = set(words.spellings("all"))
 
     def is_call(self, text: str, calls: Iterable[str] = ()) -> bool:
@@ -49,8 +48,8 @@ class CardReader:
 
     def option(self, answer: str, field: str, options: Sequence[Option]) -> Option | None:
         """The one that an answer names. A player may also be named by their number."""
-        if field == "swap_with":
-            named = [o for o in options if " ".join(self._split(o.label)) == answer]
+        named = [o for o in options if answer and " ".join(self._split(o.label)) == answer]
+        if named or field == "swap_with":
             return next(iter(named or [o for o in options if o.key == answer]), None)
         meanings = self._suits if field == "wish" else self._demands
         return next((o for o in options if o.value == meanings.get(answer, "")), None)

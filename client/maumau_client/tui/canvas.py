@@ -29,7 +29,7 @@ def _in_ascii(cell: str) -> str:
 
 
 @dataclass
-class Wishes:
+class Asked:
     """What a drawing asks for. Drawing itself changes nothing but the canvas."""
 
     clicks: list[tuple[range, range, Action | None]] = field(default_factory=list)
@@ -46,12 +46,12 @@ class Canvas:
         self._backdrop = ""
         self._chars = [[" "] * width for _ in range(height)]
         self._styles = [[""] * width for _ in range(height)]
-        self.wishes = Wishes()
+        self.asked = Asked()
 
     def area(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A part of this canvas with coordinates of its own. It reaches the edges by default."""
         x, y, part = max(0, x), max(0, y), object.__new__(Canvas)
-        vars(part).update(vars(self))  # It shares the cells and the wishes.
+        vars(part).update(vars(self))  # It shares the cells and what is asked for.
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
@@ -107,12 +107,18 @@ class Canvas:
     def centre_spans(self, y: int, spans: Line) -> None:
         self.spans(max(0, (self.width - span_width(spans)) // 2), y, spans)
 
+    def centre_rows(self, top: int, rows: Iterable[str], style: str = "") -> None:
+        for y, row in enumerate(rows, top):
+            self.centre(y, row, style)
+
+    def put_rows(self, x: int, top: int, rows: Iterable[str], style: str = "") -> None:
+        for y, row in enumerate(rows, top):
+            self.put(x, y, row, style)
+
     def paragraph(self, y: int, text: str, style: str = "") -> int:
         """Returns the next free row."""
-        for line in wrap(text, self.width):
-            self.put(0, y, line, style)
-            y += 1
-        return y
+        self.put_rows(0, y, lines := wrap(text, self.width), style)
+        return y + len(lines)
 
     def box(self, title: str = "", style: str = "") -> "Canvas":
         """Clear this canvas, draw a frame around it, and return the inside."""
@@ -134,20 +140,20 @@ class Canvas:
     def on_click(self, x: int, y: int, width: int, height: int, action: Action | None) -> None:
         """Later targets lie on top. One without an action shields those beneath."""
         x, y = self._left + x, self._top + y
-        self.wishes.clicks.append((range(x, x + width), range(y, y + height), action))
+        self.asked.clicks.append((range(x, x + width), range(y, y + height), action))
 
     def clicked(self, x: int, y: int) -> Action | None:
         return next(
-            (act for xs, ys, act in reversed(self.wishes.clicks) if x in xs and y in ys), None
+            (act for xs, ys, act in reversed(self.asked.clicks) if x in xs and y in ys), None
         )
 
     def on_scroll(self, scroll: Callable[[int], object] | None) -> None:
         """The last one counts. It is told by how many rows."""
-        self.wishes.scroll, self.wishes.page = scroll, max(1, self.height - 2)
+        self.asked.scroll, self.asked.page = scroll, max(1, self.height - 2)
 
     def redraw_in(self, seconds: float) -> None:
         """For something that changes with time."""
-        self.wishes.redraw_in = min(self.wishes.redraw_in, seconds)
+        self.asked.redraw_in = min(self.asked.redraw_in, seconds)
 
     def same_row(self, other: "Canvas", y: int) -> bool:
         return self._chars[y] == other._chars[y] and self._styles[y] == other._styles[y]

@@ -6,7 +6,7 @@ from functools import partial
 from .canvas import Action, Canvas
 from .cells import width_of, wrap
 from .layer import Key, Layer, Window
-from .lists import Column, Cursor, Item, Table
+from .lists import Column, Cursor, Item, Scroll, Table
 from .text_field import TextField
 
 _TEXT_WIDTH = 64
@@ -70,16 +70,16 @@ class Message(Dialog):
         super().__init__(window)
         self._heading = heading
         self._lines = lines
+        self._scroll = Scroll()
 
     def keys(self) -> list[Key]:
-        return self.back_keys("enter")
+        return self._scroll.keys(self.window) + self.back_keys("enter")
 
     def draw(self, canvas: Canvas) -> None:
         width = min(_TEXT_WIDTH, canvas.width - 4)
         rows = [row for line in self._lines for row in wrap(line, width)]
         box = self.box(canvas, self._heading, width, len(rows))
-        for y, row in enumerate(rows):
-            box.put(0, y, row)
+        self._scroll.draw(box, [[("", row)] for row in rows])
 
 
 class Choice(Dialog):
@@ -122,8 +122,7 @@ class Choice(Dialog):
         rows = len(texts) if stacked else 1
         box = self.box(canvas, "", max(*map(width_of, lines), in_a_row), len(lines) + 1 + rows)
         x, y = 0, max(0, box.height - rows)
-        for row, line in enumerate(lines[:y]):
-            box.put(0, row, line, "strong")
+        box.put_rows(0, 0, lines[:y], "strong")
         for index, text in enumerate(texts):
             chosen = index == self._chosen
             end = box.put(x, y, f"[{text}]" if chosen else f" {text} ", "banner" if chosen else "")
@@ -164,5 +163,4 @@ class Question(Dialog):
         box = self.box(canvas, self._question, width, 3 + len(problem))
         y = 1 if box.height > 2 else 0
         self.field.draw(box.area(box.put(0, y, "> "), y))
-        for row, line in enumerate(problem, y + 2):
-            box.put(0, row, line, "alert")
+        box.put_rows(0, y + 2, problem, "alert")

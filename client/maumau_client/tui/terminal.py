@@ -123,6 +123,6 @@ class Terminal:
             self._size = self._output.get_size()
             canvas = self._program.frame(self._size.columns, self._size.rows)
             self._painter.paint(canvas, self._looks())
-            self._paint_timer.set(canvas.wishes.redraw_in + 0.002)
+            self._paint_timer.set(canvas.asked.redraw_in + 0.002)
         except OSError:
             self._gone()

@@ -18,6 +18,7 @@ def _meanings(words: dict[str, str]) -> dict[str, str]:
 
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_GERMAN_NUMBERS = ("zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn")
 RANK_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)} | _meanings(
     {
         "J": "jack bube unter under",
@@ -30,6 +31,8 @@ _RANK_SPELLINGS = (
     {rank.lower(): rank for rank in RANK_WORDS.values()}
     | {f"{word}s": rank for word, rank in RANK_WORDS.items()}
     | {"sixes": "6", "banner": "10", "buben": "J", "damen": "Q", "könige": "K", "asse": "A"}
+    | {word: str(number) for number, word in enumerate(_GERMAN_NUMBERS, 2)}
+    | {"b": "J"}
     | RANK_WORDS
 )
 SUIT_WORDS = _meanings(

@@ -138,8 +138,7 @@ def draw_emblem(canvas: Canvas, words: Words) -> None:
         return
     name = large_print("MAU-MAU", width, canvas.height - size.height - 2, words.ascii)
     top = (canvas.height - len(name) - size.height - 2) // 2
-    for y, row in enumerate(name, top):
-        canvas.centre(y, row, "good")
+    canvas.centre_rows(top, name, "good")
     left = (canvas.width - width) // 2
     for n, card in enumerate(_EMBLEM):
         spot = canvas.area(left + n * (size.width + 1), top + len(name) + 1 + abs(n - 2) // 2)

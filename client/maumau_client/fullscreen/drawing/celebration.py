@@ -103,6 +103,5 @@ def _draw_prize(canvas: Canvas, words: Words, win: Win) -> int:
     if len(rows) > canvas.height:
         return 0
     for x in (1, canvas.width - 1 - len(rows[0])):
-        for y, row in enumerate(rows, (canvas.height - len(rows)) // 2):
-            canvas.put(x, y, row, "loud")
+        canvas.put_rows(x, (canvas.height - len(rows)) // 2, rows, "loud")
     return len(rows[0]) + 1

@@ -49,8 +49,7 @@ def _draw_step(
     number = large_print(str(place), step.width, min(5, step.height - 2), words.ascii)
     wins = phrases.wins(words, placings[0])
     rows = [*number, wins] if number else [f"{words.place(place)} · {wins}"]
-    for y, row in enumerate(rows, (step.height - len(rows) + 1) // 2):
-        step.centre(y, row, f"{look} strong")
+    step.centre_rows((step.height - len(rows) + 1) // 2, rows, f"{look} strong")
 
     names = some_names(words, [placing.score.name for placing in placings])
     small = wrap(names, canvas.width - 2)[:top]
@@ -77,8 +76,6 @@ def _draw_prizes(canvas: Canvas, words: Words, prizes: Sequence[Prize]) -> int:
         card = canvas.area(x * width, canvas.height - (down - y) * height + 1, width, height)
         rows = large_print(name.upper(), width - 2, large, words.ascii)
         card.centre(0, title.upper(), "loud")
-        for y, row in enumerate(rows, 1):
-            card.centre(y, row)
-        for y, line in enumerate(wrap(f"{name} {reason}", width - 2)[:2], 1 + large):
-            card.centre(y, line)
+        card.centre_rows(1, rows)
+        card.centre_rows(1 + large, wrap(f"{name} {reason}", width - 2)[:2])
     return down * height

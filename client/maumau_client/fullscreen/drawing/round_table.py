@@ -189,8 +189,7 @@ def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _B
     beside = canvas.area(top.x + size.width + 1, y + size.height // 2 - 1)
     if round.owed:
         room = ring.x + ring.width - top.x - size.width - 2
-        for row, line in enumerate(large_print(f"+{round.owed}", room, 3, words.ascii)):
-            beside.put(0, row, line, "stack")
+        beside.put_rows(0, 0, large_print(f"+{round.owed}", room, 3, words.ascii), "stack")
     caption = canvas.area(ring.x + 1, y + size.height, ring.width - 2, 1)
     if demands := scene.demands():
         # The cards that wait to be drawn grow into a stack.
@@ -205,10 +204,11 @@ def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
     on_turn, badge = seat == scene.round.turn, scene.badge(seat)
     if scale.large_names:
         plain = name_at(scene.players, seat).upper()
-        for y, row in enumerate(
-            large_print(plain, canvas.width - 4, _NAME_ROWS, scene.words.ascii)
-        ):
-            canvas.centre(y, row, "loud" if on_turn else "")
+        canvas.centre_rows(
+            0,
+            large_print(plain, canvas.width - 4, _NAME_ROWS, scene.words.ascii),
+            "loud" if on_turn else "",
+        )
         canvas = canvas.area(0, _NAME_ROWS)
     canvas.centre_spans(0, [badge, ("turn", f"▶ {name} ") if on_turn else ("strong", f" {name}")])
     notes = [(style, f" {note}") for style, note in scene.notes(seat)]

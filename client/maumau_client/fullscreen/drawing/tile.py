@@ -119,6 +119,7 @@ def _draw_round(canvas: Canvas, scene: Scene) -> None:
     draw_face(canvas.area(1, top), words, scene.round.top, size)
     if owed := scene.round.owed:
         below = canvas.area(1, top + size.height, size.width)
-        for y, row in enumerate(large_print(f"+{owed}", below.width, below.height, words.ascii)):
-            below.centre(y, row, "stack")
+        below.centre_rows(
+            0, large_print(f"+{owed}", below.width, below.height, words.ascii), "stack"
+        )
     draw_board(beside(size), words, rows)
