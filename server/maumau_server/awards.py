@@ -15,7 +15,6 @@ from maumau_protocol.replies import Results
 from maumau_protocol.schema import schema
 from maumau_protocol.views import Award, PartyInfo, Placing, Score
 
-from .game.record import Record
 from .game.round import Round
 
 _AWARDS = 6
@@ -59,39 +58,29 @@ class Feats:
         return Feats(**figures, won=tuple(sorted(self.won + other.won)))
 
 
-def feats_in(record: Record, number: int) -> list[Feats]:
-    """Each seat's, in a finished round. It is the party's round `number`, counted from 1."""
-    round = record.deal()
-    dealt = list(map(len, round.hands))
-    figures = [Counter(rounds=1) for _ in dealt]
-    most_held = dealt.copy()
-    last_player = None
-
-    for event in round.history:  # The turned-up card can act.
-        _count(event, figures, None)
-    for action in record.actions:
-        for event in round.apply(action):
-            if isinstance(event, events.Played):
-                last_player, own = event.seat, figures[event.seat]
-                own["chain"] = max(own["chain"], chain_length(round))
-            _count(event, figures, last_player)
-        most_held = list(map(max, most_held, map(len, round.hands)))
+def feats_in(round: Round) -> list[Feats]:
+    """Each seat's, in a finished round. They lack `won`, for which the round needs its number."""
+    figures = [Counter(rounds=1) for _ in round.hands]
+    dealt, last_player = round.rules.cards_dealt(len(figures)), None
+    for index, event in enumerate(round.history):
+        if isinstance(event, events.Played):
+            last_player, own = event.seat, figures[event.seat]
+            if round.effects[event.card].draw:
+                own["chain"] = max(own["chain"], chain_length(round, end=index + 1))
+        _count(event, figures, last_player)
 
     for seat, hand in enumerate(round.hands):
         if seat != round.winner:
             figures[seat]["near_misses"] = int(len(hand) == 1)
-        elif seat in round.out and most_held[seat] > dealt[seat]:
-            figures[seat]["comeback"] = most_held[seat]
-    return [
-        Feats(**own, won=(number,) if seat == round.winner else ())
-        for seat, own in enumerate(figures)
-    ]
+        elif seat in round.out and round.most_held[seat] > dealt:
+            figures[seat]["comeback"] = round.most_held[seat]
+    return [Feats(**own, won=()) for own in figures]
 
 
-def chain_length(round: Round) -> int:
-    """The plays of draw cards that have stacked up, to the latest play and with it."""
+def chain_length(round: Round, end: int | None = None) -> int:
+    """The plays of draw cards that have stacked up, to the last play before event number `end`."""
     length = 0
-    for event in reversed(round.history):
+    for event in reversed(round.history[:end]):
         if isinstance(event, events.Played):
             effect = round.effects[event.card]
             if not effect.draw or effect.again != "no":

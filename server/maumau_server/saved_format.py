@@ -14,6 +14,7 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.schema import Tagged, schema
 from maumau_protocol.views import Result, Settings, SheetLine
 
+from .awards import Feats
 from .game.record import Record
 from .game.ruleset import Action
 
@@ -224,7 +225,7 @@ class RoundScore:
     seat: SavedSeat
     won: bool = False
     points: int = 0
-    missed_calls: int = 0
+    feats: Feats = Feats()
 
 
 @schema

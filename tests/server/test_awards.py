@@ -7,13 +7,19 @@ import pytest
 from maumau_protocol import PRESETS, events
 from maumau_protocol.replies import Results
 from maumau_protocol.views import Award, PartyInfo, Score
-from maumau_server.awards import Feats, Line, feats_in, results
-from maumau_server.game.record import record_of
+from maumau_server import awards
+from maumau_server.awards import Feats, Line, results
 from maumau_server.game.round import Round
 from maumau_server.game.ruleset import Action
 from tests.support.rounds import deal, random_action, stacked_deck
 
 NAMES = ("Ann", "Bo", "Cy")
+
+
+def feats_in(round, number):
+    """As the store adds them up: with the round's number for its winner."""
+    each = enumerate(awards.feats_in(round))
+    return [replace(own, won=(number,) * (seat == round.winner)) for seat, own in each]
 
 
 def played(hands, top, pile, moves, rules=PRESETS["stacking"]):
@@ -27,7 +33,7 @@ def played(hands, top, pile, moves, rules=PRESETS["stacking"]):
             wished = wish[0] if wish else None
             round.apply(Action(int(seat), "play", what, wished, call=not move.endswith("?")))
     assert round.winner is not None
-    return record_of(round, NAMES[: len(hands)])
+    return round
 
 
 def chain_round():
@@ -121,7 +127,7 @@ def test_every_award_of_a_random_party_is_true(preset):
         seated, round = rng.sample(range(8), 3), deal(rng, 3, PRESETS[preset])
         while round.winner is None:
             round.apply(random_action(round, rng))
-        for player, own in zip(seated, feats_in(record_of(round, NAMES), number), strict=True):
+        for player, own in zip(seated, feats_in(round, number), strict=True):
             feats[player].append(own)
         for event in round.history:
             if isinstance(event, events.Drew):

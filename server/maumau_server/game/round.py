@@ -96,6 +96,7 @@ class Round:
         else:
             self._end_turn()
         self.fitting = self._what_fits()  # As everyone can see, whoever holds the cards.
+        self.most_held = list(map(len, self.hands))
         self._end_if_pile_is_used_up()
 
     def trial(self) -> "Round":
@@ -304,6 +305,7 @@ class Round:
             is_refill = isinstance(self.history[started], events.Refilled)
             self.fitted[started + is_refill] = self.fitting
         self.fitting = self._what_fits()
+        self.most_held = list(map(max, self.most_held, map(len, self.hands)))
         self._end_if_pile_is_used_up()
         return self.history[known:]
 

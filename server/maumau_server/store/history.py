@@ -20,7 +20,7 @@ from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.text import name_key
 from maumau_protocol.views import PartyInfo, RoundInfo, Score, Versus
 
-from ..awards import Feats, Line, feats_in, results
+from ..awards import Feats, Line, results
 from ..game.record import Record
 from ..saved_format import ALL_TIME, Finished, Player
 from .errors import StoreError, fields_in
@@ -152,7 +152,7 @@ class HistoryWriter(History):
         info = round.number, round.table, int(self.clock()), len(round.seats), round.winner, party
         self._run("INSERT INTO rounds VALUES (?,?,?,?,?,?,?)", *info, pack(round.record))
         self._run("UPDATE parties SET rounds = rounds + 1 WHERE evening = ?", party)
-        feats = dict(zip(round.seats, feats_in(round.record, self._rounds_in(party)), strict=True))
+        number = self._rounds_in(party)
         bots = [seat.bot for seat in round.seats if seat.bot]
         for score in round.scores:
             line = self._line_for(score.seat.player)
@@ -160,10 +160,10 @@ class HistoryWriter(History):
             for period in (party, ALL_TIME):
                 self._run(
                     f"INSERT INTO scores VALUES (?,?,?,?,1,?,?,?,0) {_ADD_UP}",
-                    *(period, key, is_bot, line, score.won, score.points, score.missed_calls),
+                    *(period, key, is_bot, line, score.won, score.points, score.feats.missed_calls),
                 )
             if not is_bot:
-                self._add_feats(party, key, feats[score.seat])
+                self._add_feats(party, key, replace(score.feats, won=(number,) * score.won))
             if not is_bot and len(bots) == len(round.seats) - 1:
                 self._run(
                     "INSERT INTO versus SELECT ?, ?, 1, won, won, won FROM (SELECT ? won) WHERE 1 "

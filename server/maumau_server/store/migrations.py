@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -183,8 +184,12 @@ def _recall_feats(db: sqlite3.Connection) -> None:
         rounds[party] += 1
         with suppress(ProtocolError, Refusal, ValueError):
             record = read(Record, fields_in(blob))
-            for name, own in zip(record.players, feats_in(record, rounds[party]), strict=True):
-                line = party, name_key(name)
+            round = record.deal()
+            for action in record.actions:
+                round.apply(action)
+            for seat, own in enumerate(feats_in(round)):
+                line, won = (party, name_key(record.players[seat])), seat == round.winner
+                own = replace(own, won=(rounds[party],) * won)
                 feats[line] = feats.get(line, Feats()).plus(own)
     db.executemany(
         "UPDATE parties SET rounds = ? WHERE evening = ?", [(n, p) for p, n in rounds.items()]

@@ -1,15 +1,14 @@
 """A table's running score, and when it makes a winner. Each function returns a new `Match`."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from maumau_protocol.events import Drew
 from maumau_protocol.rules import Rules
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Result, Settings, SheetLine
 
+from ..awards import feats_in
 from ..game.round import Round
 from ..saved_format import Match, Player, RoundScore, SavedSeat, Tally
 
@@ -165,13 +164,9 @@ def round_scores(
     round: Round, seats: Sequence[SavedSeat], points: Sequence[int], excused: Collection[int]
 ) -> tuple[RoundScore, ...]:
     """For the leaderboards. A round that a stand-in loses for a removed player is not theirs."""
-    missed = Counter(
-        event.seat
-        for event in round.history
-        if isinstance(event, Drew) and event.why == "missed_call"
-    )
+    feats = feats_in(round)
     return tuple(
-        RoundScore(seat, n == round.winner, points[n], missed[n])
+        RoundScore(seat, n == round.winner, points[n], feats[n])
         for n, seat in enumerate(seats)
         if n not in excused and (n == round.winner or not seat.removed)
     )
