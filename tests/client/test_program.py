@@ -111,7 +111,7 @@ def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
     screen = terminal(*CLIENT, server.address, "--data", tmp_path)
     screen.expect("What is your name")
     screen.press("Zoë", "Enter")
-    screen.expect(r"Zoë \(you, table host\)")
+    screen.expect(r"Zoë \(you\)")
     screen.press("b")
     screen.expect("Robo")
     screen.press("Enter")
