@@ -146,8 +146,10 @@ class Session:
             self.link.send(requests.ManageTable("learning", self.model.name))
         wanted = self.options.settings if self.options.game_given else None
         running = self.model.round is not None
-        if running and wanted and _game(wanted.rules) != _game(self.model.rules):
-            self.link.send(requests.ManageTable("call_off"))
+        if wanted and _game(wanted.rules) != _game(self.model.rules):
+            if running:
+                self.link.send(requests.ManageTable("call_off"))
+            self.link.send(requests.Configure(wanted))  # The server's flags spare a running match.
             running = False
         if not (running or self.reading_goal) and len(table.seats) > 1:
             self.link.send(requests.Start())

@@ -10,7 +10,9 @@ from maumau_client.text import party as phrases
 from maumau_client.text.words import Words
 from maumau_protocol import events, replies, requests
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
-from maumau_protocol.views import Heat, LeagueStanding, Stage, Standing
+from maumau_protocol.views import Heat, LeagueStanding, Settings, Stage, Standing
+from maumau_server.saved_format import Match
+from maumau_server.store.store import Store
 from tests.client.test_looks import in_large_print
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -238,3 +240,13 @@ def test_solo_resumes_and_a_second_game_or_a_bad_folder_plays_unsaved(start, tmp
     assert (tmp_path / "solo").is_dir()
     said = run(*solo(folder=tmp_path / "client.json" / "x"), input="hand\n").stdout
     assert "This game is not saved" in said and "Your hand" in said
+
+
+@pytest.mark.slow
+def test_a_flag_for_another_game_replaces_a_solo_match(tmp_path):
+    solo = [*CLIENT, "--solo", "--plain", "--name", "Ann", "--data", tmp_path]
+    party = Party(PRESETS["101_points"], ["normal"] * 3, store=Store(tmp_path / "solo"))
+    party.table.change(settings=Settings().with_preset("101_points"), match=Match(played=1))
+    party.flush()
+    party.store.close()
+    assert "Rules: Pesten" in run(*solo, "--preset", "pesten").stdout

@@ -120,6 +120,7 @@ class LineMode:
 
     async def _obey(self, commands: Commands, ready: asyncio.Event) -> None:
         session = commands.session
+        await ready.wait()  # So that what the session sends on arrival is settled too.
         while commands.give_up_seat is None:
             await session.link.settle()  # Piped lines then meet the state that the last one left.
             await ready.wait()
