@@ -78,7 +78,7 @@ if sys.platform == "win32":
     def _interface_addresses() -> list[str]:
         # To Windows, no name means this computer. Its own name may be one that IDNA cannot spell.
         with suppress(OSError):
-            return [str(found[4][0]) for found in socket.getaddrinfo("", None, socket.AF_INET)]
+            return socket.gethostbyname_ex("")[2]
         return []
 
 else:
