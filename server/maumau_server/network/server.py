@@ -51,7 +51,7 @@ class Server:
         if password := self.admission.access.password:
             self.admission.proofs = await proofs(password, self.certificate.key)
         await self.listener.serve(lambda: Connection(self._connections), self._connections.backlog)
-        self.dispatcher.flush_soon()
+        self.dispatcher.flush()  # Main is on the disk before the server says that it is open.
 
     async def run(self) -> None:
         """From `open` until `stop`."""
