@@ -245,10 +245,15 @@ def test_a_standby_of_another_release_or_with_other_games_is_refused(party):
     other.run().expect("Ctrl-C stops")
     other.signal(signal.SIGTERM)
     other.server.wait()
-    before = {name: (other.folder / name).read_bytes() for name in ("server.db", "server.pem")}
+
+    def held():  # Rows and not bytes, which move when a killed server's log is taken in.
+        with history_in(other.folder) as history:
+            return list(history.db.iterdump()), (other.folder / "server.pem").read_bytes()
+
+    before = held()
     assert other.run(*host.invitation()).wait() == 1
     assert "holds another server's games" in other.server.output
-    assert before == {name: (other.folder / name).read_bytes() for name in before}
+    assert held() == before
     guests.finish_at(host)
 
 
