@@ -215,9 +215,8 @@ class Commands(Mode):
 
     def send(self, request: requests.Request) -> None:
         super().send(request)
-        self._awaits_reply = not isinstance(
-            request, requests.Leave
-        )  # The link repeats that itself.
+        # A Leave cannot get lost, since the link repeats it.
+        self._awaits_reply = not isinstance(request, requests.Leave)
 
     def tell(self, text: str, style: str = "") -> None:
         self._say([text])

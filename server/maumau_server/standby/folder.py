@@ -81,9 +81,8 @@ def _load(path: Path | None, key: str) -> tuple[RoleState, PartySettings | None]
     partner = Partner(used.code, key, (old.peer,), used.name) if used and old.peer else None
     role = STANDBY if old.is_copy else HOST if old.own_games else RETIRED
     deeds = (deed(old.joined_with, old.generation),) if old.joined_with and role == HOST else ()
-    return RoleState(
-        role, old.generation + (role == RETIRED), partner, old.offered, deeds
-    ), settings
+    generation = old.generation + (role == RETIRED)
+    return RoleState(role, generation, partner, old.offered, deeds), settings
 
 
 def is_standby(folder: Path) -> bool:
