@@ -13,8 +13,13 @@ from tests.support import programs
 from tests.support.commits import environment_of, unpacked
 from tests.support.programs import CLIENT, SERVER, Program, start_server
 
-PORTS = {"knockout": 16285, "league": 16286, "standby": 16287, "scratch": 16288}
+PORTS = {"knockout": 16285, "league": 16286, "standby": 16287, "scratch": 16288, "evening": 16289}
 FLAGS = ("--turn-seconds", 600, "--bot-delay", 0)
+FLAGGED = {
+    "catch": "--rule call=catch",
+    "skat-without-calls": "--preset skat --rule call=off",
+    "own-sevens": "--rule draw_count=3 --rule stack_draws=yes --rule KS.draw=5",
+}
 HAND_WRITTEN = (
     "# Großmutter\r\nPreset = German\r\nhand size = 6\r\nWISH-RANK = “queen”\r\nmust_play = Ja\r\n"
 )
@@ -58,8 +63,7 @@ class Party:
     def __init__(self, name, *flags, password=None):
         self.name, self.password, self.players, self.tokens = name, password, {}, {}
         self.flags = [*FLAGS, *flags]
-        if password:
-            programs.ENVIRONMENT["MAUMAU_PASSWORD"] = password
+        programs.ENVIRONMENT["MAUMAU_PASSWORD"] = password or ""
         self.server = start_server(name, *self.flags, port=PORTS[name])
 
     def guest(self, name, **hello):
@@ -67,7 +71,7 @@ class Party:
         output(*CLIENT, self.server.address, "--plain", "--watch", "--data=client", "--name", name)
         newest = max(Path("client/tokens").iterdir(), key=lambda path: path.stat().st_mtime)
         token = self.tokens[name] = json.loads(newest.read_bytes())["token"]
-        hello |= {"password": self.password, "understands": ["card_table", "organiser", "league"]}
+        hello |= {"password": self.password}
         self.players[name] = WirePlayer(self.server.port, name, token, **hello)
         return self.players[name]
 
@@ -145,7 +149,7 @@ def league():
     play(entrants, lambda: len(entrants[0].seen["tournament"]["stages"]) == 2)
     for entrant in entrants:
         entrant.until(lambda seen: seen["round"])
-    party.guest("Troll", source="192.0.2.66")
+    party.guest("Troll")
     for words in ("ban Troll", "mute Mia", "hide Hugo", "organiser Ann", "tournament reserve"):
         party.admin(*words.split())
     party.admin("pause", "Pizza")
@@ -160,13 +164,41 @@ def league():
     standby.wait()
 
 
-def client(saves_games):
+def evening():
+    """An ended party with a match and a league, and then a round under `catch` in which a missed
+    call has been charged by the player's own next move."""
+    party = Party("evening")
+    party.admin("party", "Spring LAN")
+    play_round(party.table("Den", ["Ann", "Bo", "Cy"], match_rounds=1))
+    options = {"format": "league", "stages": 2, "table_size": 2, "rounds": 1}
+    entrants = party.tournament(["Ann", "Bo", "Cy", "Di"], **options)
+    play(entrants, lambda: entrants[0].seen["tournament"].get("champion"))
+    party.admin("end")
+
+    rules = {"call": "catch", "hand_size": 2, "cards": [{"card": "8", "skip": False}]}
+    players = party.table("Shed", ["Ann", "Bo"], rules=rules, call_seconds=60)
+
+    def play_until_a_call_is_charged():
+        while not any(e.get("why") == "missed_call" for e in players[0].events):
+            if mover := next((player for player in players if player.legal), None):
+                mover.move(call=False)
+            else:
+                players[0].do("start")
+            time.sleep(0.15)
+        players[0].events.clear()
+
+    play_until_a_call_is_charged()
+    play_round(players)  # So that a finished round has one too.
+    players[0].events.clear()
+    play_until_a_call_is_charged()
+    party.stop("scores --json --party 1")
+
+
+def client():
     server = start_server("scratch", *FLAGS, port=PORTS["scratch"])
     flags = ["--name", "Ann", "--lang", "de", "--no-bell", "--four-colours"]
-    typed = ""
-    if saves_games:
-        flags += ["--faces", "swiss", "--no-motion"]
-        typed = "set game skat\nset seconds 20\nset rounds 5\ncard ks draw 5\nsave Oma Lene\n"
+    flags += ["--faces", "swiss", "--no-motion"]
+    typed = "set game skat\nset seconds 20\nset rounds 5\ncard ks draw 5\nsave Oma Lene\n"
     output(*CLIENT, server.address, "--plain", "--data", "client", *flags, input=typed)
     server.kill()
     shutil.rmtree("scratch")
@@ -179,6 +211,8 @@ def rule_files():
         Path(f"rules/{preset}.toml").write_text(output(*SERVER, "rules", "--preset", preset))
     for encoding in ("utf-8-sig", "utf-16"):
         Path(f"rules/hand-written-{encoding}.toml").write_bytes(HAND_WRITTEN.encode(encoding))
+    for name, flags in FLAGGED.items():
+        Path(f"rules/{name}.toml").write_text(output(*SERVER, "rules", *flags.split()))
     paths = sorted(Path().rglob("*.toml"))
     save("rules.json", {str(p): printed("rules", "--json", "--rules", p)[0] for p in paths})
 
@@ -201,10 +235,10 @@ def main(commit):
     programs.ENVIRONMENT |= environment_of(commit)
     where = output(sys.executable, "-c", "import maumau_server as s; print(s.__file__)")
     assert where.startswith(str(unpacked(commit)))
-    parties = [knockout, league] if "--follow" in output(*SERVER, "--help") else [knockout]
+    parties = [knockout, league, evening]
     for party in parties:
         party()
-    client(saves_games=league in parties)
+    client()
     rule_files()
     commands(party.__name__ for party in parties)
     for leftover in [*Path().glob("*/server.db-shm"), *Path().glob("*/server.db-wal")]:

@@ -12,8 +12,10 @@ from tests.stored.wire import WirePlayer, lost
 from tests.support.programs import CLIENT, PYTHON, SERVER, run, start_server, wait_for
 
 HERE = Path(__file__).parent
-RELEASES = ["1.0", "1.1"]
-PARTIES = ["1.0/knockout", "1.1/knockout", "1.1/league"]
+RELEASES = ["1.0", "1.1", "2.0"]
+WITH_STANDBY = ["1.1", "2.0"]
+PARTIES = [f"{release}/knockout" for release in RELEASES]
+PARTIES += ["1.1/league", "2.0/league", "2.0/evening"]
 AS_IF_AT = """import runpy, time
 now = time.time
 offset = {} - now()
@@ -114,8 +116,9 @@ def test_clients_finish_the_match_and_the_knockout(release, folder, start, tmp_p
         player.expect("(Cleo|Dan|Eve) is the champion")
 
 
-def test_what_the_organiser_set_still_holds(folder):
-    party = folder("1.1/league")
+@pytest.mark.parametrize("release", WITH_STANDBY)
+def test_what_the_organiser_set_still_holds(release, folder):
+    party = folder(f"{release}/league")
     server = party.serve()
     players = party.players(server.port)
     troll = WirePlayer(server.port, "Sweet", party.facts["tokens"]["Troll"])
@@ -142,8 +145,9 @@ def test_the_league_is_played_out_and_adds_to_the_old_scores(folder, start, tmp_
     assert rounds == [("Ann", 3), ("Bo", 3), ("Cy", 2), ("Di", 2), ("Mia", 1)]  # Hugo is hidden.
 
 
-def test_a_standbys_folder_has_the_hosts_history(folder):
-    folder("1.1/standby").assert_history_is_whole()
+@pytest.mark.parametrize("release", WITH_STANDBY)
+def test_a_standbys_folder_has_the_hosts_history(release, folder):
+    folder(f"{release}/standby").assert_history_is_whole()
 
 
 def follow(standby, address):
@@ -195,7 +199,7 @@ def test_a_standby_takes_over_from_a_host_that_is_gone(folder, visit):
 def test_a_clients_settings_are_still_in_force(release, tmp_path):
     kept = Profile(shutil.copytree(HERE / release / "client", tmp_path / "client")).preferences
     assert (kept.name, kept.language, kept.bell, kept.four_colours) == ("Ann", "de", False, True)
-    assert (kept.faces, kept.motion) == (("swiss", False) if release == "1.1" else (None, True))
+    assert (kept.faces, kept.motion) == ((None, True) if release == "1.0" else ("swiss", False))
 
 
 @pytest.mark.slow

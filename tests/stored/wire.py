@@ -12,10 +12,10 @@ from tests.support.programs import PATIENCE, wait_for
 class WirePlayer:
     """`seen` has the latest message of each type, and the latest table, round and hand."""
 
-    def __init__(self, port, name, token, source="127.0.0.1", **hello):
-        self.name, self.seen = name, {}
+    def __init__(self, port, name, token, **hello):
+        self.name, self.seen, self.events = name, {}, []
         self._pongs = threading.Semaphore(0)
-        self._socket = socket.create_connection(("127.0.0.1", port), source_address=(source, 0))
+        self._socket = socket.create_connection(("127.0.0.1", port))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         threading.Thread(target=self._listen, daemon=True).start()
         self._send("hello", version=1, name=name, token=token, **hello)
@@ -34,6 +34,7 @@ class WirePlayer:
                 if message["type"] == "update":
                     news |= {part: message.get(part) for part in ("round", "hand")}
                     news["table"] = message.get("table") or self.seen["table"]
+                    self.events += message.get("events", [])
                 self.seen = self.seen | news
                 if message["type"] == "ping":
                     self._send("pong")
@@ -62,11 +63,11 @@ class WirePlayer:
     def legal(self):
         return (self.seen.get("hand") or {}).get("legal")
 
-    def move(self):
+    def move(self, call=True):
         legal, decision = self.legal, self.seen["round"]["decision"]
         if cards := legal.get("cards"):
             wish = "H" if cards[0] in legal.get("need_wish", ()) else None
-            self.do("play", decision=decision, card=cards[0], wish=wish, call=True)
+            self.do("play", decision=decision, card=cards[0], wish=wish, call=call)
         else:
             self.do("draw" if legal.get("can_draw") else "pass", decision=decision)
 
