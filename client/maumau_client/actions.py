@@ -62,8 +62,11 @@ def perform(mode: Mode, name: str, argument: str = "") -> None:
             raise mode.failure(refusal)
 
     def run() -> None:
-        check()  # The game goes on while a question waits.
-        if action.run:
+        # The game goes on while a question waits. A yes holds only for what was asked.
+        check()
+        if action.asks(mode, argument) not in (question, None):
+            perform(mode, name, argument)
+        elif action.run:
             action.run(mode, argument)
         else:
             mode.show(name, argument)
@@ -276,7 +279,14 @@ GROUPS = {
         Action("replays", "f"),
     ],
     "tournament": [
-        Action("enter", "e", (COMPANY, MAY_ENTER), _sends(requests.EnterTournament()), _idle),
+        Action(
+            "enter",
+            "e",
+            (COMPANY, MAY_ENTER),
+            _sends(requests.EnterTournament()),
+            _idle,
+            asks=do.really_enter,
+        ),
         Action(
             "tournament",
             "u",

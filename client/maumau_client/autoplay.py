@@ -101,6 +101,9 @@ class Autoplay:
         ours = tournament.number == self._tournament
         if champion := tournament.champion if ours else tournament.last_champion:
             print(self._words("tournament.champion", name=champion), flush=True)
+        elif ours and tournament.state == "over":
+            print(self._words("tournament.no_champion"), flush=True)
+            return True
         elif tournament.state == "cancelled" or not ours:
             raise Failure(self._words("tournament.cancelled"))
         return champion is not None

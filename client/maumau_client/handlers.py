@@ -12,7 +12,7 @@ from maumau_protocol.views import SeatView, TableView
 
 from .mode import Mode
 from .session import Session
-from .text import party
+from .text import party, stakes
 
 _SLOWEST_PACE = 10
 
@@ -88,7 +88,7 @@ def set_pace(mode: Mode, typed: str) -> None:
 
 
 def really_call_off(mode: Mode, argument: str) -> str | None:
-    return mode.words("confirm.call_off") if mode.session.model.round else None
+    return stakes.before_calling_off(mode.words, mode.session.model)
 
 
 def set_opponents(mode: Mode, level: str) -> None:
@@ -165,11 +165,23 @@ def watch(mode: Mode, typed: str) -> None:
 def start_tournament(mode: Mode, when: str) -> None:
     tournament = mode.session.model.tournament
     starts = {w: partial(mode.send, requests.StartTournament(w == "wait")) for w in ("wait", "now")}
+    when = one_of(mode, when, starts) if when else ""
+    cost = stakes.cost_of_starting(mode.words, mode.session.model)
     if not when and tournament and tournament.mid_round:
-        cost = mode.words("tournament.starter_pays") if mode.session.model.hand else ""
         mode.choose(f"{party.mid_round(mode.words, tournament)} {cost}".strip(), starts)
+    elif cost and when != "wait":
+        mode.confirm(f"{cost} {mode.words('confirm.go_ahead')}", starts[when or "now"])
     else:
-        starts[one_of(mode, when or "now", starts)]()
+        starts[when or "now"]()
+
+
+def really_enter(mode: Mode, argument: str) -> str | None:
+    """The last entry that a tournament needs also starts it."""
+    tournament = mode.session.model.tournament
+    if not tournament or len(tournament.entrants) + 1 != tournament.starts_at:
+        return None
+    words, cost = mode.words, stakes.cost_of_leaving(mode.words, mode.session.model)
+    return cost and f"{words('tournament.entry_starts')} {cost} {words('confirm.go_ahead')}"
 
 
 def ask_results(mode: Mode, number: str) -> None:
@@ -202,25 +214,26 @@ def really_leave(mode: Mode, argument: str) -> str | None:
     in_heat = model.seat and model.table and model.table.stage and not model.table.winners
     if in_heat and model.in_tournament:
         return mode.words(_withdrawal(mode.session))
-    return mode.words("confirm.leave") if model.hand else None
+    return stakes.before_leaving(mode.words, model)
 
 
-def reason_to_stay(session: Session) -> str | None:
-    """The text of the question to ask before quitting, if there is one."""
-    if session.runs_server and not session.options.solo:
-        return "confirm.hosting" if session.options.serve else "confirm.hosting_moved"
+def reason_to_stay(mode: Mode) -> str | None:
+    """The question to ask before quitting, if there is one."""
+    session, words = mode.session, mode.words
+    if session.options.solo:
+        return words("confirm.solo") if session.model.hand and session.options.unsaved else None
+    if session.runs_server:
+        return words("confirm.hosting" if session.options.serve else "confirm.hosting_moved")
     if session.model.in_tournament:
-        return _withdrawal(session)
-    if session.model.hand:
-        if not session.options.solo:
-            return "confirm.leave"
-        return "confirm.solo" if session.options.unsaved else None
-    return "confirm.standby" if session.hosting and session.hosting.role == "standby" else None
+        return words(_withdrawal(session))
+    is_standby = session.hosting and session.hosting.role == "standby"
+    standby = words("confirm.standby") if is_standby else None
+    return stakes.before_leaving(words, session.model) or standby
 
 
 def quit(mode: Mode, argument: str) -> None:
     session = mode.session
-    if not (question := reason_to_stay(session)):
+    if not (question := reason_to_stay(mode)):
         mode.exit(True)
         return
     answers: dict[str, Callable[[], None]] = {"yes": partial(mode.exit, True), "no": lambda: None}
@@ -231,7 +244,7 @@ def quit(mode: Mode, argument: str) -> None:
             answers["hand_over"] = partial(_hand_over, mode)
         if session.model.is_organiser and not session.model.finale:
             answers["end"] = partial(mode.organise, requests.Organise("end"))
-    mode.choose(mode.words(question), answers)
+    mode.choose(question, answers)
 
 
 def _hand_over(mode: Mode) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from maumau_protocol import Offline, replies, requests
+from maumau_protocol import Offline, events, replies, requests
 from maumau_protocol.cards import Card
+from maumau_protocol.views import Settings
 
 from .model import Entry
 from .plays import Draft
@@ -16,7 +17,7 @@ from .saved_games import Games
 from .session import Session
 from .start_options import Failure
 from .teaching import Teacher
-from .text import organiser, turn
+from .text import organiser, rules, stakes, turn
 from .text.results import how_you_did
 from .text.words import Words, system_language
 
@@ -128,6 +129,8 @@ class Mode(ABC):
         match message:
             case replies.Refused() if session.worth_showing(message):
                 self.tell(turn.refusal(words, session.model, message, session.last_card), "alert")
+            case replies.Update() if session.options.solo:
+                self._follow_solo(message)
             case replies.Hint():
                 players = session.model.table.players if session.model.table else ()
                 self.tell(turn.hint(words, message, players), "strong")
@@ -141,6 +144,43 @@ class Mode(ABC):
                 command, self._command = self._command, None
                 self._report(command, message)
         return entries
+
+    def _follow_solo(self, update: replies.Update) -> None:
+        """Begin to play on arrival, and keep the player's record against the bots up to date."""
+        session, model = self.session, self.session.model
+        arrived = model.is_host and not session.solo_begun
+        if arrived or any(isinstance(event, events.RoundEnded) for event in update.events):
+            session.link.send(requests.AskScores())
+        if not arrived:
+            return
+        session.solo_begun = True
+        if session.newcomer and model.table and not model.table.round:
+            session.link.send(requests.ManageTable("learning", model.name))
+        wanted = session.options.settings if session.options.game_given else None
+        if not wanted or wanted.rules.rules_of_play() == model.rules.rules_of_play():
+            self._deal_solo(running=model.round is not None)
+            return
+        costs = [
+            stakes.before_calling_off(self.words, model),
+            stakes.before_new_settings(self.words, model, wanted),
+        ]
+        if any(costs):
+            saved = self.words("solo.other_game", game=rules.preset(self.words, model.rules))
+            question = " ".join(filter(None, [saved, *costs]))
+            self.confirm(question, partial(self._change_solo_game, wanted))
+        else:
+            self._change_solo_game(wanted)
+
+    def _change_solo_game(self, wanted: Settings) -> None:
+        if self.session.model.round:
+            self.session.link.send(requests.ManageTable("call_off"))
+        self.session.link.send(requests.Configure(wanted))
+        self._deal_solo(running=False)
+
+    def _deal_solo(self, running: bool) -> None:
+        table = self.session.model.table
+        if table and len(table.seats) > 1 and not (running or self.session.reading_goal):
+            self.session.link.send(requests.Start())
 
     def keep(self, results: replies.Results) -> None:
         """Save a party's page, and show its results."""
@@ -164,7 +204,10 @@ class Mode(ABC):
             self.confirm(f"{lines[0]} {self.words(f'organiser.{command.do}_anyway')}", again)
         elif answer.code == "mid_round":
             starts = {w: replace(command, argument=f"start {w}") for w in ("wait", "now")}
-            self.choose(lines[0], {w: partial(self.organise, start) for w, start in starts.items()})
+            question = f"{lines[0]} {stakes.cost_of_starting(self.words, self.session.model)}"
+            self.choose(
+                question.strip(), {w: partial(self.organise, start) for w, start in starts.items()}
+            )
         elif len(lines) == 1:
             self.tell(lines[0], "good" if answer.code == "done" else "alert")
         else:

@@ -43,9 +43,9 @@ def in_order(cards: tuple[Card, ...]) -> list[Card]:
     return sorted(cards, key=_position)
 
 
-def by_score(seats: Iterable[SeatView], rules: Rules) -> list[SeatView]:
-    """Only the order to list them in. The server says who has won."""
-    return sorted(seats, key=lambda seat: rules.rank_key(seat.wins, seat.points))
+def by_place(seats: Iterable[SeatView]) -> list[SeatView]:
+    """In the server's order. Whoever has no place yet comes last."""
+    return sorted(seats, key=lambda seat: (not seat.place, seat.place))
 
 
 def sheet_rounds(table: TableView) -> Iterator[tuple[SheetLine, dict[str, int]]]:
@@ -157,6 +157,14 @@ class Model:
     @property
     def rules(self) -> Rules:
         return self.table.settings.rules if self.table else CLASSIC
+
+    @property
+    def in_match(self) -> bool:
+        """Whether the player has a place in a match that is under way."""
+        table, seat = self.table, self.seat
+        if not (table and seat and table.settings.is_match and not table.winners):
+            return False
+        return seat.place > 0 and not seat.out
 
     @property
     def is_organiser(self) -> bool:

@@ -6,9 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Protocol
 
-from maumau_protocol import Address, Offline, events, replies, requests
+from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.cards import Card, Suit
-from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings, TableView
 
 from .host_or_standby import Hosting
@@ -25,11 +24,6 @@ _ANSWERS: dict[type, type] = {
     requests.AskReplay: replies.Replay,
     requests.AskMoveCode: replies.MoveCode,
 }
-
-
-def _game(rules: Rules) -> object:
-    """For comparing. The rules themselves may differ in details that have no effect."""
-    return rules.name, rules.preset(), rules.card_table()
 
 
 class Sender(Protocol):
@@ -71,7 +65,8 @@ class Session:
         self.unapplied: dict[str, Any] = {}  # Edits of the settings that the table has not taken.
         self.parting_words = ""  # How the player did at a party that has ended.
         self._server_id: str | None = None
-        self._entered = self._solo_begun = False
+        self.solo_begun = False
+        self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.
         self._games = games
         self._questions: dict[type, requests.Request] = {}  # By the type of their answers.
@@ -84,7 +79,7 @@ class Session:
             self._server_id = self.link.server_id
             if self.server_is_new:
                 model.forget_server()
-                self._solo_begun = False
+                self.solo_begun = False
         before = model.round if model.legal else None
         entries = model.apply(message, self.clock())
         round = model.round
@@ -128,31 +123,8 @@ class Session:
             self.link.send(self.opening(options.table))
         elif isinstance(message, replies.Update | replies.Refused):
             self.arriving = False
-        if options.solo and isinstance(message, replies.Update):
-            self._follow_solo(message)
         if options.tournament and not self._entered:
             self._enter_tournament(message)
-
-    def _follow_solo(self, update: replies.Update) -> None:
-        """Deal on arrival, unless a round of the wanted game resumes. Keep the record fresh."""
-        table = self.model.table
-        arrived = table and self.model.is_host and not self._solo_begun
-        if arrived or any(isinstance(event, events.RoundEnded) for event in update.events):
-            self.link.send(requests.AskScores())
-        if not (table and arrived):
-            return
-        self._solo_begun = True
-        if self.newcomer and not table.round:
-            self.link.send(requests.ManageTable("learning", self.model.name))
-        wanted = self.options.settings if self.options.game_given else None
-        running = self.model.round is not None
-        if wanted and _game(wanted.rules) != _game(self.model.rules):
-            if running:
-                self.link.send(requests.ManageTable("call_off"))
-            self.link.send(requests.Configure(wanted))  # The server's flags spare a running match.
-            running = False
-        if not (running or self.reading_goal) and len(table.seats) > 1:
-            self.link.send(requests.Start())
 
     def _enter_tournament(self, message: replies.Reply | Offline) -> None:
         """Asks again after each break, and when one opens, until the entry has been seen."""

@@ -10,6 +10,7 @@ from .views import (
     CardNote,
     Hand,
     LeagueStanding,
+    MatchWinner,
     Miniature,
     Moment,
     PartyInfo,
@@ -21,6 +22,8 @@ from .views import (
     Stage,
     TableInfo,
     TableView,
+    TournamentPlace,
+    TournamentResult,
     Versus,
 )
 from .views import Hint as Hint
@@ -113,6 +116,9 @@ class Results(Tagged):
     steps: tuple[int, ...] = ()
     you: int | None = None
     finale: bool = False
+    tournaments: tuple[TournamentResult, ...] = ()
+    match_winners: tuple[MatchWinner, ...] = ()
+    over: bool = False
 
 
 @schema
@@ -157,6 +163,7 @@ class Tournament(Tagged):
     stage_count: int = 0
     bots: str | None = None
     standings: tuple[LeagueStanding, ...] = ()
+    places: tuple[TournamentPlace, ...] = ()
 
 
 @schema

@@ -115,6 +115,7 @@ class RoundView:
     demand: Rank | None = None
     waiting: tuple[int, ...] = ()
     skips: int = 0
+    free_call_off: bool = False
 
 
 @schema
@@ -135,11 +136,24 @@ class Settings:
         usual = {k: getattr(Settings, k) for k, held in brought.items() if getattr(self, k) == held}
         return replace(self, rules=rules, **usual | settings)
 
+    @property
+    def is_match(self) -> bool:
+        """Whether play has a set length, and so gets a winner. Otherwise it is open-ended."""
+        return bool(self.match_rounds or self.match_points)
+
+    @property
+    def eliminates(self) -> bool:
+        """Whether players drop out of the match as they reach its limit of points."""
+        return self.match_points > 0 and self.rules.at_limit == "out"
+
     def match_terms(self) -> tuple[object, ...]:
-        """What decides a match. With other terms it is another match."""
+        """What a table's score depends on. When this changes, the score starts afresh.
+
+        A match has one set of rules. Open-ended play keeps its score while the scoring stays.
+        """
         rules, points = self.rules, self.match_points
-        limit = points and (points, rules.at_limit, rules.exact_limit_resets)
-        return self.match_rounds, limit, rules.rank_by, rules.score
+        play = rules.rules_of_play() if self.is_match else None
+        return self.match_rounds, points, rules.rank_by, rules.score, play
 
     def check(self) -> None:
         """Raises RulesError unless a table can play by these."""
@@ -162,6 +176,7 @@ class SeatView:
     removed: bool = False
     learning: bool = False
     out: bool = False
+    place: int = 0
 
 
 @schema
@@ -175,6 +190,7 @@ class Result:
     places: tuple[int, ...] = ()
     stopped: bool = False
     bonus: int = 0
+    stars: int = 0
 
 
 @schema
@@ -252,6 +268,8 @@ class Score:
     points: int
     missed_calls: int
     match_wins: int = 0
+    stars: int = 0
+    place: int | None = None  # Bots have none.
 
 
 @schema
@@ -280,6 +298,27 @@ class Placing:
     place: int
     score: Score
     progress: tuple[int, ...] = ()
+    stars: tuple[int, ...] = ()
+
+
+@schema
+class TournamentPlace:
+    name: str
+    place: int
+    figure: int = 0  # In a league the score, and in a knockout the last stage played.
+    withdrawn: bool = False
+
+
+@schema
+class TournamentResult:
+    format: str
+    places: tuple[TournamentPlace, ...]
+
+
+@schema
+class MatchWinner:
+    name: str
+    matches: int
 
 
 @schema

@@ -12,11 +12,11 @@ from maumau_protocol.codec import pack
 from maumau_protocol.events import Event
 from maumau_protocol.rules import Rules
 from maumau_protocol.schema import Tagged, schema
-from maumau_protocol.views import Result, Settings, SheetLine
+from maumau_protocol.views import Result, Settings, SheetLine, TournamentPlace
 
-from .awards import Feats
 from .game.record import Record
 from .game.ruleset import Action
+from .player_stats import PlayerStats
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class SavedSeat:
     name: str
     token_hash: str = ""
     bot: str | None = None  # The level.
-    removed: bool = False  # A stand-in plays it until the match ends.
+    removed: bool = False  # Its person had to go, and a stand-in finishes the round and the match.
     learning: bool = False
 
     @property
@@ -53,6 +53,8 @@ class Tally:
     points: int = 0
     owner: Player | None = None  # None: whoever next sits down under the name.
     out: bool = False  # They have reached the limit, and watch the rest of the match.
+    out_after: int = 0  # The round in which they did.
+    place: int = 0  # Once the match is over.
 
 
 @schema
@@ -84,7 +86,6 @@ class SavedTable(Tagged):
     match: Match = Match()
     finished: int = 0  # Rounds, in all its matches.
     dealt: tuple[SavedSeat, ...] = ()  # Who was dealt into the running round, or the last one.
-    excused: tuple[int, ...] = ()  # Seats that a tournament called away from the running round.
     result: Result | None = None
     next_dealer: int | None = None
     named_dealer: str | None = None  # By the rules, in place of the next in turn.
@@ -95,7 +96,13 @@ class SavedTable(Tagged):
     paused_by: str | None = None
     pause_used: bool = False  # Another player had to end a pause in this round.
     bot_delay: float | None = None  # Chosen by someone who is alone with bots.
-    hurried: bool = False  # The stage's time is up, and bots finish for everyone.
+    hurried: bool = False  # Bots play for everyone, since the tournament's time is up.
+    dropped_last: bool = False  # The last round was called off at no cost.
+
+    @property
+    def has_host(self) -> bool:
+        """If not, a tournament deals here, decides who sits here, and closes the table."""
+        return not self.stage
 
 
 @schema
@@ -172,6 +179,7 @@ class SavedTournament(Tagged):
     stage_count: int = 0
     bots: str | None = None
     official: bool = False  # Opened by an organiser who need not play in it.
+    sent_away: tuple[str, ...] = ()  # Entrants who were kicked or banned, and are not back.
 
 
 # What organisers have decided
@@ -225,7 +233,8 @@ class RoundScore:
     seat: SavedSeat
     won: bool = False
     points: int = 0
-    feats: Feats = Feats()
+    stars: int = 0
+    stats: PlayerStats = PlayerStats()
 
 
 @schema
@@ -241,11 +250,14 @@ class Finished(Tagged):
 @schema
 class MatchWon(Tagged):
     player: Player
+    against_people: bool = False
 
 
 @schema
-class Crowned(Tagged):
-    player: Player
+class TournamentFinished(Tagged):
+    format: str
+    places: tuple[TournamentPlace, ...]
+    players: tuple[Player, ...]  # In the same order.
 
 
 @schema
@@ -277,7 +289,7 @@ HistoryChange = (
     Arrived
     | Finished
     | MatchWon
-    | Crowned
+    | TournamentFinished
     | PartyBegan
     | PartyEnded
     | ChangedComputers

@@ -87,7 +87,7 @@ def test_a_game_saved_in_solo_keeps_companys_time_limit(tmp_path):
 def test_ctrl_c_shows_its_question_over_a_text_field(tmp_path):
     party, ann = seated(tmp_path)
     party.deal(MINE, THEIRS)
-    assert "Leave in the middle" in ann.press("g", "c-c")
+    assert "Leave the table?" in ann.press("g", "c-c")
 
 
 def test_a_long_note_can_be_read_to_its_end(tmp_path):

@@ -37,8 +37,8 @@ def test_every_screen_shows_the_podium_and_saves_a_page(party, sit, tmp_path):
     ann_beats_bo(party, ann)
     end(party)
     assert in_large_print("ANN", ann.screen) and in_large_print("ANN", wall.screen)
-    assert "You came 1st of 2: 1 win, 1 round." in ann.screen
-    assert "SITZFLEISCH" in bo.screen and "STAMINA" in wall.screen
+    assert "You came 1st of 2 by stars, with 1 star in 1 round." in ann.screen
+    assert "1 Stern" in bo.screen and "1 star" in wall.screen
     assert len(pages(tmp_path)) == 3
     [german] = tmp_path.glob("results/*-winter-lan-bo.html")
     assert "Rangliste" in german.read_text("utf-8")
@@ -49,7 +49,7 @@ def test_line_mode_tells_it(party, tmp_path):
     ann_beats_bo(party, ann)
     end(party)
     said = "\n".join(ann.said)
-    assert "1st: Ann, 1 win.\n2nd: Bo, 0 wins.\nStamina: Bo played a round" in said
+    assert "1st: Ann (1 star).\n2nd: Bo (0 stars)." in said
     assert str(pages(tmp_path)[0]) in said
 
 

@@ -10,8 +10,8 @@ from maumau_client.text import party as phrases
 from maumau_client.text.words import Words
 from maumau_protocol import events, replies, requests
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
-from maumau_protocol.views import Heat, LeagueStanding, Settings, Stage, Standing
-from maumau_server.saved_format import Match
+from maumau_protocol.views import Heat, LeagueStanding, Stage, Standing
+from maumau_server.people import hash_token
 from maumau_server.store.store import Store
 from tests.client.test_looks import in_large_print
 from tests.support.lines import Listener
@@ -200,7 +200,7 @@ def test_ties_in_tournaments_say_what_broke_them():
     assert ties("Cy", stages=(Stage((heat,), 1),)).endswith("Ann is ahead by lot.")
     assert ties("Cy", stages=(Stage((heat, heat), 2),)).endswith("Bo is ahead by more wins.")
     league = [LeagueStanding(name, 50, 1, 9, 1) for name in ("Ann", "Bo")]
-    assert ties("", format="league", standings=league).endswith("by entering first.")
+    assert ties("", format="league", standings=league) == ""  # They share a place.
 
 
 def test_whoever_has_finished_a_stage_watches_another_table_with_one_key(sit):
@@ -246,7 +246,15 @@ def test_solo_resumes_and_a_second_game_or_a_bad_folder_plays_unsaved(start, tmp
 def test_a_flag_for_another_game_replaces_a_solo_match(tmp_path):
     solo = [*CLIENT, "--solo", "--plain", "--name", "Ann", "--data", tmp_path]
     party = Party(PRESETS["101_points"], ["normal"] * 3, store=Store(tmp_path / "solo"))
-    party.table.change(settings=Settings().with_preset("101_points"), match=Match(played=1))
+    party.guest("Ann").send(requests.Adjust(preset="101_points"))
+    party.guests[0].send(requests.Start())
+    party.finish_round()
+    Profile(tmp_path).remember(tips=False)
+    token = Profile(tmp_path).token(party.store.identity(), "Ann")
+    party.table.replace_token(party.guests[0].person.token_hash, hash_token(token))
     party.flush()
     party.store.close()
-    assert "Rules: Pesten" in run(*solo, "--preset", "pesten").stdout
+    kept = run(*solo, "--preset", "pesten", input="no\n").stdout
+    assert "nobody wins it" in kept and "Rules: Pesten" not in kept
+    changed = run(*solo, "--preset", "pesten", input="yes\n").stdout
+    assert "Rules: Pesten" in changed and "wins the match" not in changed

@@ -164,7 +164,7 @@ def test_ending_a_match_by_changing_its_length_asks_first(sit):
     party.deal("9S 9C", "9D KD")
     ann.press(" ", "enter", "r")
     pick(ann, "Match", "enter")
-    assert "concedes the match" in pick(ann, "A match ends after", "right", "y")
+    assert "you concede" in pick(ann, "A match ends after", "right", "y")
     assert ann.model.table.settings.match_rounds == 3
     ann.press("y")
     assert ann.model.table.settings.match_rounds == 5

@@ -90,7 +90,7 @@ def test_a_round_in_sentences(tmp_path):
         "Bo is left with 8 of clubs, 8 of diamonds, 7 of spades, which costs 23 points." in ann.said
     )
     assert "Ann holds Jack of clubs, King of spades." in ann.type("replay 1")
-    assert "1. Ann: rounds 1, wins 1" in ann.type("scores")
+    assert "1. Ann: stars 1, wins 1, rounds 1" in ann.type("scores")
 
 
 def test_hosting_and_the_lobby(tmp_path):
@@ -149,7 +149,7 @@ def test_the_score_sheet(tmp_path):
     for _ in range(2):
         ann.type("start")
         party.finish_round()
-    assert re.match(r"(Round \d, won by \w+: \w+ \d+\.\n){2}\w+ .*points", ann.type("sheet"))
+    assert re.match(r"(Round \d, won by \w+: \w+ \d+\.\n){2}1\. \w+ .*points", ann.type("sheet"))
 
 
 def test_others_hear_once_how_to_enter_a_tournament_and_its_opener_hears_each_entry(tmp_path):
@@ -204,7 +204,8 @@ def test_nothing_sounds_playable_while_the_link_is_down(tmp_path):
 
 def test_the_leaderboard_always_has_your_own_line_and_dates_an_earlier_evening(tmp_path):
     ann = Listener(Party(), tmp_path)
-    board = tuple(Score(name, False, 1, 0, 5, 0) for name in [*map(str, range(30)), "Ann"])
+    names = enumerate([*map(str, range(30)), "Ann"], 1)
+    board = tuple(Score(name, False, 1, 0, n, 0, place=n) for n, name in names)
     earlier, now = PartyInfo(1, "", 86400), PartyInfo(2, "Winter", 10**9)
     scores = replies.Scores(board, (), party=earlier, parties=(now, earlier), you="Ann")
     ann.deaf = True

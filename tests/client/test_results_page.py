@@ -8,21 +8,34 @@ import pytest
 from maumau_client import results_page
 from maumau_client.text.words import Words
 from maumau_protocol.replies import Results
-from maumau_protocol.views import Award, PartyInfo, Placing, Score
-from maumau_server.awards import Feats
+from maumau_protocol.views import (
+    Award,
+    MatchWinner,
+    PartyInfo,
+    Placing,
+    Score,
+    TournamentPlace,
+    TournamentResult,
+)
+from maumau_server.player_stats import PlayerStats
 from tests.support.mutations import example
 
 MARKUP = "<script>\"'&amp;</p>"
 RESULTS = Results(
     PartyInfo(3, "Winter LAN", 1_800_000_000, ("Bo",)),
     (
-        Placing(1, Score("Ann", False, 3, 2, 10, 0), (1, 1, 2)),
-        Placing(2, Score("Bo", False, 3, 1, 30, 0), (0, 1, 1)),
-        Placing(3, Score(MARKUP, False, 3, 0, 90, 2), (0, 0, 0)),
+        Placing(1, Score("Ann", False, 3, 2, 10, 0, stars=4), stars=(2, 2, 4)),
+        Placing(2, Score("Bo", False, 3, 1, 30, 0, stars=2), stars=(0, 2, 2)),
+        Placing(3, Score(MARKUP, False, 3, 0, 90, 2), stars=(0, 0, 0)),
     ),
-    (Award("comeback", 0, 9), Award("drawn", 2, 14, rank=2), Award("newer", 0, 1)),
+    (Award("comeback", 0, 9), Award("drawn", 2, 14), Award("newer", 0, 1)),
     (1, 2, 3),
     you=1,
+    tournaments=(
+        TournamentResult("league", (TournamentPlace("Bo", 1, 200), TournamentPlace(MARKUP, 2))),
+    ),
+    match_winners=(MatchWinner(MARKUP, 2),),
+    over=True,
 )
 
 
@@ -46,17 +59,37 @@ class Page(HTMLParser):
 
 def test_it_has_the_podium_the_awards_the_chart_and_the_standings():
     page = Page(RESULTS)
-    assert "Ann|1|2 wins|Bo|2|1 win|" in page.text
-    assert "You came 2nd of 3: 1 win, 3 rounds." in page.texts
-    assert "Comeback|Ann|won a round after holding 9 cards, a party record|" in page.text
+    assert "Ann|1|4 stars|Bo|2|2 stars|" in page.text
+    assert "You came 1st in the league, 2nd of 3 by stars, with 2 stars in 3 rounds." in page.texts
+    assert f"1|Bo|score 200|2|{MARKUP}|score 0|" in page.text
+    assert f"Match winners|{MARKUP}| (2)|" in page.text
+    assert "Comeback|Ann|won a round after holding 9 cards|" in page.text
     assert f"Card collector|{MARKUP}|drew 14 cards|" in page.text
-    assert ("polyline", {"points": "0,2 1,2 2,1 3,1", "class": "line2 you"}) in page.tags
-    assert f"3|{MARKUP}|3|0|90|2" in page.text
+    assert ("polyline", {"points": "0,4 1,4 2,2 3,2", "class": "line2 you"}) in page.tags
+    assert f"3|{MARKUP}|0|0|3|90" in page.text
+
+
+def test_a_page_from_the_middle_of_a_party_says_so():
+    remark = Words("en")("results.unfinished")
+    assert remark in Page(replace(RESULTS, over=False)).texts
+    assert remark not in Page(RESULTS).texts
+
+
+def test_your_own_name_shows_on_a_crowded_step():
+    level = tuple(Placing(1, Score(name, False, 1, 0, 0, 0)) for name in "ABCDEF")
+    assert "|F|A|B|C|+2 more|" in Page(replace(RESULTS, standings=level, you=5)).text
+
+
+def test_names_that_differ_only_in_signs_have_a_page_each(tmp_path):
+    names = "🐱", "🐶", "Max", "Max!"
+    level = tuple(Placing(1, Score(name, False, 1, 0, 0, 0)) for name in names)
+    pages = (replace(RESULTS, standings=level, you=n) for n in range(4))
+    assert len({results_page.save(tmp_path, Words("en"), page) for page in pages}) == 4
 
 
 def test_names_stay_text_and_nothing_is_fetched():
     page = Page(replace(RESULTS, party=PartyInfo(1, MARKUP, 0, (MARKUP,))))
-    assert page.text.count(MARKUP) == 7
+    assert page.text.count(MARKUP) == 9
     assert not {"script", "link", "img", "iframe"} & {tag for tag, _ in page.tags}
     assert not re.search(r"src=|href=|url\(|@import", page.source)
 
@@ -64,10 +97,10 @@ def test_names_stay_text_and_nothing_is_fetched():
 def test_it_is_in_the_players_language_even_from_an_ascii_terminal():
     page = Page(RESULTS, Words("de", ascii=True))
     assert ("html", {"lang": "de"}) in page.tags
-    assert "Es zählen die meisten Siege" in page.text
+    assert "Es zählen die meisten Sterne" in page.text
 
 
-@pytest.mark.parametrize("kind", [kind for kind in Feats.__annotations__ if kind != "won"])
+@pytest.mark.parametrize("kind", [k for k, t in PlayerStats.__annotations__.items() if t is int])
 def test_every_award_of_the_server_has_words(kind):
     assert " 5 " in Page(replace(RESULTS, awards=(Award(kind, 0, 5),))).text.split("|Awards|")[1]
 

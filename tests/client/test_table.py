@@ -151,7 +151,8 @@ def test_the_bell_rings_when_the_turn_comes_unless_switched_off(playing):
 
 def test_quitting_mid_round_asks_first(playing):
     _, ann, _ = playing()
-    assert "Leave in the middle of the round?" in ann.press("q", "enter")
+    worth = sum(ann.model.rules.card_table()[card].points for card in ann.cards)
+    assert f"at least {worth}" in ann.press("q", "enter")
     ann.press("n")
     assert not ann.exits
     ann.press("q", "3", "q", "y")
@@ -266,7 +267,7 @@ def test_a_table_of_100_stays_readable(sit):
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.rng.random() < 0.05)
     assert "win" in ann.lines()[2]
-    assert re.search(r"› . +Ann \(you\)", ann.screen)
+    assert re.search(r"› +\d+ +. +Ann \(you\)", ann.screen)
 
 
 def test_wide_and_accented_names_keep_the_columns_straight(sit):

@@ -193,16 +193,16 @@ def test_with_only_bots_left_the_table_pauses():
     assert (ann.model.table.paused, len(ann.cards)) == (False, 5)
 
 
-def test_a_table_that_everyone_has_left_pauses_and_is_then_laid_afresh():
+def test_a_table_that_everyone_has_left_stops_its_round_and_is_then_laid_afresh():
     party = Party(bots=["casual"] * 2)
     ann = party.guest("Ann")
     ann.send(Start())
     ann.send(Leave())
     party.wait(59)
-    assert (ann.model.lobby.tables[0].state, party.store.rounds(None, 1)) == ("paused", ())
+    assert (ann.model.lobby.tables[0].round, len(party.store.rounds(None, 9))) == (1, 1)
     party.wait(2)
     (table,) = ann.model.lobby.tables
-    assert (table.state, len(table.seats)) == ("waiting", 2)
+    assert (table.round, len(table.seats)) == (0, 2)
 
 
 @pytest.mark.parametrize("restarts", [0, 3])

@@ -34,7 +34,7 @@ def test_everyone_gets_the_results_and_their_own_line():
         "Winter LAN",
         [(1, "Bo", (1, 2)), (2, "Ann", (0, 0))],
     )
-    assert {award.kind: award.count for award in results[0].awards}["drawn"] == 2
+    assert [p.stars for p in results[0].standings] == [(1, 2), (0, 0)]
 
 
 def test_it_asks_first_while_a_round_runs():
@@ -101,14 +101,52 @@ def test_a_solo_round_waits_for_weeks():
     assert ann.connect().cards == cards
 
 
-def test_a_round_that_the_second_end_breaks_off_is_in_the_party_that_it_ends():
-    party, ann, _ = after_two_rounds()
-    cy = party.guest("Cy")
-    end(party)
+def test_a_round_that_someone_has_left_is_dropped_too_and_decides_no_match():
+    party = Party(TWO)
+    ann, _, cy = map(party.guest, ["Ann", "Bo", "Cy"])
+    ann.send(requests.Adjust(match_rounds=1))
     party.deal("7S 8S", "AH KH", "7C 8C")
     cy.send(requests.Leave())
     end(party, "end --yes")
-    assert ann.last(replies.Results).party.number == party.store.just_ended() == 2
+    assert (board(party), ann.model.table.winners, ann.model.round) == ({}, (), None)
+
+
+def test_an_absent_guest_gets_the_results_once_although_play_has_gone_on():
+    party, _, bo = after_two_rounds()
+    bo.drop()
+    end(party)
+    side = party.guest("Cy", requests.Join("Side", create=True))
+    side.send(requests.AddBot())
+    side.send(requests.Start())
+    party.play_until(lambda: not side.model.round)
+    party.wait(5)
+    results = bo.connect().last(replies.Results)
+    assert (results.party.title, results.finale, results.you) == ("Winter LAN", True, 0)
+    bo.drop()
+    bo.heard.clear()
+    assert bo.connect().last(replies.Results) is None
+
+
+def test_the_results_are_built_once_for_all_who_come_back(monkeypatch):
+    party, ann, bo = after_two_rounds()
+    built, build = [], party.store.results
+    monkeypatch.setattr(party.store, "results", lambda *a: built.append(a) or build(*a))
+    end(party)
+    for guest in (ann, bo) * 3:
+        guest.drop()
+        guest.connect()
+    assert len(built) == 1
+    party.order("hide Bo")
+    ann.send(requests.AskResults())
+    assert [p.score.name for p in ann.last(replies.Results).standings] == ["Ann"]
+
+
+def test_ending_a_paused_party_lets_its_tables_go_on():
+    party, ann, _ = after_two_rounds()
+    ann.send(requests.AddBot())
+    party.order("pause")
+    end(party)
+    assert party.table.clocks_run
 
 
 def test_no_podium_is_shown_that_lacks_the_rounds_which_a_full_disk_has_not_taken():
@@ -116,8 +154,14 @@ def test_no_podium_is_shown_that_lacks_the_rounds_which_a_full_disk_has_not_take
     unsaved = []
     party.commit = unsaved.extend
     win(party, bo, "7S 8S", "AH KH")
-    party.order("end")
-    party.core.set_saving(False)  # It is the commit of the ending that fails.
+
+    def fail(changes):  # It is the commit of the ending that fails.
+        party.commit = unsaved.extend
+        party.commit(changes)
+        party.core.set_saving(False)
+
+    party.commit = fail
+    assert party.order("end").code == "results_wait"
     party.wait(10)
     assert ann.last(replies.Results) is None
     assert end(party).code == "not_saving"

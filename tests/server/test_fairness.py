@@ -77,11 +77,15 @@ def test_a_stranger_with_a_free_name_gets_none_of_its_results():
 
 
 def test_a_name_is_held_while_its_match_runs_and_no_longer():
-    party, _, bo = ann_wins_and_goes(match_rounds=2)
+    party = Party(TWO)
+    ann, bo, _ = map(party.guest, ["Ann", "Bo", "Cy"])
+    ann.send(Adjust(match_rounds=2))
+    win(party, ann, "AH KH", "7S 8S", "9S 10S")
+    ann.send(Leave())
+    ann.drop()
     party.restart()
     assert party.guest("Ann", token=STRANGER).last(replies.Bye).code == "name_taken"
-    bo.connect().send(requests.AddBot())
-    bo.send(Start())
+    bo.connect().send(Start())
     party.finish_round()
     assert party.guest("Ann", token=STRANGER).model.seat.wins == 0
 
@@ -205,7 +209,7 @@ def test_no_power_takes_a_match_from_its_leader(power, mid_round):
     assert (lines["Ann"].wins, lines["Bo"].points, lines["Bo"].match_wins) == (0, 0, 1)
 
 
-def test_a_removed_seat_goes_with_the_round_and_a_loss_is_not_theirs():
+def test_a_removed_seat_goes_with_the_round_which_counts_as_it_falls():
     party = Party(TWO)
     ann, bo = party.guest("Ann"), party.guest("Bo")
     party.deal("AH KH", "JS JC")
@@ -213,7 +217,7 @@ def test_a_removed_seat_goes_with_the_round_and_a_loss_is_not_theirs():
     assert (bo.model.table, ann.model.seat_of("Bo").removed) == (None, True)
     ann.play("AH")
     ann.play("KH")
-    assert (list(totals(ann)), board(party)) == (["Ann"], {"Ann": (1, 1)})
+    assert (list(totals(ann)), board(party)) == (["Ann"], {"Ann": (1, 1), "Bo": (1, 0)})
 
 
 def test_whoever_is_let_back_in_takes_over_from_the_stand_in():
@@ -306,7 +310,7 @@ def test_leaving_a_round_to_the_bots_still_counts_as_a_loss(table):
     for request in (requests.AddBot(), requests.AddBot(), Start(), Leave()):
         ann.send(request)
     party.wait(61)
-    assert board(party) == {"Ann": (1, 0)}
+    assert board(party)["Ann"] == (1, 0)
 
 
 # Bans, mutes, clocks and byes
@@ -470,3 +474,113 @@ def test_someone_who_is_muted_for_their_address_can_be_unmuted_alone():
     cy = party.guest("Cy", ip="192.0.2.9")
     assert party.order("unmute Cy").code == "done"
     assert [guest.ask(requests.Say("hi")) for guest in (bo, cy)] == ["muted", None]
+
+
+# Who has won
+
+
+def stars(party):
+    return {score.name: score.stars for score in party.store.scores(ALL_TIME)}
+
+
+def test_a_win_earns_a_star_for_each_other_person_and_none_for_a_bot():
+    party = Party(TWO)
+    ann, *_ = map(party.guest, ["Ann", "Bo", "Cy"])
+    ann.send(requests.AddBot())
+    win(party, ann, "AH KH", "7S 8S", "9S 10S", "9C 10C")
+    assert stars(party) == {"Ann": 2, "Bo": 0, "Cy": 0, "Robo": 0}
+    assert ann.model.table.result.stars == 2
+
+
+def test_what_a_stand_in_wins_after_a_ban_counts_only_for_the_match():
+    party = Party(TWO)
+    ann, _ = party.guest("Ann"), party.guest("Bo")
+    ann.send(Adjust(match_rounds=3))
+    win(party, ann, "AH KH", "7S 8S")
+    party.order("ban Bo")
+    for _ in range(2):
+        win(party, None, "7S 8S", "AH KH")
+    assert (board(party), stars(party)) == ({"Ann": (3, 1), "Bo": (1, 0)}, {"Ann": 1, "Bo": 0})
+    assert ann.model.table.winners == ("Bo",)
+
+
+def test_a_call_off_is_free_only_before_everyone_has_moved_and_not_twice_running():
+    party = Party(TWO)
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    party.deal("KH 9S", "KS 7C")
+    ann.play("KH")
+    assert ann.model.round.free_call_off
+    ann.send(ManageTable("call_off"))
+    assert board(party) == {}
+    party.deal("KH 9S", "KS 7C")
+    ann.send(ManageTable("call_off"))
+    assert totals(ann) == {"Ann": (0, 19), "Bo": (1, 0)}
+    party.deal("KH 9S", "KS 7C")
+    ann.play("KH")
+    bo.play("KS")
+    assert not ann.model.round.free_call_off
+    ann.send(ManageTable("call_off"))
+    assert board(party) == {"Ann": (2, 0), "Bo": (2, 2)}
+
+
+def leading_a_match(*bots):
+    party = Party(TWO)
+    ann, *others = party.guest("Ann"), *([] if bots else [party.guest("Bo")])
+    for level in bots:
+        ann.send(requests.AddBot(level))
+    ann.send(Adjust(match_rounds=3))
+    win(party, ann, "AH KH", "7S 8S")
+    return party, ann, *others
+
+
+def test_any_rule_of_play_concedes_a_match_but_no_time_or_look_does():
+    _, ann, _ = leading_a_match()
+    ann.send(Adjust(rules=replace(TWO, faces="swiss", name="Ours"), turn_seconds=20))
+    assert totals(ann)["Ann"] == (1, 0)
+    ann.send(Adjust(rules=replace(TWO, cards={"7": {"points": 0}})))
+    assert ann.saw(events.MatchEnded) == [events.MatchEnded(("Bo",))]
+
+
+@pytest.mark.parametrize("give_up", [Adjust(preset="party"), Leave()])
+def test_a_match_against_bots_alone_is_given_up_without_a_winner(give_up):
+    party, ann = leading_a_match("casual")
+    ann.send(give_up)
+    party.wait(61)
+    assert not any(score.match_wins for score in party.store.scores(ALL_TIME))
+
+
+def test_the_last_player_left_wins_the_match():
+    _, ann, bo = leading_a_match()
+    bo.send(Leave())
+    assert ann.model.table.winners == ("Ann",)
+
+
+def test_whoever_lasted_longer_is_placed_higher():
+    party = Party()
+    ann, *_ = map(party.guest, "ABCDEFGHI")
+    ann.send(Adjust(preset="101_points"))
+    out_after = {}
+    while not ann.model.table.winners:
+        next(guest for guest in party.guests if guest.model.is_host).send(Start())
+        party.finish_round()
+        for seat in ann.model.table.seats:
+            if seat.out:
+                out_after.setdefault(seat.name, ann.model.table.round)
+    for seat in ann.model.table.seats:
+        earlier = sum(last <= out_after.get(seat.name, 10**6) for last in out_after.values())
+        assert seat.place == max(1, 10 - earlier - (not seat.out))
+
+
+def test_a_league_against_bots_alone_has_no_champion():
+    party = Party()
+    ann = party.guest("Ann")
+    ann.send(requests.OpenTournament(QUICK, 2, 1, format="league", stages=1, bots="casual"))
+    ann.send(requests.StartTournament())
+    party.play_until(lambda: ann.model.tournament.state == "over")
+    assert (ann.model.tournament.champion, party.store.parties()[0].champions) == (None, ())
+
+
+def test_rules_whose_deal_always_empties_the_pile_are_refused():
+    party = Party(Rules(decks=1, hand_size=12, pack=36, jokers=1, refill=False))
+    ann, *_ = map(party.guest, ["Ann", "Bo", "Cy"])
+    assert (ann.ask(Start()), board(party)) == ("too_few_cards", {})

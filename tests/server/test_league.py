@@ -18,7 +18,7 @@ from maumau_server.saved_format import SavedHeat, SavedStage, SavedStanding, Sav
 from maumau_server.tournament.formats import standings
 from maumau_server.tournament.seating import by_standing, split
 from tests.server.test_tournament import QUICK, finish, view
-from tests.support.party import Party
+from tests.support.party import Party, set_dealer
 from tests.support.rounds import stacked_deck
 
 
@@ -59,7 +59,7 @@ def test_200_play_to_the_end():
 def test_a_place_gives_the_share_of_the_table_that_it_beat():
     party, guests = league(4, stages=1)
     party.dealing.deck = stacked_deck(["AH KH", "7C 8C", "7S 8S", "JS JC"], "9H")
-    party.core.tables.named("League 1.1").change(next_dealer=3)
+    set_dealer(party.core.tables.named("League 1.1"), 3)
     party.wait(6)
     first = next(guest for guest in guests if guest.model.legal)
     first.play("AH")

@@ -122,8 +122,14 @@ def test_the_leaderboard_counts_the_evening_and_all_time():
     bo.play("7S")
     ann.send(requests.AskScores())
     scores = ann.last(replies.Scores)
-    assert scores.evening == (Score("Bo", False, 1, 1, 0, 0), Score("Ann", False, 1, 0, 58, 1))
-    assert scores.all_time == (Score("Bo", False, 2, 1, 15, 0), Score("Ann", False, 2, 1, 58, 1))
+    assert scores.evening == (
+        Score("Bo", False, 1, 1, 0, 0, stars=1, place=1),
+        Score("Ann", False, 1, 0, 58, 1, stars=0, place=2),
+    )
+    assert scores.all_time == (
+        Score("Bo", False, 2, 1, 15, 0, stars=1, place=1),
+        Score("Ann", False, 2, 1, 58, 1, stars=1, place=2),
+    )
 
 
 def test_a_replay_comes_in_pages_with_all_hands_open():

@@ -156,13 +156,13 @@ def test_with_no_grace_the_call_must_come_with_the_card(call, cards, catchable):
     assert (len(ann.cards), bo.model.round.catchable) == (cards, catchable)
 
 
-def test_a_deal_that_empties_the_pile_is_a_finished_round():
+def test_a_deal_that_empties_the_pile_is_dealt_again():
     party = Party(Rules(decks=1, hand_size=10, refill=False, first_card_acts=True))
     ann, *_ = map(party.guest, ["Ann", "Bo", "Cy"])
     party.dealing.deck = deck = sorted(full_deck(party.table.rules, 3), reverse=True)
     deck.insert(30, deck.pop(deck.index("7H")))
     ann.send(requests.Start())
-    assert (ann.model.round, ann.model.table.result.stopped) == (None, True)
+    assert (ann.model.round.pile, party.store.rounds(None, 9)) == (1, ())
 
 
 def test_a_learner_gets_hints_and_time_and_everyone_sees_it():

@@ -297,7 +297,7 @@ def test_a_leaderboard_costs_the_same_however_much_is_stored(folder):
     def grow(first, count):
         sql(
             f"WITH RECURSIVE n(i) AS (SELECT {first} UNION SELECT i + 1 FROM n LIMIT {count}) "
-            "INSERT INTO scores SELECT e, i, 0, i, 1, i, 0, 0, 0 "
+            "INSERT INTO scores SELECT e, i, 0, i, 1, i, 0, 0, 0, i "
             "FROM n, (SELECT 0 e UNION SELECT 1)"
         )(folder / "server.db")
 

@@ -18,7 +18,7 @@ from maumau_server.game.ruleset import Action
 from maumau_server.party import party as core
 from maumau_server.saved_format import ALL_TIME
 from maumau_server.store.store import Store
-from tests.support.party import Party, some_move
+from tests.support.party import Party, set_dealer, some_move
 
 TWO = Rules(hand_size=2)
 THREE = Rules(hand_size=3)
@@ -387,7 +387,7 @@ def test_a_move_for_someone_who_left_on_turn_is_stale():
 
 def test_the_deal_goes_to_the_same_player_when_someone_before_them_leaves():
     party, ann, bo, _cy, _di = seated(names=("Ann", "Bo", "Cy", "Di"))
-    party.table.change(next_dealer=2)
+    set_dealer(party.table, 2)
     ann.send(Leave())
     bo.send(Start())
     assert bo.model.table.players[bo.saw(events.Dealt)[-1].dealer] == "Cy"

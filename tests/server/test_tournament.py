@@ -1,6 +1,6 @@
 import pytest
 
-from maumau_protocol import replies, requests
+from maumau_protocol import events, replies, requests
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
 from maumau_protocol.rules import Rules
 from maumau_server.game.round import Round
@@ -301,24 +301,23 @@ def mid_round_at_main(entrants, others=()):
     return party, guests
 
 
-@pytest.mark.parametrize("others", [(), ("Di",)])
-def test_a_round_that_loses_its_players_to_the_tournament_is_called_off(others):
-    party, guests = mid_round_at_main(("Ann", "Bo", "Cy"), others)
+def test_a_round_that_loses_its_players_to_the_tournament_is_ranked_as_it_stands():
+    party, guests = mid_round_at_main(("Ann", "Bo", "Cy"))
     assert guests[0].model.tournament.mid_round == ("Ann", "Bo", "Cy")
     party.order("tournament start now")
     assert guests[0].model.table.name == "Final"
-    assert (party.store.rounds(None, 9), party.table.running) == ((), None)
-    assert party.table.state.match.tallies == ()
+    assert (party.table.running, party.table.state.result.stopped) == (None, True)
+    assert {s.name: s.rounds for s in party.store.scores(ALL_TIME)}["Ann"] == 1
 
 
-def test_the_others_play_on_and_whoever_was_called_away_is_not_scored():
+def test_the_others_play_on_and_stand_ins_play_for_whoever_was_called_away():
     party, guests = mid_round_at_main(("Ann", "Bo"), ("Cy", "Di"))
     party.order("tournament start now")
     party.restart()
     party.guests = [guest.connect() for guest in guests[2:]]
     party.finish_round()
-    assert guests[2].model.table.result.points[:2] == (0, 0)
-    assert {score.name for score in party.store.scores(ALL_TIME)} == {"Cy", "Di"}
+    assert not guests[2].saw(events.Forfeited)
+    assert {score.name for score in party.store.scores(ALL_TIME)} == {"Ann", "Bo", "Cy", "Di"}
 
 
 def test_the_start_can_wait_for_the_running_rounds():

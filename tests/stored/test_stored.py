@@ -150,6 +150,23 @@ def test_a_standbys_folder_has_the_hosts_history(release, folder):
     folder(f"{release}/standby").assert_history_is_whole()
 
 
+def test_a_stored_win_is_one_star_and_a_champion_and_a_match_winner_stay_named(folder):
+    party = folder("2.0/evening")
+    [before] = party.facts["printed"]["scores --json --party 1"]
+    player = party.players(party.serve().port)["Ann"]
+    player.do("ask_results", party=1)
+    results = player.seen["results"]
+    assert [(p["score"]["name"], p["stars"][-1]) for p in results["standings"]] == [
+        (line["name"], line["wins"]) for line in before["evening"]
+    ]
+    assert [each["name"] for each in results["tournaments"][0]["places"]] == (
+        before["parties"][-1]["champions"]
+    )
+    assert [each["name"] for each in results["match_winners"]] == [
+        line["name"] for line in before["evening"] if line["match_wins"]
+    ]
+
+
 def follow(standby, address):
     local = ["--bind", "127.0.0.1", "--port", 0, "--no-discovery", "--data", standby.path]
     return standby.start(*local, "--follow", address, "--code", standby.facts["code"])

@@ -35,6 +35,8 @@ class WirePlayer:
                     news |= {part: message.get(part) for part in ("round", "hand")}
                     news["table"] = message.get("table") or self.seen["table"]
                     self.events += message.get("events", [])
+                elif message["type"] == "lobby":
+                    news |= dict.fromkeys(("table", "round", "hand"))
                 self.seen = self.seen | news
                 if message["type"] == "ping":
                     self._send("pong")

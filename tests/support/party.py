@@ -40,6 +40,10 @@ def some_move(model, rng=None, call=True):
     return requests.Play(decision, card, wish, call, tuple(more), demand)
 
 
+def set_dealer(table, seat):
+    table.state = replace(table.state, next_dealer=seat)
+
+
 class Dealing(random.Random):
     """Seeded, and can be told the next deck."""
 
@@ -187,7 +191,7 @@ class Party:
         """Start a round with these hands. The first seat moves first."""
         rules = self.table.state.settings.rules
         self.dealing.deck = stacked_deck(hands, top, pile, rules)
-        self.table.change(next_dealer=len(hands) - 1)
+        set_dealer(self.table, len(hands) - 1)
         host = next(guest for guest in self.guests if guest.connection and guest.model.is_host)
         assert host.ask(requests.Start()) is None
 
@@ -196,6 +200,8 @@ class Party:
         answers = []
         organiser.obey(self.core, parse(line), None, answers.append, self.now)
         self.flush()
+        if not answers:  # `end` answers after its commit.
+            self.tick()
         return answers[0]
 
     def flush(self):

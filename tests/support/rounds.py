@@ -10,7 +10,7 @@ from maumau_protocol.rules import CHOICES, CLASSIC, EFFECTS, Rules, RulesError
 from maumau_protocol.rules.card_table import CARD_CHOICES, LIST_KEYS, SELECTORS
 from maumau_protocol.rules.rule_files import settings_from
 from maumau_server.game.round import Round
-from maumau_server.game.ruleset import Action, can_deal, full_deck, shuffler
+from maumau_server.game.ruleset import Action, full_deck, has_enough_cards, shuffler
 
 
 def random_cards(rng, pack):
@@ -51,7 +51,7 @@ def random_rules(rng, players, plain=True):
         rules = Rules(**values)
         with suppress(RulesError):
             rules.check()
-            if can_deal(rules, players):
+            if has_enough_cards(rules, players):
                 return rules
 
 

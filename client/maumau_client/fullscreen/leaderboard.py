@@ -1,4 +1,4 @@
-"""Who has won most: at this party, of all time, and at earlier parties."""
+"""Who has the most stars: at this party, of all time, and at earlier parties."""
 
 from functools import partial
 
@@ -100,17 +100,20 @@ class LeaderboardScreen(Screen):
     def _draw_board(self, canvas: Canvas, board: tuple[Score, ...]) -> None:
         words, me = self.words, self._present and self._present.you
         columns = [Column(right=True), Column(words("column.player"))] + [
-            Column(words(f"column.{key}"), right=True, optional=key not in ("wins", "points"))
-            for key in ("rounds", "wins", "points", "matches", "missed")
+            Column(words(f"column.{key}"), right=True, optional=key not in ("stars", "wins"))
+            for key in ("stars", "wins", "rounds", "points", "matches", "missed")
         ]
         items = []
-        for rank, s in enumerate(board, 1):
-            figures = s.rounds, s.wins, s.points, s.match_wins, s.missed_calls
-            cells = rank, party.scorer(words, s), *figures
+        for s in board:
+            figures = s.stars, s.wins, s.rounds, s.points, s.match_wins, s.missed_calls
+            cells = s.place or "", party.scorer(words, s), *figures
             items.append(Item(list(map(str, cells)), style="strong" * (s.name == me and not s.bot)))
         table = Table(items, canvas.width - 1, columns)
         canvas.spans(0, 0, table.head())
         lines, records = list(map(table.line, items)), party.records(words, self.model)
         if self._tab == _ALL_TIME:
             lines += [[], *([("good", records[n])] for n in records if n in self.model.versus)]
+        if canvas.height >= 6:
+            canvas.put(0, canvas.height - 1, words("stars.rule"), "faint")
+            canvas = canvas.area(0, 0, height=canvas.height - 1)
         self._scroll.draw(canvas.area(0, 1), lines)

@@ -8,7 +8,7 @@ from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.views import SeatView, TableView
 
 from ..actions import perform
-from ..model import by_score, in_order, name_at
+from ..model import by_place, in_order, name_at
 from ..text import party, turn
 from ..tui.canvas import Canvas, Line
 from ..tui.dialogs import Dialog
@@ -27,21 +27,20 @@ class PlayerList(Screen):
         self._cursor = Cursor(mark="›")  # Not ▶, which marks whose turn it is.
 
     def seats(self) -> list[SeatView]:
-        """In seating order, by place after a round that had places, and by rank after a match."""
-        table = self.model.table
-        seats = list(table.seats) if table else []
-        if table and table.winners:
-            return by_score(seats, table.settings.rules)
-        if table and (places := turn.places(table)):
-            seats.sort(key=lambda seat: places.get(seat.name, len(places) + 1))
-        return seats
+        """In seating order during a round, and in the order of the score between rounds."""
+        seats = self.model.table.seats if self.model.table else ()
+        return list(seats) if self.model.round else by_place(seats)
 
     def _items(self, said: Mapping[str, str] = {}) -> list[Item]:
         if not (table := self.model.table):
             return []
         looks = badges(seat.name for seat in table.seats)
-        rows = {s.name: self._cells(table, s, said.get(s.name, "")) for s in self.seats()}
-        return [Item([[looks[n]], *cells], lambda: None, identity=n) for n, cells in rows.items()]
+        items = []
+        for seat in self.seats():
+            cells = self._cells(table, seat, said.get(seat.name, ""))
+            row: list[str | Line] = [str(seat.place or ""), [looks[seat.name]], *cells]
+            items.append(Item(row, lambda: None, identity=seat.name))
+        return items
 
     def subject(self) -> str | None:
         item = self._cursor.chosen(self._items())
@@ -106,6 +105,7 @@ class PlayerList(Screen):
         result = self.model.table and self.model.table.result and not round
         cost = words("column.cards") if round else words("column.round") if result else ""
         columns = [
+            Column(right=True),
             Column(optional=True),
             Column(words("column.player")),
             Column(words("column.hand") if result else "", optional=True),

@@ -1,4 +1,6 @@
-"""A party's podium and awards, when it ends or is looked up."""
+"""A party's podiums and awards, when it ends or is looked up."""
+
+from functools import partial
 
 from maumau_protocol.replies import Results
 
@@ -17,13 +19,25 @@ class ResultsScreen(Screen):
         """`saved` says where the page is."""
         super().__init__(ui)
         self._results, self._saved = results, saved
+        self._page, self._pages = 0, len(results.tournaments) + 1
         self._opened = ui.session.clock()
 
     def title(self) -> list[str]:
-        return [self.words("title.results")]
+        page = self.words("wall.page", page=self._page + 1, pages=self._pages)
+        return [self.words("title.results"), *([page] if self._pages > 1 else [])]
 
     def keys(self) -> list[Key]:
-        return self.back_keys()
+        if self._pages == 1:
+            return self.back_keys()
+        return [
+            Key("enter", partial(self._turn_page, 1), "next_podium"),
+            Key("right", partial(self._turn_page, 1)),
+            Key("left", partial(self._turn_page, -1)),
+            *self.back_keys(),
+        ]
+
+    def _turn_page(self, by: int) -> None:
+        self._page, self._opened = (self._page + by) % self._pages, self.ui.session.clock()
 
     def draw(self, canvas: Canvas) -> None:
         notes = {"strong": how_you_did(self.words, self._results), "": self._saved}
@@ -31,6 +45,7 @@ class ResultsScreen(Screen):
             (s, line) for s, text in notes.items() if text for line in wrap(text, canvas.width)
         ]
         top = canvas.height - len(lines := lines[: canvas.height // 3])
-        draw_results(self.ui, canvas.area(0, 0, height=top), self._results, self._opened)
+        above = canvas.area(0, 0, height=top)
+        draw_results(self.ui, above, self._results, self._page, self._opened)
         for y, (style, line) in enumerate(lines, top):
             canvas.centre(y, line, style)

@@ -14,7 +14,7 @@ from maumau_protocol.views import Settings
 from ..actions import ACTIONS, TURN_SECONDS
 from ..saved_games import Game
 from ..start_options import Failure
-from ..text import party, rules
+from ..text import party, rules, stakes
 from ..tui.canvas import Line
 from ..tui.dialogs import Question
 from ..tui.form import Form, Row, choice_row
@@ -173,8 +173,8 @@ class RulesForm(_GameForm):
     def confirm(self) -> None:
         if problem := rules.impossible(self.words, self.settings):
             raise Failure(problem)
-        if self.model.table and rules.ends_match(self.model.table, self.settings):
-            self.ui.confirm(self.words("confirm.new_match"), self._apply)
+        if question := stakes.before_new_settings(self.words, self.model, self.settings):
+            self.ui.confirm(question, self._apply)
         else:
             self._apply()
 

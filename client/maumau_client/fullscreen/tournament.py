@@ -39,12 +39,17 @@ def _league(words: Words, tournament: replies.Tournament, width: int, me: str) -
     columns = [Column(right=True), Column(words("column.standings"))]
     titles = {key: words.form(f"column.{key}", tournament.rules.score) for key in keys}
     columns += [Column(title, True, optional=key != "score") for key, title in titles.items()]
+    places = party.tournament_places(tournament)
     items = [
         Item(
-            ["x" if s.withdrawn else str(rank), s.name, *(str(getattr(s, key)) for key in keys)],
+            [
+                "x" if s.withdrawn else str(places.get(s.name, "")),
+                s.name,
+                *(str(getattr(s, key)) for key in keys),
+            ],
             style="faint" if s.withdrawn else "strong" if s.name == me else "",
         )
-        for rank, s in enumerate(tournament.standings, 1)
+        for s in tournament.standings
     ]
     table = Table(items, width, columns)
     return [table.head(), *map(table.line, items)]
@@ -59,6 +64,8 @@ def standings_blocks(
     blocks, across = [], max(1, (width + 1) // (HEAT_WIDTH + 1))
     if tournament.format == "league":
         blocks = [[line] for line in [*_league(words, tournament, width, me), []]]
+    elif tournament.places and earlier:
+        blocks = [[[("", line)]] for line in wrap(party.place_list(words, tournament), width)]
     for number, stage in reversed(list(enumerate(tournament.stages, 1))):
         title: list[Line] = [[("strong", party.stage_title(words, number, stage, tournament))]]
         heats = [_heat(words, tournament, stage, heat, me) for heat in stage.heats]

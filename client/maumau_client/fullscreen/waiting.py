@@ -131,8 +131,9 @@ class WaitingScreen(MainScreen):
         margin = max(0, canvas.width - _WIDEST) // 2 if table.result else 0
         canvas = canvas.area(margin, top, canvas.width - 2 * margin)
         notes = party.solo_standing(words, model) if self.ui.session.options.solo else []
+        notes += party.stars_won(words, table, model.name)
         if table.stage and table.winners and model.tournament:
-            notes = party.ties(words, model.tournament, model.name)
+            notes += party.ties(words, model.tournament, model.name)
         lines = [part for note in notes for part in wrap(note, canvas.width)][: canvas.height // 4]
         body = canvas.area(0, 0, height=canvas.height - 1 - len(lines))
         canvas.put_rows(0, body.height, lines, "good")

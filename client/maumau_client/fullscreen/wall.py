@@ -27,6 +27,7 @@ PAGE_SECONDS = 6
 LINGER_SECONDS = 30  # A table keeps its place between rounds, or the others would jump about.
 # For so long a moment fills its table's tile.
 _MOMENT_SECONDS = {"match": 15, "win": 6, "wish_finish": 6, "penalty": 3, "missed_call": 3}
+_PODIUM_SECONDS = 15
 _LEADERS = 10
 _WIDEST_STANDINGS = 84
 
@@ -86,7 +87,7 @@ class WallScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         if self.model.finale:
-            draw_results(self.ui, canvas, self.model.finale, self.model.ended_at)
+            self._draw_finale(canvas, self.model.finale)
             return
         wall = self.model.wall or replies.Wall(())
         live = [each for each in wall.tables if self._is_live(canvas, each)]
@@ -104,6 +105,15 @@ class WallScreen(Screen):
             self._draw_standings(canvas.area(canvas.width - side + 2, 0), wall)
         else:
             self._draw_standings(canvas.area((canvas.width - side) // 2, 0, side), wall)
+
+    def _draw_finale(self, canvas: Canvas, results: replies.Results) -> None:
+        """The podiums take turns."""
+        pages, seconds = len(results.tournaments) + 1, self.ui.session.clock() - self.model.ended_at
+        turns, shown_for = divmod(seconds, _PODIUM_SECONDS) if pages > 1 else (0, seconds)
+        if pages > 1:
+            canvas.redraw_in(_PODIUM_SECONDS - shown_for)
+        since = self.ui.session.clock() - shown_for
+        draw_results(self.ui, canvas, results, int(turns) % pages, since)
 
     def _is_live(self, canvas: Canvas, miniature: Miniature) -> bool:
         """A round that everyone has walked away from is not."""
@@ -214,15 +224,17 @@ class WallScreen(Screen):
             return
         if tournament:
             title, unit = words("column.standings"), words("column.score")
-            rows = [Row(s.name, str(s.score)) for s in tournament.standings if not s.withdrawn]
+            goes_by, places = words("results.goes_by.league"), party.tournament_places(tournament)
+            staying = (s for s in tournament.standings if not s.withdrawn)
+            placed = [(places.get(s.name), s.name, s.score) for s in staying]
         else:
-            title, unit = self.model.party.title or words("scores.evening"), words("column.wins")
-            people = [score for score in wall.evening if not score.bot]
-            rows = [Row(score.name, str(score.wins)) for score in people]
+            title, unit = self.model.party.title or words("scores.evening"), words("column.stars")
+            goes_by = words("stars.rule")
+            placed = [(s.place, s.name, s.stars) for s in wall.evening if not s.bot]
+        rows = [Row(name, str(n), style="loud" if place == 1 else "") for place, name, n in placed]
         room = canvas.right(canvas.width, 0, unit, "faint") - 1
         canvas.put(0, 0, clip(title, room), "strong")
-        rows[:1] = [row._replace(style="loud") for row in rows[:1]]
-        body = canvas.area(0, 2)
+        body = canvas.area(0, canvas.paragraph(1, goes_by, "faint") + 1)
         # The leaders in large print, and as many of the others as fit below them.
         for count in range(min(_LEADERS, len(rows)), 0, -1):
             upper = body.area(0, 0, height=body.height - min(len(rows) - count, body.height // 4))
@@ -232,7 +244,10 @@ class WallScreen(Screen):
                 break
         else:
             count = 0
-        ranked = [row._replace(name=f"{n:2} {row.name}") for n, row in enumerate(rows, 1)]
+        ranked = [
+            row._replace(name=f"{place or '':2} {name}")
+            for row, (place, name, _) in zip(rows, placed, strict=True)
+        ]
         draw_small_rows(body, words, ranked[count:])
 
     def _draw_bracket(self, canvas: Canvas, tournament: replies.Tournament) -> None:

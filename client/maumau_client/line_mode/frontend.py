@@ -126,7 +126,7 @@ class LineMode:
             await ready.wait()
             line = await self._console.read(commands.completions)
             if line is None:  # There is nobody to ask, so nothing is given up that needs a yes.
-                commands.exit(give_up_seat=not reason_to_stay(session))
+                commands.exit(give_up_seat=not reason_to_stay(commands))
             elif not self._decides(line):
                 commands.run(line)
             if commands.handing_over:

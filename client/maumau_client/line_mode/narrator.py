@@ -8,7 +8,7 @@ from maumau_protocol import Offline, events, replies
 from maumau_protocol.cards import Card
 from maumau_protocol.views import Legal, TableView
 
-from ..model import Entry, in_order, name_at, sheet_rounds
+from ..model import Entry, by_place, in_order, name_at, sheet_rounds
 from ..session import Session
 from ..text import party, rules, turn
 from ..text.log import tell
@@ -187,6 +187,7 @@ class Narrator:
         if names := [name_at(table.players, seat) for seat in result.places]:
             order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
             yield words("plain.places", places=order, loser=names[-1])
+        yield from party.stars_won(words, table, self._model.name)
         if table.winners and not table.stage:
             yield party.why_won(words, table)
         for line in table.sheet[-1:]:
@@ -257,11 +258,13 @@ class Narrator:
 
     def players(self) -> Iterator[str]:
         words, model = self._words, self._model
-        for seat in model.table.seats if model.table else ():
+        seats = model.table.seats if model.table else ()
+        for seat in seats if model.round else by_place(seats):
             notes = turn.seat_notes(words, model, seat)
             if held := turn.cards_held(model, seat.name):
                 notes.append(words.cards(held))
             name = f"{seat.name} ({', '.join(notes)})" if notes else seat.name
+            name = f"{seat.place}. {name}" if seat.place else name
             yield words.form(
                 "plain.seat", model.rules.score, name=name, wins=seat.wins, points=seat.points
             )
@@ -282,6 +285,8 @@ class Narrator:
         if tournament.mid_round:
             yield party.mid_round(words, tournament)
         yield from party.league_lines(words, tournament).values()
+        if tournament.places and tournament.format != "league":
+            yield party.place_list(words, tournament)
         yield from party.ties(words, tournament, self._model.name)
         if not tournament.stages:
             yield ", ".join(tournament.entrants)
@@ -305,14 +310,15 @@ class Narrator:
             (words("scores.all_time"), scores.all_time),
         ):
             yield f"{title}:" if board else f"{title}: {words('nothing_yet')}"
-            for rank, s in enumerate(board, 1):
-                if rank > _LINES_LISTED and s.name != scores.you:
+            for number, s in enumerate(board, 1):
+                if number > _LINES_LISTED and s.name != scores.you:
                     continue
-                figures = {"rounds": s.rounds, "wins": s.wins, "points": s.points}
-                name = party.scorer(words, s)
-                line = words("plain.score", rank=rank, name=name, missed=s.missed_calls, **figures)
+                figures = {"stars": s.stars, "wins": s.wins, "rounds": s.rounds, "points": s.points}
+                name = f"{s.place}. {s.name}" if s.place else party.scorer(words, s)
+                line = words("plain.score", name=name, missed=s.missed_calls, **figures)
                 matches = words("plain.match_wins", count=s.match_wins) if s.match_wins else ""
                 yield f"{line} {matches}".strip()
+        yield words("stars.rule")
         records = party.records(words, self._model)
         yield from (line for level, line in records.items() if level in self._model.versus)
         if len(scores.parties) > 1 or any(info.champions for info in scores.parties):

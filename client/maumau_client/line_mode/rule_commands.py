@@ -31,7 +31,7 @@ from ..actions import perform
 from ..handlers import number_in, one_of, table_of
 from ..mode import Mode
 from ..start_options import Failure
-from ..text import rules
+from ..text import rules, stakes
 
 _FIGURES = {
     "seconds": "turn_seconds",
@@ -56,8 +56,8 @@ def _adjust(mode: Mode, **changes: Any) -> None:
         raise Failure(problem)
     if wanted == table.settings:
         raise mode.failure("plain.unchanged")
-    if rules.ends_match(table, wanted):
-        mode.confirm(mode.words("confirm.new_match"), send)
+    if question := stakes.before_new_settings(mode.words, mode.session.model, wanted):
+        mode.confirm(question, send)
     else:
         send()
 

@@ -17,6 +17,7 @@ from maumau_protocol.views import (
     Result,
     Score,
     SeatView,
+    Settings,
     Stage,
     Standing,
     TableInfo,
@@ -24,7 +25,7 @@ from maumau_protocol.views import (
     Versus,
 )
 
-from ..model import Model, by_score
+from ..model import Model, by_place, name_at
 from ..session import Session
 from ..start_options import StartOptions
 from . import rules
@@ -94,11 +95,32 @@ def is_final(stage: Stage, tournament: replies.Tournament | None = None) -> bool
     return len(stage.heats) == 1 and not (tournament and tournament.format == "league")
 
 
+def champions(tournament: replies.Tournament) -> list[str]:
+    """A league can have several."""
+    if not tournament.champion:
+        return []
+    return [each.name for each in tournament.places if each.place == 1] or [tournament.champion]
+
+
+def tournament_places(tournament: replies.Tournament) -> dict[str, int]:
+    return {each.name: each.place for each in tournament.places}
+
+
+def place_list(words: Words, tournament: replies.Tournament) -> str:
+    """A finished knockout's places, and what they go by."""
+    places = ", ".join(f"{words.place(each.place)} {each.name}" for each in tournament.places)
+    return f"{places}. {words('results.goes_by.knockout')}"
+
+
 def tournament_state(words: Words, tournament: replies.Tournament | None, me: str = "") -> str:
     if tournament is None:
         return words("tournament.none")
+    if len(names := champions(tournament)) > 1:
+        return words("tournament.champions", names=some_names(words, names))
     if tournament.champion:
         return about(words, "tournament.champion", tournament.champion, me)
+    if tournament.state == "over":
+        return words("tournament.no_champion")
     if tournament.state == "open" and tournament.waiting:
         return words("tournament.waiting", count=len(tournament.entrants))
     if tournament.state == "open":
@@ -141,8 +163,9 @@ def tournament_ranking(words: Words, tournament: replies.Tournament) -> str:
 
 def league_lines(words: Words, tournament: replies.Tournament) -> dict[str, str]:
     """The standings, by name."""
-    lines = {}
-    for rank, s in enumerate(tournament.standings, 1):
+    lines, places = {}, tournament_places(tournament)
+    for s in tournament.standings:
+        rank = places.get(s.name, "-")
         name = f"{s.name} ({words('tournament.withdrawn')})" if s.withdrawn else s.name
         figures = {"score": s.score, "wins": s.wins, "points": s.points}
         lines[s.name] = words.form(
@@ -176,27 +199,52 @@ def _figures(game: Rules) -> tuple[str, str]:
     return ("wins", "points") if game.rank_by == "wins" else ("points", "wins")
 
 
+def match_order(words: Words, settings: Settings) -> str:
+    """What the places at a table go by."""
+    if settings.eliminates:
+        return words("result.lasted")
+    if settings.rules.rank_by == "wins":
+        return words("result.most_wins")
+    return words.form("result.best", settings.rules.score)
+
+
 def why_won(words: Words, table: TableView) -> str:
     """What decided the match."""
-    game = table.settings.rules
-    seats = by_score(table.seats, game)
-    if len(table.winners) == 1 and len(seats) > 1 and seats[0].name in table.winners:
-        for tie in _tie(words, seats[0], seats[1], _figures(game), _figures(game)[0]):
-            return tie
-    return (
-        words("result.most_wins")
-        if game.rank_by == "wins"
-        else words.form("result.best", game.score)
+    seats, by = (
+        [seat for seat in by_place(table.seats) if seat.place],
+        _figures(table.settings.rules),
     )
+    if [seat.name for seat in seats] == list(table.winners) and len(seats) == 1:
+        return words("result.walkover")
+    if [seat.place for seat in seats[:2]] == [1, 2] and not seats[1].out:
+        for tie in _tie(words, seats[0], seats[1], by, by[0]):
+            return tie
+    if table.settings.eliminates and sum(not seat.out for seat in seats) != 1:
+        # Its rounds ran out, or the last players went out together. So the score decided.
+        return match_order(words, replace(table.settings, match_points=0))
+    return match_order(words, table.settings)
+
+
+def stars_won(words: Words, table: TableView, me: str) -> list[str]:
+    """What the last round has earned its winner for the party."""
+    if not (table.result and table.result.stars):
+        return []
+    winner = name_at(table.players, table.result.winner)
+    return [
+        about(words, "result.stars", winner, me, stars=words("stars", count=table.result.stars))
+    ]
 
 
 def ties(words: Words, tournament: replies.Tournament, me: str) -> list[str]:
     """What broke the ties that matter to this player: for first place, their own, or to go on."""
     found = []
     if tournament.format == "league":
-        for place, (ahead, behind) in enumerate(pairwise(tournament.standings)):
-            if behind.stages and (place == 0 or me in (ahead.name, behind.name)):
-                found += _tie(words, ahead, behind, ("score", "wins", "points"), "entry")
+        places = tournament_places(tournament)
+        ranked = [s for s in tournament.standings if s.stages and not s.withdrawn]
+        for ahead, behind in pairwise(ranked):
+            matters = places.get(ahead.name) == 1 or me in (ahead.name, behind.name)
+            if matters and places.get(ahead.name) != places.get(behind.name):
+                found += _tie(words, ahead, behind, ("score", "wins", "points"), "score")
         return found
     for stage in tournament.stages[-2:]:
         for heat in stage.heats:

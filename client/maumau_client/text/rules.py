@@ -12,7 +12,7 @@ from maumau_protocol.rules.card_table import (
     selectors_for,
 )
 from maumau_protocol.rules.rule_editing import card_groups
-from maumau_protocol.views import Settings, TableView
+from maumau_protocol.views import Settings
 
 from .words import Words
 
@@ -167,14 +167,6 @@ def match_length(words: Words, rounds: int, points: int, at_limit: str = "") -> 
     if points:
         limits.append(words.form("match.points", at_limit, count=points))
     return ", ".join(limits) or words("match.open")
-
-
-def ends_match(table: TableView, wanted: Settings) -> bool:
-    """Whether these settings would cut short a match that is under way."""
-    now = table.settings
-    if table.winners or not (table.round and (now.match_rounds or now.match_points)):
-        return False
-    return now.match_terms() != wanted.match_terms()
 
 
 def turn_time(words: Words, seconds: float) -> str:

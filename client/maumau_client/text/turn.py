@@ -225,7 +225,7 @@ def bot_move(words: Words, players: tuple[str, ...], step: ReplayStep) -> str:
 
 def _after_heat(words: Words, model: Model, table: TableView) -> str:
     tournament = model.tournament
-    if tournament and tournament.champion:
+    if tournament and tournament.state == "over":
         return party.tournament_state(words, tournament, model.name)
     if not (tournament and tournament.stages and model.seat):
         return words("waiting.done")

@@ -27,6 +27,13 @@ TABLE_SETTINGS = {
     "match_points": (1_000_000, "Points that end a match, 0 for no limit"),
 }
 
+# These are short ways to say what some cards do, so the card table holds all of their effect.
+RANK_RULES = (
+    *(f"{effect}_rank" for effect in EFFECTS),
+    *("draw_count", "stack_draws", "stack_skips", "wish_on_wish", "finish_on_wish"),
+)
+
+_LOOKS = ("name", "faces", "call_word", "last_call_word")
 _RANK = (*RANKS, "none")
 _SWITCH = (False, True)
 
@@ -107,6 +114,11 @@ class Rules:
     def cards_dealt(self, players: int) -> int:
         """To each of so many players."""
         return (players == 2 and self.hand_size_for_two) or self.hand_size
+
+    def rules_of_play(self) -> tuple[object, ...]:
+        """Equal for two sets of rules that play alike, however they are named or written."""
+        others = [getattr(self, name) for name in ABOUT if name not in (*_LOOKS, *RANK_RULES)]
+        return self.card_table(), *others
 
     def rank_key(self, wins: int, points: int) -> tuple[int, int]:
         """Sorts the players of a match, best first."""

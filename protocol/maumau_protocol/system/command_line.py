@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeVar
 Number = TypeVar("Number", int, float)
 T = TypeVar("T")
 
-RELEASE = "2.0.0"  # maumau.pyz has no package metadata to read it from.
+RELEASE = "2.1.0"  # maumau.pyz has no package metadata to read it from.
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 _NETNAME_DELETED = 64  # How Windows reports a reset during accept.
 

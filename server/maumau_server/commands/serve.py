@@ -17,7 +17,7 @@ from maumau_protocol.system.command_line import DONE, run_loop
 from maumau_protocol.system.files import UnreadableFile
 
 from ..context import Options
-from ..game.ruleset import can_deal
+from ..game.dealing import can_deal
 from ..network.certificate import Certificate
 from ..network.listener import Listener, ListenError, answering_searches
 from ..network.server import Server

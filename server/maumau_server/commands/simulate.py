@@ -19,8 +19,8 @@ from maumau_protocol.events import Stopped
 from maumau_protocol.rules import Rules
 
 from ..bots import BOTS
-from ..game.round import Round
-from ..game.ruleset import Action, can_deal, full_deck, shuffler
+from ..game.dealing import can_deal, fresh_round
+from ..game.ruleset import Action
 from ..game.views import bot_view
 from . import InputError
 from .rules import settings_from
@@ -35,10 +35,10 @@ def play_round(rules: Rules, bots: Sequence[str], seed: int, number: int) -> tup
 
     Each round is seeded by itself, so the number of cores changes nothing.
     """
-    shuffle = shuffler(random.Random(f"deal {seed} {number}"))
     rng = random.Random(f"bots {seed} {number}")
     seats = len(bots)
-    round = Round(rules, seats, number % seats, shuffle(full_deck(rules, seats)), shuffle)
+    round = fresh_round(rules, seats, number % seats, random.Random(f"deal {seed} {number}"))
+    assert round, "`run` has checked that these rules can be dealt"
     while round.winner is None:
         round.apply(BOTS[bots[round.turn]](bot_view(round), rng))
         if round.is_endless():

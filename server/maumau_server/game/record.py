@@ -15,7 +15,7 @@ from maumau_protocol.schema import schema
 from maumau_protocol.text import scrub
 
 from .round import Round
-from .ruleset import Action, Shuffle, can_deal, full_deck
+from .ruleset import Action, Shuffle, full_deck, has_enough_cards
 
 FORMAT = 3
 
@@ -159,6 +159,6 @@ def _check_table(record: Record) -> None:
     for what, seat in seats:
         if seat >= players:
             raise RecordError(f"{what}: there is no seat {seat} among {players} players")
-    if not can_deal(record.rules, players):
+    if not has_enough_cards(record.rules, players):
         raise RecordError(f"decks: {record.rules.decks} cannot deal to {players} players")
     _compare("the deck", record.deck, full_deck(record.rules, players))

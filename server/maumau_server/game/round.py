@@ -84,6 +84,7 @@ class Round:
         self._bound: set[int] = set()  # The seats whose next turn the demand binds.
         self._must_play_drawn = False
         self._empty_draws = 0
+        self.yet_to_move = frozenset[int]()  # The seats that have not had a turn.
 
         self.history: list[events.GameEvent] = [
             events.Dealt(dealer, self.top, tuple(self.discards[:-1]))
@@ -95,6 +96,7 @@ class Round:
             self._hand_on((self.top,))
         else:
             self._end_turn()
+        self.yet_to_move = frozenset(range(players))
         self.fitting = self._what_fits()  # As everyone can see, whoever holds the cards.
         self.most_held = list(map(len, self.hands))
         self._end_if_pile_is_used_up()
@@ -450,6 +452,7 @@ class Round:
 
     def _next_seat(self) -> None:
         self._release(self.turn)
+        self.yet_to_move -= {self.turn}
         self.turn, self.phase, self.drawn = self.after(self.turn), Phase.PLAY, None
 
     def _end_turn(self) -> None:
@@ -489,6 +492,7 @@ class Round:
         self.called.discard(seat)
         self.waiting.pop(seat, None)
         self._release(seat)
+        self.yet_to_move -= {seat}
         self._empty_draws = 0
         self.history.append(events.Forfeited(seat))
         if self.remaining() == 1:

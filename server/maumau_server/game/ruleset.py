@@ -163,7 +163,7 @@ def packs_for(rules: Rules, players: int) -> int:
     return max(by_players, by_cards)
 
 
-def can_deal(rules: Rules, players: int) -> bool:
+def has_enough_cards(rules: Rules, players: int) -> bool:
     return packs_for(rules, players) * (rules.pack + rules.jokers) >= _needed(rules, players)
 
 

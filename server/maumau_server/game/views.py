@@ -20,35 +20,39 @@ _DISCARDS_SHOWN = 3
 
 
 def round_view(
-    round: Round, decision: int = 0, catchable: tuple[int, ...] = (), ms: int | None = None
+    round: Round,
+    decision: int = 0,
+    catchable: tuple[int, ...] = (),
+    ms: int | None = None,
+    free_call_off: bool = False,
 ) -> RoundView:
     top, follow, debt = round.discards[-1], round.follow, round.debt
     wish = follow if follow in SUITS else None
     source, owed, skips = debt or (None, 0, 0)
     waiting = round.waiting
-    # Positional, since keywords would take twice as long, and this runs for every move.
     return RoundView(
-        decision,
-        round.turn,
-        round.after(round.turn),
-        top,
-        tuple(map(len, round.hands)),
-        len(round.pile),
-        round.phase,
-        wish,
-        round.direction < 0,
-        owed,
-        tuple(sorted(round.called)) if round.called else (),
-        catchable,
-        ms,
-        tuple(round.discards[-1 - _DISCARDS_SHOWN : -1]),
-        None if wish or follow in (top, ANYTHING) else follow,
-        follow == ANYTHING,
-        source,
-        round.out if round.rules.play_on else (),
-        round.demand,
-        tuple(waiting.get(seat, 0) for seat in range(len(round.hands))) if waiting else (),
-        skips if round.rules.skips_add else 0,
+        decision=decision,
+        turn=round.turn,
+        next=round.after(round.turn),
+        top=top,
+        counts=tuple(map(len, round.hands)),
+        pile=len(round.pile),
+        phase=round.phase,
+        wish=wish,
+        reversed=round.direction < 0,
+        owed=owed,
+        called=tuple(sorted(round.called)),
+        catchable=catchable,
+        ms=ms,
+        discards=tuple(round.discards[-1 - _DISCARDS_SHOWN : -1]),
+        follow=None if wish or follow in (top, ANYTHING) else follow,
+        free=follow == ANYTHING,
+        source=source,
+        out=round.out if round.rules.play_on else (),
+        demand=round.demand,
+        waiting=tuple(waiting.get(seat, 0) for seat in range(len(round.hands))) if waiting else (),
+        skips=skips if round.rules.skips_add else 0,
+        free_call_off=free_call_off,
     )
 
 

@@ -42,6 +42,8 @@ def arrive(
     if removed := last_table and person.token_hash in last_table.state.removed:
         outbox.tell(person, Notice("removed"))
     with answering(party, person, Join.tag):
+        if party.director.holds(person):
+            party.director.live().welcome_back(person)
         if table := party.tables.get(person.table):
             with party.tables.guarding(table):
                 table.returned(person, hello.seen if table is last_table else None, was_offline)
@@ -49,9 +51,12 @@ def arrive(
             join(party, person, hello.join, hello.table, hello.seen)
     party.settle()
     with suppress(Exception):  # A damaged history is reported to whoever asks for it.
-        if (ended := party.history.just_ended()) and not any(t.running for t in party.tables):
-            party.begin_request(person, now)  # After their table or the lobby.
-            party.send_results(ended, [person], finale=True)
+        ended = party.history.missed_ending(person.player)
+        if not any(table.running for table in party.tables):
+            ended = party.history.just_ended() or ended
+        if ended:
+            party.begin_request(person, now)  # The results come after their table or the lobby.
+            party.ending.send(ended, [person], finale=True)
     return person
 
 

@@ -155,7 +155,7 @@ def _handle(party: Party, person: Person, request: requests.Request) -> None:
         case requests.AskScores():
             tell(person, history.leaderboard(party.history, request.party, person.player))
         case requests.AskResults():
-            party.send_results(request.party, [person], finale=False)
+            party.ending.send(request.party, [person], finale=False)
         case requests.AskRounds():
             tell(person, history.finished_rounds(party.history, request.before))
         case requests.AskReplay():
@@ -250,7 +250,7 @@ def _organise(party: Party, person: Person, request: requests.Organise) -> None:
 def _chat(party: Party, person: Person, line: Said | Reacted) -> None:
     _check_not_muted(party, person)
     if table := party.tables.get(person.table):
-        table.change(line)
+        table.log(line)
     else:
         party.outbox.tell_all(party.lobby.people, line)
 

@@ -1,11 +1,7 @@
-"""Looking back: the leaderboards, a party's results, the list of finished rounds, and replays."""
+"""Looking back: the leaderboards, the list of finished rounds, and replays."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Protocol
 
-from maumau_protocol.codec import pack
-from maumau_protocol.framing import frame_with_list
 from maumau_protocol.replies import Replay, Results, Rounds, Scores
 from maumau_protocol.requests import AskReplay
 from maumau_protocol.views import PartyInfo, RoundInfo, Score, Versus
@@ -13,12 +9,10 @@ from maumau_protocol.views import PartyInfo, RoundInfo, Score, Versus
 from ..bots.normal import hint
 from ..game.record import Record
 from ..game.views import bot_view, replay_step
-from ..people import Person
 from ..refusal import Refusal
 from ..saved_format import ALL_TIME, Player
 
 SCORES_LISTED = 200
-_PEOPLE_IN_RESULTS = 500
 _PARTIES_LISTED = 100
 _ROUNDS_PER_PAGE = 100
 _STEPS_PER_PAGE = 100
@@ -29,6 +23,7 @@ class History(Protocol):
 
     def present_party(self) -> int: ...
     def just_ended(self) -> int | None: ...
+    def missed_ending(self, player: Player) -> int | None: ...
     def results(self, party: PartyInfo, limit: int) -> Results: ...
     def parties(self, limit: int) -> tuple[PartyInfo, ...]: ...
     def scores(self, party: int, limit: int) -> tuple[Score, ...]: ...
@@ -39,27 +34,14 @@ class History(Protocol):
     def round(self, number: int) -> tuple[RoundInfo, Record] | None: ...
 
 
-def _info(party: int, parties: Iterable[PartyInfo]) -> PartyInfo:
-    return next((info for info in parties if info.number == party), PartyInfo(party))
-
-
-def results_frames(
-    history: History, party: int | None, people: Iterable[Person], finale: bool
-) -> Iterator[tuple[Person, bytes]]:
-    """The standings are encoded once, and each person is told which line is theirs."""
-    info = _info(party or history.present_party(), history.parties(_PARTIES_LISTED))
-    results = history.results(info, _PEOPLE_IN_RESULTS)
-    standings = [pack(placing) for placing in results.standings]
-    index = {placing.score.name: n for n, placing in enumerate(results.standings)}
-    for person in people:
-        you = index.get(history.line_of(person.player) or "")
-        head = replace(results, standings=(), you=you, finale=finale)
-        yield person, frame_with_list(head, "standings", standings)
+def party_info(history: History, party: int) -> PartyInfo:
+    listed = history.parties(_PARTIES_LISTED)
+    return next((info for info in listed if info.number == party), PartyInfo(party))
 
 
 def leaderboard(history: History, party: int | None, asker: Player) -> Scores:
     parties = history.parties(_PARTIES_LISTED)
-    shown = _info(party or history.present_party(), parties)
+    shown = party_info(history, party or history.present_party())
     boards = history.scores(shown.number, SCORES_LISTED), history.scores(ALL_TIME, SCORES_LISTED)
     line = history.line_of(asker)
     return Scores(*boards, shown, parties, line, history.versus(line) if line else ())

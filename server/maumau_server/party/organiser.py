@@ -165,13 +165,9 @@ def _announce(order: Order) -> None:
 
 def _pause_or_resume(order: Order) -> None:
     party, pausing = order.party, order.request.do == "pause"
-    was_paused = party.clock.paused
-    if not (pausing or was_paused):
+    if not (pausing or party.clock.paused):
         raise Declined("not_paused")
-    party.moderation.change(paused=pausing, reason=order.text())
-    if pausing != was_paused:
-        for table in party.tables:
-            table.renumber()
+    party.set_paused(pausing, order.text())
 
 
 def _tournament(order: Order) -> None:
@@ -235,14 +231,11 @@ def _ban(order: Order) -> Details:
 def _send_away(party: Party, person: Person, bye: Bye) -> Details:
     """A stand-in finishes what they have begun, so that no result changes by it."""
     party.disconnect(person, bye)
-    if party.director.holds(person) and party.director.live().state.state == "open":
-        party.director.live().withdraw(person)
+    if party.director.holds(person):
+        party.director.live().send_away(person)
     if table := party.tables.get(person.table):
         if (seat := table.seating.by_person.get(person)) is None:
             table.leave(person)
-        elif table.state.stage:
-            table.dropped(person)
-            table.stand_in_for(seat)
         else:
             table.remove(seat)
     return {"name": person.name}
@@ -301,7 +294,7 @@ def _end(order: Order) -> None:
         raise Declined("not_saving")
     if (playing := order.party.still_playing()) and not order.request.confirm:
         raise Declined("still_playing", names=playing)
-    order.party.end()
+    order.party.end(lambda shown: order.answer("done" if shown else "results_wait"))
 
 
 def _line(party: Party, given: str, also: Collection[str] = (), bots: bool = False) -> str:
@@ -400,6 +393,7 @@ COMMANDS = {
         _end,
         "end the party, with a podium and awards",
         "The party has ended. Everyone sees the podium, and keeps a page of the results.",
+        answers_later=True,
     ),
     "hide": Command(
         _hide, "leave a name out of the leaderboards", "{name} is hidden from the leaderboards."
@@ -445,10 +439,14 @@ _DECLINED = {
     ),
     "mid_round": (
         "Still in a round: {names}. Let them finish with tournament start wait, or call them "
-        "away at no cost with tournament start now."
+        "away with tournament start now, and bots finish their hands."
     ),
     "still_playing": "Still playing: {names}. To call that off and end the party: end --yes",
     "not_saving": "The results would lack the unsaved rounds. Free some disk space first.",
+    "results_wait": (
+        "The party has ended, but its results cannot be saved. Free some disk space, and "
+        "everyone sees the podium."
+    ),
     "list_full": "That list is full: take someone off it first.",
     "no_standby": "There is no standby: the command standby says how to start one.",
     "standby_behind": "The standby is not up to date, so the party stays here. Try again soon.",

@@ -5,7 +5,7 @@ At the end of a turn of the loop, `collect` says what to save and send, and `dea
 call `tick`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from maumau_protocol.replies import Bye, Notice
 
@@ -13,11 +13,12 @@ from ..context import Clock, Context, Options
 from ..game.ruleset import Action
 from ..outbox import Batch, Crash, Outbox, Question
 from ..people import People, Person
-from ..saved_format import Change, Loaded, PartyEnded, SetAside
+from ..saved_format import Change, Loaded, SetAside
 from ..tables.journal import saved_round
 from ..tables.registry import Tables
 from ..tournament.director import Director
-from .history import History, results_frames
+from .ending import Ending
+from .history import History
 from .lobby import Lobby
 from .moderation import Moderation
 from .wall import Wall
@@ -37,9 +38,8 @@ class Party:
         self.tables = Tables(context, loaded.last_record)
         self.lobby = Lobby(context, self.tables)
         self.wall = Wall(context, self.tables, self.lobby, history)
+        self.ending = Ending(context, history)
         self._unanswered: set[Person] = set()
-        self._ending = False  # In this turn. The results are read from the store, so they wait.
-        self._finale_is_due = False
         self._restore_tables(loaded)
         # Before Main is opened, or a new bot could take an entrant's name.
         self.director = Director(context, self.tables, loaded.tournament)
@@ -121,12 +121,7 @@ class Party:
     def tick(self, now: float) -> None:
         self.clock.set(now)
         self.moderation.tick()
-        if self._finale_is_due and self.saving:
-            self._finale_is_due = False
-            try:
-                self.send_results(self.history.just_ended(), self.people, finale=True)
-            except Exception as error:
-                self.outbox.report(Crash("the party's results", error))
+        self.ending.tick(self.saving)
         if not self.clock.paused:
             self.tables.tick()
         self.settle(review=self.director.is_due())
@@ -139,25 +134,27 @@ class Party:
             playing = list(tournament.heat_tables())
         return tuple(table.state.name for table in playing)
 
-    def end(self) -> None:
-        """Close the party. Its results follow once this turn's rounds are in the store."""
-        if self.director.tournament and self.director.tournament.live:
-            self.director.tournament.change(state="cancelled")
+    def set_paused(self, paused: bool, reason: str = "") -> None:
+        was_paused = self.clock.paused
+        self.moderation.change(paused=paused, reason=reason)
+        if paused != was_paused:
+            for table in self.tables:
+                table.renumber()
+
+    def end(self, then: Callable[[bool], None]) -> None:
+        """Close the party. Running rounds are dropped, and decide nothing."""
+        if tournament := self.director.tournament:
+            tournament.cancel() if tournament.live else tournament.end()
         for table in self.tables:
             if table.running:
-                table.break_off()
-        if self.director.tournament:
-            self.director.tournament.end()
-        self.moderation.change(paused=False, reason="", title="")
-        self.outbox.save(PartyEnded())
-        self._ending = True
-
-    def send_results(self, party: int | None, people: Iterable[Person], finale: bool) -> None:
-        for person, data in results_frames(self.history, party, people, finale):
-            self.outbox.send_all([person], data)
+                table.drop_round()
+        self.set_paused(False)
+        self.moderation.change(title="")
+        self.ending.begin(then)
 
     def set_saving(self, saving: bool) -> None:
         self.saving = saving
+        self.ending.forget_results()
         self.outbox.tell_all(self.people, Notice("saving_resumed" if saving else "saving_stopped"))
 
     def settle(self, review: bool = True) -> None:
@@ -174,14 +171,13 @@ class Party:
 
     def collect(self) -> Batch:
         self._publish()
-        if self._ending:
-            self._ending, self._finale_is_due = False, True
         batch = self.outbox.collect()
+        self.ending.note_commit(batch.changes)
         self.wall.is_stale |= bool(batch.changes)  # It reads the leaderboard from the store.
         return batch
 
     def deadline(self) -> float:
-        if self._finale_is_due and self.saving:
+        if self.ending.has_work(self.saving):
             return self.clock.real
         in_play = self.clock.in_real_time(self.tables.deadline())
         parts = self.director, self.lobby, self.wall, self.moderation
@@ -217,7 +213,7 @@ class Party:
         """For a hand-over, after which running turns go on where they were."""
         self.clock.set(now)
         for table in self.tables:
-            self.tables.table_changed(table.state.id, beyond_round=False)
+            self.tables.round_changed(table.state.id)
         self._publish(with_clocks=True)
 
     def skip_decisions(self) -> None:

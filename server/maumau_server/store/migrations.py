@@ -10,9 +10,9 @@ from typing import Any
 from maumau_protocol.codec import ProtocolError, pack, read, to_plain
 from maumau_protocol.text import name_key
 
-from ..awards import Feats, feats_in
 from ..game.record import Record
 from ..game.ruleset import TURN_ACTIONS, Action
+from ..player_stats import PlayerStats, stats_in
 from ..refusal import Refusal
 from .errors import Damage, StoreError, fields_in
 
@@ -84,6 +84,24 @@ MIGRATIONS = [
         UNIQUE (token_hash, name)
     );
     """,
+    # A stored win becomes one star, which keeps the order of earlier parties. Of their tournaments
+    # only the champion is known. `_add_stars_to_stats` completes this one.
+    """
+    ALTER TABLE scores ADD COLUMN stars INTEGER NOT NULL DEFAULT 0;
+    UPDATE scores SET stars = wins;
+    DROP INDEX ranking;
+    CREATE INDEX ranking ON scores (evening, stars DESC, wins DESC, 1.0 * points / rounds, key);
+    CREATE TABLE places (
+        evening INTEGER NOT NULL, contest INTEGER NOT NULL, kind TEXT NOT NULL,
+        key TEXT NOT NULL, name TEXT NOT NULL,
+        place INTEGER NOT NULL, figure INTEGER NOT NULL, withdrawn INTEGER NOT NULL
+    );
+    CREATE INDEX places_by_evening ON places (evening);
+    INSERT INTO places SELECT evening, rowid, 'tournament', key, name, 1, 0, 0 FROM champions;
+    INSERT INTO places SELECT evening, 0, 'match', key, name, 1, match_wins, 0 FROM scores
+        WHERE evening AND match_wins AND NOT bot;
+    DROP TABLE champions;
+    """,
 ]
 
 
@@ -108,6 +126,8 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
         if number == 3:
             _move_to_journals(db)
             _recall_feats(db)
+        elif number == 4:
+            _add_stars_to_stats(db)
         db.execute(f"PRAGMA user_version = {number}")
         db.execute("COMMIT")
 
@@ -179,7 +199,7 @@ def _with_owners(table: dict[str, Any]) -> dict[str, Any]:
 def _recall_feats(db: sqlite3.Connection) -> None:
     """So that earlier parties have their awards too. A damaged round adds nothing to them."""
     rounds: Counter[int] = Counter()
-    feats: dict[tuple[int, str], Feats] = {}
+    feats: dict[tuple[int, str], PlayerStats] = {}
     for party, blob in db.execute("SELECT evening, record FROM rounds ORDER BY number"):
         rounds[party] += 1
         with suppress(ProtocolError, Refusal, ValueError):
@@ -187,13 +207,21 @@ def _recall_feats(db: sqlite3.Connection) -> None:
             round = record.deal()
             for action in record.actions:
                 round.apply(action)
-            for seat, own in enumerate(feats_in(round)):
+            for seat, own in enumerate(stats_in(round)):
                 line, won = (party, name_key(record.players[seat])), seat == round.winner
                 own = replace(own, won=(rounds[party],) * won)
-                feats[line] = feats.get(line, Feats()).plus(own)
+                feats[line] = feats.get(line, PlayerStats()).plus(own)
     db.executemany(
         "UPDATE parties SET rounds = ? WHERE evening = ?", [(n, p) for p, n in rounds.items()]
     )
     db.executemany(
         "INSERT INTO feats VALUES (?,?,?)", [(*key, pack(f)) for key, f in feats.items()]
     )
+
+
+def _add_stars_to_stats(db: sqlite3.Connection) -> None:
+    for row, blob in db.execute("SELECT rowid, feats FROM feats").fetchall():
+        with suppress(ProtocolError):  # Damage is reported to whoever asks for those results.
+            stats = read(PlayerStats, fields_in(blob))
+            with_stars = pack(replace(stats, stars=stats.won))
+            db.execute("UPDATE feats SET feats = ? WHERE rowid = ?", (with_stars, row))

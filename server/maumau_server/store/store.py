@@ -12,7 +12,7 @@ from maumau_protocol.text import name_key
 from .. import saved_format as saved
 from ..saved_format import Change, Loaded, LoadedTable, Player
 from .errors import fields_in
-from .history import HistoryWriter
+from .history_writer import HistoryWriter
 from .migrations import DATABASE
 from .opening import explained, identity_in, in_memory, lock, open_to_write
 
@@ -120,9 +120,9 @@ class Store(HistoryWriter):
             case saved.Finished():
                 self._write_round(change)
             case saved.MatchWon():
-                self._write_match_win(change.player)
-            case saved.Crowned():
-                self._write_champion(change.player)
+                self._write_match_win(change)
+            case saved.TournamentFinished():
+                self._write_tournament(change)
             case saved.PartyBegan():
                 run(
                     "INSERT INTO parties VALUES (NULL, ?, ?, NULL, 0)",

@@ -82,3 +82,17 @@ def saved_round(saved: Sequence[JournalEntry]) -> Record | None:
         actions=(*first.deal.actions, *(action for entry in later for action in entry.actions)),
         shuffles=(*first.deal.shuffles, *(cards for entry in later for cards in entry.shuffles)),
     )
+
+
+def resumed_round(saved: Sequence[JournalEntry]) -> Round | None:
+    """The same round, played again up to its last saved action."""
+    if (record := saved_round(saved)) is None:
+        return None
+    round = record.deal()
+    draws = [n for n, action in enumerate(record.actions) if action.do == "draw"]
+    for number, action in enumerate(record.actions):
+        # A replay passes by itself after a draw that does not fit. The last such pass may be
+        # still to come.
+        round.hides_misfits = saved[-1].must_pass and number >= draws[-1]
+        round.apply(action)
+    return round

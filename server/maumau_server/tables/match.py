@@ -1,5 +1,6 @@
 """A table's running score, and when it makes a winner. Each function returns a new `Match`."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
@@ -8,25 +9,16 @@ from maumau_protocol.rules import Rules
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Result, Settings, SheetLine
 
-from ..awards import feats_in
-from ..game.round import Round
-from ..saved_format import Match, Player, RoundScore, SavedSeat, Tally
+from ..places import with_places
+from ..saved_format import Match, Player, SavedSeat, Tally
 
 LEAVERS_REMEMBERED = 100
 SHEET_LINES = 20
 
 
-def has_limit(settings: Settings) -> bool:
-    return bool(settings.match_rounds or settings.match_points)
-
-
 def is_live(match: Match, settings: Settings) -> bool:
-    """Whether it has begun, and somebody has yet to win it."""
-    return has_limit(settings) and match.played > 0 and not match.winners
-
-
-def knocks_out(settings: Settings) -> bool:
-    return settings.match_points > 0 and settings.rules.at_limit == "out"
+    """Whether a match has begun, and nobody has won it yet."""
+    return settings.is_match and match.played > 0 and not match.winners
 
 
 def tallies(match: Match, names: Iterable[str]) -> list[Tally]:
@@ -41,21 +33,14 @@ def _with(match: Match, changed: Sequence[Tally]) -> Match:
     return replace(match, tallies=(*others[-LEAVERS_REMEMBERED:], *changed))
 
 
-def scored(
-    match: Match,
-    settings: Settings,
-    seats: Sequence[SavedSeat],
-    result: Result,
-    excused: Collection[int] = (),
-) -> Match:
-    """With the round on its score sheet. An `excused` seat neither wins nor collects."""
+def scored(match: Match, settings: Settings, seats: Sequence[SavedSeat], result: Result) -> Match:
+    """The match with this round added to its totals and its score sheet."""
     rules, limit, names = settings.rules, settings.match_points, tuple(s.name for s in seats)
-    before, points, bonus = tallies(match, names), result.points, 0
-    winner = None if result.winner in excused else result.winner
+    before, points, bonus, winner = tallies(match, names), result.points, 0, result.winner
     if rules.score == "collect":
         collected = sum(result.points) + result.bonus
         points = tuple(collected if n == winner else 0 for n in range(len(seats)))
-    elif winner is not None:
+    else:
         bonus = min(result.bonus, before[winner].points)
     after, reset = [], []
     for n, (seat, tally) in enumerate(zip(seats, before, strict=True)):
@@ -64,8 +49,10 @@ def scored(
             total = 0
             reset.append(seat.name)
         owner = seat.player if seat.token_hash or seat.bot else None
-        out = knocks_out(settings) and total >= limit
-        after.append(Tally(seat.name, tally.wins + (n == winner), total, owner, out))
+        tally = Tally(seat.name, tally.wins + (n == winner), total, owner)
+        if settings.eliminates and total >= limit:
+            tally = replace(tally, out=True, out_after=match.played + 1)
+        after.append(tally)
     match = replace(_with(match, after), played=match.played + 1)
     line = SheetLine(match.played, names[result.winner], points, names, "", bonus, tuple(reset))
     return with_line(match, line)
@@ -104,23 +91,37 @@ def still_in(match: Match, names: Iterable[str]) -> list[str]:
     return [tally.name for tally in tallies(match, names) if not tally.out]
 
 
-def ranking(match: Match, names: Iterable[str], rules: Rules) -> list[Tally]:
-    """Best first. Ties keep their order."""
-    return sorted(tallies(match, names), key=lambda t: rules.rank_key(t.wins, t.points))
+def places(match: Match, names: Iterable[str], rules: Rules) -> dict[str, int]:
+    """The one order of a match, best first.
+
+    Those who are still in go by the score. After them come those who are out, by how long they
+    lasted. If nobody is still in, the last to go out go by the score. Equals share a place, and
+    are listed in the order of `names`.
+    """
+    players = tallies(match, names)
+    lasted = {tally.name: tally.out_after if tally.out else math.inf for tally in players}
+    longest = max(lasted.values(), default=0)
+
+    def order(tally: Tally) -> tuple[float, ...]:
+        by_score = rules.rank_key(tally.wins, tally.points) if lasted[tally.name] == longest else ()
+        return -lasted[tally.name], *by_score
+
+    return {tally.name: place for place, tally in with_places(players, order)}
 
 
 def has_run_out(match: Match, settings: Settings, names: Collection[str]) -> bool:
     if 0 < settings.match_rounds <= match.played:
         return True
-    if knocks_out(settings):
+    if settings.eliminates:
         return len(still_in(match, names)) < 2
     return any(0 < settings.match_points <= tally.points for tally in tallies(match, names))
 
 
 def ended(match: Match, names: Collection[str], rules: Rules) -> Match:
-    ranked = ranking(match, still_in(match, names) or names, rules)
-    best = [t.name for t in ranked if (t.points, t.wins) == (ranked[0].points, ranked[0].wins)]
-    return replace(match, winners=tuple(best))
+    """The places are written down, so that they stay as they are when someone leaves."""
+    final = places(match, names, rules)
+    placed = [replace(tally, place=final[tally.name]) for tally in tallies(match, final)]
+    return replace(_with(match, placed), winners=tuple(t.name for t in placed if t.place == 1))
 
 
 def relabelling(match: Match, player: Player) -> dict[str, str]:
@@ -157,16 +158,4 @@ def relabelled(match: Match, labels: dict[str, str]) -> Match:
             )
             for line in match.sheet
         ),
-    )
-
-
-def round_scores(
-    round: Round, seats: Sequence[SavedSeat], points: Sequence[int], excused: Collection[int]
-) -> tuple[RoundScore, ...]:
-    """For the leaderboards. A round that a stand-in loses for a removed player is not theirs."""
-    feats = feats_in(round)
-    return tuple(
-        RoundScore(seat, n == round.winner, points[n], feats[n])
-        for n, seat in enumerate(seats)
-        if n not in excused and (n == round.winner or not seat.removed)
     )

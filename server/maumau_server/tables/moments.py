@@ -7,8 +7,8 @@ from dataclasses import replace
 from maumau_protocol.events import Drew, Event, GameEvent, MatchEnded, Played, Won
 from maumau_protocol.views import Moment
 
-from ..awards import chain_length
 from ..game.round import Round
+from ..player_stats import chain_length
 from ..saved_format import SavedTable
 
 _KEPT = 30

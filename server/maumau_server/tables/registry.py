@@ -17,7 +17,6 @@ from ..game.round import Round
 from ..outbox import Crash
 from ..refusal import Refusal
 from ..saved_format import Closed, LoadedTable, Player, SavedTable
-from . import match
 from .moments import Moments
 from .table import Table
 from .updates import Publisher
@@ -69,22 +68,25 @@ class Tables:
             if table.running:
                 gone = (seat for seat in table.running.players if not seat.person)
                 players += [seat.player for seat in gone if seat.saved.token_hash]
-            if match.is_live(state.match, state.settings):
+            if table.in_match:
                 players += [tally.owner for tally in state.match.tallies if tally.owner]
             yield from (player for player in players if name_key(player.name) == key)
 
     # What tables report
 
-    def table_changed(self, id: int, beyond_round: bool) -> None:
-        self._unpublished[id] = beyond_round or self._unpublished.get(id, False)
-        if beyond_round:
-            self._changed[self._by_id[id]] = None
+    def table_changed(self, id: int) -> None:
+        self._unpublished[id] = True
+        self._changed[self._by_id[id]] = None
+
+    def round_changed(self, id: int) -> None:
+        """Only the running round has, so the table's state need not be saved or sent again."""
+        self._unpublished.setdefault(id, False)
 
     def next_record_number(self) -> int:
         self._last_record += 1
         return self._last_record
 
-    def highlight(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None:
+    def note_moments(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None:
         self.moments.find_in(happened, round, state)
 
     # Opening and closing
@@ -98,7 +100,7 @@ class Tables:
             pass
         empty = LoadedTable(SavedTable(id, name, settings, stage=stage), [], 0)
         table = self._add(Table(empty, self, self._context), None)
-        table.change()
+        self.table_changed(id)
         return table
 
     def _add(self, table: Table, saved: SavedTable | None) -> Table:
@@ -115,21 +117,23 @@ class Tables:
         old, played = table.state.setup, table.state.settings
         if old and old.settings != setup.settings:
             other_terms = played.match_terms() != setup.settings.match_terms()
-            if other_terms and match.is_live(table.state.match, played):
+            # A solo player is asked by their client, before any game of theirs is given up.
+            solo_game = self._context.options.solo and bool(table.state.dealt)
+            if solo_game or (other_terms and table.in_match):
                 self._context.outbox.log(f"{MAIN_TABLE} is in a match, so it keeps its own rules.")
                 return table
             table.change_settings(setup.settings)
         if old != setup:
-            table.change(setup=setup)
+            table.set_setup(setup)
         if not old or old.bots != setup.bots:
             bots = [seat for seat in table.seating.seats if seat.bot]
             for seat, level in zip_longest(bots, setup.bots):
                 if seat is None:
                     self.add_bot(table, level)
                 elif level is None:
-                    table.vacate(seat, "removed")
+                    table.remove(seat)
                 else:
-                    table.change_seat(seat, bot=level)
+                    table.set_bot_level(seat, level)
         return table
 
     def add_bot(self, table: Table, level: str) -> None:
@@ -157,11 +161,10 @@ class Tables:
         self._clear_away(min(deserted, key=lambda t: (bool(t.state.dealt), t.idle_since)))
 
     def _clear_away(self, table: Table) -> None:
-        if table.running:
-            table.break_off()
-        state = table.state
-        if match.is_live(state.match, state.settings) and any(seat.removed for seat in state.seats):
-            table.end_match()  # Whoever was removed is not to blame that it was never finished.
+        if table.running:  # It has been paused for a day, or else must make room.
+            table.drop_round()
+        if table.in_match and any(seat.removed for seat in table.state.seats):
+            table.end_match()  # Whoever had to go is not to blame that it was never finished.
         self.close(table, table.state.settings)
 
     def close(self, table: Table, settings: Settings | None = None) -> None:
@@ -247,13 +250,13 @@ class Tables:
     def publish(self, with_clocks: bool = False) -> bool:
         """Save and send what has changed. False if nothing has."""
         published, self._unpublished = self._unpublished, {}
-        for id, beyond_round in published.items():
+        for id, whole_table in published.items():
             table = self._by_id[id]
             try:
                 used = table.running.turn_clock.used() if with_clocks and table.running else 0
-                if beyond_round:
+                if whole_table:
                     self.moments.find_match(table.journal.new_events, table.state)
-                self._publishers[id].publish(beyond_round, used)
+                self._publishers[id].publish(whole_table, used)
                 self.set_alarm(table)
             except Exception as error:
                 self._crash(table, error)

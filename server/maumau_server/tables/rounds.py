@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from maumau_protocol.events import Event, JoinedLate, MatchEnded, Presence, RoundBegan, RoundEnded
 
+from ..game.dealing import fresh_round
 from ..game.record import record_of
 from ..game.round import Round
-from ..game.ruleset import can_deal, full_deck, shuffler
 from ..game.scoring import next_dealer
 from ..game.views import result_view
+from ..player_stats import stats_in
 from ..refusal import Refusal
-from ..saved_format import Finished, Match, SavedTable, Tally
+from ..saved_format import Finished, Match, RoundScore, SavedTable, Tally
 from . import match
 
 
@@ -21,14 +22,12 @@ def deal(state: SavedTable, lots: random.Random) -> tuple[Round, SavedTable, lis
     names = match.still_in(score, seated)
     if len(names) < 2:
         raise Refusal("too_few_players")
-    if not can_deal(rules, len(names)):
-        raise Refusal("too_few_cards")
     late: list[Tally] = []
-    if match.has_limit(state.settings):
+    if state.settings.is_match:
         score, late = match.handicapped(score, rules, names, [seat.name for seat in state.dealt])
-    dealer, shuffle = _dealer(state, seated, names, lots), shuffler(lots)
-    deck = shuffle(full_deck(rules, len(names)))
-    round = Round(rules, len(names), names.index(dealer), deck, shuffle)
+    dealer = _dealer(state, seated, names, lots)
+    if (round := fresh_round(rules, len(names), names.index(dealer), lots)) is None:
+        raise Refusal("too_few_cards")
     state = replace(
         state,
         match=score,
@@ -55,11 +54,10 @@ def score(state: SavedTable, round: Round, record: int) -> tuple[SavedTable, Fin
     """`record` is the round's number on the server."""
     result, dealer = result_view(round, record), next_dealer(round)
     names = [seat.name for seat in state.dealt]
-    charged = tuple(0 if n in state.excused else p for n, p in enumerate(result.points))
-    result, winner = replace(result, points=charged), names[result.winner]
-    scores = match.round_scores(round, state.dealt, charged, state.excused)
+    winner, scores = names[result.winner], _leaderboard_scores(state, round, result.points)
+    result = replace(result, stars=sum(score.stars for score in scores))
     finished = Finished(record, state.name, record_of(round, names), winner, state.dealt, scores)
-    score = match.scored(state.match, state.settings, state.dealt, result, state.excused)
+    score = match.scored(state.match, state.settings, state.dealt, result)
     state = replace(
         state,
         match=score,
@@ -74,22 +72,63 @@ def score(state: SavedTable, round: Round, record: int) -> tuple[SavedTable, Fin
     return state, finished, events
 
 
+def _leaderboard_scores(
+    state: SavedTable, round: Round, points: tuple[int, ...]
+) -> tuple[RoundScore, ...]:
+    """A win earns a star for each other person in the round. Bots neither give nor get any.
+
+    Whoever had been removed before the deal was not in the round, although a stand-in was.
+    """
+    counted = {number: seat for number, seat in enumerate(state.dealt) if not seat.removed}
+    people, stats = sum(not seat.bot for seat in counted.values()), stats_in(round)
+    return tuple(
+        RoundScore(
+            seat=seat,
+            won=number == round.winner,
+            points=points[number],
+            stars=people - 1 if number == round.winner and not seat.bot else 0,
+            stats=stats[number],
+        )
+        for number, seat in counted.items()
+    )
+
+
 def contenders(state: SavedTable) -> list[str]:
-    """Who can win the match: not someone who has left, or has yet to be dealt in."""
-    dealt = {seat.name for seat in state.dealt}
-    return [seat.name for seat in state.seats if state.stage or seat.name in dealt]
+    """Who has a place in the match: not someone who has left, or has yet to be dealt in."""
+    taking_part = {seat.name for seat in state.dealt}
+    taking_part |= {tally.name for tally in state.match.tallies if tally.out}
+    return [seat.name for seat in state.seats if seat.name in taking_part or not state.has_host]
 
 
-def end_match(state: SavedTable, conceded_by: str | None) -> tuple[SavedTable, MatchEnded]:
+def places(state: SavedTable) -> dict[str, int]:
+    """How the table's score stands, or how its match has ended. Empty before the first round."""
+    if final := {tally.name: tally.place for tally in state.match.tallies if tally.place}:
+        return final
+    if not state.match.played:
+        return {}
+    return match.places(state.match, contenders(state), state.settings.rules)
+
+
+def is_decided(state: SavedTable) -> bool:
+    """Whether the match has run its length, or has one player left."""
+    names, score = contenders(state), state.match
+    if not state.has_host and not score.winners and len(names) < 2:
+        return True  # Nobody can join such a table, so this holds before its first round too.
+    if not match.is_live(score, state.settings):
+        return False
+    return match.has_run_out(score, state.settings, names) or len(names) < 2
+
+
+def people_in_match(state: SavedTable) -> int:
+    """How many have played in it, those who have left included."""
+    return sum(bool(tally.owner and tally.owner.token_hash) for tally in state.match.tallies)
+
+
+def end_match(state: SavedTable, conceded_by: str | None = None) -> tuple[SavedTable, MatchEnded]:
+    """If the only person in a match gives it up, it has no winner, and its score is cleared."""
     names = [name for name in contenders(state) if name != conceded_by]
-    # If all who were left have gone, those who were out before them remain.
-    names = names or [seat.name for seat in state.seats]
+    only_bots = all(seat.bot for seat in state.seats if seat.name in names)
+    if state.has_host and (not names or (only_bots and people_in_match(state) < 2)):
+        return replace(state, match=Match(), result=None, dealt=()), MatchEnded(())
     ended = match.ended(state.match, names, state.settings.rules)
     return replace(state, match=ended), MatchEnded(ended.winners)
-
-
-def is_down_to_one(state: SavedTable) -> bool:
-    """Whether so many have gone from a match which nobody can join again that it is decided."""
-    score = state.match
-    closed = state.stage or any(tally.out for tally in score.tallies)
-    return bool(closed) and not score.winners and len(match.still_in(score, contenders(state))) < 2

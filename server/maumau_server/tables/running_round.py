@@ -58,8 +58,17 @@ class RunningRound:
         self._passes_at = math.inf
 
     def view(self) -> RoundView:
-        ms = self.turn_clock.ms_left()
-        return round_view(self.round, self._journal.decision, self.calls.catchable(), ms)
+        return round_view(
+            self.round,
+            decision=self._journal.decision,
+            catchable=self.calls.catchable(),
+            ms=self.turn_clock.ms_left(),
+            free_call_off=self.is_free_to_call_off(),
+        )
+
+    def is_free_to_call_off(self) -> bool:
+        """Only before everyone has had a turn, and not twice running."""
+        return bool(self.round.yet_to_move) and not self._table.state.dropped_last
 
     def stand_in_action(self) -> Action:
         return BOTS[STAND_IN](bot_view(self.round), self._chance)

@@ -1,14 +1,19 @@
 """A table: its people, and one round after another.
 
-A table changes only through the verbs here, which check before they change anything. Each reports
-to the registry, which publishes the table at the end of the loop's turn, so no caller has to
-remember to save or to tell.
+A table changes only through the verbs here, which check before they change anything. Each ends in
+`_update`, which reports to the registry. So no caller has to remember to save or to send.
+
+A round that is not played to its end is treated in one of three ways:
+- Whoever chooses to go gives up their hand, and pays for it: `leave`.
+- For whoever has to go, a stand-in plays on, and the round counts as it falls: `send_away`.
+- When no person is left, the round is stopped and ranked as it stands.
+Only `drop_round` scores nobody.
 """
 
 import math
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Protocol
 
 from maumau_protocol.events import Event, GameEvent, Managed, Presence
 from maumau_protocol.rules import Rules
@@ -19,29 +24,38 @@ from ..game.round import Round
 from ..game.ruleset import Action, shuffler
 from ..people import Person
 from ..refusal import Refusal
-from ..saved_format import LoadedTable, Match, MatchWon, SavedSeat, SavedTable, with_new_token
+from ..saved_format import (
+    LoadedTable,
+    Match,
+    MatchWon,
+    SavedSeat,
+    SavedTable,
+    Setup,
+    with_new_token,
+)
 from . import match, rounds
 from .clocks import STOPPED, Timing
-from .journal import Journal, saved_round
+from .journal import Journal, resumed_round
 from .running_round import RunningRound
 from .seating import Seat, Seating
 
 SEAT_KEPT_SECONDS = 10 * 60
 ABANDONED_SECONDS = 24 * 60 * 60
-DESERTED_SECONDS = 60  # No person has a seat, but one might change their mind.
-REMOVED_REMEMBERED = 50
+_DESERTED_SECONDS = 60  # No person has a seat at the server's own table, but one might return.
+_REMOVED_REMEMBERED = 50
 
 
-class Keeper(Protocol):
-    """What a table needs of the registry that keeps it."""
+class Registry(Protocol):
+    """What a table needs of `registry.Tables`."""
 
-    def table_changed(self, id: int, beyond_round: bool) -> None: ...
-    def highlight(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None: ...
+    def table_changed(self, id: int) -> None: ...
+    def round_changed(self, id: int) -> None: ...
+    def note_moments(self, happened: list[GameEvent], round: Round, state: SavedTable) -> None: ...
     def next_record_number(self) -> int: ...
 
 
 class Table:
-    def __init__(self, loaded: LoadedTable, keeper: Keeper, context: Context) -> None:
+    def __init__(self, loaded: LoadedTable, registry: Registry, context: Context) -> None:
         """A new table, or a saved one with everyone offline."""
         self.state = state = loaded.table  # Replaced with every change.
         self.journal = Journal(state.id, loaded.journal)
@@ -49,125 +63,165 @@ class Table:
         self.running: RunningRound | None = None
         self.host: Seat | None = None
         self.attended = False  # Someone is here, or waits for the result.
-        self.idle_since = context.clock.now - loaded.age  # Or since it finished a round.
+        self.clocks_run = False  # It is attended, and not paused.
+        self.idle_since = context.clock.now - loaded.age  # Or since its last round ended.
         self.paused_at = context.clock.now
-        self.arrivals: dict[Person, int | None] = {}  # To be sent the events after this number.
-        self._keeper = keeper
+        # Who has just come, each with the number of the last event that they have seen.
+        self.arrivals: dict[Person, int | None] = {}
+        self._registry = registry
         self._context = context
         self._clock = context.clock
-        self._awaited = False  # Someone elsewhere in the tournament waits for this table.
-        self._ticking = False
-        self._next_give_up = math.inf
+        self._awaited = False
+        self._next_give_up = math.inf  # When the first offline person loses their seat.
         for saved in state.seats:
             self.seating.seats.append(seat := Seat(saved))
             if saved.token_hash and not saved.removed:
                 self.seating.occupy(seat, Person(saved.name, saved.token_hash, table=state.id))
-        self._resume_round(loaded)
-
-    def _resume_round(self, loaded: LoadedTable) -> None:
-        if record := saved_round(journal := loaded.journal):
-            round = record.deal()
-            draws = [n for n, action in enumerate(record.actions) if action.do == "draw"]
-            for number, action in enumerate(record.actions):
-                # A replay makes forced passes by itself, but the last may be yet to come.
-                round.hides_misfits = journal[-1].must_pass and number >= draws[-1]
-                round.apply(action)
-            self._run(round, journal[-1].turn_used)
+        if round := resumed_round(loaded.journal):
+            self._run(round, loaded.journal[-1].turn_used)
             self.journal.mark_written(round)
 
     @property
     def rules(self) -> Rules:
-        """New flags after a restart only count from the next round."""
+        """Those of the running round. The settings may hold others, for the next."""
         return self.running.round.rules if self.running else self.state.settings.rules
 
     @property
     def players(self) -> tuple[str, ...]:
-        return tuple([seat.name for seat in self.state.dealt])
+        return tuple(seat.name for seat in self.state.dealt)
 
     @property
     def paused(self) -> bool:
         return self._clock.paused or self.state.paused_by is not None
 
-    def change(self, *events: Event, **changes: Any) -> None:
-        """Log these events, replace these fields of the state, and work out what follows."""
+    @property
+    def has_people(self) -> bool:
+        """Whether any person has a seat, online or not."""
+        return bool(self.seating.by_person)
+
+    @property
+    def in_match(self) -> bool:
+        return match.is_live(self.state.match, self.state.settings)
+
+    def _update(self, *events: Event, state: SavedTable | None = None) -> None:
+        """Log the events, take the new state, and work out what follows for host and clocks."""
         now, seats = self._clock.now, self.seating.seats
         self.journal.add(*events)
-        if "paused_by" in changes:
-            self.paused_at = now
-        saved_seats = tuple([seat.saved for seat in seats])
-        if changes or saved_seats != self.state.seats:
-            self.state = replace(self.state, seats=saved_seats, **changes)
-        host = None if self.state.stage else self.seating.host(self.state.chosen_host)
+        self.state = replace(state or self.state, seats=tuple(seat.saved for seat in seats))
+        host = self.seating.host(self.state.chosen_host) if self.state.has_host else None
         if host and self.host and host is not self.host:
             self.journal.add(Presence(host.name, "host"))
         self.host = host
         attended = self._awaited or any(seat.present for seat in seats)
         if attended != self.attended:
             self.attended, self.idle_since = attended, now
-        ticking = attended and not self.paused
-        if ticking and not self._ticking:
+        clocks_run = attended and not self.paused
+        if clocks_run and not self.clocks_run:
             for seat in seats:
                 seat.since = now
-        self._ticking = ticking
+        self.clocks_run = clocks_run
         if self.running:
-            self.running.set_timing(self._timing() if ticking else STOPPED)
-        # A tournament keeps its players' seats for as long as they are in it.
-        gone = [] if self.state.stage else [seat.since for seat in seats if seat.offline]
-        self._next_give_up = min(gone, default=math.inf) + SEAT_KEPT_SECONDS
-        self._keeper.table_changed(self.state.id, beyond_round=True)
+            self.running.set_timing(self._timing() if clocks_run else STOPPED)
+        offline_since = [seat.since for seat in seats if seat.offline and self.state.has_host]
+        self._next_give_up = min(offline_since, default=math.inf) + SEAT_KEPT_SECONDS
+        self._registry.table_changed(self.state.id)
 
-    def change_seat(self, seat: Seat, *events: Event, **changes: Any) -> None:
-        seat.saved = replace(seat.saved, **changes)
-        dealt = list(self.state.dealt)
-        if seat.number is not None:
-            dealt[seat.number] = replace(dealt[seat.number], removed=seat.saved.removed)
-        self.change(*events, dealt=tuple(dealt))
+    # Settings
+
+    def log(self, event: Event) -> None:
+        self._update(event)
 
     def change_settings(self, settings: Settings, *events: Event) -> None:
-        """New terms begin a new match."""
+        """With other terms the score starts afresh."""
+        state = replace(self.state, settings=settings)
         if settings.match_terms() != self.state.settings.match_terms():
-            self.change(match=Match(), result=None, dealt=self.state.dealt if self.running else ())
-            self.clear_removed()
-        self.change(*events, settings=settings)
+            dealt = state.dealt if self.running else ()
+            state = replace(state, match=Match(), result=None, dealt=dealt)
+        self._update(*events, state=state)
+        self._clear_finished_seats()
+
+    def set_setup(self, setup: Setup) -> None:
+        self._update(state=replace(self.state, setup=setup))
+
+    def set_bot_delay(self, seconds: float) -> None:
+        self._update(state=replace(self.state, bot_delay=seconds))
+
+    def set_bot_level(self, seat: Seat, level: str) -> None:
+        seat.saved = replace(seat.saved, bot=level)
+        self._update()
+
+    def set_learning(self, seat: Seat, learning: bool, event: Event) -> None:
+        seat.saved = replace(seat.saved, learning=learning)
+        self._update(event)
+
+    def set_locked(self, locked: bool, *events: Event) -> None:
+        self._update(*events, state=replace(self.state, locked=locked))
+
+    def choose_host(self, seat: Seat, event: Event) -> None:
+        self._update(event, state=replace(self.state, chosen_host=seat.name))
+
+    def shuffle_seats(self, event: Event) -> None:
+        host = self.host.name if self.host else None  # The role must not go by the new order.
+        self._context.options.chance.deals.shuffle(self.seating.seats)
+        self._update(event, state=replace(self.state, chosen_host=host, next_dealer=None))
+
+    def pause(self, event: Managed) -> None:
+        self.paused_at = self._clock.now
+        self._update(event, state=replace(self.state, paused_by=event.name))
+        self.renumber()
+
+    def resume(self, event: Managed, overruled: bool) -> None:
+        """If someone has `overruled` the table host, this round cannot be paused again."""
+        self._update(event, state=replace(self.state, paused_by=None, pause_used=overruled))
+        self.renumber()
 
     def renumber(self, by: int = 1) -> None:
-        """Raise the decision number: moves in flight are refused, and programs move again."""
+        """Raise the decision number: moves on their way are refused, and programs move again."""
         self.journal.decision += by
-        self.change()
+        self._update()
+
+    def set_awaited(self, awaited: bool) -> None:
+        """While someone elsewhere waits for its result, a table plays on with nobody present."""
+        self._awaited = awaited
+        self._update()
+
+    def let_bots_finish(self) -> None:
+        self._update(state=replace(self.state, hurried=True))
 
     def replace_token(self, old: str, new: str) -> None:
         if (state := with_new_token(self.state, old, new)) is not self.state:
             for seat, saved in zip(self.seating.seats, state.seats, strict=True):
                 seat.saved = saved
-            self.state = state
-            self.change()
+            self._update(state=state)
 
-    # Coming and going
+    # Coming
 
     def sit(self, person: Person, seen: int | None = None) -> None:
         if person.table is None:
             self.arrivals[person] = seen
         if longest_gone := self.seating.one_too_many_offline():
-            self.vacate(longest_gone, "given_up")
+            self._vacate(longest_gone, Presence(longest_gone.name, "given_up"))
         seat = self.seating.find(person.name)  # Their own, if a stand-in has kept it.
         seat = seat or self._add_seat(SavedSeat(person.name, person.token_hash))
+        seat.saved = replace(seat.saved, removed=False)
         self.seating.occupy(seat, person)
         seat.end_stand_in(self._clock.now)
         seat.act(self._clock.now)
         self._admit(person)
-        self.change(bot_delay=None)  # A table's own pace is only for one person with bots.
-        self.change_seat(seat, Presence(person.name, "joined"), removed=False)
+        # A table's own pace is only for one person with bots.
+        self._update(Presence(person.name, "joined"), state=replace(self.state, bot_delay=None))
         self._context.outbox.log(f"{person.name} sits down at {self.state.name}")
 
     def add_bot(self, name: str, level: str) -> None:
         self._add_seat(SavedSeat(name, bot=level))
-        self.change(Presence(name, "joined"))
+        self._update(Presence(name, "joined"))
 
     def _add_seat(self, saved: SavedSeat) -> Seat:
         self.seating.seats.append(seat := Seat(saved))
         if labels := match.relabelling(self.state.match, seat.player):
             dealt = tuple(replace(s, name=labels.get(s.name, s.name)) for s in self.state.dealt)
-            self.change(match=match.relabelled(self.state.match, labels), dealt=dealt)
+            score = match.relabelled(self.state.match, labels)
+            self._update(state=replace(self.state, match=score, dealt=dealt))
         return seat
 
     def watch(self, person: Person, seen: int | None = None) -> None:
@@ -177,76 +231,99 @@ class Table:
 
     def _admit(self, person: Person) -> None:
         self._context.people.move(person, self.state.id)
-        self.change(removed=tuple(t for t in self.state.removed if t != person.token_hash))
+        to_tell = tuple(token for token in self.state.removed if token != person.token_hash)
+        self._update(state=replace(self.state, removed=to_tell))
+
+    def let_in(self, name: str, event: Event) -> None:
+        """Someone whom the table host has removed may come back."""
+        tokens = [player.token_hash for player in self.state.barred if player.name == name]
+        barred = tuple(player for player in self.state.barred if player.name != name)
+        to_tell = tuple(token for token in self.state.removed if token not in tokens)
+        self._update(event, state=replace(self.state, barred=barred, removed=to_tell))
+
+    # Going
 
     def leave(self, person: Person) -> None:
         if seat := self.seating.by_person.get(person):
-            self.vacate(seat, "left")
+            self._vacate(seat, Presence(seat.name, "left"))
+            self._stop_if_deserted()
         else:
             self.seating.stop_watching(person)
             self._context.people.move(person, None)
-            self.change()
+            self._update()
 
-    def remove(self, seat: Seat) -> None:
-        """Against their will. A stand-in finishes the round and the match, so nobody gains."""
+    def remove(self, seat: Seat, bar: bool = False) -> None:
+        """A person is told so when they next connect. With `bar` they cannot come back."""
         state = self.state
         if seat.person:
-            self.change(removed=(*state.removed, seat.person.token_hash)[-REMOVED_REMEMBERED:])
-        in_match = match.is_live(state.match, state.settings) and seat.name in self.players
-        if seat.number is None and not in_match:
-            self.vacate(seat, "removed")
-        else:
-            self._unseat(seat)
-            self.change_seat(seat, Presence(seat.name, "removed"), removed=True)
-            self._renew_call(seat)
+            barred = (*state.barred, seat.player) if bar else state.barred
+            to_tell = (*state.removed, seat.player.token_hash)
+            kept = slice(-_REMOVED_REMEMBERED, None)
+            self._update(state=replace(state, barred=barred[kept], removed=to_tell[kept]))
+        self.send_away([seat], "removed")
 
-    def call_away(self, people: Collection[Person], by: Person | None) -> None:
-        """To a tournament table. That costs no points and gives nobody a win.
-
-        Only whoever started the tournament has chosen to go, and pays as a leaver.
-        """
-        if by and by in self.seating.by_person:
-            self.leave(by)
-        leaving = [seat for seat in self.seating.seats if seat.person in people]
-        if running := self.running:
-            round = running.round
-            going = [s.number for s in leaving if s.number is not None and round.is_in(s.number)]
-            if going and round.remaining() - len(going) < 2:
-                self.break_off()
+    def send_away(self, seats: Collection[Seat], why: str) -> None:
+        """They go together, without having chosen to. Stand-ins finish what they have begun."""
+        for seat in seats:
+            event = Presence(seat.name, why)
+            if self._has_something_to_finish(seat):
+                seat.saved = replace(seat.saved, removed=True)
+                self._unseat(seat)
+                self._update(event)
+                self._renew_call(seat)
             else:
-                self.change(excused=(*self.state.excused, *going))
-        for seat in leaving:
-            self.vacate(seat, "called_away")
-        for person in [person for person in self.seating.watchers if person in people]:
-            self.leave(person)
+                self._vacate(seat, event)
+        self._stop_if_deserted()
+
+    def _has_something_to_finish(self, seat: Seat) -> bool:
+        if not self.state.has_host:
+            return True
+        return seat.number is not None or (self.in_match and seat.name in self.players)
+
+    def _clear_finished_seats(self) -> None:
+        for seat in list(self.seating.seats):
+            if seat.saved.removed and not self._has_something_to_finish(seat):
+                self._vacate(seat)
 
     def _unseat(self, seat: Seat) -> None:
+        """Send the seat's person, if it has one, to the lobby."""
         if person := seat.person:
             self.seating.occupy(seat, None)
             self.idle_since = self._clock.now
             self._context.people.move(person, None)
             self._context.outbox.log(f"{seat.name} is no longer at {self.state.name}")
             chosen = None if self.state.chosen_host == seat.name else self.state.chosen_host
-            self.change(chosen_host=chosen, locked=self.state.locked and self.has_people)
+            locked = self.state.locked and self.has_people
+            self._update(state=replace(self.state, chosen_host=chosen, locked=locked))
 
-    def vacate(self, seat: Seat, why: str | None) -> None:
+    def _vacate(self, seat: Seat, *events: Event) -> None:
         """The seat goes, and its hand is given up."""
+        if seat not in self.seating.seats:  # It went with a match that an earlier leaver ended.
+            return
         index, dealer = self.seating.seats.index(seat), self.state.next_dealer
         del self.seating.seats[index]
-        self.journal.add(*([Presence(seat.name, why)] if why else []))
+        self.journal.add(*events)
         self._unseat(seat)
-        self.change(next_dealer=dealer - 1 if dealer is not None and index < dealer else dealer)
+        if dealer is not None and index < dealer:
+            dealer -= 1
+        self._update(state=replace(self.state, next_dealer=dealer))
         number, seat.number = seat.number, None
         if self.running and number is not None and self.running.round.is_in(number):
             self.running.apply(Action(number, "leave"))
-        if not self.running and rounds.is_down_to_one(self.state):
+        elif not self.running and rounds.is_decided(self.state):
             self.end_match()
+
+    def _stop_if_deserted(self) -> None:
+        if self.state.has_host and not self.has_people:
+            self._stop_round()
+
+    # Being there, or not
 
     def dropped(self, person: Person) -> None:
         if seat := self.seating.by_person.get(person):
             seat.came_or_went(self._clock.now)
             self._renew_call(seat)
-            self.change(Presence(seat.name, "dropped"))
+            self._update(Presence(seat.name, "dropped"))
         else:
             self.leave(person)
 
@@ -255,7 +332,9 @@ class Table:
         if seat := self.seating.by_person.get(person):
             seat.came_or_went(self._clock.now)
             self._renew_call(seat)
-        self.change(*([Presence(seat.name, "returned")] if seat and was_offline else []))
+            if was_offline:
+                self.journal.add(Presence(seat.name, "returned"))
+        self._update()
 
     def acted(self, seat: Seat) -> None:
         """The person did something on purpose."""
@@ -263,24 +342,15 @@ class Table:
         if seat.stand_in:
             seat.end_stand_in(self._clock.now)
             self._renew_call(seat)
-            self.change(Presence(seat.name, "back"))
+            self._update(Presence(seat.name, "back"))
 
     def stand_in_for(self, seat: Seat) -> None:
         seat.begin_stand_in()
-        self.change(Presence(seat.name, "stand_in"))
-
-    def set_awaited(self, awaited: bool) -> None:
-        self._awaited = awaited
-        self.change()
+        self._update(Presence(seat.name, "stand_in"))
 
     def _renew_call(self, seat: Seat) -> None:
         if self.running and seat.number is not None:
             self.running.calls.renew(seat.number)
-
-    @property
-    def has_people(self) -> bool:
-        """In its seats, online or not."""
-        return bool(self.seating.by_person)
 
     # Rounds
 
@@ -288,12 +358,10 @@ class Table:
         round, self.state, events = rounds.deal(self.state, self._context.options.chance.deals)
         self.journal.decision += 1
         self._run(round)
-        self.change(*events)
-        if round.winner is not None:  # Without a refill, the deal itself can empty the pile.
-            self._finish_round(round)
+        self._update(*events)
 
     def _run(self, round: Round, turn_used: float = 0) -> None:
-        """A new round, or a saved one. Its clocks start when someone is here."""
+        """Take on a new round, or a saved one. Its clocks start when someone is here."""
         round.hides_misfits = True
         round.shuffle = shuffler(self._context.options.chance.deals)
         seated, players = {seat.name: seat for seat in self.seating.seats}, []
@@ -311,7 +379,7 @@ class Table:
         return None
 
     def dealt_in(self, person: Person) -> tuple[RunningRound, int]:
-        """The round, and the person's seat number in it."""
+        """The round and the person's seat number in it, if they could make a move now."""
         if self.running is None:
             raise Refusal("round_over")
         if (number := self.number_of(person)) is None:
@@ -323,66 +391,66 @@ class Table:
     def catch(self, person: Person) -> None:
         running, number = self.dealt_in(person)
         running.calls.catch(running.players[number])
-        self._keeper.table_changed(self.state.id, beyond_round=False)
+        self._registry.round_changed(self.state.id)
 
     def after_action(self, happened: list[GameEvent]) -> None:
         assert self.running
         round = self.running.round
         self.journal.add(*happened)
-        self._keeper.highlight(happened, round, self.state)
-        self._keeper.table_changed(self.state.id, beyond_round=False)
+        self._registry.note_moments(happened, round, self.state)
+        self._registry.round_changed(self.state.id)
         if round.winner is not None:
-            self._finish_round(round)
+            self._score_round(round)
 
-    def _finish_round(self, round: Round) -> None:
-        outbox, record = self._context.outbox, self._keeper.next_record_number()
-        self.state, finished, events = rounds.score(self.state, round, record)
+    def _score_round(self, round: Round) -> None:
+        outbox, record = self._context.outbox, self._registry.next_record_number()
+        state, finished, events = rounds.score(self.state, round, record)
         outbox.save(finished)
-        outbox.log(f"{finished.winner} wins round {self.state.match.played} at {self.state.name}")
-        self._end_round(*events)
-        state = self.state
-        if match.has_run_out(state.match, state.settings, rounds.contenders(state)):
-            self.end_match()
-        self.clear_removed()
+        outbox.log(f"{finished.winner} wins round {state.match.played} at {state.name}")
+        self._end_round(replace(state, dropped_last=False), *events)
 
-    def call_off(self, by: str = "") -> None:
-        """Nobody is scored, and the score sheet says so."""
+    def call_off(self, by: Person) -> None:
+        """Early on the round is dropped. Later the caller pays as a leaver, and it is ranked."""
         if self.running is None:
             raise Refusal("round_over")
-        line = SheetLine(self.state.match.played + 1, "", (), called_off=by)
-        self.change(match=match.with_line(self.state.match, line) if by else self.state.match)
-        self._end_round(Managed("call_off", by))
-        self.clear_removed()
+        if self.running.is_free_to_call_off():
+            self.drop_round(by.name)
+            return
+        self._update(Managed("give_up", by.name))
+        if (number := self.number_of(by)) is not None:
+            self.running.apply(Action(number, "leave"))
+        self._stop_round()
 
-    def break_off(self) -> None:
-        """End a round that cannot go on. Whoever had chosen to leave it still pays."""
-        assert self.running
-        round, state = self.running.round, self.state
-        if any(state.dealt[n].token_hash and n not in state.excused for n in round.forfeited):
-            stayed = [n for n in range(len(state.dealt)) if n not in round.forfeited]
-            self.change(excused=(*state.excused, *stayed))
-            self.running.apply(Action(round.turn, "stop"))
-        else:
-            self.call_off()
+    def _stop_round(self) -> None:
+        """Ruling 22: the fewest cards win."""
+        if self.running:
+            self.running.apply(Action(self.running.round.turn, "stop"))
 
-    def _end_round(self, *events: Event) -> None:
+    def drop_round(self, by: str = "") -> None:
+        """Nobody is scored. If a player has asked for that, the score sheet says so."""
+        state = self.state
+        if by:
+            line = SheetLine(state.match.played + 1, "", (), called_off=by)
+            state = replace(state, match=match.with_line(state.match, line), dropped_last=True)
+        self._end_round(state, Managed("call_off", by), may_decide_match=bool(by))
+
+    def _end_round(self, state: SavedTable, *events: Event, may_decide_match: bool = True) -> None:
         self.running, self.idle_since = None, self._clock.now
         for seat in self.seating.seats:
             seat.number = None
-        self.change(*events, excused=(), paused_by=None, pause_used=False)
+        self._update(*events, state=replace(state, paused_by=None, pause_used=False))
+        if may_decide_match and rounds.is_decided(self.state):
+            self.end_match()
+        self._clear_finished_seats()
 
     def end_match(self, conceded_by: str | None = None) -> None:
-        self.state, ended = rounds.end_match(self.state, conceded_by)
-        self.change(ended)
-        if not self.state.stage:  # A heat counts for its tournament instead.
+        state, ended = rounds.end_match(self.state, conceded_by)
+        self._update(ended, state=state)
+        if state.has_host:  # A tournament stores its own result.
+            against_people = rounds.people_in_match(state) > 1
             for name in ended.winners:
-                self._context.outbox.save(MatchWon(self.seating.named(name).player))
-
-    def clear_removed(self) -> None:
-        """The seats of removed players go once there is nothing left to finish."""
-        if not (self.running or match.is_live(self.state.match, self.state.settings)):
-            for seat in [seat for seat in self.seating.seats if seat.saved.removed]:
-                self.vacate(seat, None)
+                self._context.outbox.save(MatchWon(self.seating.named(name).player, against_people))
+        self._clear_finished_seats()
 
     # Clocks
 
@@ -391,11 +459,6 @@ class Table:
         bot_delay = usual if state.bot_delay is None else state.bot_delay
         return Timing(state.settings.turn_seconds, bot_delay, state.hurried)
 
-    def _next_deal(self) -> float:
-        if not self.state.stage or self.state.match.winners:
-            return math.inf
-        return self.idle_since + self._context.options.pace.result_seconds
-
     def _lock_lapses(self) -> float:
         """People who have long gone cannot keep a table locked."""
         lapses = self.state.locked and not self.attended
@@ -403,31 +466,28 @@ class Table:
 
     def expiry(self) -> float:
         """When the registry should clear this table away."""
-        if self.attended or self.state.stage or (self._context.options.solo and self.has_people):
+        waits_for_ever = self._context.options.solo and self.has_people
+        if self.attended or not self.state.has_host or waits_for_ever:
             return math.inf
-        if self.has_people:
+        if self.has_people or any(seat.saved.token_hash for seat in self.seating.seats):
             return self.idle_since + ABANDONED_SECONDS
-        return self.idle_since + (DESERTED_SECONDS if self.running or self.state.setup else 0)
+        return self.idle_since + (_DESERTED_SECONDS if self.state.setup else 0)
 
     def deadline(self) -> float:
-        if not self._ticking:
+        if not self.clocks_run:
             return min(self.expiry(), self._lock_lapses())
-        playing = self.running.deadline() if self.running else self._next_deal()
-        return min(self._next_give_up, playing)
+        return min(self._next_give_up, self.running.deadline() if self.running else math.inf)
 
     def tick(self) -> None:
         now = self._clock.now
         if self._lock_lapses() <= now:
-            self.change(locked=False)
-        if not self._ticking:
+            self.set_locked(False)
+        if not self.clocks_run:
             return
         if self._next_give_up <= now:
-            for seat in list(self.seating.seats):
-                if seat.offline and seat.since + SEAT_KEPT_SECONDS <= now:
-                    self.vacate(seat, "given_up")
+            offline = [seat for seat in self.seating.seats if seat.offline]
+            self.send_away([s for s in offline if s.since + SEAT_KEPT_SECONDS <= now], "given_up")
         if self.running:
             if self.running.calls.tick(self._context.options.chance.bots):
-                self._keeper.table_changed(self.state.id, beyond_round=False)
+                self._registry.round_changed(self.state.id)
             self.running.tick()
-        elif self._next_deal() <= now:
-            self.start_round()

@@ -12,9 +12,8 @@ from maumau_protocol.views import Settings
 from ..context import Context
 from ..people import Person
 from ..refusal import Refusal
-from . import match, rounds
 from .seating import Seat
-from .table import REMOVED_REMEMBERED, Table
+from .table import Table
 
 MAX_BOT_DELAY = 10
 PATIENCE_SECONDS = 60  # Then the others need wait no longer for a deal, or for a pause to end.
@@ -22,7 +21,7 @@ SHORTEST_TURN_MID_GAME = 10
 
 
 def check_not_in_tournament(table: Table) -> None:
-    if table.state.stage:
+    if not table.state.has_host:
         raise Refusal("tournament_table")
 
 
@@ -56,7 +55,7 @@ def set_bot(table: Table, name: str, level: str) -> None:
     seat = table.seating.named(name)
     if not seat.bot:
         raise Refusal("no_such_player")
-    table.change_seat(seat, bot=level)
+    table.set_bot_level(seat, level)
 
 
 def remove(table: Table, host: Person, name: str) -> Person | None:
@@ -66,9 +65,7 @@ def remove(table: Table, host: Person, name: str) -> Person | None:
         raise Refusal("not_yourself")
     if seat.saved.removed:
         raise Refusal("no_such_player")
-    if person:
-        table.change(barred=(*table.state.barred, person.player)[-REMOVED_REMEMBERED:])
-    table.remove(seat)
+    table.remove(seat, bar=True)
     return person
 
 
@@ -96,7 +93,7 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
             raise Refusal("not_alone")
         if change.bot_delay > MAX_BOT_DELAY:
             raise Refusal("bad_settings")
-        table.change(bot_delay=change.bot_delay)
+        table.set_bot_delay(change.bot_delay)
     if settings != old:
         _set(table, host, settings)
 
@@ -106,16 +103,14 @@ def _check_not_hasty(table: Table, settings: Settings) -> None:
     old = table.state.settings
     hasty = settings.turn_seconds != old.turn_seconds
     hasty &= 0 < settings.turn_seconds < SHORTEST_TURN_MID_GAME
-    mid_game = table.running or match.is_live(table.state.match, old)
+    mid_game = table.running or table.in_match
     if hasty and mid_game and len(table.seating.by_person) > 1:
         raise Refusal("round_running" if table.running else "bad_settings")
 
 
 def _set(table: Table, host: Person, settings: Settings) -> None:
     """With new terms, the table host concedes the match that was running."""
-    state, old = table.state, table.state.settings
-    gives_up = settings.match_terms() != old.match_terms() and match.is_live(state.match, old)
-    if gives_up and set(rounds.contenders(state)) - {host.name}:
+    if table.in_match and settings.match_terms() != table.state.settings.match_terms():
         table.end_match(conceded_by=host.name)
     if table.running:
         table.running.turn_clock.restart()
@@ -133,24 +128,22 @@ def manage(table: Table, person: Person, request: ManageTable, context: Context)
         case "pause" | "resume":
             _pause(table, event, overruled=own is not table.host)
         case "call_off":
-            table.call_off(person.name)
+            table.call_off(person)
         case "shuffle":
             _check_between_rounds(table)
-            context.options.chance.deals.shuffle(table.seating.seats)
-            # Without a chosen host, the role would go by the new order.
-            table.change(event, chosen_host=person.name, next_dealer=None)
+            table.shuffle_seats(event)
         case "lock" | "unlock":
-            table.change(event, locked=do == "lock")
+            table.set_locked(do == "lock", event)
         case "pass_host":
             if not (seat := table.seating.named(request.name)).present:
                 raise Refusal("no_such_player")
             if seat is own:
                 raise Refusal("not_yourself")
-            table.change(replace(event, other=seat.name), chosen_host=seat.name)
+            table.choose_host(seat, replace(event, other=seat.name))
         case "learning" | "no_learning":
             if not (seat := table.seating.named(request.name)).person:
                 raise Refusal("no_such_player")
-            table.change_seat(seat, replace(event, other=seat.name), learning=do == "learning")
+            table.set_learning(seat, do == "learning", replace(event, other=seat.name))
         case "let_in":
             _let_in(table, event, request.name)
         case _:
@@ -165,21 +158,18 @@ def _pause(table: Table, event: Managed, overruled: bool) -> None:
         raise Refusal("paused" if table.paused else "not_paused")
     if pausing and table.state.pause_used:
         raise Refusal("pause_used")
-    table.change(event, paused_by=event.name if pausing else None, pause_used=overruled)
-    table.renumber()
+    if pausing:
+        table.pause(event)
+    else:
+        table.resume(event, overruled)
 
 
 def _let_in(table: Table, event: Managed, name: str) -> None:
-    state = table.state
-    if not (
-        found := [player for player in state.barred if name_key(player.name) == name_key(name)]
-    ):
-        raise Refusal("no_such_player")
-    table.change(
-        replace(event, other=found[0].name),
-        barred=tuple(player for player in state.barred if player not in found),
-        removed=tuple(token for token in state.removed if token != found[0].token_hash),
-    )
+    for player in table.state.barred:
+        if name_key(player.name) == name_key(name):
+            table.let_in(player.name, replace(event, other=player.name))
+            return
+    raise Refusal("no_such_player")
 
 
 def preset_named(preset: str) -> str:

@@ -13,7 +13,7 @@ from ..game.round import Round
 from ..game.views import hand_view
 from ..outbox import Outbox
 from ..saved_format import SavedTable
-from . import match
+from . import match, rounds
 from .table import Table
 
 _HAND = pack("hand")
@@ -22,6 +22,7 @@ _HAND = pack("hand")
 def table_view(table: Table) -> TableView:
     state, running, seats = table.state, table.running, table.seating.seats
     tallies = match.tallies(state.match, (seat.name for seat in seats))
+    places = rounds.places(state)
     return TableView(
         id=state.id,
         name=state.name,
@@ -37,6 +38,7 @@ def table_view(table: Table) -> TableView:
                 removed=seat.saved.removed,
                 learning=seat.saved.learning,
                 out=tally.out,
+                place=places.get(seat.name, 0),
             )
             for seat, tally in zip(seats, tallies, strict=True)
         ),
@@ -69,10 +71,11 @@ class Publisher:
         # Most hands do not change with a move: by seat, the cards last sent and their encoding.
         self._waiting_hands: dict[int, tuple[list[Card], bytes]] = {}
 
-    def publish(self, beyond_round: bool, turn_used: float = 0) -> None:
+    def publish(self, whole_table: bool, turn_used: float = 0) -> None:
+        """Without `whole_table`, only its round has changed."""
         table, journal, running = self._table, self._table.journal, self._table.running
         new_view, events = None, tuple(journal.new_events)
-        if beyond_round:
+        if whole_table:
             if table.state != self._saved:
                 self._outbox.save(table.state)
             self._saved = table.state

@@ -9,7 +9,7 @@ from maumau_protocol.rules import PRESETS
 from maumau_protocol.text import name_key
 
 from ..context import REFRESH_SECONDS, Context
-from ..game.ruleset import can_deal
+from ..game.dealing import can_deal
 from ..outbox import Crash
 from ..people import Person
 from ..refusal import Refusal

@@ -1,4 +1,4 @@
-"""The two formats of a tournament: who sits with whom, who goes on, and who is champion."""
+"""The two formats of a tournament: who sits with whom, who goes on, and the final places."""
 
 import math
 import random
@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
-from maumau_protocol.views import LeagueStanding
+from maumau_protocol.views import LeagueStanding, TournamentPlace
 
+from ..places import with_places
 from ..saved_format import SavedStanding, SavedTournament
 from .seating import by_standing, going_through, split
 
@@ -45,13 +47,37 @@ class Knockout:
         }
         return [person.name for person in state.remaining if person.name in best]
 
-    def champion(self, state: SavedTournament) -> str | None:
-        return next(iter(self.going_on(state)), None)
+    def places(self, state: SavedTournament) -> list[TournamentPlace]:
+        """By the stage reached. Only in the final does the place at the table count too."""
+        order: dict[str, tuple[int, ...]] = {}
+        last_played: dict[str, TournamentPlace] = {}
+        for number, stage in enumerate(state.stages, 1):
+            for heat in stage.heats:
+                for index, line in enumerate(heat.standings):
+                    went_on = index < stage.through and not line.withdrawn
+                    at_table = 1 + sum(other.score > line.score for other in heat.standings)
+                    in_final = at_table if len(stage.heats) == 1 else 0
+                    order[line.name] = -number, not went_on, in_final
+                    last_played[line.name] = TournamentPlace(line.name, 0, number, line.withdrawn)
+        placed = with_places(order, order.__getitem__)
+        return [replace(last_played[name], place=place) for place, name in placed]
+
+
+def _still_in_league(state: SavedTournament) -> set[str]:
+    if state.state == "running":
+        return {player.name for player in state.remaining}
+    last_lines = (line for heat in state.stages[-1].heats for line in heat.standings)
+    return {line.name for line in last_lines if not line.withdrawn}
+
+
+def _league_order(state: SavedTournament, row: LeagueStanding) -> tuple[int, ...]:
+    cost = -row.points if state.rules.score == "collect" else row.points
+    return row.withdrawn, not row.stages, -row.score, -row.wins, cost
 
 
 def standings(state: SavedTournament) -> list[LeagueStanding]:
-    """A league's, best first, from the heats that have ended."""
-    playing = {person.name for person in state.remaining}
+    """A league's, best first, from the heats that have ended. Whoever has withdrawn comes last."""
+    playing = _still_in_league(state) if state.stages else set(state.entrants)
     lines: dict[str, list[SavedStanding]] = {name: [] for name in state.entrants}
     shares = dict.fromkeys(state.entrants, Fraction())
     for heat in (heat for stage in state.stages for heat in stage.heats if heat.done):
@@ -68,16 +94,11 @@ def standings(state: SavedTournament) -> list[LeagueStanding]:
             wins=sum([line.wins for line in own]),
             points=sum([line.points for line in own]),
             stages=len(own),
-            withdrawn=name not in playing and state.state == "running",
+            withdrawn=name not in playing,
         )
         for name, own in lines.items()
     ]
-    sign = -1 if state.rules.score == "collect" else 1
-    ranked = sorted(rows, key=lambda row: (-row.score, -row.wins, sign * row.points))
-    if state.champion:  # Whoever is ahead of the champion must have withdrawn.
-        ahead = [row.name for row in ranked].index(state.champion)
-        ranked[:ahead] = [replace(row, withdrawn=True) for row in ranked[:ahead]]
-    return ranked
+    return sorted(rows, key=partial(_league_order, state))
 
 
 def _met_extra_bots(state: SavedTournament, names: Sequence[str]) -> list[str]:
@@ -128,7 +149,16 @@ class League:
     def going_on(self, state: SavedTournament) -> list[str]:
         return [person.name for person in state.remaining] if self.takes_entries(state) else []
 
-    def champion(self, state: SavedTournament) -> str | None:
-        return next(
-            (row.name for row in standings(state) if row.stages and not row.withdrawn), None
-        )
+    def places(self, state: SavedTournament) -> list[TournamentPlace]:
+        """Of those who have played a stage."""
+        played = [row for row in standings(state) if row.stages]
+        return [
+            TournamentPlace(row.name, place, row.score, row.withdrawn)
+            for place, row in with_places(played, partial(_league_order, state))
+        ]
+
+
+def champion(places: Sequence[TournamentPlace]) -> str | None:
+    """The first of the places, if they stayed to the end and were placed above another person."""
+    has_beaten_someone = len({each.place for each in places}) > 1
+    return places[0].name if has_beaten_someone and not places[0].withdrawn else None

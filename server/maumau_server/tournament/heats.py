@@ -1,5 +1,6 @@
 """The heats of a stage: calling the players to their tables, and reading the standings."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -25,17 +26,15 @@ def call_to_tables(
     # A tournament needs a turn limit, even where the server has none.
     turn_seconds = usual.turn_seconds or Settings().turn_seconds
     settings = Settings(state.rules, turn_seconds, state.rounds, call_seconds=usual.call_seconds)
-    # All who are called leave a table together, or the last of them would win its round.
-    called = {person: None for group in groups for person in group}
-    for person in called:
-        if elsewhere := tables.get(person.table):
-            elsewhere.call_away(called, started_by if started_by in called else None)
+    _call_away([person for group in groups for person in group], tables, started_by)
     heats = []
     for group in groups:
         name = next(name for name in table_names if not tables.named(name))
         table = tables.open(name, settings, stage=len(state.stages) + 1)
         for person in group:
             table.sit(person)
+        gone = [seat for seat in table.seating.seats if seat.name in state.sent_away]
+        table.send_away(gone, "removed")
         while state.bots and len(table.state.seats) < state.table_size:
             tables.add_bot(table, state.bots)
         standings = (
@@ -44,6 +43,25 @@ def call_to_tables(
         )
         heats.append(SavedHeat(name, tuple(standings)))
     return tuple(heats)
+
+
+def _call_away(people: Sequence[Person], tables: Tables, started_by: Person | None) -> None:
+    """Whoever started the tournament has chosen to go. For the others, stand-ins play on."""
+    called = set(people)
+    for person in people:
+        if table := tables.get(person.table):
+            seated = table.seating.by_person
+            if started_by in called and started_by in seated:
+                table.leave(started_by)
+            table.send_away([seat for p, seat in seated.items() if p in called], "called_away")
+            if person.table is not None:  # They were watching.
+                table.leave(person)
+
+
+def next_deal(table: Table, result_seconds: float) -> float:
+    """When a heat's next round is due. The last result stays up for a moment."""
+    waits = table.clocks_run and not table.running and not table.state.match.winners
+    return table.idle_since + result_seconds if waits else math.inf
 
 
 def gone_from(heat: SavedHeat, table: Table) -> list[SavedStanding]:
@@ -56,13 +74,13 @@ def with_scores(heat: SavedHeat, table: Table) -> SavedHeat:
     score, rules = table.state.match, table.rules
     # The seats were drawn by lot, so their order breaks the last tie.
     is_bot = {seat.name: seat.bot is not None for seat in table.state.seats}
-    seated = match.ranking(score, is_bot, rules)
-    gone = match.ranking(score, (standing.name for standing in gone_from(heat, table)), rules)
-    keys = [rules.rank_key(tally.wins, tally.points) for tally in seated]
-    standings = []
-    for tally, key in zip(seated, keys, strict=True):
-        beaten = len(gone) + sum(key < other for other in keys) + (keys.count(key) - 1) / 2
-        share = round(100 * beaten / (len(heat.standings) - 1))
+    places = match.places(score, is_bot, rules)
+    left = match.places(score, (standing.name for standing in gone_from(heat, table)), rules)
+    gone, standings = match.tallies(score, left), []
+    for tally in match.tallies(score, places):
+        level = list(places.values()).count(places[tally.name]) - 1
+        beaten = len(gone) + sum(place > places[tally.name] for place in places.values())
+        share = round(100 * (beaten + level / 2) / (len(heat.standings) - 1))
         standings.append(
             SavedStanding(tally.name, tally.wins, tally.points, bot=is_bot[tally.name], score=share)
         )

@@ -7,17 +7,17 @@ from itertools import count
 from typing import Any
 
 from maumau_protocol import replies
-from maumau_protocol.views import Heat, Moment, Stage, Standing
+from maumau_protocol.views import Heat, Moment, Stage, Standing, TournamentPlace
 
 from ..context import Context
 from ..people import Person
 from ..refusal import Refusal
-from ..saved_format import Crowned, SavedHeat, SavedStage, SavedTournament
+from ..saved_format import SavedHeat, SavedStage, SavedTournament, TournamentFinished
 from ..tables.registry import Tables
 from ..tables.running_round import RunningRound
 from ..tables.table import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, Table
 from . import heats
-from .formats import Knockout, League, standings
+from .formats import Knockout, League, champion, standings
 
 MAX_ENTRANTS = 200
 IDLE_OPENER_SECONDS = 5 * 60
@@ -109,6 +109,21 @@ class Tournament:
             table.leave(person)
         self._drop([person.name])
 
+    def send_away(self, person: Person) -> None:
+        """After a kick or a ban. Once it runs, a stand-in keeps their place in it."""
+        if self.state.state == "open":
+            self.withdraw(person)
+        elif person.name not in self.state.sent_away:
+            self.change(sent_away=(*self.state.sent_away, person.name))
+
+    def welcome_back(self, person: Person) -> None:
+        """Someone who was sent away takes over from their stand-in."""
+        if person.name in self.state.sent_away:
+            self.change(sent_away=tuple(n for n in self.state.sent_away if n != person.name))
+            for table in self.heat_tables():
+                if table.seating.find(person.name) and person.table is None:
+                    table.sit(person)
+
     def check_may_start(self, person: Person) -> None:
         if self.state.official and self.state.state == "open":
             raise Refusal("not_organiser")
@@ -124,7 +139,8 @@ class Tournament:
         if len(self.remaining) < self._format.fewest_players(self.state):
             raise Refusal("too_few_players")
         self._awaited_rounds = set(self._rounds_of_entrants().values()) if wait else set()
-        self._starts_by, self._started_by = self._clock.now + LONGEST_WAIT_SECONDS, by
+        self._starts_by = self._clock.now + LONGEST_WAIT_SECONDS
+        self._started_by = None if wait else by  # Whoever waits walks out of no round.
 
     def cancel(self) -> None:
         self.change(state="cancelled")
@@ -162,7 +178,10 @@ class Tournament:
             return min(first_gone + SEAT_KEPT_SECONDS, self._starts_by)
         if not self._attended:
             return self._since + ABANDONED_SECONDS
-        return min(self._moves_on, self._time_is_up())
+        return min(self._moves_on, self._time_is_up(), *map(self._next_deal, self.heat_tables()))
+
+    def _next_deal(self, table: Table) -> float:
+        return heats.next_deal(table, self._context.options.pace.result_seconds)
 
     def _time_is_up(self) -> float:
         if all(table.state.hurried or table.state.match.winners for table in self.heat_tables()):
@@ -232,14 +251,18 @@ class Tournament:
     def _review_stage(self) -> None:
         now, stage = self._clock.now, self.state.stages[-1]
         if not all(heat.done for heat in stage.heats):
-            if self._attended and self._time_is_up() <= now:
-                for table in self.heat_tables():
-                    table.change(hurried=True)
+            time_is_up = self._attended and self._time_is_up() <= now
+            for table in list(self.heat_tables()):
+                with self._tables.guarding(table):
+                    if time_is_up:
+                        table.let_bots_finish()
+                    if self._next_deal(table) <= now:
+                        table.start_round()
             return
         going_on = self._format.going_on(self.state)
         self._moves_on = min(self._moves_on, now + self._context.options.pace.result_seconds)
         if len(going_on) < self._format.fewest_players(self.state):
-            self._crown(self._format.champion(self.state))
+            self._finish()
         elif self._attended and self._moves_on <= now:
             self._next_stage(going_on)
 
@@ -286,16 +309,29 @@ class Tournament:
             table.set_awaited(self._attended)
         self._context.outbox.log(f"Tournament stage {number} begins with {len(names)} players")
 
-    def _crown(self, champion: str | None) -> None:
-        if champion is None:
+    def _finish(self) -> None:
+        if not self.remaining:
             self.cancel()
             return
-        self._context.outbox.save(Crowned(self.remaining[champion].player))
-        self._context.outbox.log(f"{champion} wins the tournament")
-        self._tables.moments.add(Moment("champion", champion, ""))
-        self.change(state="over", champion=champion)
+        self.change(state="over")
+        outbox, places = self._context.outbox, self._places()
+        if winner := champion(places):
+            by_name = {p.name: p for p in (*self.state.former, *self.state.remaining)}
+            players = tuple(by_name[each.name] for each in places)
+            outbox.save(TournamentFinished(self.state.format, places, players))
+            outbox.log(f"{winner} wins the tournament")
+            self._tables.moments.add(Moment("champion", winner, ""))
+        else:
+            outbox.log("The tournament is over. It has no champion, as nobody beat another person.")
+        self.change(champion=winner)
         self._set_remaining([])
         self._moves_on = self._clock.now + CHAMPION_SECONDS
+
+    def _places(self) -> tuple[TournamentPlace, ...]:
+        """A league has places after each stage, and a knockout only at its end."""
+        state = self.state
+        has_places = state.state == "over" or (state.format == "league" and bool(state.stages))
+        return tuple(self._format.places(state)) if has_places else ()
 
     def view(self) -> replies.Tournament:
         state = self.state
@@ -317,6 +353,7 @@ class Tournament:
             stage_count=state.stage_count,
             bots=state.bots,
             standings=tuple(standings(state)) if state.format == "league" and state.stages else (),
+            places=self._places(),
         )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maumau_protocol import replies
 from maumau_protocol.cards import Card
 
-from ...text.log import about
+from ...text import party
 from ...text.words import Words
 from ...tui.canvas import Canvas
 from ...tui.cells import width_of
@@ -45,9 +45,8 @@ class Win(NamedTuple):
 
 
 def champion_win(words: Words, tournament: replies.Tournament, me: str) -> Win:
-    name = tournament.champion or ""
-    large = (name, words("large.champion"))
-    return Win("tournament", about(words, "tournament.champion", name, me), large)
+    large = (", ".join(party.champions(tournament)), words("large.champion"))
+    return Win("tournament", party.tournament_state(words, tournament, me), large)
 
 
 def celebrate(ui: Ui, canvas: Canvas, win: Win, since: float) -> None:

@@ -1,14 +1,13 @@
-"""A party's results: the podium under confetti, and the awards."""
+"""A party's results: one of its podiums under confetti, and the awards."""
 
 import math
 from collections.abc import Sequence
 
 from maumau_protocol.replies import Results
-from maumau_protocol.views import Placing
 
 from ...text import results as phrases
 from ...text.party import some_names
-from ...text.results import Prize
+from ...text.results import Contestant, Podium, Prize
 from ...text.words import Words
 from ...tui.canvas import Canvas
 from ...tui.cells import wrap
@@ -20,25 +19,43 @@ _STEPS = {2: ("dull", 3), 1: ("picked", 4), 3: ("rim", 2)}  # From the left: loo
 _CARD_WIDTH, _CARD_HEIGHT = 36, 3
 
 
-def draw_results(ui: Ui, canvas: Canvas, results: Results, since: float) -> None:
-    words, prizes = ui.words, phrases.prizes(ui.words, results)
-    below = _draw_prizes(canvas, words, prizes)
+def draw_results(ui: Ui, canvas: Canvas, results: Results, page: int, since: float) -> None:
+    """Each tournament has a page, with its other places below. The party's own page is last."""
+    words, podiums = ui.words, phrases.podiums(ui.words, results)
+    podium = podiums[page]
+    if podium is podiums[-1]:
+        below = _draw_prizes(canvas, words, phrases.prizes(words, results))
+        note = phrases.matches_won(words, results)
+    else:
+        below = 0
+        note = " · ".join(
+            f"{words.place(c.place)} {c.name}" for c in podium.contestants if c.place > 3
+        )
+    lines = wrap(note, canvas.width)[:2] if note else []
+    below += len(lines)
+    canvas.centre_rows(canvas.height - below, lines)
     stage = canvas.area(0, 0, height=canvas.height - below).cover("tournament")
     draw_confetti(ui, stage, "tournament", since)
-    stage.centre(0, f" {phrases.heading(words, results)} ", "strong")
-    if not results.standings:
-        stage.centre(stage.height // 2, f" {words('results.empty')} ")
-    podium, width = phrases.podium(results), min(stage.width // 3, 60)
-    left = (stage.width - 3 * width) // 2
-    tallest = 8
-    for place, placings in sorted(podium.items()):
-        column = stage.area(left + list(_STEPS).index(place) * width, 1, width)
+    _draw_podium(stage, words, podium)
+
+
+def _draw_podium(canvas: Canvas, words: Words, podium: Podium) -> None:
+    canvas.centre(0, f" {podium.title} ", "strong")
+    if not podium.contestants:
+        canvas.centre(canvas.height // 2, f" {words('results.empty')} ")
+    top = 2 if podium.contestants and podium.goes_by and canvas.height >= 7 else 1
+    if top == 2:
+        canvas.centre(1, f" {podium.goes_by} ")
+    width = min(canvas.width // 3, 60)
+    left, tallest = (canvas.width - 3 * width) // 2, 8
+    for place, step in podium.steps().items():
+        column = canvas.area(left + list(_STEPS).index(place) * width, top, width)
         # No name is larger than one that beat it.
-        tallest = min(5, _draw_step(column, words, place, placings, tallest))
+        tallest = min(5, _draw_step(column, words, place, step, tallest))
 
 
 def _draw_step(
-    canvas: Canvas, words: Words, place: int, placings: Sequence[Placing], tallest: int
+    canvas: Canvas, words: Words, place: int, contestants: Sequence[Contestant], tallest: int
 ) -> int:
     """Returns the height of the names in large print."""
     look, share = _STEPS[place]
@@ -47,11 +64,11 @@ def _draw_step(
     for y in range(step.height):
         step.put(0, y, " " * step.width, look)
     number = large_print(str(place), step.width, min(5, step.height - 2), words.ascii)
-    wins = phrases.wins(words, placings[0])
-    rows = [*number, wins] if number else [f"{words.place(place)} · {wins}"]
+    figure = contestants[0].figure
+    rows = [*number, figure] if number else [f"{words.place(place)} · {figure}".rstrip(" ·")]
     step.centre_rows((step.height - len(rows) + 1) // 2, rows, f"{look} strong")
 
-    names = some_names(words, [placing.score.name for placing in placings])
+    names = some_names(words, [each.name for each in contestants])
     small = wrap(names, canvas.width - 2)[:top]
     room = min(top - len(small), tallest)
     large = large_print(names.upper(), canvas.width - 2, room, words.ascii)

@@ -4,7 +4,7 @@ import math
 
 from maumau_protocol.views import Miniature, Moment
 
-from ...model import by_score, name_at
+from ...model import by_place, name_at
 from ...text import party
 from ...text.turn import finish
 from ...text.words import Words
@@ -68,7 +68,7 @@ def _scores(words: Words, miniature: Miniature) -> list[Row]:
     places = [name_at(miniature.players, seat) for seat in miniature.places]
     looks = badges(seat.name for seat in table.seats)
     unit = "wins" if table.rules.rank_by == "wins" else "points"
-    for seat in by_score(table.seats, table.rules):
+    for seat in by_place(table.seats):
         notes = [words("seat.offline")] if seat.offline else []
         if seat.name in places:
             notes.append(finish(words, places.index(seat.name) + 1, len(places)))
