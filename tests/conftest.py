@@ -1,4 +1,5 @@
 import shutil
+import signal
 from contextlib import ExitStack
 from functools import partial
 
@@ -24,6 +25,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and the programs that the tests start would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "slow: runs only with --slow")
     config.addinivalue_line("markers", "posix(subject): tests something that Windows lacks")
 

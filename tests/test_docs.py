@@ -3,18 +3,20 @@
 import json
 import re
 import sys
+from typing import get_args
 
 import pytest
 
+from maumau_client.actions.table import ACTIONS
 from maumau_client.cli import make_parser
 from maumau_client.text.words import Words
-from maumau_protocol import requests
+from maumau_protocol import codes, organiser, requests
 from maumau_protocol.framing import frame
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS
 from maumau_protocol.rules.card_table import CARD_KEYS, CardEffect
 from tests.support.programs import CLIENT, run
 from tests.support.signatures import signatures, signatures_in
-from tests.support.source import ROOT, doc, refusal_codes, source_of
+from tests.support.source import ROOT, doc
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -41,9 +43,18 @@ def test_the_protocol_page_has_every_schema_as_it_is():
 
 def test_the_protocol_page_has_every_code():
     page = doc("protocol")
-    byes = set(re.findall(r'Bye\(\s*"(\w+)"', source_of("server")))
-    assert first_column(page, "| `bye` code |") == byes
-    assert first_column(page, "| Code | Cause |") == refusal_codes()
+    assert first_column(page, "| `bye` code |") == set(get_args(codes.ByeCode))
+    assert first_column(page, "| Code | Cause |") == set(get_args(codes.RefusalCode))
+    assert first_column(page, "| `organised` code |") == set(get_args(codes.DeclinedCode))
+    every_code = {code for kind in vars(codes).values() for code in get_args(kind)}
+    assert every_code - set(re.findall(r"`(\w+)`", page + doc("bots"))) == set()
+
+
+def test_every_organiser_command_and_every_action_is_in_the_manual():
+    listed = {usage.split()[0] for usage in first_column(doc("organising"), "| Command |")}
+    assert listed == set(organiser.SYNTAX)
+    commands = {Words("en").command(action.name) for action in ACTIONS.values() if action.typed}
+    assert {command for command in commands if f"`{command}" not in doc("line-mode")} == set()
 
 
 def test_the_frame_on_the_protocol_page():

@@ -43,12 +43,12 @@ def test_packages(part, allowed):
 @pytest.mark.parametrize(
     ("layer", "unknown"),
     [
-        ("game", "asyncio socket sqlite3 time .bots .tables .party .store .network"),
-        ("bots", "socket sqlite3 .party .store .network .game.round"),
-        ("tables", "asyncio socket sqlite3 time .tournament .party .store .network"),
-        ("tournament", "asyncio socket sqlite3 time .party .store .network"),
-        ("party", "asyncio socket sqlite3 time .store .network"),
-        ("store", "asyncio socket .tables .party .network"),
+        ("game", "asyncio socket sqlite3 time .bots .tables .room .store .network"),
+        ("bots", "socket sqlite3 .room .store .network .game.round"),
+        ("tables", "asyncio socket sqlite3 time .tournament .room .store .network"),
+        ("tournament", "asyncio socket sqlite3 time .room .store .network"),
+        ("room", "asyncio socket sqlite3 time .store .network"),
+        ("store", "asyncio socket .tables .room .network"),
         ("network", "sqlite3 .game.round"),
     ],
 )

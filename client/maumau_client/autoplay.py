@@ -6,9 +6,10 @@ import random
 from maumau_protocol import SUITS, Link, Offline, events, replies, requests, suit_of
 from maumau_protocol.link.discovery import Found
 
-from .model import Model
-from .session import Session
-from .start_options import Failure, StartOptions
+from .failure import Failure
+from .start.options import StartOptions
+from .state.model import Model
+from .state.session import Session
 from .text import party, turn
 from .text.words import Words
 

@@ -22,10 +22,11 @@ from maumau_protocol.system.command_line import (
 from maumau_protocol.system.computer import data_folder
 from maumau_protocol.text import is_name, tidy, visible
 
-from .connect import Connector, Quit, move_code_in, parse_address
-from .profile import FACES, Profile
-from .saved_games import Games, read_file
-from .start_options import SOLO_BOTS, Failure, StartOptions
+from .failure import Failure
+from .start.connect import Connector, Quit, move_code_in, parse_address
+from .start.options import SOLO_BOTS, StartOptions
+from .storage.profile import FACES, Profile
+from .storage.saved_games import Games, read_file
 from .text.words import LANGUAGES, Words, system_language
 
 # No two flags of one group go together.

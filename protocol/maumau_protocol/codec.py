@@ -15,6 +15,7 @@ from types import NoneType, UnionType
 from typing import (
     Annotated,
     Any,
+    Literal,
     NoReturn,
     TypeVar,
     Union,
@@ -108,12 +109,16 @@ def reader_for(kind: Any) -> Reader:
     origin, args = get_origin(kind), get_args(kind)
     if origin is Annotated:
         return _one_of(args[1])
+    if origin is Literal:  # A code. A newer peer may send one that we do not know.
+        return _read_str
     if origin is tuple:
         return _read_texts if args[0] is str else _array_of(reader_for(args[0]))
     if origin in (Union, UnionType):
         return _union_of(args)
     if is_dataclass(kind):
         return _map_of(kind)
+    if kind not in _SCALARS:
+        raise TypeError(f"the codec cannot read a field of type {kind}")
     return _SCALARS[kind]
 
 

@@ -1,6 +1,7 @@
 """What happened at a table. Every event is public: none names a hidden card."""
 
 from .cards import Card, Rank, Suit
+from .codes import DrawReason, ManagedVerb, PresenceChange
 from .schema import Tagged, schema
 
 
@@ -25,7 +26,7 @@ class Played(Tagged):
 class Drew(Tagged):
     seat: int
     count: int = 1
-    why: str = "turn"  # or "penalty", "last_card", "missed_call"
+    why: DrawReason = "turn"
     last: bool = False
 
 
@@ -127,7 +128,7 @@ class MatchEnded(Tagged):
 @schema
 class Presence(Tagged):
     name: str
-    change: str
+    change: PresenceChange
 
 
 @schema
@@ -143,7 +144,7 @@ class Configured(Tagged):
 
 @schema
 class Managed(Tagged):
-    do: str
+    do: ManagedVerb
     name: str = ""
     other: str = ""
 

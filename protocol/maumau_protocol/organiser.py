@@ -1,49 +1,85 @@
 """Organiser commands as typed, and the file that makes its reader the organiser."""
 
 from pathlib import Path
+from typing import Literal, NamedTuple, TypeGuard
 
 from .requests import Organise
 from .schema import schema
 from .system.files import load_json, save_json
 
-# Each word, and what follows it. Brackets mark what may be left out.
-WORDS = {
-    "who": "",
-    "announce": "TEXT",
-    "pause": "[REASON]",
-    "resume": "",
-    "mute": "NAME",
-    "unmute": "NAME",
-    "kick": "NAME",
-    "ban": "NAME",
-    "unban": "NAME",
-    "organiser": "NAME",
-    "demote": "NAME",
-    "move": "NAME",
-    "party": "TITLE",
-    "end": "",
-    "hide": "NAME",
-    "unhide": "NAME",
-    "merge": "NAME into NAME",
-    "tournament": "open|start|cancel|reserve|free",
-    "standby": "[NAME]",
-    "hand-over": "",
-    "dismiss": "",
+Word = Literal[
+    "who",
+    "announce",
+    "pause",
+    "resume",
+    "mute",
+    "unmute",
+    "kick",
+    "ban",
+    "unban",
+    "organiser",
+    "demote",
+    "move",
+    "party",
+    "end",
+    "hide",
+    "unhide",
+    "merge",
+    "tournament",
+    "standby",
+    "hand-over",
+    "dismiss",
+]
+
+
+class Syntax(NamedTuple):
+    argument: str = ""  # What follows the word, as the help shows it.
+    optional: bool = False  # The argument may be left out.
+    confirmable: bool = False  # It takes CONFIRM, to go ahead where the server would object.
+
+
+SYNTAX: dict[Word, Syntax] = {
+    "who": Syntax(),
+    "announce": Syntax("TEXT"),
+    "pause": Syntax("REASON", optional=True),
+    "resume": Syntax(),
+    "mute": Syntax("NAME"),
+    "unmute": Syntax("NAME"),
+    "kick": Syntax("NAME"),
+    "ban": Syntax("NAME", confirmable=True),
+    "unban": Syntax("NAME"),
+    "organiser": Syntax("NAME"),
+    "demote": Syntax("NAME"),
+    "move": Syntax("NAME"),
+    "party": Syntax("TITLE"),
+    "end": Syntax(confirmable=True),
+    "hide": Syntax("NAME"),
+    "unhide": Syntax("NAME"),
+    "merge": Syntax("NAME into NAME"),
+    "tournament": Syntax("open|start|cancel|reserve|free"),
+    "standby": Syntax("NAME", optional=True),
+    "hand-over": Syntax(),
+    "dismiss": Syntax(),
 }
 _SPELLINGS = {"organizer": "organiser", "handover": "hand-over", "hand_over": "hand-over"}
 CONFIRM = " --yes"
 
 
+def is_word(text: str) -> TypeGuard[Word]:
+    return text in SYNTAX
+
+
 def usage(word: str) -> str:
-    return f"{word} {WORDS.get(word, '')}".strip()
+    """Such as "pause [REASON]"."""
+    syntax = SYNTAX[word] if is_word(word) else Syntax()
+    return f"{word} [{syntax.argument}]" if syntax.optional else f"{word} {syntax.argument}".strip()
 
 
 def parse(line: str) -> Organise:
     """The server checks the result, so that a mistake gets the same answer everywhere."""
     word, _, rest = line.strip().partition(" ")
-    rest = f" {rest}"
-    word = _SPELLINGS.get(word.lower(), word.lower())
-    confirm = word in ("ban", "end") and rest.endswith(CONFIRM)
+    word, rest = _SPELLINGS.get(word.lower(), word.lower()), f" {rest}"
+    confirm = is_word(word) and SYNTAX[word].confirmable and rest.endswith(CONFIRM)
     return Organise(word, (rest.removesuffix(CONFIRM) if confirm else rest).strip(), confirm)
 
 

@@ -1,5 +1,8 @@
 """Messages from the server to a client. docs/protocol.md explains each."""
 
+from typing import Literal
+
+from .codes import ByeCode, DeclinedCode, NoticeCode, RefusalCode, TournamentState
 from .events import Event, Reacted, Said
 from .requests import Ping, Pong
 from .rules import Rules
@@ -29,6 +32,7 @@ from .views import (
 from .views import Hint as Hint
 
 MAX_STANDBY_ADDRESSES = 4
+Outcome = Literal["done", DeclinedCode, RefusalCode]  # Of an organiser command.
 
 
 @schema
@@ -60,7 +64,7 @@ class Welcome(Tagged):
 
 @schema
 class Bye(Tagged):
-    code: str
+    code: ByeCode
     text: str
     retry: bool = False
     free_name: str | None = None
@@ -68,13 +72,13 @@ class Bye(Tagged):
 
 @schema
 class Refused(Tagged):
-    code: str
+    code: RefusalCode
     request: str
 
 
 @schema
 class Notice(Tagged):
-    code: str
+    code: NoticeCode
 
 
 @schema
@@ -147,7 +151,7 @@ class Wall(Tagged):
 @schema
 class Tournament(Tagged):
     number: int
-    state: str  # "open", "running", "over" or "cancelled"
+    state: TournamentState
     rules: Rules
     table_size: int
     rounds: int
@@ -186,7 +190,7 @@ class Announcement(Tagged):
 @schema
 class Organised(Tagged):
     do: str
-    code: str
+    code: Outcome
     text: str
     name: str = ""
     names: tuple[str, ...] = ()

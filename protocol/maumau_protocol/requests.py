@@ -1,6 +1,7 @@
 """Messages from a client to the server. docs/protocol.md explains each."""
 
 from .cards import Card, Rank, Suit
+from .codes import TableVerb
 from .rules import CLASSIC, Rules
 from .schema import Tagged, schema
 from .views import Settings
@@ -133,7 +134,7 @@ class Adjust(Tagged):
 
 @schema
 class ManageTable(Tagged):
-    do: str
+    do: TableVerb
     name: str = ""
 
 

@@ -1,31 +1,60 @@
 """How a type becomes part of the wire."""
 
 import re
-from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields, is_dataclass
 from typing import Any, ClassVar, NoReturn, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
 
+_RESERVED_NAMES = ("type", "tag", "self", "plain", "keep")  # The wire and `_first_init` use these.
+
 
 @dataclass_transform(frozen_default=True)
 def schema(cls: type[T]) -> type[T]:
-    """Declare a frozen dataclass. The codec works from its annotations and defaults.
+    """Declare a frozen dataclass that the codec can read and write.
 
-    An instance keeps only the fields that differ from the defaults, which its class supplies. Its
-    `__dict__` is thus the map that travels, and encoding runs no Python code at all.
+    It supports plain fields with plain defaults, and raises TypeError for anything else.
 
-    `dataclass` would compile six methods for each of a hundred classes at every start. Here all
-    are shared but `__init__`, which is compiled when it is first needed.
+    Two things are done for speed, and only the codec may rely on them. An instance stores just the
+    fields that differ from their defaults, so its `__dict__` is the map that travels. And where
+    `dataclass` would compile six methods for each of a hundred classes at every start, here all
+    are shared but `__init__`, which is compiled when it is first called.
     """
-    cls.__doc__ = cls.__doc__ or cls.__name__
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would take time to make one up.
+    inherits_fields = is_dataclass(cls)
     made: Any = dataclass(init=False, eq=False, repr=False)(cls)
+    if problem := "a base class with fields" if inherits_fields else _unsupported(made):
+        raise TypeError(f"@schema does not support {problem}, as in {cls.__name__}")
     made.__init__, made.__setattr__, made.__delattr__ = _first_init, _refuse, _refuse
     made.__eq__, made.__hash__, made.__repr__ = _equals, _hash, _show
     made._plain = vars(made)["__dict__"]
     return cast(type[T], made)
 
 
+def _unsupported(kind: Any) -> str | None:
+    for method in ("__init__", "__post_init__", "__eq__", "__hash__", "__repr__", "__slots__"):
+        if method in vars(kind):
+            return method
+    has_default = False
+    for field in fields(kind):
+        if field.default_factory is not MISSING or field.kw_only or not field.init:
+            return f"a field with options of its own ({field.name})"
+        if field.name in _RESERVED_NAMES:
+            return f"a field called {field.name}"
+        if has_default and field.default is MISSING:
+            return f"a field without a default after one that has one ({field.name})"
+        has_default = field.default is not MISSING
+    return None
+
+
+def changed_fields(value: Any) -> dict[str, Any]:
+    """The fields of a dataclass that differ from their defaults, or have none."""
+    held = ((field, getattr(value, field.name)) for field in fields(value))
+    return {field.name: own for field, own in held if own != field.default}
+
+
 def _first_init(self: Any, /, *args: object, **kwargs: object) -> None:
+    """Compiles the class's real `__init__`, puts that in its own place, and calls it."""
     kind = type(self)
     scope = {"keep": kind._plain.__set__}
     parameters, optional = ["self"], []

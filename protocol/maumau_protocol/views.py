@@ -1,8 +1,10 @@
 """What a player or a spectator may see. docs/protocol.md explains each field."""
 
 from dataclasses import replace
+from typing import Literal
 
 from .cards import Card, Rank, Suit
+from .codes import AwardKind, HintReason, LastCard, MomentKind, Phase, TableState, WhyNot
 from .events import GameEvent
 from .rules import CLASSIC, TABLE_SETTINGS, Rules, RulesError, needs, read_preset
 from .schema import Tagged, schema
@@ -36,8 +38,8 @@ class CardNote:
     """Why a card in the hand cannot be played, or else what playing it now would do."""
 
     card: Card
-    why_not: str | None = None
-    last: str | None = None  # or "wins", "goes_out", "cannot_win", "call_owed"
+    why_not: WhyNot | None = None
+    last: LastCard | None = None
     place: int = 0
     needs_call: bool = False
     doubles: bool = False
@@ -75,7 +77,7 @@ class Hint(Tagged):
     more: tuple[Card, ...] = ()
     demand: Rank | None = None
     swap_with: int | None = None
-    why: str = ""
+    why: Literal[HintReason, ""] = ""
 
 
 @schema
@@ -89,7 +91,7 @@ class Hand:
     owes_call: bool = False
     fits: Fits | None = None
     notes: tuple[CardNote, ...] = ()
-    why_not: str | None = None  # For each card that has no note.
+    why_not: WhyNot | None = None  # For each card that has no note.
 
 
 @schema
@@ -100,7 +102,7 @@ class RoundView:
     top: Card
     counts: tuple[int, ...]
     pile: int
-    phase: str = "play"  # or "again", "drawn", "answer_draw", "answer_skip"
+    phase: Phase = "play"
     wish: Suit | None = None
     reversed: bool = False
     owed: int = 0
@@ -232,7 +234,7 @@ class TableView:
 @schema
 class TableInfo:
     name: str
-    state: str  # "waiting", "playing" or "paused"
+    state: TableState
     seats: tuple[SeatView, ...]
     rules: Rules = CLASSIC
     watchers: int = 0
@@ -251,7 +253,7 @@ class Miniature:
 
 @schema
 class Moment:
-    kind: str
+    kind: MomentKind
     name: str
     table: str
     card: Card | None = None
@@ -323,7 +325,7 @@ class MatchWinner:
 
 @schema
 class Award:
-    kind: str
+    kind: AwardKind
     line: int
     count: int
     rank: int = 1

@@ -2,9 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from maumau_protocol.schema import schema
 from maumau_protocol.views import Settings
@@ -12,8 +10,6 @@ from maumau_protocol.views import Settings
 from .outbox import Outbox
 from .people import People
 from .saved_format import Setup
-
-T = TypeVar("T")
 
 REFRESH_SECONDS = 0.25  # Lists that go to everyone are sent no more often.
 
@@ -28,16 +24,9 @@ class Pace:
         return 6 * self.bot_delay
 
 
-class _Unpredictable(random.SystemRandom):
-    def sample(self, population: Sequence[T], k: int, **_: object) -> list[T]:
-        """Asks the system once for a whole pack, not once for each card."""
-        lots = memoryview(self.randbytes(8 * len(population))).cast("Q")
-        return [population[n] for n in sorted(range(len(population)), key=lots.__getitem__)[:k]]
-
-
 @dataclass(frozen=True, slots=True)
 class Chance:
-    deals: random.Random = field(default_factory=_Unpredictable)
+    deals: random.Random = field(default_factory=random.SystemRandom)  # Nobody can predict these.
     bots: random.Random = field(default_factory=random.Random)
 
 

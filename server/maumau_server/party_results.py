@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from maumau_protocol.codes import AwardKind
 from maumau_protocol.views import Award, Placing, Score
 
 from .places import with_places
@@ -15,7 +16,7 @@ _MOST_AWARDS = 6
 _MOST_AWARDS_EACH = 2
 _CHART_STEPS = 24
 # The kinds of award, best first, each with the least figure that is worth telling.
-_AWARD_MINIMUMS = {
+_AWARD_MINIMUMS: dict[AwardKind, int] = {
     "comeback": 1,
     "chain": 2,
     "hit": 4,

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from maumau_protocol.cards import Card
 from maumau_protocol.codec import pack
+from maumau_protocol.codes import TournamentState
 from maumau_protocol.events import Event
 from maumau_protocol.rules import Rules
 from maumau_protocol.schema import Tagged, schema
@@ -167,7 +168,7 @@ class SavedTournament(Tagged):
     rules: Rules
     table_size: int
     rounds: int
-    state: str = "open"  # Then "running", and "over" or "cancelled".
+    state: TournamentState = "open"
     starts_at: int = 0
     entrants: tuple[str, ...] = ()
     remaining: tuple[Player, ...] = ()  # Entered, and not yet out.

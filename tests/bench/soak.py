@@ -18,7 +18,7 @@ from collections import defaultdict
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from maumau_client.model import Model
+from maumau_client.state.model import Model
 from maumau_protocol import PRESETS, Address, Link, events, replies, requests
 from maumau_protocol.views import Settings
 from maumau_server.commands.replay import replay

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 import pytest
 
-from maumau_client.actions import ACTIONS, offered
-from maumau_client.start_options import StartOptions
-from maumau_client.text.words import LANGUAGES, Words
+from maumau_client.actions.table import ACTIONS, offered
+from maumau_client.start.options import StartOptions
+from maumau_client.text.words import LANGUAGES
 from maumau_protocol import events, requests
 from maumau_protocol.rules import Rules
 from tests.support.lines import Listener
@@ -17,7 +17,7 @@ from tests.support.picking import pick
 from tests.support.screens import Seated
 
 HANDS = "10H KH", "7C 8C"
-ON_THE_SCREEN = [name for name, action in ACTIONS.items() if not action.typed_only]
+ON_THE_SCREEN = [name for name, action in ACTIONS.items() if action.in_menu]
 
 
 def hosting(party, ann):
@@ -71,7 +71,7 @@ def both(situation, folder, language="en"):
 
 
 def command(words, name):
-    return re.match(r"[a-zäöü -]*[a-zäöü]", words(f"command.{name}"))[0]
+    return words.command(name)
 
 
 def labels(screen):
@@ -110,12 +110,12 @@ def record_requests(ann):
 def test_both_modes_offer_the_same(situation, language, tmp_path):
     screen, lines = both(situation, tmp_path, language)
     words, session = screen.ui.words, screen.ui.session
-    menu, told = menu_of(screen), lines.type("?")
+    menu, told = menu_of(screen), lines.commands.completions()
     possible = {action.name for action in offered(session)}
     assert len(possible) > 10
     for name in ON_THE_SCREEN:
         in_menu = words(f"key.{ACTIONS[name].label(session)}") in menu
-        assert in_menu == (words(f"command.{name}") in told) == (name in possible), name
+        assert in_menu == (words.command(name) in told) == (name in possible), name
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
@@ -124,9 +124,9 @@ def test_both_modes_refuse_alike(situation, tmp_path):
     words, session = screen.ui.words, screen.ui.session
     sent = record_requests(screen), record_requests(lines)
     for name, action in ACTIONS.items():
-        if refusal := action.refusal(session):
+        if action.typed and (refusal := action.refusal(session)):
             assert lines.type(command(words, name)) == words(refusal)
-            if action.key and name != "pass" and (name, situation) != ("deal", in_the_lobby):
+            if action.key and name not in ("pass", "enter", "withdraw"):
                 shown = screen.press(action.key) if name != "deal" or not screen.model.hand else ""
                 assert words(refusal) in shown or not shown, name
     assert [[r for r in each if r != requests.Back()] for each in sent] == [[], []]
@@ -155,15 +155,9 @@ def test_both_modes_ask_before_the_same_request(situation, name, argument, tmp_p
     assert sent[0] == sent[1] != []
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_action_has_its_texts_and_a_command_of_its_own(language):
-    words = Words(language)
-    assert [name for name in ON_THE_SCREEN if not words.has(f"key.{name}")] == []
-    assert len({command(words, name) for name in ACTIONS}) == len(ACTIONS)
-
-
 def test_a_letter_means_one_thing():
-    keys = [action.key for action in ACTIONS.values() if action.key and action.name != "pass"]
+    second_halves = ("pass", "withdraw")  # Of "draw or pass", and "enter or withdraw".
+    keys = [each.key for each in ACTIONS.values() if each.key and each.name not in second_halves]
     assert len(keys) == len(set(keys))
 
 

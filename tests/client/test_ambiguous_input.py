@@ -2,8 +2,8 @@
 
 import pytest
 
-from maumau_client.actions import perform
-from maumau_client.start_options import StartOptions
+from maumau_client.actions.table import perform
+from maumau_client.start.options import StartOptions
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
 from maumau_protocol.views import Settings
 from tests.support.lines import Listener

@@ -109,7 +109,7 @@ def test_an_organiser_is_asked_while_rounds_are_running(party, tmp_path):
     party.order("organiser Ann")
     ann_beats_bo(party, ann)
     ann.send(requests.Start())
-    assert "Still playing: Main" in ann.type("admin end")
+    assert "Still playing: Main" in ann.type("admin end", "yes")
     assert bo.model.round
     ann.type("yes")
     party.wait(1)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from maumau_client.saved_games import GROUPS, MAX_SAVED, Games
-from maumau_client.start_options import Failure
+from maumau_client.failure import Failure
+from maumau_client.storage.saved_games import GROUPS, MAX_SAVED, Games
 from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol import requests
@@ -129,7 +129,7 @@ def test_line_mode_lists_the_settings_and_explains_any_game(tmp_path):
     ann = Listener(Party(FAMILY, bots=["casual"]), tmp_path)
     assert "play_on (Play on to the loser): yes" in ann.type("set")
     assert "Unter: " in ann.type("rules skat")
-    assert ann.type("set play on") == "That is so already."
+    assert ann.type("set play on") == ann.commands.words("plain.unchanged")
     assert ann.type("set pace 0,5") == "The bots now take 0.5 s for a move."
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from maumau_client.profile import Profile
-from maumau_client.start_options import StartOptions
+from maumau_client.start.options import StartOptions
+from maumau_client.storage.profile import Profile
 from maumau_client.text import party as phrases
 from maumau_client.text.words import Words
 from maumau_protocol import events, replies, requests
@@ -36,9 +36,9 @@ def test_the_goal_comes_once_and_a_first_solo_game_is_played_as_a_learner(sit):
     assert again.model.round and "Be the first" not in again.screen
 
 
-def test_one_key_ends_tips_and_learning_and_deals(sit, tmp_path):
+def test_k_and_a_yes_end_tips_and_learning_and_deals(sit, tmp_path):
     ann = sit(Party(bots=["casual"]), solo=True, newcomer=True)
-    assert "Tip " not in ann.press("k")
+    assert "Tip " not in ann.press("k", "y")
     assert ann.model.round and not ann.model.learning
     assert not Profile(tmp_path).preferences.tips
 

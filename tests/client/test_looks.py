@@ -148,7 +148,7 @@ def test_a_card_flies_briefly_and_holds_up_no_key(four):
 
 def test_motion_can_be_switched_off(four):
     party, ann, *_ = four()
-    ann.press("o", "end", "up", "right", "escape", "d")
+    ann.press("o", "end", "up", "up", "right", "escape", "d", "y")
     assert not ann.ui.profile.preferences.motion
     party.wait(0.1)
     still = table_only(ann)
@@ -248,7 +248,7 @@ def test_moves_do_not_bury_an_unread_message(four, read):
     party.wait(6)
     for _ in range(30):
         ann.ui.receive(events.Reacted("Dev", "nice"))
-    assert "Bo: pizza?" in ann.press("d")
+    assert "Bo: pizza?" in ann.press("d", "y")
     assert "1 unread" in ann.screen
     assert "pizza" not in ann.press(*read)
 
@@ -291,7 +291,7 @@ def test_a_large_replay_lays_the_hands_open_on_the_table(sit):
 def test_those_who_went_out_see_the_champion_in_the_lobby_for_a_while(sit):
     party = Party(Rules(hand_size=2), tournament_at=2)
     ann = sit(party)
-    ann.press("l")
+    ann.press("l", "y")
     for name in ("Zoë", "Bo"):
         party.guest(name, None).send(requests.EnterTournament())
     party.play_until(lambda: ann.model.tournament.champion)

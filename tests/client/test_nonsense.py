@@ -5,9 +5,9 @@ import random
 import pytest
 
 from maumau_client.line_mode.commands import Commands
-from maumau_client.profile import Profile
-from maumau_client.session import Session
-from maumau_client.start_options import StartOptions
+from maumau_client.start.options import StartOptions
+from maumau_client.state.session import Session
+from maumau_client.storage.profile import Profile
 from maumau_client.text.words import Words
 from maumau_client.tui.cells import width_of
 from maumau_protocol import replies, requests

@@ -29,7 +29,7 @@ def test_announcing_pausing_and_a_new_party(room):
     ann.press("1", *"Pizza!", "enter", "2", *"eating", "enter")
     assert bo.last(replies.Announcement) == replies.Announcement("Pizza!", "Ann")
     assert ann.screen.count("eating") == 1
-    ann.press("2", "5", *"Winter", "enter")
+    ann.press("2", "5", *"Winter", "enter", "y")
     assert (bo.model.party.paused, bo.model.party.title) == (False, "Winter")
 
 
@@ -59,7 +59,7 @@ def test_the_choice_stays_on_its_person_when_others_arrive(room):
 
 def test_a_wrong_name_gets_the_nearest_and_a_demoted_organiser_loses_the_screen(room):
     party, ann, _ = room
-    assert "Did you mean Bo?" in ann.press(":", *"kick Boo", "enter")
+    assert "Did you mean Bo?" in ann.press(":", *"kick Boo", "enter", "y")
     order(party, "demote Ann")
     assert "Only an organiser can do that." in ann.screen
     assert "192.0.2.20" not in ann.screen
@@ -119,7 +119,7 @@ def test_the_hosts_menu(sit):
     assert ann.model.table.removed == ()
     host("unlock")
     bo.send(requests.Join("Main"))
-    assert host("make someone else", "enter").host == "Bo"
+    assert host("make someone else", "enter", "y").host == "Bo"
 
 
 def test_a_solo_player_sets_the_bots_pace(sit):
@@ -145,7 +145,7 @@ def test_hosting_and_organising_in_line_mode(tmp_path):
     assert bo.model.table.paused_by == "Ann"
     ann.type("host resume", "host call off", "yes", "remove Bo", "yes", "host let-in Bo")
     bo.type("tisch Main")
-    ann.type("host pass Bo")
+    ann.type("host pass Bo", "yes")
     assert bo.model.is_host
 
     assert "organiser" in ann.type("admin who")
@@ -154,7 +154,7 @@ def test_hosting_and_organising_in_line_mode(tmp_path):
     assert "You are an organiser." in ann.text
     assert "Bo: Main, 192.0.2.20." in ann.type("admin who")
     assert "Did you mean announce?" in ann.type("admin anounce hi")
-    ann.type("admin announce Pizza!", "admin party Winter")
+    ann.type("admin announce Pizza!", "admin party Winter", "yes")
     assert "Pizza!" in bo.text
     assert "Die Party: Winter." in bo.text
     assert "Winter: No round" in ann.type("scores")

@@ -37,7 +37,7 @@ def test_the_form_sets_the_table_and_everyone_sees_the_game(sit):
 def test_the_lobby_creates_lists_watches_and_joins(sit):
     party = Party(bots=["casual"])
     ann = sit(party)
-    assert "Mau-Mau · Kitchen" in ann.press("l", "n", *"Kitchen", "enter")
+    assert "Mau-Mau · Kitchen" in ann.press("l", "y", "n", *"Kitchen", "enter")
     bo = sit(party, "Bo")
     assert re.search("Kitchen +waiting +classic +1: Ann", bo.screen)
     ann.press("b", "enter")
@@ -62,7 +62,7 @@ def test_the_leaderboard_and_the_finished_rounds(sit):
 def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
     party = Party()
     ann, bo = sit(party), sit(party, "Bo")
-    bo.press("l")
+    bo.press("l", "y")
     ann.press("u", "enter", "down", "down", "left", "left", "y")
     bo.press("e")
     party.wait(1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from maumau_client.saved_games import Games
+from maumau_client.storage.saved_games import Games
 from maumau_client.text.words import Words
 from maumau_protocol import events, requests
 from maumau_protocol.rules import PRESETS, Rules

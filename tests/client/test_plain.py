@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from maumau_client.line_mode.typed_cards import CardReader
-from maumau_client.plays import Option
+from maumau_client.state.plays import Option
 from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.cards import ALL_CARDS, SUITS
@@ -135,7 +135,7 @@ def test_the_words_after_a_command_are_german_too(tmp_path):
     table = ann.model.table
     assert (table.settings.turn_seconds, table.settings.rules) == (20, PRESETS["skat"])
     assert table.locked and "hard" in [seat.bot for seat in table.seats]
-    assert "Meinst du mitmachen?" in ann.type("turnier mitmahcen")
+    assert "Meinst du turnier mitmachen?" in ann.type("turnier mitmahcen")
     ann.type("turnier eroeffnen liga 3 1 101 bots stufen 2")
     league = ann.model.tournament
     assert (league.table_size, league.stage_count, league.bots) == (3, 2, "normal")

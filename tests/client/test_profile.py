@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from maumau_client.profile import Preferences, Profile
+from maumau_client.storage.profile import Preferences, Profile
 from tests.support.lines import Listener
 from tests.support.party import Party
 
@@ -54,3 +54,15 @@ def test_play_goes_on_where_nothing_can_be_saved(tmp_path):
     profile = Profile(tmp_path / "file" / "data")
     assert profile.token("server", "Ann") == profile.token("server", "Ann")
     assert profile.trouble
+
+
+def test_two_first_solo_games_that_start_together_get_a_folder_each(tmp_path):
+    first, second = Profile(tmp_path), Profile(tmp_path)
+    assert first.solo_folder("Ann") == tmp_path / "solo" != second.solo_folder("Bo")
+    assert Profile(tmp_path).solo_folder("ann") == tmp_path / "solo"
+
+
+def test_the_solo_folder_stays_with_whoever_the_settings_name(tmp_path):
+    Profile(tmp_path).remember(solo_player="ann")
+    assert Profile(tmp_path).solo_folder("Bo") != tmp_path / "solo"
+    assert Profile(tmp_path).solo_folder("Ann") == tmp_path / "solo"

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from maumau_client import results_page
+from maumau_client.storage import results_page
 from maumau_client.text.words import Words
 from maumau_protocol.replies import Results
 from maumau_protocol.views import (

@@ -7,7 +7,7 @@ import pytest
 from maumau_client.fullscreen.frontend import Decision
 from maumau_client.line_mode.frontend import LineMode
 from maumau_client.line_mode.typed_cards import CardReader
-from maumau_client.profile import Profile
+from maumau_client.storage.profile import Profile
 from maumau_client.text.words import Words
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules

@@ -82,7 +82,7 @@ def test_a_refused_move_says_why(playing):
 def test_m_arms_the_call_for_this_turn_only(playing):
     _, ann, bo = playing(**TWO)
     assert "Ready to call" in ann.press("m")
-    ann.press("d", "d")
+    ann.press("d", "y", "d", "y")
     bo.draw()
     ann.party.wait(3)
     assert "Ready to call" not in ann.screen
@@ -140,7 +140,7 @@ def test_pasted_text_is_no_keys(playing):
 
 def test_the_bell_rings_when_the_turn_comes_unless_switched_off(playing):
     _, ann, bo = playing()
-    ann.press("d", "d")
+    ann.press("d", "y", "d", "y")
     bo.draw()
     ann.party.wait(3)
     assert len(ann.bells) == 2
@@ -155,7 +155,7 @@ def test_quitting_mid_round_asks_first(playing):
     assert f"at least {worth}" in ann.press("q", "enter")
     ann.press("n")
     assert not ann.exits
-    ann.press("q", "3", "q", "y")
+    ann.press("q", "1", "q", "y")
     assert ann.exits == [False, True]
 
 

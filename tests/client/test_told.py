@@ -202,7 +202,7 @@ def test_a_refusal_ends_the_loading(sit):
 def test_the_lobby_marks_who_is_offline(playing, sit):
     party, _, bo = playing(Rules(hand_size=2), "AH 10H", "7C JS")
     cleo = sit(party, "Cleo")
-    cleo.press("l")
+    cleo.press("l", "y")
     bo.drop()
     party.wait(1)
     assert "Ann, Bo (offline)" in cleo.screen

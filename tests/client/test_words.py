@@ -5,10 +5,10 @@ import pytest
 
 from maumau_client.text import words as module
 from maumau_client.text.words import LANGUAGES, Words, language, system_language
-from maumau_protocol.rules import CHOICES, PRESETS
+from maumau_protocol.rules import PRESETS
 from tests.support.lines import Listener
 from tests.support.party import Party
-from tests.support.source import ROOT, refusal_codes, source_of
+from tests.support.source import ROOT, source_of
 
 ENGLISH = language("en").texts
 CZECH = """
@@ -55,11 +55,9 @@ def test_every_text_that_the_code_names_exists():
     assert set(named) - ENGLISH.keys() == set()
 
 
-def test_every_refusal_rule_and_preset_has_players_words():
-    needed = {f"refused.{code}" for code in refusal_codes()}
-    in_the_card_table = r".*_rank|stack_.*|.*_on_wish|draw_count"
-    needed |= {f"rule.{name}" for name in CHOICES if not re.fullmatch(in_the_card_table, name)}
-    assert (needed | {f"preset.{name}" for name in PRESETS}) - ENGLISH.keys() == set()
+def test_every_preset_has_a_name_and_a_line():
+    needed = {f"{prefix}.{name}" for name in PRESETS for prefix in ("preset", "about")}
+    assert needed - ENGLISH.keys() == set()
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

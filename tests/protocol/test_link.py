@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import pytest
 
-from maumau_client.model import Model
+from maumau_client.state.model import Model
 from maumau_protocol import Address, Link, LinkError, Offline, events, replies, requests
 from maumau_protocol.framing import frame
 from maumau_server.store.store import Store
@@ -40,7 +40,7 @@ async def at_my_turn(rng=None):
         await ann.until(replies.Update)
         link.send(requests.Start())
         await ann.until(replies.Update, lambda: ann.model.legal)
-        yield server.party.tables.named("Main"), proxy, ann
+        yield server.room.tables.named("Main"), proxy, ann
 
 
 @in_fake_time
@@ -169,7 +169,7 @@ async def test_the_newest_link_takes_the_seat_and_the_old_one_stops():
             await asyncio.sleep(10)
             assert caught.value.code == "taken_over"
             assert len(proxy.connected_at) == 1
-            assert [seat.present for seat in server.party.tables.named("Main").seating.seats] == [
+            assert [seat.present for seat in server.room.tables.named("Main").seating.seats] == [
                 True
             ]
 

@@ -47,7 +47,7 @@ async def test_both_ends_send_at_once(monkeypatch):
     # As on Windows and macOS, where asyncio does not recognise the sockets as TCP.
     monkeypatch.setattr(asyncio.base_events, "_set_nodelay", lambda sock: None)
     async with serving() as server, Link(server.address, "Ann") as link:
-        for end in (link._channel, next(iter(server.party.people)).connection):
+        for end in (link._channel, next(iter(server.room.people)).connection):
             tcp = end._transport.get_extra_info("socket")
             assert tcp.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 

@@ -49,7 +49,7 @@ async def test_any_tls_client_plays_beside_one_in_the_clear():
         assert ann.writer.get_extra_info("ssl_object").version() == "TLSv1.3"
         await (await Raw.open(server.address, "Bo")).until(Update)
         await ann.until(Update, lambda _: len(ann.model.table.seats) == 2)
-        assert [person.connection.encrypted for person in server.party.people] == [True, False]
+        assert [person.connection.encrypted for person in server.room.people] == [True, False]
 
 
 @in_fake_time

@@ -172,7 +172,7 @@ async def test_two_moves_in_one_write_count_once():
         await raw.until(Update, lambda _: raw.model.legal)
         raw.send(*[requests.Draw(raw.model.round.decision)] * 2)
         assert (await raw.until(Refused)).code == "stale"
-        actions = server.party.tables.named("Main").running.round.actions
+        actions = server.room.tables.named("Main").running.round.actions
         assert [action.do for action in actions if action.seat == 1] == ["draw"]
 
 
@@ -184,11 +184,11 @@ async def test_a_client_that_never_reads_is_dropped(monkeypatch, caplog):
         with socket.create_connection(server.address) as deaf:
             deaf.sendall(frame(requests.Hello(1, "Deaf", "x" * 16)))
             await asyncio.sleep(0.1)
-            line = server.party.people.named("deaf").connection
+            line = server.room.people.named("deaf").connection
             for _ in range(1000):
                 line.write(bytes(2**16))
             await asyncio.sleep(0.1)
-            assert not server.party.people.has("Deaf")
+            assert not server.room.people.has("Deaf")
     assert caplog.text.count("does not read") == 1
 
 
@@ -280,8 +280,8 @@ async def test_a_move_is_committed_before_anyone_is_told(monkeypatch):
         raw = await Raw.open(server.address, "Ann")
         raw.send(requests.Start())
         await raw.until(Update, lambda _: raw.model.legal)
-        line, saved = server.party.people.named("ann").connection, []
-        count = lambda: len(server.party.history.load().tables[0].journal)  # noqa: E731
+        line, saved = server.room.people.named("ann").connection, []
+        count = lambda: len(server.room.history.load().tables[0].journal)  # noqa: E731
         before = count()
         monkeypatch.setattr(type(line), "write", lambda self, data: saved.append(count()))
         raw.send(some_move(raw.model))
@@ -305,7 +305,7 @@ async def test_a_pong_on_a_real_connection_brings_the_missed_calls_penalty():
         listening = asyncio.create_task(bo.until(replies.Bye))
         ann.send(requests.Start())
         await ann.until(replies.Update, lambda update: update.round)
-        running = server.party.tables.named("Main").running
+        running = server.room.tables.named("Main").running
         running.round.owes_call.add(0)
         running.calls.renew(0)
         bo.send(requests.Say("So that the table sets its alarm."))

@@ -3,18 +3,21 @@
 import json
 import re
 from dataclasses import replace
+from typing import get_args
 
 import pytest
 
 from maumau_protocol import events, replies, requests
-from maumau_protocol.organiser import WORDS
+from maumau_protocol.codes import DeclinedCode
+from maumau_protocol.organiser import SYNTAX, Word
 from maumau_protocol.requests import Join, Organise, Say, Start
 from maumau_protocol.rules import Rules
 from maumau_server.commands.admin import describe
-from maumau_server.party import organiser as admin
+from maumau_server.room import organiser, organiser_commands
+from maumau_server.room.order import Answer
 from tests.server.test_tournament import running, view
 from tests.support.party import Party, some_move
-from tests.support.programs import CLIENT, SERVER, run
+from tests.support.programs import CLIENT, PYTHON, SERVER, run, start_server
 
 TWO = Rules(hand_size=2)
 NEW_TOKEN = "the-token-of-a-new-computer"
@@ -30,7 +33,7 @@ def playing(**options):
     return party, ann, bo
 
 
-@pytest.mark.parametrize("word", [*WORDS, "claim"])
+@pytest.mark.parametrize("word", [*SYNTAX, "claim"])
 def test_every_word_is_refused_to_others_even_from_loopback(word):
     party = Party()
     ann, _ = party.guest("Ann"), party.guest("Bo")
@@ -96,7 +99,7 @@ def test_lifting_what_was_never_imposed_does_not_deny_that_the_person_exists():
 
 def test_help_says_what_each_word_does(command, tmp_path):
     code, printed, _ = command("admin", "--data", tmp_path, "help")
-    assert (code, printed.count("\n")) == (0, len(WORDS))
+    assert (code, printed.count("\n")) == (0, len(SYNTAX))
     assert re.search("kick NAME +send someone away", printed)
 
 
@@ -225,7 +228,7 @@ def test_the_hosts_own_address_is_never_banned():
 
 
 def test_the_lists_are_bounded(monkeypatch):
-    monkeypatch.setattr(admin, "MAX_LISTED", 1)
+    monkeypatch.setattr(organiser_commands, "MAX_LISTED", 1)
     party, *_ = playing()
     assert [order(party, f"ban {name}").code for name in ("Ann", "Bo")] == ["done", "list_full"]
 
@@ -376,3 +379,25 @@ def test_a_move_code_keeps_while_someone_else_has_the_name():
     stranger.drop()
     new = party.guest("Ann", None, token=NEW_TOKEN, move_code=code)
     assert party.core.moderation.is_organiser(new.person)
+
+
+def test_every_command_has_its_syntax_its_handler_and_its_answers():
+    assert set(get_args(Word)) == set(SYNTAX) == set(organiser.COMMANDS)
+    assert set(get_args(DeclinedCode)) - {"no_such_name"} <= set(organiser._DECLINED)
+    for word in SYNTAX:
+        assert "{" not in organiser._sentence(requests.Organise(word), Answer())
+
+
+def test_the_servers_terminal_outlives_a_command_that_hits_a_bug(start, tmp_path):
+    planted = """import runpy
+from maumau_server.commands import host_prompt
+real = host_prompt.obey_line
+host_prompt.obey_line = lambda p, line, now: {}[line] if line == "boom" else real(p, line, now)
+runpy.run_module("maumau_server", run_name="__main__")"""
+    server = start_server(
+        tmp_path, start=lambda *c: start(PYTHON, "-c", planted, *c[len(SERVER) :])
+    )
+    server.type("boom")
+    server.expect("KeyError")
+    server.type("who")
+    server.expect("People here")

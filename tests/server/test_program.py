@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from maumau_client.model import Model
+from maumau_client.state.model import Model
 from maumau_protocol import Link, events, replies, requests
 from maumau_server.commands.replay import replay
 from maumau_server.game.record import from_json

@@ -98,7 +98,7 @@ class Simulation:
         live = computer.feeds is not None
         told = standing.for_clients("Bo" if live else None, live)
         for guest in self.guests:
-            if guest.at is computer and standing.serves:
+            if guest.at is computer:
                 guest.known.remember_standby("party", told)
                 guest.told_to_distrust = set("abc") - {computer.key, told.key}
 
@@ -294,6 +294,15 @@ class Simulation:
                 assert not all(yields)
             self.seen["rivals"] += len(self.hosts(TRIAL)) > 1
 
+    def check_at_rest(self):
+        """Once the network has healed, no guest takes the host for an outdated copy."""
+        self.heal(None)
+        for computer in self.computers * 2:
+            self.meet(computer)
+            self.cut_connections()
+        if not self.split and len(hosts := self.hosts()) == 1:
+            assert "older_copy" not in [guest.objection(hosts[0]) for guest in self.guests]
+
     def run(self, steps):
         often = [self.start, self.play, self.guests_return, self.follow_again, self.hand_over]
         rarely = [self.stop, self.kill, self.fill_or_free_disk, self.partition, self.dismiss]
@@ -306,6 +315,14 @@ class Simulation:
             self.cut_connections()
             self.story.append(f"{happens.__name__} {computer.key}")
             self.check()
+        self.check_at_rest()
+
+
+def test_a_host_that_stands_down_sends_its_guests_to_the_one_that_took_over():
+    old = RoleState(partner=Partner("code", "new key", ("pc",)))
+    new = RoleState().follow(Partner("code", "old key", ("pc",)), old.generation, ()).take_over()
+    retired = old.meet("pc", "new key", new.deeds)
+    assert retired.for_clients(None, live=False).generation == new.generation
 
 
 @pytest.fixture

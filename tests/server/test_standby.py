@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from maumau_client.model import Model
+from maumau_client.state.model import Model
 from maumau_protocol import Address, Link, LinkError, Offline, replies, requests
 from maumau_protocol.link.channel import Channel
 from maumau_protocol.link.proof import proofs

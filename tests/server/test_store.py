@@ -10,7 +10,7 @@ import pytest
 
 from maumau_protocol import replies, requests
 from maumau_server.network.limits import BEAT_SECONDS
-from maumau_server.party.history import leaderboard
+from maumau_server.room.history import leaderboard
 from maumau_server.saved_format import Player
 from maumau_server.store import migrations
 from maumau_server.store.errors import Damage, StoreError
@@ -224,7 +224,9 @@ class Outage:
         self.party, self.ann = mid_round(None)
         self.error, self.told, store = None, [], self.party.store
         flaky = SimpleNamespace(commit=self._commit, path=store.path)
-        self.saver = Saver(flaky, self.party.core.everything, self.told.append)
+        self.saver = Saver(
+            flaky, self.party.core.everything, self.told.append, self.party.core.could_not_save
+        )
         self.party.commit = lambda changes: self.saver.save(changes, self.party.now)
 
     def _commit(self, changes, afresh):

@@ -15,7 +15,7 @@ from maumau_protocol.views import Settings
 from maumau_server.context import Options, Pace
 from maumau_server.game.round import Round
 from maumau_server.game.ruleset import Action
-from maumau_server.party import party as core
+from maumau_server.room.room import Room
 from maumau_server.saved_format import ALL_TIME
 from maumau_server.store.store import Store
 from tests.support.party import Party, set_dealer, some_move
@@ -325,7 +325,7 @@ def test_with_no_pause_a_hard_bot_moves_as_soon_as_it_has_thought():
 def test_real_deals_cannot_be_predicted():
     def first_deck():
         party = Party(bots=["casual"])
-        party.core = core.Party(party.options, party.store, Store(None).load(), 0)
+        party.core = Room(party.options, party.store, Store(None).load(), 0)
         party.guest("Ann").send(Start())
         return party.table.running.round.deck
 

@@ -6,7 +6,7 @@ from maumau_protocol import replies, requests
 from maumau_protocol.codec import pack
 from maumau_protocol.requests import Join, Leave, ManageTable, Say, Start
 from maumau_protocol.rules import Rules
-from maumau_server.party import handlers
+from maumau_server.room import handlers
 from maumau_server.saved_format import LOG_LENGTH
 from maumau_server.store.store import Store
 from maumau_server.tables.table import Table

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from maumau_client.profile import Profile
+from maumau_client.storage.profile import Profile
 from tests.stored.wire import WirePlayer, lost
 from tests.support.programs import CLIENT, PYTHON, SERVER, run, start_server, wait_for
 

@@ -26,11 +26,12 @@ import tomllib
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 from maumau_protocol.rules import PRESETS, Rules
 from maumau_server.game.record import Record, to_json
 from maumau_server.game.round import Round
-from maumau_server.game.ruleset import ACTIONS, Action
+from maumau_server.game.ruleset import Action, Verb
 from maumau_server.refusal import Refusal
 from tests.support.rounds import stacked_deck
 
@@ -41,7 +42,7 @@ CASES = dict(case for path in FILES for case in tomllib.loads(path.read_text("ut
 
 def action_of(move):
     name, what, *rest = move.replace("!", "").split()
-    if what in ACTIONS:
+    if what in get_args(Verb):
         return Action(NAMES.index(name), what)
     (card, *more), choices = what.split("+"), dict(zip(rest[::2], rest[1::2], strict=True))
     wish, demand = choices.get("wishes"), choices.get("demands")

@@ -1,9 +1,9 @@
 """Line mode without a terminal, as a guest at a party."""
 
 from maumau_client.line_mode.commands import Commands
-from maumau_client.saved_games import Games
-from maumau_client.session import Session
-from maumau_client.start_options import StartOptions
+from maumau_client.start.options import StartOptions
+from maumau_client.state.session import Session
+from maumau_client.storage.saved_games import Games
 from maumau_client.text.words import Words
 from tests.support.party import Guest
 from tests.support.screens import profile_of

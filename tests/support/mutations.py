@@ -16,6 +16,8 @@ def example(kind, rng):
     origin, args = typing.get_origin(kind), typing.get_args(kind)
     if origin is typing.Annotated:
         return rng.choice(args[1])
+    if origin is typing.Literal:  # A newer peer may send a code that is not listed.
+        return rng.choice([*args, "newer"])
     if origin is tuple:
         return tuple(example(args[0], rng) for _ in range(rng.randrange(4)))
     if origin in (typing.Union, types.UnionType):

@@ -6,7 +6,7 @@ import random
 import selectors
 from contextlib import asynccontextmanager, closing, suppress
 
-from maumau_client.model import Model
+from maumau_client.state.model import Model
 from maumau_protocol import Address, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame

@@ -7,7 +7,7 @@ import random
 from collections import deque
 from dataclasses import replace
 
-from maumau_client.model import Model
+from maumau_client.state.model import Model
 from maumau_protocol import Address, Offline, replies, requests
 from maumau_protocol.codec import reader_for, unpack
 from maumau_protocol.framing import frame
@@ -16,9 +16,9 @@ from maumau_protocol.organiser import parse
 from maumau_protocol.rules import CLASSIC
 from maumau_protocol.views import Settings
 from maumau_server.context import Chance, Options, Pace
-from maumau_server.party import arrival, handlers, organiser
-from maumau_server.party import party as core
 from maumau_server.refusal import TurnedAway
+from maumau_server.room import arrival, handlers, organiser
+from maumau_server.room.room import Room
 from maumau_server.saved_format import Setup
 from maumau_server.store.store import Store
 from tests.support.rounds import stacked_deck
@@ -176,7 +176,7 @@ class Party:
             guest.connection = None
             guest.on_message(Offline())
         options = replace(self.options, pace=self.pace, chance=Chance(self.dealing, self.rng))
-        self.core = core.Party(options, self.store, self.store.load(), self.now)
+        self.core = Room(options, self.store, self.store.load(), self.now)
         self.flush()
 
     def guest(self, name, join=SIT, token=None, **more):

@@ -1,10 +1,10 @@
 """The full-screen client without a terminal, as a guest at a party."""
 
 from maumau_client.fullscreen.controller import Controller
-from maumau_client.profile import Profile
-from maumau_client.saved_games import Games
-from maumau_client.session import Session
-from maumau_client.start_options import StartOptions
+from maumau_client.start.options import StartOptions
+from maumau_client.state.session import Session
+from maumau_client.storage.profile import Profile
+from maumau_client.storage.saved_games import Games
 from maumau_client.text.words import Words
 from tests.support.party import Guest
 from tests.support.picking import pick
@@ -33,8 +33,13 @@ class Seated(Guest):
         super().__init__(party, name, options.join())
         self.size, self.bells, self.exits = size, [], []
         words = Words(language, ascii)
+        self._key_time = 0
         self.ui = Controller(
-            profile_of(folder, newcomer), words, lambda: self.bells.append(1), self.exits.append
+            profile_of(folder, newcomer),
+            words,
+            ring=lambda: self.bells.append(1),
+            exit=self.exits.append,
+            key_clock=lambda: self._key_time,
         )
         self.ui.begin(Session(self.link, options, lambda: party.now, Games(folder, words)))
         self.model, self.on_message = self.ui.session.model, self.ui.receive
@@ -52,9 +57,11 @@ class Seated(Guest):
     def screen(self):
         return "\n".join(self.lines())
 
-    def press(self, *keys):
-        """Returns the screen after the last."""
+    def press(self, *keys, gap=1):
+        """With `gap` seconds between them. Returns the screen after the last."""
+        self._key_time += 1
         for key in keys:
+            self._key_time += gap
             self.lines()
             self.ui.press(key)
             self.party.flush()

@@ -15,6 +15,8 @@ def _type(kind):
     origin, args = typing.get_origin(kind), typing.get_args(kind)
     if origin is typing.Annotated:
         return {ALL_CARDS: "card", SUITS: "suit", RANKS: "rank"}[args[1]]
+    if origin is typing.Literal:
+        return "str"
     if origin is tuple:
         return f"[{_type(args[0])}]"
     if origin in (typing.Union, types.UnionType):

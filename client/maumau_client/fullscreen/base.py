@@ -7,9 +7,10 @@ from functools import partial
 from maumau_protocol import Offline, replies
 from maumau_protocol.views import TableView
 
-from ..actions import ACTIONS, Action, offered, perform
-from ..mode import Mode
-from ..model import Model
+from ..actions.action import Action, ActionName
+from ..actions.mode import Mode
+from ..actions.table import ACTIONS, offered
+from ..state.model import Model
 from ..text import rules
 from ..tui.layer import Key, Layer
 
@@ -26,15 +27,35 @@ class Ui(Mode):
     @abstractmethod
     def scroll(self, rows: int) -> None: ...
 
+    @abstractmethod
+    def press(self, key: str) -> None: ...
+
+    @abstractmethod
+    def open_chat(self) -> None: ...
+
+    @abstractmethod
+    def main_screen(self) -> "Screen":
+        """The lobby, the table or whatever else lies beneath all that has been opened."""
+
+    @abstractmethod
+    def keys_of(self, layer: Layer) -> list[Key]: ...
+
     def key_for(self, action: Action) -> Key:
-        """Actions without a key are only in the menu."""
-        session = self.session
-        run = partial(perform, self, action.name)
-        return Key(action.key, run, action.label(session), listed=bool(action.now(session)))
+        """An action without a key is only in the menu."""
+        key = action.first_key
+        return Key(
+            name=key,
+            action=partial(action.perform, self, action.all_keys.get(key, "")),
+            label=action.label(self.session),
+            cap=self.words("cap.space") if key == " " else action.cap,
+            listed=bool(action.now(self.session)),
+        )
 
 
 class Screen(Layer):
-    actions: Iterable[str] = ()  # Those of `ACTIONS` that work here, after the screen's own keys.
+    actions: Iterable[
+        ActionName
+    ] = ()  # Those of `ACTIONS` that work here, after the screen's own keys.
     steady = False  # Its keys keep to one row where they can, so that nothing above them jumps.
 
     def __init__(self, ui: Ui) -> None:
@@ -56,6 +77,9 @@ class Screen(Layer):
 
     def received(self, message: replies.Reply | Offline) -> None:
         pass
+
+    def catch_up(self) -> None:
+        """Esc has been pressed, with nothing to close."""
 
     def make_way(self) -> None:
         """A round has been dealt, and the player must see it."""

@@ -5,7 +5,7 @@ from functools import partial
 from maumau_protocol import Offline, events, replies, requests
 from maumau_protocol.text import MAX_CHAT
 
-from ..actions import offered, perform
+from ..actions.table import offered, perform
 from ..tui.canvas import Canvas
 from ..tui.layer import Key
 from ..tui.text_field import TextField

@@ -1,20 +1,19 @@
-"""Which screen shows and which gets the keys. No terminal is needed to drive this.
-
-Screens that are not needed to sit down are imported when they open, for a quicker start.
-"""
+"""Which screen shows and which gets the keys. No terminal is needed to drive this."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from maumau_protocol import Offline, events, replies
 
-from ..actions import ACTIONS, REACTION_KEYS, perform
-from ..mode import Answers, Chosen
-from ..profile import Profile
-from ..session import Session
-from ..start_options import Failure
+from ..actions.action import ActionName
+from ..actions.mode import Answers, Wanted
+from ..actions.table import action_for_key, perform
+from ..failure import Failure
+from ..state.session import Session
+from ..storage.profile import Profile
 from ..text.words import Words
 from ..tui.canvas import Action, Canvas
 from ..tui.cells import wrap
@@ -24,14 +23,18 @@ from ..tui.lists import Item
 from .base import Screen, Ui
 from .chat_line import ChatLine
 from .frame import draw_banner, draw_header, draw_keys, key_rows
-from .help import HelpScreen
 from .lobby import LobbyScreen
+from .log import ScreenWithLog
 from .menu import ActionMenu, open_menu
 from .start import StartScreen
 from .table import TableScreen
+from .views import ScreenViews
 from .waiting import WaitingScreen
 
 _SMALLEST = (24, 6)
+_TYPING_SECONDS = 0.6  # Keys that follow each other more quickly than this may spell a word.
+_EVERYWHERE: tuple[ActionName, ...] = ("call", "quit")
+_SILENT_KEYS = ("escape", "up", "down", "left", "right")  # Where these do nothing, nothing is said.
 _ALERT_SECONDS = 4  # Much later, its reason may no longer hold.
 
 
@@ -43,9 +46,17 @@ class _Notice(NamedTuple):
 
 class Controller(Ui):
     def __init__(
-        self, profile: Profile, words: Words, ring: Callable[[], None], exit: Callable[[bool], None]
+        self,
+        profile: Profile,
+        words: Words,
+        ring: Callable[[], None],
+        exit: Callable[[bool], None],
+        key_clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__(profile, words)
+        self.views = ScreenViews(self)
+        self._key_clock = key_clock
+        self._typing_until = -math.inf
         self.begun = False  # Until then there is no session.
         self._ring = ring
         self._exit = exit
@@ -68,9 +79,9 @@ class Controller(Ui):
 
             self._wall = WallScreen(self)
         if session.options.tournament:
-            self.show("tournament")
+            self.views.tournament()
 
-    def _main_screen(self) -> Screen:
+    def main_screen(self) -> Screen:
         if not self.begun:
             return self.start_screen
         model = self.session.model
@@ -82,7 +93,7 @@ class Controller(Ui):
 
     def _stack(self) -> list[Layer]:
         """The screen in sight, and the dialogs over it."""
-        layers = [self._main_screen(), *self._overlays]
+        layers = [self.main_screen(), *self._overlays]
         return layers[max(n for n, layer in enumerate(layers) if layer.covers) :]
 
     def _focus(self) -> Layer:
@@ -112,50 +123,46 @@ class Controller(Ui):
 
     def answer_keys(self, answers: Answers) -> list[Key]:
         """Yes and no have their letters, and any other answer its number."""
-        letters = {"yes": self.words.typed("yes")[0], "no": self.words.typed("no")[0]}
         keys = [
-            Key(letters.get(name, str(number)), then, name)
-            for number, (name, then) in enumerate(answers.items(), 1)
+            Key(self.words.typed(name)[0], answers[name], name)
+            for name in ("yes", "no")
+            if name in answers
         ]
+        others = [name for name in answers if name not in ("yes", "no")]
+        keys += [Key(str(number), answers[name], name) for number, name in enumerate(others, 1)]
         return [*keys, Key("y", answers["yes"])] if "yes" in answers else keys
 
     def choose(self, question: str, answers: Answers) -> None:
         self.open(Choice(self, question, self.answer_keys(answers)))
 
-    def ask_for(self, action: str, options: Mapping[str, str], then: Chosen) -> None:
+    def ask_for(self, wanted: Wanted) -> None:
         def answered(text: str | None) -> None:
             try:
                 if text and text.strip():
-                    then(text)
+                    wanted.then(text)
             except Failure as failure:
                 ask(str(failure), text or "")
 
         def ask(problem: str, suggestion: str) -> None:
-            self.open(Question(self, self.words(f"ask.{action}"), answered, problem, suggestion))
+            question = self.words(f"ask.{wanted.action}")
+            self.open(Question(self, question, answered, problem, suggestion))
 
-        takes = ACTIONS[action].takes
-        focus, suggested = self._focus(), takes.suggested(self) if takes else ""
+        focus = self._focus()
         subject = focus.subject() if isinstance(focus, Screen) else None
-        if action == "talk":
-            self._chat.is_open = True
-        elif ACTIONS[action].key and subject and subject in options:
-            then(subject)
-        elif options:
+        if wanted.takes_subject and subject and subject in wanted.options:
+            wanted.then(subject)
+        elif wanted.options:
             items = [
-                Item([label], partial(then, value), identity=value)
-                for value, label in options.items()
+                Item([label], partial(wanted.then, value), identity=value)
+                for value, label in wanted.options.items()
             ]
-            self.open(Menu(self, self.words(f"key.{action}"), lambda: items, at=suggested))
+            heading = self.words(f"key.{wanted.action}")
+            self.open(Menu(self, heading, lambda: items, at=wanted.suggested))
         else:
-            ask("", suggested)
+            ask("", wanted.suggested)
 
-    def show(self, view: str, argument: str = "") -> None:
-        if view == "help":
-            self.open(HelpScreen(self, self._keys_of(self._main_screen())))
-        else:
-            from .views import VIEWS
-
-            self.open(VIEWS[view](self))
+    def open_chat(self) -> None:
+        self._chat.is_open = True
 
     def present(self, results: replies.Results, saved: str) -> None:
         from .results import ResultsScreen
@@ -171,18 +178,19 @@ class Controller(Ui):
     # Inputs
 
     def receive(self, message: replies.Reply | Offline) -> None:
-        session, model = self.session, self.session.model
+        model = self.session.model
         before, could_enter = model.table.id if model.table else None, model.may_enter
         was_offline = not model.online and bool(model.table or model.lobby)
-        main = self._main_screen()
-        happened = {type(entry.what) for entry in self.take(message)}
-        if session.turn_came or (was_offline and model.online) or events.RoundEnded in happened:
+        main = self.main_screen()
+        news = self.take(message)
+        happened = {type(entry.what) for entry in news.entries}
+        if news.turn_came or (was_offline and model.online) or events.RoundEnded in happened:
             self._notice = None
         if (model.hand and events.RoundBegan in happened) or (
             model.table and model.table.id != before
         ):
             self._make_way()
-        elif main is not self._main_screen():
+        elif main is not self.main_screen():
             self._overlays = [
                 layer for layer in self._overlays if not isinstance(layer, ActionMenu)
             ]
@@ -192,7 +200,7 @@ class Controller(Ui):
                 screen.received(message)
         if model.may_enter and not could_enter and model.table and not self._overlays:
             self.tell(self.words("tournament.invitation"), "loud")
-        if session.turn_came and self.profile.preferences.bell:
+        if news.turn_came and self.profile.preferences.bell:
             self._ring()
 
     def _make_way(self) -> None:
@@ -211,35 +219,64 @@ class Controller(Ui):
             self.tell(str(failure), "alert")
 
     def press(self, key: str) -> None:
+        if self._is_part_of_a_word(key):
+            return
         self._notice, focus = None, self._focus()
         took_over = self.begun and self.session.key_pressed()
         if key == "c-c":
             self._interrupt()
         elif not (took_over and focus is self._table and key.lower() not in ("q", "t", "?")):
             # "Any key" ends a stand-in, and must not also play a card.
-            self._act(partial(self._press, key, focus))
+            try:
+                self._press(key, focus)
+            except Failure as failure:
+                self.tell(str(failure), "alert")
+                self._note_stray_key(key)
+
+    def _note_stray_key(self, key: str) -> None:
+        if len(key) == 1 and key.isalnum() and key.lower() != "m":
+            self._typing_until = self._key_clock() + _TYPING_SECONDS
+
+    def _is_part_of_a_word(self, key: str) -> bool:
+        """After a stray letter, the player is probably typing a word or a card's name.
+
+        The rest of it, and its Enter, must not act as keys. Only the call always counts.
+        """
+        is_text = len(key) == 1 or key == "enter"
+        if not is_text or self._key_clock() >= self._typing_until or self._focus().field:
+            return False
+        if key.lower() == "m" and self.begun and self.session.model.hand:
+            return False
+        self._typing_until = -math.inf if key == "enter" else self._key_clock() + _TYPING_SECONDS
+        self.tell(self.words("no_typing"))
+        return True
 
     def _press(self, key: str, focus: Layer) -> None:
-        """The layer's own keys come first, then those of the actions."""
+        """The layer's own keys come first, then those of the actions, then the window's."""
         if focus.press(key) or focus is self._chat:
             return
-        letter = "?" if key == "f1" else key.lower()
-        screen = focus if isinstance(focus, Screen) else None
-        names = [*(screen.actions if screen else ()), *(["call", "quit"] if self.begun else ())]
-        meant = [ACTIONS[name] for name in names if ACTIONS[name].key == letter]
-        if meant:  # If none is possible, the last one says why.
-            action = next((a for a in meant if not a.refusal(self.session)), meant[-1])
-            perform(self, action.name)
-        elif key in REACTION_KEYS and "react" in names:
-            perform(self, "react", REACTION_KEYS[key])
+        screen, letter = focus if isinstance(focus, Screen) else None, key.lower()
+        if isinstance(focus, Choice) and len(key) == 1 and letter != "m":
+            # It is no answer. So the key that brought up the question was a slip too.
+            if not focus.stays:
+                focus.close()
+            self._note_stray_key(key)
+            return
+        names = [*(screen.actions if screen else ()), *_EVERYWHERE]
+        action = action_for_key(self.session, letter, names) if self.begun else None
+        if action and not (key in _SILENT_KEYS and action.refusal(self.session)):
+            action.perform(self, action.all_keys[letter], by_key=True)
         elif key == "tab" and screen:
             open_menu(screen)
         elif key in ("pageup", "pagedown"):
             page = self.draw(*self._size).asked.page
             self.scroll(page if key == "pagedown" else -page)
-        elif key not in ("escape", "up", "down", "left", "right"):
+        elif key == "escape" and screen:
+            screen.catch_up()
+        elif key not in _SILENT_KEYS:
             shown = key if len(key) == 1 else key.replace("c-", "ctrl-").title()
-            self.tell(self.words("unknown_key", key=shown))
+            self.tell(self.words.form("unknown_key", "" if screen else "dialog", key=shown))
+            self._note_stray_key(key)
 
     def _interrupt(self) -> None:
         """Ctrl-C asks like Q. A second one quits and keeps the seat."""
@@ -297,7 +334,7 @@ class Controller(Ui):
         rows, *beneath = (
             key_rows(
                 words,
-                self._keys_of(layer, footer=True),
+                self.keys_of(layer, footer=True),
                 canvas.width,
                 1 if height < 18 or steady else 2,
             )
@@ -318,7 +355,7 @@ class Controller(Ui):
             whole.asked.when_shown.clear()  # A dialog may hide it.
             layer.draw(body)
             cut_off = session and not (session.model.online or session.model.finale)
-            if cut_off and layer is self._main_screen():
+            if cut_off and layer is self.main_screen():
                 body.fade()
         draw_keys(canvas.area(0, foot), rows)
         if self._chat.is_open:
@@ -327,13 +364,15 @@ class Controller(Ui):
         self._draw_notice(canvas.area(0, 0, height=foot))
         return whole
 
-    def _keys_of(self, layer: Layer, footer: bool = False) -> list[Key]:
+    def keys_of(self, layer: Layer, footer: bool = False) -> list[Key]:
         """Its own, then those of its actions, then Tab if there is a menu."""
         keys = layer.keys()
         if not isinstance(layer, Screen):
             return keys
         own, actions = {key.name for key in keys if key.label}, layer.offered(footer)
-        keys += [self.key_for(action) for action in actions if action.key not in own]
+        keys += [self.key_for(action) for action in actions if action.first_key not in own]
+        if isinstance(layer, ScreenWithLog):
+            keys.append(Key("pageup", lambda: None, "log", "PgUp", listed=False))
         in_menu = any(
             key.label and not key.cap and len(key.name) < 2 and key.listed for key in keys
         )

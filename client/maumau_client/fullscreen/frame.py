@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from maumau_protocol import replies
 
-from ..session import Session
+from ..state.session import Session
 from ..text import turn
-from ..text.log import tell
+from ..text.log import describe
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line, span_width
 from ..tui.cells import flow, wrap
@@ -69,7 +69,7 @@ def draw_banner(canvas: Canvas, ui: Ui) -> int:
     large = (model.party.reason or words("state.paused")) if model.party.paused else ""
     if (entry := model.announcement) and isinstance(entry.what, replies.Announcement):
         left = entry.at + _ANNOUNCEMENT_SECONDS - session.clock()
-        if left > 0 and (told := tell(words, entry, model.name)):
+        if left > 0 and (told := describe(words, entry, model.name)):
             canvas.redraw_in(left)
             texts.append(told.text)
             large = entry.what.text

@@ -12,11 +12,12 @@ from prompt_toolkit.output import create_output
 
 from maumau_protocol import Link
 from maumau_protocol.link.discovery import Found, search
+from maumau_protocol.system.tasks import start_task
 
-from ..connect import Frontend, Quit
-from ..profile import Profile
-from ..session import Session
-from ..start_options import StartOptions
+from ..start.connect import Frontend, Quit
+from ..start.options import StartOptions
+from ..state.session import Session
+from ..storage.profile import Profile
 from ..text.words import Words
 from ..tui.dialogs import Choice, Question
 from ..tui.keyboard import terminal_input
@@ -131,7 +132,7 @@ class FullScreen:
                     chosen.put_nowait(replace(options, address=servers.found[0].address))
 
         self._ui.open(servers)
-        looking = asyncio.create_task(keep_looking())
+        looking = start_task(keep_looking())
         try:
             return await chosen.get()
         finally:

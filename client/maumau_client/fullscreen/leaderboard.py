@@ -22,7 +22,7 @@ class LeaderboardScreen(Screen):
         self._earlier: dict[int, replies.Scores] = {}
         self._tab = _PRESENT
         self._scroll = Scroll()
-        ui.session.ask(requests.AskScores())
+        ui.session.fetch(requests.AskScores())
 
     def received(self, message: replies.Reply | Offline) -> None:
         if isinstance(message, replies.Scores):
@@ -45,7 +45,7 @@ class LeaderboardScreen(Screen):
 
     def _ask_results(self) -> None:
         earlier = self._parties()[self._tab - _EARLIER].number if self._tab >= _EARLIER else None
-        self.ui.ask(requests.AskResults(earlier))
+        self.ui.fetch(requests.AskResults(earlier))
 
     def _parties(self) -> list[PartyInfo]:
         """The earlier ones, newest first."""
@@ -58,7 +58,7 @@ class LeaderboardScreen(Screen):
         self._tab = tab % (_EARLIER + len(parties))
         self._scroll = Scroll()
         if self._tab >= _EARLIER and self._scores() is None:
-            self.ui.session.ask(requests.AskScores(parties[self._tab - _EARLIER].number))
+            self.ui.session.fetch(requests.AskScores(parties[self._tab - _EARLIER].number))
 
     def _scores(self) -> replies.Scores | None:
         if self._tab < _EARLIER:

@@ -4,7 +4,8 @@ from functools import partial
 
 from maumau_protocol.views import TableInfo
 
-from ..actions import perform
+from ..actions.action import ActionName
+from ..actions.table import perform
 from ..text import party, rules
 from ..tui.canvas import Canvas
 from ..tui.layer import Key
@@ -14,7 +15,7 @@ from .drawing.celebration import CHAMPION_SECONDS, celebrate_champion
 from .log import MainScreen
 
 
-def _way_in(table: TableInfo) -> str:
+def _way_in(table: TableInfo) -> ActionName:
     return "watch" if table.stage or table.locked else "sit"
 
 
@@ -48,7 +49,7 @@ class LobbyScreen(MainScreen):
     def keys(self) -> list[Key]:
         if not (table := self._chosen()):
             return super().keys()
-        ways = {"j": "sit", "w": "watch"}
+        ways: dict[str, ActionName] = {"j": "sit", "w": "watch"}
         keys = [Key(key, partial(perform, self.ui, way, table.name)) for key, way in ways.items()]
         return [*self._cursor.keys(self._items(), _way_in(table)), *keys, *super().keys()]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from maumau_protocol.events import Reacted, Said
 
-from ..actions import ACTIONS
-from ..model import Entry
-from ..text.log import tell
+from ..actions.table import ACTIONS
+from ..state.model import Entry
+from ..text.log import describe
 from ..text.words import Words
 from ..tui.canvas import Canvas, Span
 from ..tui.cells import wrap
@@ -18,7 +18,6 @@ from ..tui.lists import Scroll
 from .base import Screen, Ui
 from .drawing.cards import with_suits
 from .drawing.people import badges
-from .menu import open_menu
 from .tips import draw_tips
 
 _LEAST_ROWS = 3  # With fewer, scrolling back takes the whole window.
@@ -35,7 +34,7 @@ def _rows(words: Words, log: Reversible[Entry], me: str, width: int) -> Iterator
     """The newest first."""
     words = words.in_full()
     for entry in reversed(log):
-        if told := tell(words, entry, me):
+        if told := describe(words, entry, me):
             speaker = entry.what.name if isinstance(entry.what, Said | Reacted) else ""
             first, *rest = wrap(told.text, width - 2 * bool(speaker), "  ")
             yield from (_Row(entry, text, told.tone, "") for text in reversed(rest))
@@ -130,12 +129,3 @@ class MainScreen(ScreenWithLog):
 
     def draw_log(self, canvas: Canvas) -> None:
         super().draw_log(canvas.area(0, draw_tips(canvas, self.ui)))
-
-    def keys(self) -> list[Key]:
-        # The controller handles these two itself. They are here for the help.
-        keys = [Key("PgUp", lambda: None, "log", "PgUp", listed=False)]
-        if not self.ui.session.options.solo:
-            keys.append(Key("+-*!=", lambda: None, "react", "+-*!=", listed=False))
-        if self.model.is_host:
-            keys.append(Key("z", partial(open_menu, self, "host"), "table_host", "Z", listed=False))
-        return [*keys, Key("escape", self.catch_up)]

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from functools import partial
 
-from ..actions import GROUPS, Action
+from ..actions.action import Action
+from ..actions.table import GROUPS
 from ..tui.dialogs import Menu
 from ..tui.layer import Key
 from ..tui.lists import Item
 from .base import Screen
 from .frame import cap_of
 
+_LAST = ("help", "quit")
 _FEW = 8  # So many actions need no headings.
 
 
@@ -32,7 +34,7 @@ class ActionMenu(Menu):
 
     def _lines(self) -> list[Item]:
         screen, ui = self._screen, self._screen.ui
-        offered = [action for action in screen.offered() if not action.typed_only]
+        offered = [action for action in screen.offered() if action.in_menu]
         if self._group:
             return self._items_for(action for action in offered if action in GROUPS[self._group])
         keys = screen.keys()
@@ -42,21 +44,22 @@ class ActionMenu(Menu):
             return items + self._items_for(offered)
         first, *headed = GROUPS
         top = [a for a in offered if a.now(ui.session) or a in GROUPS[first]]
-        items += self._items_for(action for action in top if action.key not in ("?", "q"))
+        items += self._items_for(action for action in top if action.name not in _LAST)
         for group in headed:
             if any(action in GROUPS[group] and action not in top for action in offered):
                 submenu = partial(open_menu, screen, group)
                 items.append(Item([f"{screen.words(f'group.{group}')}…"], submenu))
-        return items + self._items_for(action for action in top if action.key in ("?", "q"))
+        return items + self._items_for(action for action in top if action.name in _LAST)
 
     def press(self, name: str) -> bool:
         """The keys that the menu names work in it too."""
         if super().press(name):
             return True
         screen = self._screen
-        for key in (*screen.keys(), *map(screen.ui.key_for, screen.offered())):
+        in_menu = (action for action in screen.offered() if action.in_menu)
+        for key in (*screen.keys(), *map(screen.ui.key_for, in_menu)):
             if key.label and key.name == name.lower():
-                self.closing(key.action)()
+                self.closing(partial(screen.ui.press, name))()
                 return True
         return False
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..profile import OPTIONS
+from ..storage.profile import OPTIONS
 from ..tui.form import Form, Row, choice_row
 from .base import Screen, Ui
 

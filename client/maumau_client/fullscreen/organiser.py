@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from maumau_protocol import Offline, replies
-from maumau_protocol.organiser import parse
 from maumau_protocol.requests import TOURNAMENT_FORMATS, Organise
 from maumau_protocol.text import MAX_CHAT
 from maumau_protocol.views import Attendee
 
+from ..actions.table import perform
 from ..text import organiser, party
 from ..tui.canvas import Canvas
 from ..tui.dialogs import Menu, Question
@@ -51,17 +51,14 @@ class OrganiserScreen(Screen):
         return [self.words("title.organiser"), *filter(None, [self.model.party.title])]
 
     def _command(self, do: str, argument: str = "", key: str = "") -> Item:
-        """It asks first if there is a text "organiser.really_KEY"."""
         words, key = self.words, key or do
-        send = partial(self.ui.organise, Organise(do, argument))
-        if words.has(question := f"organiser.really_{key}"):
-            send = partial(self.ui.confirm, words(question, name=argument), send)
+        send = partial(perform, self.ui, "organise", f"{do} {argument}")
         return Item([words(f"organiser.{key}", name=argument)], send)
 
     def _ask(self, do: str) -> None:
         def answered(text: str | None) -> None:
             if text is not None and (do == "pause" or text.strip()):
-                self.ui.organise(Organise(do, text) if do else parse(text))
+                perform(self.ui, "organise", f"{do} {text}".strip())
 
         question = self.words.form("organiser.ask", do)
         self.ui.open(Question(self.ui, question, answered, limit=MAX_CHAT))
@@ -118,17 +115,15 @@ class OrganiserScreen(Screen):
         if not self.model.is_organiser:
             return self.back_keys()
         words, paused = self.words, self.model.party.paused
-        pause = (
-            partial(self.ui.organise, Organise("resume")) if paused else partial(self._ask, "pause")
-        )
-        end = partial(self.ui.organise, Organise("end"))
+        organise = partial(perform, self.ui, "organise")
+        pause = partial(organise, "resume") if paused else partial(self._ask, "pause")
         for_all = {
             "announce": partial(self._ask, "announce"),
             "resume_all" if paused else "pause_all": pause,
             "tournament": partial(self._menu, words("title.tournament"), self._tournament()),
             "the_standby": partial(self._menu, words("title.standby"), self._standby()),
             "new_party": partial(self._ask, "party"),
-            "end_party": partial(self.ui.confirm, words("confirm.end"), end),
+            "end_party": partial(organise, "end"),
         }
         return [
             *self._cursor.keys(self._items(), "act"),

@@ -5,7 +5,7 @@ from functools import partial
 
 from maumau_protocol import Offline, replies
 
-from ..plays import Draft, Option, options
+from ..state.plays import Draft, Option, options
 from ..tui.canvas import Canvas
 from ..tui.cells import width_of
 from ..tui.dialogs import Dialog

@@ -7,8 +7,8 @@ from maumau_protocol import Offline, events, replies
 from maumau_protocol.requests import BOT_LEVELS
 from maumau_protocol.views import SeatView, TableView
 
-from ..actions import perform
-from ..model import by_place, in_order, name_at
+from ..actions.table import perform
+from ..state.model import by_place, in_order, name_at
 from ..text import party, turn
 from ..tui.canvas import Canvas, Line
 from ..tui.dialogs import Dialog

@@ -8,7 +8,7 @@ from functools import partial
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.views import ReplayStep, RoundInfo
 
-from ..model import Entry, in_order, name_at
+from ..state.model import Entry, in_order, name_at
 from ..text import rules, turn
 from ..tui.canvas import Canvas
 from ..tui.cells import width_of
@@ -33,13 +33,13 @@ class FinishedRounds(Screen):
         self._more = True
         self._oldest: int | None = None
         self._cursor = Cursor()
-        ui.session.ask(requests.AskRounds())
+        ui.session.fetch(requests.AskRounds())
 
     def tick(self) -> None:
         near_the_end = self._items and self._cursor.index(self._items) >= len(self._items) - 10
         if self._more and near_the_end:
             self._more = False  # Until the answer says otherwise.
-            self.ui.session.ask(requests.AskRounds(self._oldest))
+            self.ui.session.fetch(requests.AskRounds(self._oldest))
 
     def received(self, message: replies.Reply | Offline) -> None:
         if isinstance(message, replies.Rounds):
@@ -97,7 +97,7 @@ class ReplayScreen(Screen):
         missing = [step for step in wanted if step not in self._steps]
         if missing and not (self._replay and self.ui.session.awaits(replies.Replay)):
             start = missing[0] // _HALF_A_PAGE * _HALF_A_PAGE
-            self.ui.session.ask(requests.AskReplay(self._record, start))
+            self.ui.session.fetch(requests.AskReplay(self._record, start))
 
     def received(self, message: replies.Reply | Offline) -> None:
         if isinstance(message, replies.Replay) and message.info.record == self._record:

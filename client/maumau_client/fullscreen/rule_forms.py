@@ -11,9 +11,10 @@ from maumau_protocol.rules.rule_editing import is_playable, with_rule
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
-from ..actions import ACTIONS, TURN_SECONDS
-from ..saved_games import Game
-from ..start_options import Failure
+from ..actions.hosting import TURN_SECONDS
+from ..actions.table import ACTIONS
+from ..failure import Failure
+from ..storage.saved_games import Game
 from ..text import party, rules, stakes
 from ..tui.canvas import Line
 from ..tui.dialogs import Question

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from maumau_protocol.views import TableView
 
-from ..model import sheet_rounds
+from ..state.model import sheet_rounds
 from ..text.turn import sheet_round
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line, Span, span_width

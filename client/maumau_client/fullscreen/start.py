@@ -6,8 +6,9 @@ from functools import partial
 
 from maumau_protocol.link.discovery import Found
 
-from ..connect import parse_address
-from ..start_options import Failure, StartOptions
+from ..failure import Failure
+from ..start.connect import parse_address
+from ..start.options import StartOptions
 from ..text import party
 from ..tui.canvas import Canvas
 from ..tui.dialogs import Question

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..teaching import call_due
+from ..text.teaching import call_due
 from ..tui.canvas import Canvas
 from ..tui.cells import wrap
 from ..tui.large_print import large_print

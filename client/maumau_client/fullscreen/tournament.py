@@ -3,7 +3,7 @@
 from maumau_protocol import replies
 from maumau_protocol.views import Heat, Stage
 
-from ..actions import offered
+from ..actions.table import offered
 from ..text import party
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line

@@ -5,8 +5,9 @@ import math
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.views import Result, TableView
 
-from ..actions import Action, offered
-from ..model import name_at
+from ..actions.action import Action
+from ..actions.table import offered
+from ..state.model import name_at
 from ..text import party, rules, turn
 from ..text.log import about, match_winners
 from ..tui.canvas import Canvas, span_width

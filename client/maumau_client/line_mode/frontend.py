@@ -6,11 +6,12 @@ from dataclasses import replace
 from maumau_protocol import Link, replies
 from maumau_protocol.link.discovery import Found, search
 
-from ..connect import Quit, parse_address
-from ..handlers import reason_to_stay
-from ..profile import Profile
-from ..session import Session
-from ..start_options import Failure, StartOptions
+from ..actions.own import reason_to_stay
+from ..failure import Failure
+from ..start.connect import Quit, parse_address
+from ..start.options import StartOptions
+from ..state.session import Session
+from ..storage.profile import Profile
 from ..text import party
 from ..text.words import Words
 from .commands import Commands
@@ -108,8 +109,7 @@ class LineMode:
         """`ready` is set from the first view on, except while a replay has pages to come."""
         session, arrived = commands.session, False
         async for message in link:
-            commands.receive(message)
-            if session.turn_came and self._profile.preferences.bell:
+            if commands.receive(message).turn_came and self._profile.preferences.bell:
                 ring()
             if isinstance(message, replies.Update | replies.Lobby | replies.Refused):
                 arrived |= not session.arriving

@@ -1,20 +1,17 @@
 """What line mode says: each message, and each thing that can be asked about, as sentences."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from maumau_protocol import Offline, events, replies
-from maumau_protocol.cards import Card
 from maumau_protocol.views import Legal, TableView
 
-from ..model import Entry, by_place, in_order, name_at, sheet_rounds
-from ..session import Session
-from ..text import party, rules, turn
-from ..text.log import tell
+from ..state.model import Entry, by_place, name_at, sheet_rounds
+from ..state.session import News, Session
+from ..text import party, rules, situation, turn
+from ..text.log import describe
 from ..text.words import Words
 
-_PLAYERS_NAMED = 6
 _LINES_LISTED = 20
 
 
@@ -37,15 +34,15 @@ class Narrator:
         before, self._last[topic] = self._last.get(topic), now
         return now != before
 
-    def narrate(self, message: replies.Reply | Offline, entries: list[Entry]) -> Iterator[str]:
-        words, model = self._words, self._model
+    def narrate(self, message: replies.Reply | Offline, news: News) -> Iterator[str]:
+        words, model, entries = self._words, self._model, news.entries
         match message:
             case Offline():
                 yield (
                     words("goodbye") if model.finale else words.form("plain.offline", message.code)
                 )
             case replies.Welcome():
-                if is_new := self._session.server_is_new:
+                if is_new := news.new_server:
                     self._begin()
                 yield words("plain.welcome" if is_new else "plain.online", name=model.name)
                 self._prompt = None
@@ -58,10 +55,10 @@ class Narrator:
                 return
             case replies.Lobby() if self._table_id is not None and not self._session.arriving:
                 self._table_id = self._prompt = None
-                yield from self.look()
+                yield from situation.look(words, self._session)
             case replies.Note(note=note):
                 yield turn.set_does(words, model, (note.card, *note.more), note)
-            case replies.Scores() if not self._session.answered:  # Solo asks after each round.
+            case replies.Scores() if not news.was_fetched:  # Solo asks after each round.
                 if not model.round:
                     yield from party.solo_standing(words, model)
             case replies.Scores():
@@ -124,14 +121,14 @@ class Narrator:
         elif (
             model.table and model.table.stage and not model.round and tournament.state == "running"
         ):
-            prompt = self._waiting_for()
+            prompt = situation.waiting_for(words, self._session)
             if prompt and prompt != self._prompt:
                 self._prompt = prompt
                 yield prompt
 
     def _log(self, entries: list[Entry]) -> Iterator[str]:
         for entry in entries:
-            if told := tell(self._words, entry, self._model.name):
+            if told := describe(self._words, entry, self._model.name):
                 yield told.text
 
     def _update(self, entries: list[Entry]) -> Iterator[str]:
@@ -151,23 +148,26 @@ class Narrator:
         if self._changed("pace", table.bot_delay) and table.bot_delay is not None:
             yield words("plain.pace", seconds=table.bot_delay)
         kinds = {type(entry.what) for entry in entries}
-        self._last["played"] = self._last.get("played") or model.round is not None
         if events.RoundEnded in kinds:
             yield from self._result(table)
         is_new_hand = events.RoundBegan in kinds or any(map(self._moves_my_hand, entries))
         if is_new_hand and not model.legal:
-            yield from self.hand()
+            yield situation.hand(words, self._session)
         if self._changed("catchable", name := turn.catchable(model)) and name:
             yield words("catchable", name=name)
 
         stood_in = model.stood_in
-        prompt: object = self._waiting_for()
+        prompt: object = situation.waiting_for(words, self._session)
         if model.round:
             prompt = stood_in or (model.round.decision if model.choices else None)
         if model.round and model.round.phase == "drawn" and model.legal == Legal(can_pass=True):
             yield from [words("turn.drawn_misfit")] if prompt != self._prompt else ()
         elif prompt != self._prompt and prompt is not None:
-            yield from [words("plain.stand_in")] if stood_in and model.round else self.look()
+            yield from (
+                [words("plain.stand_in")]
+                if stood_in and model.round
+                else situation.look(words, self._session)
+            )
         self._prompt = prompt
 
     def _moves_my_hand(self, entry: Entry) -> bool:
@@ -182,7 +182,7 @@ class Narrator:
             return
         for name, hand, points in zip(table.players, result.hands, result.points, strict=False):
             if hand:
-                left = {"name": name, "cards": _cards(words, hand), "count": points}
+                left = {"name": name, "cards": situation.card_list(words, hand), "count": points}
                 yield words.form("plain.left_with", table.settings.rules.score, **left)
         if names := [name_at(table.players, seat) for seat in result.places]:
             order = ", ".join(f"{words.place(n)} {name}" for n, name in enumerate(names, 1))
@@ -193,68 +193,6 @@ class Narrator:
         for line in table.sheet[-1:]:
             yield from turn.sheet_news(words, line)
         yield from self.players()
-
-    def _waiting_for(self) -> str | None:
-        model, table = self._model, self._model.table
-        if table is None or (self._session.options.solo and not self._last.get("played")):
-            return None  # Solo deals by itself on arrival.
-        if model.is_host and not (table.paused_by or turn.hold_up(self._words, model)):
-            return self._words("plain.start")
-        return turn.between_rounds(self._words, model, table)
-
-    def look(self) -> Iterator[str]:
-        words, model = self._words, self._model
-        table, round = model.table, model.round
-        if table is None:
-            yield words("plain.lobby")
-            for info in model.lobby.tables if model.lobby else ():
-                state = party.table_state(words, info, model.tournament)
-                preset, players = rules.preset(words, info.rules), party.table_players(words, info)
-                yield words(
-                    "plain.listed", name=info.name, state=state, preset=preset, players=players
-                )
-            yield words("lobby.here", names=", ".join(model.lobby.people if model.lobby else ()))
-        elif round is None:
-            yield self._waiting_for() or ""
-        else:
-            wish = f" {words('plain.wish', suit=words.suit(round.wish))}" if round.wish else ""
-            yield words("plain.top", card=words.card(round.top)) + wish
-            if round.demand:
-                yield words("plain.demand", rank=words.many(round.demand))
-            elif round.follow and not round.wish:
-                yield words("plain.follow", card=words.card(round.follow))
-            step, count = -1 if round.reversed else 1, len(round.counts)
-            seats = [(round.turn + step * n) % count for n in range(1, count)]
-            holds = [
-                words("plain.holds", name=name_at(table.players, seat), cards=words.cards(held))
-                for seat in seats
-                if (held := round.counts[seat])
-            ]
-            yield words("plain.order", players=", ".join(holds[:_PLAYERS_NAMED]))
-            for name, waits in zip(table.players, round.waiting, strict=False):
-                if waits:
-                    yield words("plain.waits", name=name, turns=words("turns", count=waits))
-            yield from self.hand()
-            if model.choices and model.choices.cards:
-                yield words("plain.fits", cards=_cards(words, model.choices.cards))
-                for group in model.choices.sets:
-                    yield words("plain.set", cards=_cards(words, group))
-                if turn.last_call_is_next(model):
-                    yield turn.card_does(words, model, model.choices.cards[0], self._session.armed)
-            prompt = turn.prompt(words, model, table, round)
-            if model.turn_ends is not None and model.online:
-                seconds = max(0, math.ceil(model.turn_ends - self._session.clock()))
-                prompt += f" {words('plain.seconds', count=seconds)}"
-            yield prompt
-
-    def hand(self) -> Iterator[str]:
-        words, model = self._words, self._model
-        if model.hand:
-            yield words("plain.hand", cards=_cards(words, model.hand.cards))
-        elif model.table and model.round:
-            yield turn.watching(words, model, model.table, model.round)
-        else:
-            yield words("refused.round_over")
 
     def players(self) -> Iterator[str]:
         words, model = self._words, self._model
@@ -331,14 +269,12 @@ class Narrator:
         words = self._words.at(replay.rules)
         for number, step in enumerate(replay.steps, replay.start):
             for event in step.events:
-                if told := tell(words, Entry(event, replay.players), self._model.name):
+                if told := describe(words, Entry(event, replay.players), self._model.name):
                     yield told.text
             if self.with_bot and step.hint:
                 yield turn.bot_move(words, replay.players, step)
             if number in (0, replay.length - 1):
                 for name, hand in zip(replay.players, step.hands, strict=False):
-                    yield words("plain.open_hand", name=name, cards=_cards(words, hand))
-
-
-def _cards(words: Words, cards: tuple[Card, ...]) -> str:
-    return ", ".join(map(words.card, in_order(cards))) or words.cards(0)
+                    yield words(
+                        "plain.open_hand", name=name, cards=situation.card_list(words, hand)
+                    )

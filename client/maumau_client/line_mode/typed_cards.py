@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from maumau_protocol.cards import JOKER, RANKS, SUITS, Card, rank_of
 
-from ..plays import Option
+from ..state.plays import Option
 from ..text.words import SIGNS, Words
 
 
@@ -17,12 +17,14 @@ class Typed(NamedTuple):
     rest: str  # What follows the cards: a suit, a rank or a name.
 
 
-def _meanings(words: Words, kind: str, codes: Iterable[str]) -> dict[str, str]:
-    """Each way to type a rank or a suit, with its code."""
+def _meanings(words: Words, kind: str, codes: Sequence[str]) -> dict[str, str]:
+    """Each way to type a rank or a suit, with its code. In a clash, the player's language wins."""
     found: dict[str, str] = {}
-    for code in codes:
-        keys = [f"{kind}.{code}", *(f"{kind}.{code}.{faces}" for faces in SIGNS)]
-        found |= {way.lower(): code for way in words.spellings(keys[0], *keys)}
+    for language in words.languages():
+        for code in codes:
+            keys = [f"{kind}.{code}", *(f"{kind}.{code}.{faces}" for faces in SIGNS)]
+            for way in language.spellings(keys[0], *keys):
+                found.setdefault(way.lower(), code)
     return found
 
 
@@ -37,6 +39,11 @@ class CardReader:
         self._fillers = {"", *words.spellings("filler")}
         self._demands = self._ranks | dict.fromkeys(words.spellings("none", "demand.nothing"))
         self._all = set(words.spellings("all"))
+
+    def rank(self, text: str) -> str | None:
+        """The rank that the text names all by itself."""
+        rank = self._ranks.get(" ".join(self._split(text)))
+        return rank if rank in RANKS else None
 
     def is_call(self, text: str, calls: Iterable[str] = ()) -> bool:
         return self._words(text, calls) == ([], True) and not self.card(text)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from maumau_protocol import events, replies
 from maumau_protocol.cards import Card
 
-from ..model import Entry, name_at
+from ..state.model import Entry, name_at
 from .words import Words
 
 _MOST_CARDS_NAMED = 6
 
 
-class Told(NamedTuple):
+class LogLine(NamedTuple):
     text: str
     tone: str  # "play", "loud", "chat" or "aside"
 
@@ -36,11 +36,11 @@ def pause(words: Words, party: replies.Party) -> str:
     return words.form("party_paused", "for" if party.reason else "", reason=party.reason)
 
 
-def tell(words: Words, entry: Entry, me: str) -> Told | None:
+def describe(words: Words, entry: Entry, me: str) -> LogLine | None:
     event = entry.what
 
-    def of(seat: int, key: str, tone: str = "play", **values: object) -> Told:
-        return Told(about(words, key, name_at(entry.players, seat), me, **values), tone)
+    def of(seat: int, key: str, tone: str = "play", **values: object) -> LogLine:
+        return LogLine(about(words, key, name_at(entry.players, seat), me, **values), tone)
 
     match event:
         case events.Dealt():
@@ -56,11 +56,11 @@ def tell(words: Words, entry: Entry, me: str) -> Told | None:
             partner = name_at(entry.players, other)
             return of(seat, "swapped_yours" if partner == me else "swapped", "loud", other=partner)
         case events.Rotated():
-            return Told(words("rotated"), "loud")
+            return LogLine(words("rotated"), "loud")
         case events.Skipped(seat, waits) if waits:
             return of(seat, "waits", turns=words("turns", count=waits))
         case events.Stopped(empty_pile=True):
-            return Told(words("pile_used_up"), "play")
+            return LogLine(words("pile_used_up"), "play")
         case events.Drew(seat, count, why):
             named = 0 < len(entry.drawn) <= _MOST_CARDS_NAMED
             cards = ", ".join(map(words.card, entry.drawn)) if named else words.cards(count)
@@ -76,36 +76,38 @@ def tell(words: Words, entry: Entry, me: str) -> Told | None:
         case events.WentOut():
             return of(event.seat, "went_out", "loud", place=words.place(event.place))
         case events.Reversed() | events.Refilled() | events.Stopped():
-            return Told(words(event.tag), "play")
+            return LogLine(words(event.tag), "play")
         case events.RoundBegan():
-            return Told(words("round_began", number=event.number), "aside")
+            return LogLine(words("round_began", number=event.number), "aside")
         case events.MatchEnded() if event.winners:
-            return Told(match_winners(words, event.winners, me), "loud")
+            return LogLine(match_winners(words, event.winners, me), "loud")
         case events.Presence() if event.change.isidentifier() and words.has(
             f"presence.{event.change}"
         ):
-            return Told(about(words, f"presence.{event.change}", event.name, me), "aside")
+            return LogLine(about(words, f"presence.{event.change}", event.name, me), "aside")
         case events.Caught():
             key = "caught_by_you" if event.by == me else "caught"
-            return Told(about(words, key, event.name, me, by=event.by), "loud")
+            return LogLine(about(words, key, event.name, me, by=event.by), "loud")
         case events.Configured():
-            return Told(about(words, "configured", event.name, me), "aside")
+            return LogLine(about(words, "configured", event.name, me), "aside")
         case events.Managed(do="call_off", name=""):
-            return Told(words("called_off"), "loud")
+            return LogLine(words("called_off"), "loud")
         case events.Managed():
             key = f"managed.{event.do}" if words.has(f"managed.{event.do}") else "managed"
-            return Told(about(words, key, event.name, me, other=event.other), "loud")
+            return LogLine(about(words, key, event.name, me, other=event.other), "loud")
         case events.JoinedLate():
-            return Told(about(words, "joined_late", event.name, me, points=event.points), "aside")
+            return LogLine(
+                about(words, "joined_late", event.name, me, points=event.points), "aside"
+            )
         case events.Said():
-            return Told(f"{event.name}: {event.text}", "chat")
+            return LogLine(f"{event.name}: {event.text}", "chat")
         case events.Reacted():
-            return Told(f"{event.name}: {words.form('reaction', event.reaction)}", "chat")
+            return LogLine(f"{event.name}: {words.form('reaction', event.reaction)}", "chat")
         case replies.Notice():
-            return Told(words.form("notice", event.code, code=event.code), "loud")
+            return LogLine(words.form("notice", event.code, code=event.code), "loud")
         case replies.Announcement():
             by = "by" if event.name else ""
-            return Told(words.form("announcement", by, name=event.name, text=event.text), "loud")
+            return LogLine(words.form("announcement", by, name=event.name, text=event.text), "loud")
         case replies.Party():
-            return Told(pause(words, event) if event.paused else words("party_resumed"), "loud")
+            return LogLine(pause(words, event) if event.paused else words("party_resumed"), "loud")
     return None

@@ -25,9 +25,9 @@ from maumau_protocol.views import (
     Versus,
 )
 
-from ..model import Model, by_place, name_at
-from ..session import Session
-from ..start_options import StartOptions
+from ..start.options import StartOptions
+from ..state.model import Model, by_place, name_at
+from ..state.session import Session
 from . import rules
 from .log import about
 from .words import Words

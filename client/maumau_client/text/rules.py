@@ -121,7 +121,7 @@ def card_line(words: Words, rules: Rules, card: Card) -> str:
 # The whole game
 
 
-def _in_brief(words: Words, effect: CardEffect) -> str:
+def in_brief(words: Words, effect: CardEffect) -> str:
     marks = [f"+{effect.draw}"] if effect.draw else []
     held = {
         "skip": effect.skip,
@@ -144,7 +144,7 @@ def _in_brief(words: Words, effect: CardEffect) -> str:
 def special_cards(words: Words, rules: Rules) -> list[str]:
     """Such as "7 +2 stacks"."""
     return [
-        f"{'/'.join(selector(words, each) for each in chosen)} {_in_brief(words, effect)}"
+        f"{'/'.join(selector(words, each) for each in chosen)} {in_brief(words, effect)}"
         for chosen, effect in card_groups(rules)
         if effect.is_special
     ]

@@ -2,7 +2,7 @@
 
 from maumau_protocol.views import Settings
 
-from ..model import Model
+from ..state.model import Model
 from .words import Words
 
 
@@ -32,6 +32,13 @@ def cost_of_starting(words: Words, model: Model) -> str:
 def before_leaving(words: Words, model: Model) -> str | None:
     cost = cost_of_leaving(words, model)
     return f"{words('confirm.leave')} {cost}" if cost else None
+
+
+def before_withdrawing(words: Words, model: Model) -> str:
+    if model.tournament_state == "open":
+        return words("confirm.withdraw.open")
+    league = model.tournament is not None and model.tournament.format == "league"
+    return words("confirm.leave_league" if league else "confirm.withdraw")
 
 
 def before_calling_off(words: Words, model: Model) -> str | None:

@@ -15,7 +15,7 @@ from maumau_protocol.views import (
     TableView,
 )
 
-from ..model import Model, name_at
+from ..state.model import Model, name_at
 from . import party, rules
 from .log import about, in_play, pause
 from .words import Words
@@ -61,20 +61,22 @@ def prompt(words: Words, model: Model, table: TableView, round: RoundView) -> st
     if seat and seat.stand_in and model.hand:
         return words("turn.stand_in")
     if model.legal:
-        return _own_turn(words, model, round, model.legal)
+        what = what_to_do(words, model, round, model.legal)
+        return what if round.phase in ("again", "drawn") else words("turn.own", what=what)
     name = name_at(table.players, round.turn)
     other = model.seat_of(name)
     waiting = other is not None and other.offline and not other.stand_in
     return words("turn.offline" if waiting else "turn.other", name=name)
 
 
-def _own_turn(words: Words, model: Model, round: RoundView, legal: Legal) -> str:
+def what_to_do(words: Words, model: Model, round: RoundView, legal: Legal) -> str:
     if round.phase in ("answer_draw", "answer_skip"):
         return words(
             f"turn.{round.phase if legal.cards else round.phase.replace('answer', 'take')}",
             rank=_fits(words, model),
             bare=_fits(words, model, bare=True),
             cards=words.cards(round.owed),
+            count=round.skips or 1,
         )
     if not legal.cards and round.phase == "drawn":
         return words("turn.drawn_misfit")

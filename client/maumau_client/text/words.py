@@ -35,6 +35,7 @@ class Language:
         self.plural: dict[str, str] = file.get("plural", {})
         self.ordinals: dict[str, str] = file.get("ordinals", {})
         self.typed: dict[str, list[str]] = file.get("typed", {})
+        self.commands: dict[str, list[str]] = file.get("commands", {})
         topics = file.get("texts", {}).values()
         self.texts: dict[str, str] = {key: text for topic in topics for key, text in topic.items()}
         self._ascii = str.maketrans(_ASCII_PUNCTUATION | file.get("ascii", {}))
@@ -42,6 +43,11 @@ class Language:
     def in_ascii(self, text: str) -> str:
         letters = unicodedata.normalize("NFKD", text.translate(self._ascii))
         return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+    def spellings(self, word: str, *keys: str) -> list[str]:
+        """How to type a word, or the texts with these keys."""
+        ways = self.typed.get(word, []) + [self.texts[key] for key in keys if key in self.texts]
+        return ways + [self.in_ascii(way) for way in ways]
 
     def counted(self, key: str, count: object) -> str:
         """The key of the text for exactly this number, or else for its form of the plural."""
@@ -122,11 +128,33 @@ class Words:
 
     def spellings(self, word: str, *keys: str) -> list[str]:
         """How to type a word, or the texts with these keys, in any language. Ours comes first."""
-        found = []
-        for each in map(language, dict.fromkeys([self.language, *LANGUAGES])):
-            ways = each.typed.get(word, []) + [each.texts[key] for key in keys if key in each.texts]
-            found += ways + [each.in_ascii(way) for way in ways]
+        found = (way for each in self.languages() for way in each.spellings(word, *keys))
         return list(dict.fromkeys(found))
+
+    def languages(self) -> list[Language]:
+        """All of them, with the player's own first."""
+        return [language(code) for code in dict.fromkeys([self.language, *LANGUAGES])]
+
+    def commands(self) -> dict[str, str]:
+        """Each way to type a command, with its action. In a clash, the player's language wins."""
+        found: dict[str, str] = {}
+        for each in self.languages():
+            for action, ways in each.commands.items():
+                for way in (*ways, *map(each.in_ascii, ways)):
+                    found.setdefault(plain_name(way), action)
+        return found
+
+    def command(self, action: str) -> str:
+        """The usual way to type it."""
+        own = language(self.language)
+        way = (own.commands.get(action) or language("en").commands[action])[0]
+        return own.in_ascii(way) if self.ascii else way
+
+    def usage(self, action: str) -> str:
+        """Such as "remove NAME: take a player or bot from the table"."""
+        follows = f" {self(f'follows.{action}')}" if self.has(f"follows.{action}") else ""
+        about = self(f"command.{action}" if self.has(f"command.{action}") else f"key.{action}")
+        return f"{self.command(action)}{follows}: {about}"
 
     def typed(self, word: str) -> str:
         """The usual way to type a word in this language."""

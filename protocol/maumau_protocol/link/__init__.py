@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Self
 
 from ..replies import MAX_STANDBY_ADDRESSES, Proven, Reply, Standby, Welcome
@@ -227,7 +228,13 @@ class Link:
 
     async def _reconnect(self, lost: Channel, moved: bool) -> Channel:
         others = [address for address in self._standby if address != lost.address]
-        redial = Redial(lost, moved, others, self._doubt, self._patience)
+
+        @cache  # Once in an outage.
+        def say_why_it_waits() -> None:
+            with suppress(asyncio.QueueFull):
+                self._inbox.put_nowait(Offline("older_copy"))
+
+        redial = Redial(lost, moved, others, self._doubt, self._patience, say_why_it_waits)
         while True:
             try:
                 return await self._enter(await redial.next_answer())

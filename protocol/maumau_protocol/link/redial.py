@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 
+from ..system.tasks import start_task
 from .address import Address, is_loopback
 from .channel import Channel, LinkError
 from .discovery import look_for
@@ -27,8 +28,13 @@ class Redial:
         others: Sequence[Address],
         doubt: Callable[[Channel], Doubt | None],
         patience: float,
+        on_older_copy: Callable[[], None],
     ) -> None:
-        """`moved`: the lost server said that the party has moved. `others` are its standby's."""
+        """`moved`: the lost server said that the party has moved. `others` are its standby's.
+
+        `on_older_copy` is called whenever a server is passed over for being out of date.
+        """
+        self._on_older_copy = on_older_copy
         self._lost = lost
         self._moved = moved
         self._others = others
@@ -53,10 +59,10 @@ class Redial:
                         raise answer
                     return answer
                 attempts = {task for task in attempts if not task.done()}
-                attempts.add(asyncio.create_task(self._try(self._lost.address)))
-                attempts |= {asyncio.create_task(self._try(other)) for other in self._others}
+                attempts.add(start_task(self._try(self._lost.address)))
+                attempts |= {start_task(self._try(other)) for other in self._others}
                 if self._on_lan:
-                    attempts.add(asyncio.create_task(self._try_lan()))
+                    attempts.add(start_task(self._try_lan()))
             raise LinkError("gave_up")
         finally:
             for task in attempts:
@@ -76,14 +82,15 @@ class Redial:
         doubt = self._doubt(channel)
         # Elsewhere, a stranger with our server's id is worth a question only if the party moved.
         sent_there = self._moved and channel.info.id == self._lost.info.id
-        if doubt is None or ((at_old_address or sent_there) and self._worth_asking(doubt)):
+        if doubt and doubt.code == "older_copy":
+            channel.close()
+            self._on_older_copy()
+        elif doubt is None or ((at_old_address or sent_there) and self._worth_asking()):
             self._answers.put_nowait(channel)
         else:
             channel.close()
 
-    def _worth_asking(self, doubt: Doubt) -> bool:
-        if doubt.code == "older_copy":
-            return False
+    def _worth_asking(self) -> bool:
         may_be_elsewhere = self._on_lan or self._others
         return not may_be_elsewhere or next(self._doubts) >= _DOUBTS_PASSED_OVER
 

@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from ..cards import RANKS, cards_in, ranks_in
+from ..schema import changed_fields
 from .card_table import (
     CardRule,
     CardTable,
@@ -104,8 +105,7 @@ class Rules:
     @cached_property
     def _plain(self) -> dict[str, Any]:
         """The fields that differ from classic. The codec sends these, as for a schema."""
-        held = ((field, getattr(self, field.name)) for field in fields(self))
-        return {field.name: value for field, value in held if value != field.default}
+        return changed_fields(self)
 
     def card_table(self) -> CardTable:
         """What each card of the pack does."""

@@ -5,14 +5,39 @@ one card ("KS") or "joker".
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, get_args
 
 from ..cards import JOKER, RANKS, SUITS, Card, rank_of
-from ..schema import schema
+from ..schema import changed_fields, schema
 
 RuleValue = bool | int | str
+
+# All that a card can do. Each key is a field of `CardRule` and of `CardEffect`, in this order.
+CardKey = Literal[
+    "draw",
+    "target",
+    "skip",
+    "reverse",
+    "wish",
+    "again",
+    "on",
+    "next",
+    "stack",
+    "cancel",
+    "wins",
+    "points",
+    "doubles",
+    "demand",
+    "hands",
+    "bonus",
+]
+CARD_KEYS: tuple[CardKey, ...] = get_args(CardKey)
+Target = Literal["next", "previous"]
+Again = Literal["no", "once", "until"]
+GoesOn = Literal["match", "any", "any_but_wish"]
+FollowedBy = Literal["match", "any", "under"]
+Hands = Literal["stay", "swap", "rotate"]
 
 COLOURS = {"red": "DH", "black": "CS"}
 
@@ -37,18 +62,18 @@ MAX_DRAW = 10
 _SWITCH = (False, True)
 CARD_CHOICES: dict[str, tuple[RuleValue, ...]] = {
     "draw": tuple(range(MAX_DRAW + 1)),
-    "target": ("next", "previous"),
+    "target": get_args(Target),
     "skip": _SWITCH,
     "reverse": _SWITCH,
     "wish": _SWITCH,
-    "again": ("no", "once", "until"),
-    "on": ("match", "any", "any_but_wish"),
-    "next": ("match", "any", "under"),
+    "again": get_args(Again),
+    "on": get_args(GoesOn),
+    "next": get_args(FollowedBy),
     "wins": _SWITCH,
     "points": tuple(range(101)),
     "doubles": _SWITCH,
     "demand": _SWITCH,
-    "hands": ("stay", "swap", "rotate"),
+    "hands": get_args(Hands),
     "bonus": tuple(range(101)),
 }
 LIST_KEYS = ("stack", "cancel")
@@ -92,7 +117,7 @@ class CardRule:
 
     def values(self) -> dict[str, Any]:
         """The keys that it sets, as a rule file has them."""
-        held = dict(vars(self))
+        held = changed_fields(self)
         del held["card"]
         return held | {key: list(held[key]) for key in LIST_KEYS if key in held}
 
@@ -102,33 +127,41 @@ class CardEffect:
     """All that one card does. docs/rules.md explains each key."""
 
     draw: int = 0
-    target: str = "next"
+    target: Target = "next"
     skip: bool = False
     reverse: bool = False
     wish: bool = False
-    again: str = "no"
-    on: str = "match"
-    next: str = "match"
+    again: Again = "no"
+    on: GoesOn = "match"
+    next: FollowedBy = "match"
     stack: frozenset[Card] = frozenset()
     cancel: frozenset[Card] = frozenset()
     wins: bool = True
     points: int = 0
     doubles: bool = False
     demand: bool = False
-    hands: str = "stay"
+    hands: Hands = "stay"
     bonus: int = 0
 
     def has(self, key: str) -> bool:
         """Whether the key differs from its default."""
-        return key in vars(self)
+        return bool(getattr(self, key) != getattr(_NO_EFFECT, key))
 
     @property
     def is_special(self) -> bool:
-        return not _SPECIAL_KEYS.isdisjoint(vars(self))
+        """Whether playing the card does more than put it on the pile."""
+        return any(self.has(key) for key in CARD_KEYS if makes_a_card_special(key))
 
 
-_SPECIAL_KEYS = {"draw", "skip", "reverse", "wish", "again", "on", "next", "demand", "hands"}
-CARD_KEYS = tuple(key.name for key in fields(CardEffect))
+def makes_a_card_special(key: CardKey) -> bool:
+    match key:
+        case "draw" | "skip" | "reverse" | "wish" | "again" | "on" | "next" | "demand" | "hands":
+            return True
+        case "target" | "stack" | "cancel" | "wins" | "points" | "doubles" | "bonus":
+            return False
+
+
+_NO_EFFECT = CardEffect()
 CardTable = Mapping[Card, CardEffect]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from maumau_protocol import events
 from maumau_protocol.cards import Card, rank_of, suit_of
+from maumau_protocol.codes import HintReason
 from maumau_protocol.views import Hint
 
 from ..game.ruleset import Action, ruleset_for
@@ -142,15 +143,15 @@ def hint(view: BotView, decision: int) -> Hint:
     )
 
 
-def _reason(view: BotView, move: Action) -> str:
-    """The weightiest thing that is true of the move. docs/protocol.md explains the codes."""
+def _reason(view: BotView, move: Action) -> HintReason:
+    """The weightiest thing that is true of the move. docs/bots.md explains the codes."""
     legal, round, table = legal_of(view), view.round, view.rules.card_table()
     if not move.cards:
         return "save_it" if legal.cards else "nothing_fits"
     last, rest = move.cards[-1], _without(view.hand.cards, move.cards)
     effect, suit = table[last], move.wish or suit_of(last)
     hurts = ruleset_for(view.rules).debt_after(None, *move.cards) is not None
-    reasons = {
+    reasons: dict[HintReason, bool] = {
         "goes_out": not rest and effect.wins,
         "answers": round.source is not None,
         "smaller_hand": effect.hands != "stay" and _cards_swapped_away(view, move.cards) > 0,

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from maumau_protocol.system.computer import child_command, child_options
+from maumau_protocol.system.tasks import start_task
 
 from ..game.ruleset import Action
 from ..outbox import Question
@@ -46,7 +47,7 @@ class BotWorkers:
         self._waiting.append((time.monotonic() + _SHARE_OF_WAIT * question.seconds, question))
         self._work_came.set()
         if not self._idle and len(self._workers) < self._most:
-            worker = asyncio.create_task(self._run_worker())
+            worker = start_task(self._run_worker())
             self._workers.add(worker)
             worker.add_done_callback(self._workers.discard)
 

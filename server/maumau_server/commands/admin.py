@@ -21,8 +21,8 @@ from maumau_protocol.system.command_line import DONE, FAILED, WRONG_USAGE, run_l
 from maumau_protocol.text import scrub
 from maumau_protocol.views import Attendee
 
-from ..party import organiser
-from ..party.party import Party
+from ..room import organiser
+from ..room.room import Room
 
 _MISTYPED = ("unknown_word", "no_such_name", "needs_argument", "bad_text")
 USAGE = "\n".join(f"  {usage(word):16}  {it.about}" for word, it in organiser.COMMANDS.items())
@@ -34,13 +34,13 @@ def request_from(line: str) -> Organise:
     return parse(scrub(line[:_LONGEST_LINE]))
 
 
-def obey_line(party: Party, line: str, now: float) -> None:
+def obey_line(room: Room, line: str, now: float) -> None:
     """A line typed into the server's terminal. The answer goes to its log."""
     if line.strip().lower() in HELP:
-        party.outbox.log(f"Organiser commands:\n{USAGE}")
+        room.outbox.log(f"Organiser commands:\n{USAGE}")
     elif line.strip():
         organiser.obey(
-            party, request_from(line), None, lambda told: party.outbox.log(describe(told)), now
+            room, request_from(line), None, lambda told: room.outbox.log(describe(told)), now
         )
 
 

@@ -34,7 +34,7 @@ class HostPrompt:
 
     def invite(self, own_password: bool) -> None:
         server = self._server
-        listener, rules = server.listener, server.party.options.setup.settings.rules
+        listener, rules = server.listener, server.room.options.setup.settings.rules
         addresses = Address.parse_all(listener.addresses())
         called = rules.name or rules.preset() or "house"
         who = "On this computer only, type" if is_loopback(listener.ip) else "Friends type"
@@ -53,23 +53,28 @@ class HostPrompt:
         self._terminal.say("\n".join([*lines, "", f"{help}Ctrl-C stops the server."]))
 
     async def obey_lines(self) -> None:
-        server = self._server
-        while (typed := await self._terminal.line()) is not None and not server.stopping:
-            offers, self._offers = self._offers, []
-            answer = (typed.lower() or ("y" if offers[0].by_default else "n")) if offers else ""
-            if answer in NO:
-                self._offer(offers[1:])
-                continue
-            agreed = answer in YES
-            command = offers[0].command if agreed else typed
-            if command == "hand-over" and (agreed or self._terminal.child):
-                self._host.hand_over(self._handed_over)
-                continue
-            obey_line(server.party, command, server.clock())
-            server.dispatcher.flush()
-            if agreed and self._has_ended():
-                server.party.tick(server.clock())  # The results follow the commit.
-                self.stop()
+        while (typed := await self._terminal.line()) is not None and not self._server.stopping:
+            try:
+                self._obey(typed)
+            except Exception:
+                log.exception("A bug was hit in that command. Play goes on.")
+
+    def _obey(self, typed: str) -> None:
+        server, offers, self._offers = self._server, self._offers, []
+        answer = (typed.lower() or ("y" if offers[0].by_default else "n")) if offers else ""
+        if answer in NO:
+            self._offer(offers[1:])
+            return
+        agreed = answer in YES
+        command = offers[0].command if agreed else typed
+        if command == "hand-over" and (agreed or self._terminal.child):
+            self._host.hand_over(self._handed_over)
+            return
+        obey_line(server.room, command, server.clock())
+        server.dispatcher.flush()
+        if agreed and self._has_ended():
+            server.room.tick(server.clock())  # The results follow the commit.
+            self.stop()
 
     def _handed_over(self, problem: str | None) -> None:
         if problem:
@@ -82,11 +87,11 @@ class HostPrompt:
         if self._terminal.interactive and not self._offers:
             if name := self._host.ready_standby:
                 offers.append(_Offer("hand-over", f"Hand the party over to {name} first?"))
-            has_guests = any(person.connection for person in self._server.party.people)
+            has_guests = any(person.connection for person in self._server.room.people)
             has_results = self._store.scores(self._store.present_party(), 1)
             if has_guests and has_results and not self._has_ended():
                 question = "End the party first, with podium and awards on every screen?"
-                if playing := self._server.party.still_playing():
+                if playing := self._server.room.still_playing():
                     question += " That calls off the running games; n keeps them for next time."
                 offers.append(_Offer("end --yes", question, by_default=not playing))
         self._offer(offers)
@@ -103,7 +108,7 @@ class HostPrompt:
         self._server.stop(_ENDED if self._has_ended() else SHUTDOWN)
 
     def _has_ended(self) -> bool:
-        return not self._server.party.still_playing() and self._store.just_ended() is not None
+        return not self._server.room.still_playing() and self._store.just_ended() is not None
 
 
 def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:

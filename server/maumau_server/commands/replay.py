@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from maumau_protocol import Rules, events, rank_of, suit_of
 from maumau_protocol.cards import JOKER
+from maumau_protocol.codes import DrawReason
 from maumau_protocol.rules.rule_files import toml_value
 from maumau_protocol.system.command_line import folder
 from maumau_protocol.system.files import decode, line_of
@@ -28,7 +29,7 @@ _RANKS = {
     "german": {"J": "Unter", "Q": "Ober", "K": "King", "A": "Ace"},
     "swiss": {"10": "Banner", "J": "Under", "Q": "Ober", "K": "King", "A": "Ace"},
 }
-_WHY = {
+_WHY: dict[DrawReason, str] = {
     "turn": "",
     "penalty": " as a penalty",
     "last_card": ", as that card cannot win",
@@ -133,8 +134,8 @@ def _sentence(event: events.GameEvent, names: Sequence[str], rules: Rules) -> st
         case events.WentOut(seat, place):
             return f"{names[seat]} is out, in place {place}."
         case events.Stopped(empty_pile):
-            why = "The pile is used up" if empty_pile else "The round finds no end"
-            return f"{why}, so the fewest cards decide."
+            cause = "The pile is used up" if empty_pile else "The round is stopped"
+            return f"{cause}, so the fewest cards decide."
         case events.Won(seat):
             return f"{names[seat]} wins."
 

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _describe(party: PartyInfo) -> str:
     day = datetime.fromtimestamp(party.began).date()
-    champions = f", won by {', '.join(party.champions)}" if party.champions else ""
+    champions = f", tournaments won by {', '.join(party.champions)}" if party.champions else ""
     return f"{party.title or 'A party'} ({day}){champions}"
 
 

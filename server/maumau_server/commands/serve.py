@@ -15,6 +15,7 @@ from maumau_protocol.organiser import OrganiserFile, read_organiser_file, write_
 from maumau_protocol.requests import OpenTournament
 from maumau_protocol.system.command_line import DONE, run_loop
 from maumau_protocol.system.files import UnreadableFile
+from maumau_protocol.system.tasks import start_task
 
 from ..context import Options
 from ..game.dealing import can_deal
@@ -54,8 +55,8 @@ def run(args: argparse.Namespace) -> int:
 
     with (
         closing(_listen(args, folder)) as listener,
-        closing(Store(folder)) as store,
         closing(Log()) as output,
+        closing(Store(folder)) as store,
     ):
         run_loop(main())
     return DONE
@@ -198,14 +199,20 @@ class _Program:
             given = replace(inherited, discovery=inherited.discovery and own.discovery)
         else:
             given = self._with_flags(inherited)
-        of_play = given.bot_level, given.hints, given.tournament_at, given.tournament_format
-        solo = self._terminal.child and is_loopback(listener.ip)
-        options = Options(given.setup, *of_play, pace=given.pace, solo=solo)
+        options = Options(
+            setup=given.setup,
+            bot_level=given.bot_level,
+            hints=given.hints,
+            tournament_at=given.tournament_at,
+            tournament_format=given.tournament_format,
+            pace=given.pace,
+            solo=self._terminal.child and is_loopback(listener.ip),
+        )
         server = Server(
             listener, computer.store, computer.certificate, options, given.access, computer.folder
         )
         if not has_every_move:
-            server.party.skip_decisions()
+            server.room.skip_decisions()
         host = Host(computer, server, given)
         if computer.folder:
             _publish_key(computer.folder, server)
@@ -218,7 +225,7 @@ class _Program:
         if not self._terminal.child:
             self._prompt.invite(own_password=given.access.password == own.access.password)
         with ExitStack() as stack:
-            stack.callback(asyncio.create_task(self._prompt.obey_lines()).cancel)
+            stack.callback(start_task(self._prompt.obey_lines()).cancel)
             try:
                 if given.discovery:
                     stack.enter_context(answering_searches(listener, server.info))
@@ -239,7 +246,7 @@ class _Program:
 
 def _publish_key(folder: Path, server: Server) -> None:
     """Whoever can read the folder is an organiser."""
-    listener, moderation = server.listener, server.party.moderation
+    listener, moderation = server.listener, server.room.moderation
     host = "127.0.0.1" if listener.everywhere else listener.ip
     identity, fingerprint = server.admission.identity, server.certificate.fingerprint
     try:

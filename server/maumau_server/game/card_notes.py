@@ -10,11 +10,14 @@ from typing import Any
 
 from maumau_protocol import events
 from maumau_protocol.cards import SUITS, Card, rank_of, suit_of
+from maumau_protocol.codes import WhyNot
 from maumau_protocol.rules.card_table import MAX_DRAW, selectors_for
 from maumau_protocol.views import CardNote, Fits
 
-from .round import Phase, Round
-from .ruleset import ANYTHING, MATCHING, Action, Follow, Ruleset
+from .round import Round
+from .ruleset import ANYTHING, MATCHING, Action, Follow
+
+_MOST_CACHED = 64  # Pairs of neighbours, for each set of rules.
 
 
 def fits(round: Round) -> Fits:
@@ -36,12 +39,12 @@ def _fits(follow: Follow | None, fitting: frozenset[Card]) -> Fits:
     return Fits(suit_of(follow), rank if rank_fits else None, also=also)
 
 
-def why_not(round: Round) -> str:
+def why_not(round: Round) -> WhyNot:
     """Why the cards that have no note cannot be played."""
     return "only_drawn_card" if round.drawn else _why_no_fit(round)
 
 
-def _why_no_fit(round: Round) -> str:
+def _why_no_fit(round: Round) -> WhyNot:
     if round.debt:
         return "not_an_answer"
     if round.demand:
@@ -70,12 +73,10 @@ def _known_notes(round: Round) -> dict[Card, CardNote]:
     is_unusual = round.debt or round.waiting or round.owes_call or len(round.hands[seat]) == 1
     if is_unusual or to_draw <= MAX_DRAW:
         return {}
-    return _notes_between(round.ruleset, round.after(seat, -1), round.after(seat))
-
-
-@lru_cache(maxsize=1024)
-def _notes_between(ruleset: Ruleset, previous: int, next: int) -> dict[Card, CardNote]:
-    return {}
+    cache = round.ruleset.note_cache
+    if len(cache) >= _MOST_CACHED:
+        cache.clear()
+    return cache.setdefault((round.after(seat, -1), round.after(seat)), {})
 
 
 def note(round: Round, cards: Sequence[Card]) -> CardNote:
@@ -93,12 +94,12 @@ def note(round: Round, cards: Sequence[Card]) -> CardNote:
             says |= {"cancels": event.cancels, "passes_on": not event.cancels}
         elif isinstance(event, events.Swapped | events.Rotated):
             says["hands"] = effect.hands
-    if trial.phase is Phase.AGAIN:
+    if trial.phase == "again":
         says["cover"] = effect.again
     if effect.next != "match" and not wish:
         says["follow"] = effect.next
     says["reverse"] = trial.direction != round.direction
-    says["another_turn"] = trial.turn == seat and trial.phase is Phase.PLAY
+    says["another_turn"] = trial.turn == seat and trial.phase == "play"
     says |= _what_others_suffer(round, trial, cards)
     return CardNote(first, more=more, wish=wish, demand=effect.demand, **says)
 

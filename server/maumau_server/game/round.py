@@ -12,12 +12,13 @@ A round without `refill` can be over as soon as it is dealt.
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from enum import StrEnum
-from functools import lru_cache
+from typing import assert_never
 
 from maumau_protocol import events
 from maumau_protocol.cards import Card, Rank
+from maumau_protocol.codes import DrawReason, Phase, RefusalCode
 from maumau_protocol.rules import Rules
+from maumau_protocol.rules.card_table import Hands
 from maumau_protocol.views import Legal
 
 from ..refusal import Refusal
@@ -25,19 +26,6 @@ from .ruleset import MATCHING, TURN_ACTIONS, Action, Debt, Shuffle, ruleset_for
 
 # Ruling 22: a round may take so many actions, and so many more for each seat.
 _MOST_ACTIONS, _MOST_PER_SEAT = 600, 100
-
-# All tables share equal events, which would otherwise be most of the memory for each player.
-_played, _drew = lru_cache(4096)(events.Played), lru_cache(4096)(events.Drew)
-
-
-class Phase(StrEnum):
-    """What the seat on turn is deciding."""
-
-    PLAY = "play"
-    AGAIN = "again"
-    DRAWN = "drawn"
-    ANSWER_DRAW = "answer_draw"
-    ANSWER_SKIP = "answer_skip"
 
 
 class Round:
@@ -66,7 +54,7 @@ class Round:
 
         self.turn = dealer
         self.direction = 1
-        self.phase = Phase.PLAY
+        self.phase: Phase = "play"  # What the seat on turn is deciding.
         self.follow = self.ruleset.first_follow(self.top)
         self.drawn: Card | None = None  # The only card that may be played after this turn's draw.
         self.debt: Debt | None = None
@@ -202,21 +190,21 @@ class Round:
 
     def must_pass(self) -> bool:
         """Whether the seat on turn has drawn and has nothing to play: see `hides_misfits`."""
-        return self.phase is Phase.DRAWN and self.winner is None and not self.playable()
+        return self.phase == "drawn" and self.winner is None and not self.playable()
 
     def _can_pass(self) -> bool:
-        if self.phase is Phase.DRAWN:
+        if self.phase == "drawn":
             return not self._must_play_drawn
-        return self.phase is Phase.ANSWER_SKIP
+        return self.phase == "answer_skip"
 
-    def _why_no_draw(self, playable: tuple[Card, ...]) -> str | None:
-        if self.phase is Phase.DRAWN:
+    def _why_no_draw(self, playable: tuple[Card, ...]) -> RefusalCode | None:
+        if self.phase == "drawn":
             return "already_drew"
         if self.debt:
             return None if self.debt.cards else "answer_or_pass"
         if not playable:
             return None
-        if self.phase is Phase.AGAIN and not MATCHING[self.follow].isdisjoint(playable):
+        if self.phase == "again" and not MATCHING[self.follow].isdisjoint(playable):
             return "must_follow"  # Ruling 3
         if self.rules.must_play:  # Ruling 2
             return "must_play"
@@ -224,7 +212,7 @@ class Round:
             return "nothing_to_draw"
         return None
 
-    def why_not_cards(self, cards: Sequence[Card]) -> str | None:
+    def why_not_cards(self, cards: Sequence[Card]) -> RefusalCode | None:
         """The code with which the seat on turn would be refused these cards, in this order."""
         hand, kinds = self.hands[self.turn], self.ruleset.kinds
         if not cards or cards[0] not in hand:
@@ -241,7 +229,7 @@ class Round:
             return "not_held"
         return "not_a_set" if len({kinds[card] for card in cards}) > 1 else None
 
-    def _why_not_choices(self, play: Action, cards: Sequence[Card]) -> str | None:
+    def _why_not_choices(self, play: Action, cards: Sequence[Card]) -> RefusalCode | None:
         """The wish, the demand and the swap all belong to the last card."""
         effect, other = self.effects[cards[-1]], play.swap_with
         if play.wish and not effect.wish:
@@ -259,7 +247,7 @@ class Round:
         is_in = other < len(self.hands) and self.is_in(other)
         return None if is_in and other != self.turn else "bad_swap"
 
-    def why_not(self, action: Action) -> str | None:
+    def why_not(self, action: Action) -> RefusalCode | None:
         """The code with which the action would be refused, or None if it is allowed."""
         if self.winner is not None:
             return "round_over"
@@ -291,21 +279,27 @@ class Round:
             self.owes_call.remove(seat)
             self._take(seat, self.rules.call_penalty, "missed_call")
         started = len(self.history)
-        if do == "play":
-            self._play(action)
-        elif do == "draw":
-            self._draw()
-        elif do == "pass":
-            self._pass()
-        elif do == "call":
-            self._call(seat)
-        elif do == "leave":
-            self._leave(seat)
-        elif do == "stop":
-            self._stop()
+        match do:
+            case "play":
+                self._play(action)
+            case "draw":
+                self._draw()
+            case "pass":
+                self._pass()
+            case "call":
+                self._call(seat)
+            case "miss":
+                pass  # It has been charged above.
+            case "leave":
+                self._leave(seat)
+            case "stop":
+                self._stop()
+            case _:
+                assert_never(do)
         if do in TURN_ACTIONS:
-            is_refill = isinstance(self.history[started], events.Refilled)
-            self.fitted[started + is_refill] = self.fitting
+            if isinstance(self.history[started], events.Refilled):
+                started += 1  # The draw's own event comes after that.
+            self.fitted[started] = self.fitting
         self.fitting = self._what_fits()
         self.most_held = list(map(max, self.most_held, map(len, self.hands)))
         self._end_if_pile_is_used_up()
@@ -320,7 +314,9 @@ class Round:
         self.follow = ruleset.follow_after(self.follow, cards[-1], play.wish)
         self.drawn, self._empty_draws = None, 0
         cancels = ruleset.cancels(self.debt, cards[0])
-        self.history.append(_played(seat, cards[0], play.wish, cancels, play.more, play.demand))
+        self.history.append(
+            events.Played(seat, cards[0], play.wish, cancels, play.more, play.demand)
+        )
 
         needs_cover = effect.again != "no"
         if not hand:
@@ -335,7 +331,7 @@ class Round:
         if self.winner is not None:  # Ruling 9: the winning play has no effect.
             return
         if needs_cover:
-            self.phase, self.debt = Phase.AGAIN, None
+            self.phase, self.debt = "again", None
             return
         if len(hand) == 1 and ruleset.calls and effect.hands == "stay":  # Rulings 6 and 28
             self.owes_call.add(seat)
@@ -344,8 +340,7 @@ class Round:
 
         # Ruling 24 gives this order.
         self._hit_previous(cards)
-        if effect.hands != "stay":
-            self._move_hands(effect.hands, play.swap_with)
+        self._move_hands(effect.hands, play.swap_with)
         if effect.demand:
             self._bound.clear()
         self._hand_on(cards, play.demand)
@@ -360,16 +355,24 @@ class Round:
             if effect.draw and effect.target == "previous":
                 self._take(self.after(self.turn, -1), effect.draw, "penalty")
 
-    def _move_hands(self, how: str, swap_with: int | None) -> None:
+    def _move_hands(self, how: Hands, swap_with: int | None) -> None:
         """Ruling 28."""
-        seat, given_to = self.turn, {}
-        if how == "rotate":
-            given_to = {giver: self.after(giver) for giver in filter(self.is_in, self.clockwise())}
-            self.history.append(events.Rotated(self.direction < 0))
-        elif self.is_in(seat):
-            other = self.after(seat) if swap_with is None else swap_with
-            given_to = {seat: other, other: seat}
-            self.history.append(events.Swapped(seat, other))
+        seat = self.turn
+        match how:
+            case "stay":
+                return
+            case "rotate":
+                givers = filter(self.is_in, self.clockwise())
+                given_to = {giver: self.after(giver) for giver in givers}
+                self.history.append(events.Rotated(self.direction < 0))
+            case "swap":
+                if not self.is_in(seat):
+                    return
+                other = self.after(seat) if swap_with is None else swap_with
+                given_to = {seat: other, other: seat}
+                self.history.append(events.Swapped(seat, other))
+            case _:
+                assert_never(how)
         held = self.hands.copy()
         for giver, taker in given_to.items():
             self.hands[taker] = held[giver]
@@ -386,7 +389,7 @@ class Round:
         if self.turn in self.waiting:
             self._sit_out()
         elif debt and self.ruleset.answers[debt.source]:
-            self.phase = Phase.ANSWER_DRAW if debt.cards else Phase.ANSWER_SKIP
+            self.phase = "answer_draw" if debt.cards else "answer_skip"
         elif debt:
             self._pay(debt)
         elif self.rules.two_player_reverse_skips:  # Rulings 4 and 24
@@ -400,7 +403,7 @@ class Round:
             self._pay(self.debt)
             return
         rules = self.rules
-        must_cover = self.phase is Phase.AGAIN and self.effects[self.top].again == "until"
+        must_cover = self.phase == "again" and self.effects[self.top].again == "until"
         count = len(self.deck) if must_cover or rules.draw_until_fits else 1
         taken = self._take(self.turn, count, "turn", until=self.fitting)
 
@@ -413,7 +416,7 @@ class Round:
         is_stuck = not (taken or can_play or self.demand or self.waiting)  # Rulings 22 and 26
         self._empty_draws = self._empty_draws + 1 if is_stuck else 0
         if can_play or (self.hides_misfits and is_asked and taken):
-            self.phase = Phase.DRAWN
+            self.phase = "drawn"
         else:
             self._end_turn()
 
@@ -425,7 +428,7 @@ class Round:
             self._end_turn()
 
     def _pay(self, debt: Debt) -> None:
-        self.debt, self.phase = None, Phase.PLAY
+        self.debt, self.phase = None, "play"
         if debt.cards:
             self._take(self.turn, debt.cards, "penalty")
         if debt.skips:
@@ -453,7 +456,7 @@ class Round:
     def _next_seat(self) -> None:
         self._release(self.turn)
         self.yet_to_move -= {self.turn}
-        self.turn, self.phase, self.drawn = self.after(self.turn), Phase.PLAY, None
+        self.turn, self.phase, self.drawn = self.after(self.turn), "play", None
 
     def _end_turn(self) -> None:
         self._next_seat()
@@ -523,7 +526,12 @@ class Round:
         self.history.append(events.Won(self.winner))
 
     def _take(
-        self, seat: int, count: int, why: str, until: Collection[Card] = (), last: bool = False
+        self,
+        seat: int,
+        count: int,
+        why: DrawReason,
+        until: Collection[Card] = (),
+        last: bool = False,
     ) -> list[Card]:
         """Rulings 8 and 30: cards that the piles cannot supply are forgiven."""
         taken: list[Card] = []
@@ -538,7 +546,7 @@ class Round:
         self.hands[seat] += taken
         if taken:
             self.called.discard(seat)
-        self.history.append(_drew(seat, len(taken), why, last))
+        self.history.append(events.Drew(seat, len(taken), why, last))
         return taken
 
     def _new_pile(self, cards: list[Card]) -> None:

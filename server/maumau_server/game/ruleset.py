@@ -7,7 +7,7 @@ import math
 import random
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from maumau_protocol.cards import (
     ALL_CARDS,
@@ -25,9 +25,10 @@ from maumau_protocol.cards import (
 from maumau_protocol.rules import Rules
 from maumau_protocol.rules.card_table import cards_of
 from maumau_protocol.schema import schema
+from maumau_protocol.views import CardNote
 
-TURN_ACTIONS = ("play", "draw", "pass")
-ACTIONS = (*TURN_ACTIONS, "call", "miss", "leave", "stop")
+Verb = Literal["play", "draw", "pass", "call", "miss", "leave", "stop"]
+TURN_ACTIONS: tuple[Verb, ...] = ("play", "draw", "pass")  # Only the seat on turn may do these.
 
 # Returns the same cards in a new order, top first.
 Shuffle = Callable[[list[Card]], list[Card]]
@@ -54,7 +55,7 @@ class Action:
     """One input to a round, as a record keeps it."""
 
     seat: int
-    do: Annotated[str, ACTIONS]
+    do: Annotated[Verb, get_args(Verb)]
     card: Card | None = None
     wish: Suit | None = None
     call: bool = False
@@ -97,6 +98,8 @@ class Ruleset:
         self.kinds = {card: (rank_of(card), e.again, e.demand) for card, e in table.items()}
         self._anywhere = frozenset(card for card in table if table[card].on == "any")
         self.not_on_wish = frozenset(card for card in table if table[card].on == "any_but_wish")
+        # What each card would do on an ordinary turn, by the seats before and after the player.
+        self.note_cache: dict[tuple[int, int], dict[Card, CardNote]] = {}
         self._fitting: dict[tuple[Follow, bool], frozenset[Card]] = {}
 
     def fitting(self, follow: Follow, top: Card) -> frozenset[Card]:
@@ -116,10 +119,13 @@ class Ruleset:
         """Ruling 14."""
         if wish:
             return wish
-        follows = self.effects[card].next
-        if follows == "under":
-            return follow
-        return card if follows == "match" and card != JOKER else ANYTHING
+        match self.effects[card].next:
+            case "match":
+                return ANYTHING if card == JOKER else card
+            case "any":
+                return ANYTHING
+            case "under":
+                return follow
 
     def cancels(self, debt: Debt | None, card: Card) -> bool:
         return debt is not None and card in self.effects[debt.source].cancel

@@ -15,10 +15,10 @@ from maumau_protocol.requests import VERSION, Hello, Organise, Probe, Prove, Req
 from maumau_protocol.schema import schema
 from maumau_protocol.text import tidy
 
-from ..party.arrival import arrive
-from ..party.organiser import obey
 from ..people import Person
 from ..refusal import TurnedAway
+from ..room.arrival import arrive
+from ..room.organiser import obey
 from . import limits
 from .certificate import Certificate
 from .connection import MOVED, SHUTDOWN, TOO_FAST, Connection, FrameHandler, Handler
@@ -101,7 +101,7 @@ class Admission:
         self.on_arrival: Callable[[Connection], None] = lambda connection: None
         self.other_greetings: dict[str, Callable[[FrameHandler, dict[str, Any]], None]] = {}
         self._listener = listener
-        self._party = dispatcher.party
+        self._room = dispatcher.room
         self._name = computer_name()
 
     def info(self) -> ServerInfo:
@@ -110,21 +110,21 @@ class Admission:
             self.identity,
             self._name,
             self._listener.port,
-            people=len(self._party.people),
-            tables=len(self._party.tables),
+            people=len(self._room.people),
+            tables=len(self._room.tables),
             password=bool(self.access.password),
             generation=self.generation,
         )
 
     def organise(self, connection: Connection, request: Organise) -> None:
         """In place of a hello, for the `admin` command. The key is too long to be guessed."""
-        if not self._party.moderation.is_key(request.key):
+        if not self._room.moderation.is_key(request.key):
             raise TurnedAway(Bye("not_organiser", "That is not the key in the server's folder."))
 
         def reply(answer: Organised) -> None:
-            self._party.outbox.send(connection, frame(answer))
+            self._room.outbox.send(connection, frame(answer))
 
-        obey(self._party, request, None, reply, self.clock())
+        obey(self._room, request, None, reply, self.clock())
         self.dispatcher.flush_soon()
 
     def let_in(self, connection: Connection, hello: Hello) -> Person:
@@ -133,9 +133,9 @@ class Admission:
         addresses = self._listener.addresses(first=connection.own_ip)
         download = bool(self.handout and not self.handout.failure)
         welcome = Welcome("", addresses, download, generation=self.generation)
-        person = arrive(self._party, connection, hello, welcome, self.clock())
+        person = arrive(self._room, connection, hello, welcome, self.clock())
         if self.standby:
-            self._party.outbox.tell(person, self.standby)
+            self._room.outbox.tell(person, self.standby)
         self.dispatcher.flush_soon()
         return person
 
@@ -218,7 +218,7 @@ class Greeting(FrameHandler):
             self._attempt(partial(self._check_proof, request), give_up_at)
         elif isinstance(request, Hello):
             guessing = request.move_code or not self._proven
-            returning = admission.dispatcher.party.people.owner(request.name, request.token)
+            returning = admission.dispatcher.room.people.owner(request.name, request.token)
             self._attempt(
                 partial(self._enter, request), give_up_at if guessing and not returning else None
             )

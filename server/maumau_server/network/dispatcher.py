@@ -13,7 +13,7 @@ from ..bots.workers import BotWorkers
 from ..game.record import to_json
 from ..game.ruleset import Action
 from ..outbox import Crash, Question
-from ..party.party import Party
+from ..room.room import Room
 from ..saved_format import Change
 from ..store.saver import Saver
 from ..store.store import Store
@@ -43,11 +43,11 @@ class WakingClock:
 
 class Dispatcher:
     def __init__(
-        self, party: Party, store: Store, clock: Callable[[], float], folder: Path | None
+        self, room: Room, store: Store, clock: Callable[[], float], folder: Path | None
     ) -> None:
-        self.party = party
+        self.room = room
         self.clock = clock
-        self.saver = Saver(store, party.everything, party.set_saving)
+        self.saver = Saver(store, room.everything, room.set_saving, room.could_not_save)
         self.on_changes: Callable[[list[Change]], None] = lambda changes: None  # For the standby.
         self.held = False
         self.stopped = False
@@ -68,10 +68,9 @@ class Dispatcher:
         self._flush_is_due = False
         if self.stopped or self.held:
             return
-        out, now = self.party.collect(), self.clock()
+        out, now = self.room.collect(), self.clock()
         if out.changes:
-            self.saver.save(out.changes, now)
-            self.on_changes(out.changes)
+            self.on_changes(self.saver.save(out.changes, now))
         for connection, data in out.frames:
             connection.write(data)
         for connection in out.hang_ups:
@@ -82,7 +81,7 @@ class Dispatcher:
             log.info("%s", line)
         for crash in out.crashes:
             report_crash(crash, self._folder)
-        if (deadline := self.party.deadline()) < self._alarm_at:
+        if (deadline := self.room.deadline()) < self._alarm_at:
             if self._alarm:
                 self._alarm.cancel()
             self._alarm_at = deadline
@@ -90,11 +89,11 @@ class Dispatcher:
 
     def _ring(self) -> None:
         self._alarm, self._alarm_at = None, math.inf
-        self.party.tick(self.clock())
+        self.room.tick(self.clock())
         self.flush()
 
     def _thought(self, question: Question, action: Action) -> None:
-        self.party.thought(question, action)
+        self.room.thought(question, action)
         self.flush_soon()
 
     def beat(self) -> None:
@@ -112,7 +111,7 @@ class Dispatcher:
     def release(self, discard: bool) -> None:
         """After discarding, the party is ahead of the store for good, so stop."""
         if discard:
-            self.party.collect()
+            self.room.collect()
         self.held = False
         self.flush_soon()
 

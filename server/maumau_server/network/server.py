@@ -7,7 +7,7 @@ from maumau_protocol.link.proof import proofs
 from maumau_protocol.replies import Bye
 
 from ..context import Options
-from ..party.party import Party
+from ..room.room import Room
 from ..store.store import Store
 from .admission import Access, Admission, Sniffer
 from .certificate import Certificate
@@ -33,8 +33,8 @@ class Server:
         self.certificate = certificate
         self.clock = clock = WakingClock(asyncio.get_running_loop().time)
         loaded = store.load()
-        self.party = Party(options, store, loaded, clock())
-        self.dispatcher = Dispatcher(self.party, store, clock, folder)
+        self.room = Room(options, store, loaded, clock())
+        self.dispatcher = Dispatcher(self.room, store, clock, folder)
         self.handout = Handout(listener, certificate.fingerprint) if access.download else None
         self.admission = Admission(
             loaded.identity, access, listener, certificate, self.dispatcher, self.handout

@@ -6,8 +6,8 @@ from maumau_protocol.codec import REQUEST_LIMITS, reader_for
 from maumau_protocol.replies import Bye
 from maumau_protocol.requests import Ping, Pong, Request
 
-from ..party import handlers
 from ..people import Person
+from ..room import handlers
 from . import limits
 from .connection import TOO_FAST, FrameHandler, Handler
 from .dispatcher import Dispatcher
@@ -35,18 +35,20 @@ class Session(FrameHandler):
         request, person, allowance = _read_request(plain), self._person, self._allowance
         if person.connection is not self.connection:
             return  # Another connection speaks for them now.
-        party, now = self._dispatcher.party, self._dispatcher.clock()
+        room, now = self._dispatcher.room, self._dispatcher.clock()
         if isinstance(request, limits.PLAYING):
-            if not handlers.receive(party, person, request, now):
-                allowance.spend(1, now)
+            # An accepted move pays for one refusal: at a fast table, the server often moves on
+            # before the pass that follows a draw has arrived.
+            accepted = handlers.receive(room, person, request, now)
+            allowance.spend(-1 if accepted else 1, now)
         else:
             covered = allowance.spend(limits.COSTS.get(type(request), 1), now)
             if not covered and not isinstance(request, Ping | Pong):
-                handlers.refuse(party, person, "too_fast", request.tag if request else "", now)
+                handlers.refuse(room, person, "too_fast", request.tag if request else "", now)
             elif request is None:
-                handlers.refuse(party, person, "unknown_request", "", now)
+                handlers.refuse(room, person, "unknown_request", "", now)
             else:
-                handlers.receive(party, person, request, now)
+                handlers.receive(room, person, request, now)
         self._dispatcher.flush_soon()
         if allowance.exhausted:
             self.turn_away(TOO_FAST)
@@ -60,11 +62,11 @@ class Session(FrameHandler):
             self.complain(bye)
             self.connection.handler = Handler()
             if self._person.connection is self.connection:
-                dispatcher.party.dropped(self._person, dispatcher.clock(), bye)
+                dispatcher.room.dropped(self._person, dispatcher.clock(), bye)
             dispatcher.flush_soon()
 
     def closed(self) -> None:
         dispatcher = self._dispatcher
         if self._person.connection is self.connection and not dispatcher.stopped:
-            dispatcher.party.dropped(self._person, dispatcher.clock())
+            dispatcher.room.dropped(self._person, dispatcher.clock())
             dispatcher.flush_soon()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from maumau_protocol.codec import GREETING_LIMITS, ProtocolError, read
+from maumau_protocol.codes import DeclinedCode
 from maumau_protocol.framing import frame
 from maumau_protocol.link.address import Address
 from maumau_protocol.link.channel import LinkError
@@ -14,6 +15,7 @@ from maumau_protocol.link.discovery import look_for
 from maumau_protocol.link.proof import proofs, same
 from maumau_protocol.replies import MAX_STANDBY_ADDRESSES
 from maumau_protocol.schema import Tagged
+from maumau_protocol.system.tasks import start_task
 from maumau_protocol.text import tidy
 
 from ..network import limits
@@ -99,7 +101,7 @@ class Host:
         self._settings = settings
         self._feed: Feed | None = None
         self._tasks: set[asyncio.Task[object]] = set()
-        server.party.moderation.standby = self
+        server.room.moderation.standby = self
         server.dispatcher.on_changes = self._pass_on
         server.admission.on_arrival = self._player_came
         server.admission.other_greetings = {
@@ -119,18 +121,18 @@ class Host:
             self._file.retry()
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
+        self._tasks.add(task := start_task(work))
         task.add_done_callback(self._tasks.discard)
 
     def _become(self, standing: RoleState) -> None:
         """Store it, and tell the players whom to trust."""
         self._file.change(standing)
-        admission, party, feed = self._server.admission, self._server.party, self._feed
+        admission, room, feed = self._server.admission, self._server.room, self._feed
         admission.generation = standing.generation
         told = standing.for_clients(feed.name if feed else None, bool(feed and feed.copied))
         if told != admission.standby and (standing.partner or standing.generation):
             admission.standby = told
-            party.outbox.tell_all(party.people, told)
+            room.outbox.tell_all(room.people, told)
             self._server.dispatcher.flush_soon()
 
     # Which of two servers carries on
@@ -185,7 +187,7 @@ class Host:
         self._become(standing)
         return standing != before
 
-    def hand_over(self, done: Callable[[str | None], None]) -> None:
+    def hand_over(self, done: Callable[[DeclinedCode | None], None]) -> None:
         """Later calls `done`, with None or with why the party stays here."""
 
         async def hand_over() -> None:
@@ -196,7 +198,7 @@ class Host:
 
         self._spawn(hand_over())
 
-    async def _hand_over(self) -> str | None:
+    async def _hand_over(self) -> DeclinedCode | None:
         """Until the standby is seen to host, nothing is saved or told here.
 
         Requests that arrive meanwhile are discarded if it does, since the clients send their moves
@@ -208,7 +210,7 @@ class Host:
         if not await self._can_be_reached() or feed is not self._feed or server.dispatcher.held:
             return "hand_over_failed"
         log.info("Handing the party over to %s.", feed.name)
-        server.party.save_clocks(server.clock())
+        server.room.save_clocks(server.clock())
         server.dispatcher.hold()
         self._file.change(self._file.standing.hand_over())
         feed.send(stream.TakeOver())

@@ -72,12 +72,13 @@ class RoleState:
     def for_clients(self, name: str | None, live: bool) -> Standby:
         """Whom they may trust beside this server. A `live` standby has every move.
 
-        A standby on trial keeps its host's generation. So they follow a standby that has fallen
-        behind only once a person has made it the host.
+        A standby on trial keeps its host's generation. So a host sends its players to a standby
+        that has fallen behind only from the next generation, which takes a person's word. Any
+        other server has its partner's generation already.
         """
         if self.partner is None:
             return Standby()
-        lowest = self.generation if live or self.role == TRIAL else self.generation + 1
+        lowest = self.generation + 1 if self.role == HOST and not live else self.generation
         return Standby(name, self.partner.addresses, self.partner.key, lowest)
 
     # A host and its standby

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from maumau_protocol.codec import ProtocolError, unpack
 
+from ..saved_format import Change
+
 
 class StoreError(Exception):
     """The data folder cannot be used. The message says why, and the way out."""
@@ -16,6 +18,22 @@ class StoreError(Exception):
 
 class Damage(Exception):
     """Found by our own checks, in a file that SQLite can open."""
+
+
+class UnwritableChange(Exception):
+    """Writing one change has hit a bug of ours. The disk and the database are sound."""
+
+    def __init__(self, change: Change, error: Exception) -> None:
+        super().__init__(f"{type(change).__name__}: {error!r}")
+        self.change = change
+        self.error = error
+
+
+def is_bug(error: Exception) -> bool:
+    """As opposed to trouble with the disk or the database."""
+    if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+        return True
+    return not isinstance(error, OSError | sqlite3.Error | Damage | ProtocolError)
 
 
 def fields_in(blob: object) -> dict[str, Any]:

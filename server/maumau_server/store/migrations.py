@@ -1,5 +1,6 @@
 """The database's layout, and bringing one of an earlier version up to it."""
 
+import logging
 import sqlite3
 from collections import Counter
 from contextlib import suppress
@@ -18,6 +19,10 @@ from .errors import Damage, StoreError, fields_in
 
 DATABASE = "server.db"
 APPLICATION_ID = 0x4D41554D  # "MAUM"
+
+_ROUNDS_BETWEEN_REPORTS = 2000  # About a second's work.
+
+log = logging.getLogger(__name__)
 
 # Entry N takes a database from version N to N + 1. Released entries never change.
 MIGRATIONS = [
@@ -198,9 +203,12 @@ def _with_owners(table: dict[str, Any]) -> dict[str, Any]:
 
 def _recall_feats(db: sqlite3.Connection) -> None:
     """So that earlier parties have their awards too. A damaged round adds nothing to them."""
+    (total,) = db.execute("SELECT count(*) FROM rounds").fetchone()
     rounds: Counter[int] = Counter()
     feats: dict[tuple[int, str], PlayerStats] = {}
     for party, blob in db.execute("SELECT evening, record FROM rounds ORDER BY number"):
+        if total > _ROUNDS_BETWEEN_REPORTS and rounds.total() % _ROUNDS_BETWEEN_REPORTS == 0:
+            log.warning("Upgrading the saved games: %d of %d rounds done.", rounds.total(), total)
         rounds[party] += 1
         with suppress(ProtocolError, Refusal, ValueError):
             record = read(Record, fields_in(blob))

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from maumau_protocol.codec import ProtocolError
 
-from .errors import Damage, StoreError, diagnose
+from .errors import Damage, StoreError, UnwritableChange, diagnose
 from .migrations import DATABASE, MIGRATIONS, migrate, version_of
 
-_FAULTS = (sqlite3.Error, Damage, ProtocolError)
+_FAULTS = (sqlite3.Error, Damage, ProtocolError, UnwritableChange)
 
 
 @contextmanager

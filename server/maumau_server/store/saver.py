@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 
 from ..saved_format import Arrived, Change, Finished, HistoryChange
-from .errors import StoreError, Trouble, diagnose
+from .errors import StoreError, Trouble, UnwritableChange, diagnose
 from .store import Store
 
 RETRY_SECONDS = 5
@@ -17,34 +17,46 @@ log = logging.getLogger(__name__)
 
 class Saver:
     def __init__(
-        self, store: Store, everything: Callable[[], list[Change]], tell: Callable[[bool], None]
+        self,
+        store: Store,
+        everything: Callable[[], list[Change]],
+        on_saving: Callable[[bool], None],
+        on_bug: Callable[[Change, Exception], None],
     ) -> None:
-        """`tell` is called with False when saving stops, and with True when it works again."""
+        """`on_saving` gets False when saving stops, and True when it works again. `on_bug` gets a
+        change that is left out because writing it hits a bug.
+        """
         self._store = store
         self._everything = everything
-        self._tell = tell
+        self._on_saving = on_saving
+        self._on_bug = on_bug
         self._trouble: Trouble | None = None
         self._retry_at = math.inf
         self._unsaved: deque[Change] = deque(maxlen=_ROUNDS_KEPT)
         self._rounds_missed = 0
 
-    def save(self, changes: list[Change], now: float) -> None:
-        """Never raises, so that no fault in saving can drop frames or stop the clocks."""
+    def save(self, changes: list[Change], now: float) -> list[Change]:
+        """Returns the changes, without any that hit a bug.
+
+        It never raises, so that no fault in saving can drop frames or stop the clocks.
+        """
+        changes = list(changes)
         if self._trouble is None:
             if self._commit(changes, now):
-                return
+                return changes
             log.warning("Saving has stopped, and play goes on. %s", self._trouble)
-            self._tell(False)
+            self._on_saving(False)
         # What is live can be saved whole later, and arrivals must not crowd out rounds.
         history = (change for change in changes if isinstance(change, HistoryChange))
         self._unsaved += [change for change in history if not isinstance(change, Arrived)]
         self._rounds_missed += sum(isinstance(change, Finished) for change in changes)
+        return changes
 
     def retry(self, now: float) -> None:
         """Call with no changes waiting."""
         if now >= self._retry_at and self._catch_up(now):
             log.info("Saving works again.")
-            self._tell(True)
+            self._on_saving(True)
 
     def finish(self) -> None:
         """A last try. Raises StoreError, which says what is lost."""
@@ -69,11 +81,16 @@ class Saver:
         return True
 
     def _commit(self, changes: list[Change], now: float, afresh: bool = False) -> bool:
-        try:
-            self._store.commit(changes, afresh)
-        except Exception as error:
-            self._trouble = diagnose(error, self._store.path)
-            # A damaged file is left alone, for whatever can still be got out of it.
-            self._retry_at = math.inf if self._trouble.is_damage else now + RETRY_SECONDS
-            return False
-        return True
+        """False if the disk will not take them. Any that hit a bug are taken out of the list."""
+        while True:
+            try:
+                self._store.commit(changes, afresh)
+                return True
+            except UnwritableChange as bug:
+                changes.remove(bug.change)
+                self._on_bug(bug.change, bug.error)
+            except Exception as error:
+                self._trouble = diagnose(error, self._store.path)
+                # A damaged file is left alone, for whatever can still be got out of it.
+                self._retry_at = math.inf if self._trouble.is_damage else now + RETRY_SECONDS
+                return False

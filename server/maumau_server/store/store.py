@@ -5,13 +5,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import assert_never
 
 from maumau_protocol.codec import ProtocolError, pack, read
 from maumau_protocol.text import name_key
 
 from .. import saved_format as saved
 from ..saved_format import Change, Loaded, LoadedTable, Player
-from .errors import fields_in
+from .errors import UnwritableChange, fields_in, is_bug
 from .history_writer import HistoryWriter
 from .migrations import DATABASE
 from .opening import explained, identity_in, in_memory, lock, open_to_write
@@ -85,7 +86,12 @@ class Store(HistoryWriter):
                 self._run("DELETE FROM tables")
                 self._run("DELETE FROM journal")
             for change in changes:
-                self._write(change)
+                try:
+                    self._write(change)
+                except Exception as error:
+                    if is_bug(error):
+                        raise UnwritableChange(change, error) from error
+                    raise
             self.db.execute("COMMIT")
         except BaseException:
             with suppress(sqlite3.Error):  # A full disk rolls back by itself.
@@ -135,6 +141,8 @@ class Store(HistoryWriter):
                 self._carry_results(change.old, change.token_hash)
             case saved.LinesMerged():
                 self._merge(change.line, change.into)
+            case _:
+                assert_never(change)
 
     def _write_entry(self, entry: saved.JournalEntry) -> None:
         """Old entries go, but for those that the running round is made of."""

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
+from maumau_protocol.codes import MomentKind
 from maumau_protocol.events import Drew, Event, GameEvent, MatchEnded, Played, Won
 from maumau_protocol.views import Moment
 
@@ -29,7 +30,7 @@ class Moments:
     def find_in(self, happened: Iterable[GameEvent], round: Round, table: SavedTable) -> None:
         """`happened` is what the round's last action caused."""
 
-        def add(kind: str, seat: int, card: str | None = None, count: int = 0) -> None:
+        def add(kind: MomentKind, seat: int, card: str | None = None, count: int = 0) -> None:
             self.add(Moment(kind, table.dealt[seat].name, table.name, card, count))
 
         for event in happened:

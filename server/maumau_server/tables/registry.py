@@ -191,9 +191,9 @@ class Tables:
         except Refusal:
             raise
         except Exception as error:
-            self._crash(table, error)
+            self.crash(table, error)
 
-    def _crash(self, table: Table, error: Exception) -> None:
+    def crash(self, table: Table, error: Exception) -> None:
         outbox, record = self._context.outbox, None
         if table.running:
             with suppress(Exception):
@@ -232,7 +232,7 @@ class Tables:
                     table.tick()
                     self.set_alarm(table)
             except Exception as error:
-                self._crash(table, error)
+                self.crash(table, error)
 
     # After an input, and at the end of a turn of the loop
 
@@ -259,5 +259,5 @@ class Tables:
                 self._publishers[id].publish(whole_table, used)
                 self.set_alarm(table)
             except Exception as error:
-                self._crash(table, error)
+                self.crash(table, error)
         return bool(published)

@@ -16,7 +16,7 @@ from ..saved_format import Finished, Match, RoundScore, SavedTable, Tally
 from . import match
 
 
-def deal(state: SavedTable, lots: random.Random) -> tuple[Round, SavedTable, list[Event]]:
+def deal(state: SavedTable, rng: random.Random) -> tuple[Round, SavedTable, list[Event]]:
     rules, score = state.settings.rules, Match() if state.match.winners else state.match
     seated = [seat.name for seat in state.seats]
     names = match.still_in(score, seated)
@@ -25,8 +25,8 @@ def deal(state: SavedTable, lots: random.Random) -> tuple[Round, SavedTable, lis
     late: list[Tally] = []
     if state.settings.is_match:
         score, late = match.handicapped(score, rules, names, [seat.name for seat in state.dealt])
-    dealer = _dealer(state, seated, names, lots)
-    if (round := fresh_round(rules, len(names), names.index(dealer), lots)) is None:
+    dealer = _dealer(state, seated, names, rng)
+    if (round := fresh_round(rules, len(names), names.index(dealer), rng)) is None:
         raise Refusal("too_few_cards")
     state = replace(
         state,
@@ -40,12 +40,12 @@ def deal(state: SavedTable, lots: random.Random) -> tuple[Round, SavedTable, lis
     return round, state, [RoundBegan(score.played + 1, tuple(names)), *joined, *round.history]
 
 
-def _dealer(state: SavedTable, seated: list[str], playing: list[str], lots: random.Random) -> str:
+def _dealer(state: SavedTable, seated: list[str], playing: list[str], rng: random.Random) -> str:
     """Ruling 12. The deal passes over whoever is out of the match."""
     if state.named_dealer in playing:
         return state.named_dealer
     if state.next_dealer is None:
-        return playing[lots.randrange(len(playing))]
+        return playing[rng.randrange(len(playing))]
     first = state.next_dealer % len(seated)
     return next(name for name in seated[first:] + seated if name in playing)
 

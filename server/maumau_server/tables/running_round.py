@@ -36,6 +36,25 @@ class RoundsTable(Protocol):
     def stand_in_for(self, seat: Seat) -> None: ...
 
 
+def _action_for(seat: int, move: requests.Move) -> Action:
+    match move:
+        case requests.Play():
+            return Action(
+                seat,
+                "play",
+                card=move.card,
+                wish=move.wish,
+                call=move.call,
+                more=move.more,
+                demand=move.demand,
+                swap_with=move.swap_with,
+            )
+        case requests.Draw():
+            return Action(seat, "draw")
+        case requests.Pass():
+            return Action(seat, "pass")
+
+
 class RunningRound:
     def __init__(
         self,
@@ -79,11 +98,7 @@ class RunningRound:
         if move.decision != self._journal.decision:
             late = move.decision == self.players[number].timed_out
             raise Refusal("timed_out" if late else "stale")
-        if isinstance(move, requests.Play):
-            choices = move.wish, move.call, move.more, move.demand, move.swap_with
-            self.apply(Action(number, "play", move.card, *choices))
-        else:
-            self.apply(Action(number, move.tag))
+        self.apply(_action_for(number, move))
 
     def charge_missed_call(self, number: int | None) -> None:
         """Once their time is up, any message but the call shows that a player could have called."""
@@ -106,7 +121,8 @@ class RunningRound:
         # Moving hands also ends the calls that others owe.
         for number in {action.seat, *(self.calls.owed.keys() - round.owes_call)}:
             self.calls.renew(number)
-        self._journal.decision += decides
+        if decides:
+            self._journal.decision += 1
         self._table.after_action(happened)
         if round.is_endless():
             self.apply(Action(round.turn, "stop"))

@@ -15,6 +15,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Protocol
 
+from maumau_protocol.codes import PresenceChange
 from maumau_protocol.events import Event, GameEvent, Managed, Presence
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings, SheetLine
@@ -262,7 +263,7 @@ class Table:
             self._update(state=replace(state, barred=barred[kept], removed=to_tell[kept]))
         self.send_away([seat], "removed")
 
-    def send_away(self, seats: Collection[Seat], why: str) -> None:
+    def send_away(self, seats: Collection[Seat], why: PresenceChange) -> None:
         """They go together, without having chosen to. Stand-ins finish what they have begun."""
         for seat in seats:
             event = Presence(seat.name, why)

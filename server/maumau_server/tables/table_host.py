@@ -1,11 +1,14 @@
 """What a table's host may do. None of it may improve their result, or worsen another's."""
 
 from dataclasses import replace
+from typing import assert_never, get_args
 
+from maumau_protocol.codes import TableVerb
 from maumau_protocol.events import Configured, Managed
 from maumau_protocol.requests import BOT_LEVELS, Adjust, ManageTable
 from maumau_protocol.rules import PRESETS, Rules, RulesError
 from maumau_protocol.rules.spelling import plain_name
+from maumau_protocol.schema import changed_fields
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings
 
@@ -79,7 +82,7 @@ def configure(table: Table, host: Person, settings: Settings) -> None:
 def adjust(table: Table, host: Person, change: Adjust) -> None:
     """Changes only what is given."""
     old, alone = table.state.settings, len(table.seating.by_person) == 1
-    given = {name: value for name, value in vars(change).items() if hasattr(old, name)}
+    given = {name: value for name, value in changed_fields(change).items() if hasattr(old, name)}
     settings = replace(old, **given)
     if change.preset is not None:
         given.pop("rules", None)
@@ -123,6 +126,8 @@ def manage(table: Table, person: Person, request: ManageTable, context: Context)
     anyone_may = (do == "resume" and waited) or (do == "no_learning" and request.name == own.name)
     if not anyone_may:
         check_host(table, person)
+    if do not in get_args(TableVerb):
+        raise Refusal("no_such_action")
     event = Managed(do, person.name)
     match do:
         case "pause" | "resume":
@@ -147,7 +152,7 @@ def manage(table: Table, person: Person, request: ManageTable, context: Context)
         case "let_in":
             _let_in(table, event, request.name)
         case _:
-            raise Refusal("no_such_action")
+            assert_never(do)
 
 
 def _pause(table: Table, event: Managed, overruled: bool) -> None:

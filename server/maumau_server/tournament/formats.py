@@ -27,9 +27,9 @@ class Knockout:
         return 2
 
     def seat(
-        self, state: SavedTournament, names: Sequence[str], lots: random.Random
+        self, state: SavedTournament, names: Sequence[str], rng: random.Random
     ) -> list[list[str]]:
-        return split(lots.sample(names, len(names)), state.table_size)
+        return split(rng.sample(names, len(names)), state.table_size)
 
     def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:
         return going_through(groups, state.table_size)
@@ -122,7 +122,7 @@ class League:
         return 1 if state.bots else 2
 
     def seat(
-        self, state: SavedTournament, names: Sequence[str], lots: random.Random
+        self, state: SavedTournament, names: Sequence[str], rng: random.Random
     ) -> list[list[str]]:
         if state.bots:  # They fill up, so someone may be the only person at a table.
             tables = math.ceil(len(names) / state.table_size)
@@ -135,9 +135,9 @@ class League:
             for stage in state.stages
             for heat in stage.heats
         ]
-        order = ranked if state.stages else lots.sample(names, len(names))
-        groups = by_standing(order, sizes, met, lots, _met_extra_bots(state, names))
-        return [lots.sample(group, len(group)) for group in groups]
+        order = ranked if state.stages else rng.sample(names, len(names))
+        groups = by_standing(order, sizes, met, rng, _met_extra_bots(state, names))
+        return [rng.sample(group, len(group)) for group in groups]
 
     def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:
         """Everyone goes on."""

@@ -30,7 +30,7 @@ def by_standing(
     ranked: Sequence[str],
     sizes: Sequence[int],
     met: Iterable[Sequence[str]],
-    lots: random.Random,
+    rng: random.Random,
     had_bye: Collection[str] = (),
 ) -> list[list[str]]:
     """Tables of neighbours in the standings, with players swapped to avoid repeated opponents.
@@ -50,7 +50,7 @@ def by_standing(
             fewest, best = repeats, list(plan.table)
         if not repeats:
             break
-        plan.swap(lots.choice(list(filter(plan.repeats, plan.players))), lots.choice(plan.players))
+        plan.swap(rng.choice(list(filter(plan.repeats, plan.players))), rng.choice(plan.players))
     tables: list[list[str]] = [[] for _ in sizes]
     for name, table in zip(ranked, best, strict=True):
         tables[table].append(name)

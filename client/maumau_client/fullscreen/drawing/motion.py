@@ -8,7 +8,7 @@ from maumau_protocol import events
 from maumau_protocol.cards import Card
 from maumau_protocol.views import RoundView
 
-from ...model import Entry
+from ...state.model import Entry
 from ...tui.canvas import Canvas
 from ..base import Ui
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from maumau_protocol import events
 
-from ...model import Entry
+from ...state.model import Entry
 from ...text.words import Words
 from ...tui.canvas import Canvas, Span
 from ...tui.cells import clip

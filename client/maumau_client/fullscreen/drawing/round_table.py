@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...model import name_at
+from ...state.model import name_at
 from ...tui.canvas import Canvas, span_width
 from ...tui.cells import width_of
 from ...tui.large_print import large_print

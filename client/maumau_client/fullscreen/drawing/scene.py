@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maumau_protocol.cards import Card
 from maumau_protocol.views import RoundView, SeatView
 
-from ...model import name_at
+from ...state.model import name_at
 from ...text.turn import absence, in_place
 from ...text.words import Words
 from ...tui.canvas import Line, Span

@@ -4,7 +4,7 @@ import math
 
 from maumau_protocol.views import Miniature, Moment
 
-from ...model import by_place, name_at
+from ...state.model import by_place, name_at
 from ...text import party
 from ...text.turn import finish
 from ...text.words import Words

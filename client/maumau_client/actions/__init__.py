@@ -1,0 +1,1 @@
+"""All that a player can do, written once for the full screen and line mode."""

@@ -1,0 +1,1 @@
+"""From the command line to a seat, and the server that this computer may run."""

@@ -1,1 +1,0 @@
-"""The party: who is here, where they are, and what they ask for. No I/O."""

@@ -1,0 +1,1 @@
+"""The room: who is here, where they are, and what they ask for. No I/O."""
