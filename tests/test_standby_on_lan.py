@@ -137,7 +137,7 @@ def test_the_party_moves_twice_and_home_again(party):
         host.hand_over()
         guests.play_at(standby)
 
-    # The first host knows only of the second, and tells the third by its deeds.
+    # The first host knows only of the second, and recognises the third by its signed generations.
     assert first.run().wait() == 1
     assert f"now hosted at {third.ip}" in first.server.output
     first.follow(third)

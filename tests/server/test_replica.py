@@ -83,16 +83,16 @@ def test_released_role_files_give_two_partners(tmp_path):
     for name in ("league", "standby"):
         shutil.copytree(ROOT / "tests/stored/1.1" / name, tmp_path / name)
     host, standby = (RoleFile(tmp_path / name, "shared") for name in ("league", "standby"))
-    assert (host.standing.role, standby.standing.role) == (HOST, STANDBY)
-    assert [i.code for i in host.standing.codes_for("new", "shared")] == ["RGY1-YV51-KCZJ-SWY2"]
+    assert (host.role_state.role, standby.role_state.role) == (HOST, STANDBY)
+    assert [i.code for i in host.role_state.codes_for("new", "shared")] == ["RGY1-YV51-KCZJ-SWY2"]
     assert (str(standby.addresses[0]), standby.settings.access.password) == (
         "127.0.0.1:16286",
         "kiwi",
     )
-    standby.change(standby.standing.take_over())
+    standby.change(standby.role_state.take_over())
     saved = RoleFile(tmp_path / "standby", "shared")
-    assert (saved.standing, saved.settings) == (standby.standing, standby.settings)
-    assert host.standing.meet("pc", "shared", saved.standing.deeds)
+    assert (saved.role_state, saved.settings) == (standby.role_state, standby.settings)
+    assert host.role_state.meet("pc", "shared", saved.role_state.deeds)
 
 
 @pytest.mark.parametrize(

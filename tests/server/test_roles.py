@@ -47,16 +47,16 @@ class Computer:
         self.kept = set()
 
     @property
-    def standing(self):
-        return self.file.standing
+    def role_state(self):
+        return self.file.role_state
 
     def has(self, *roles):
-        return self.file is not None and self.standing.role in roles
+        return self.file is not None and self.role_state.role in roles
 
     def has_unsaved_partner(self):
         stored = files.load_json(self.folder / "standby.json", _Stored, FORMAT)
         saved = stored.standing if stored else RoleState()
-        return (saved.partner, saved.deeds) != (self.standing.partner, self.standing.deeds)
+        return (saved.partner, saved.deeds) != (self.role_state.partner, self.role_state.deeds)
 
     def reaches(self, other):
         return other.file is not None and self.side == other.side
@@ -71,7 +71,7 @@ class Guest:
         self.told_to_distrust = set()
 
     def objection(self, computer):
-        info = ServerInfo(1, "party", "", 1, generation=computer.standing.generation)
+        info = ServerInfo(1, "party", "", 1, generation=computer.role_state.generation)
         return self.known.objection(info, computer.key)
 
 
@@ -92,15 +92,15 @@ class Simulation:
         for guest in self.guests:
             self.join(guest, first)
 
-    def change(self, computer, standing):
-        computer.file.change(standing)
-        self.seen[standing.role] += 1
+    def change(self, computer, role_state):
+        computer.file.change(role_state)
+        self.seen[role_state.role] += 1
         live = computer.feeds is not None
-        told = standing.for_clients("Bo" if live else None, live)
+        notice = role_state.for_clients("Bo" if live else None, live)
         for guest in self.guests:
             if guest.at is computer:
-                guest.known.remember_standby("party", told)
-                guest.told_to_distrust = set("abc") - {computer.key, told.key}
+                guest.known.remember_standby("party", notice)
+                guest.told_to_distrust = set("abc") - {computer.key, notice.key}
 
     def cut_connections(self):
         for computer in self.computers:
@@ -111,7 +111,7 @@ class Simulation:
             if guest.at and not (guest.at.has(HOST, TRIAL) and guest.side == guest.at.side):
                 guest.at = None
         for computer in self.hosts(TRIAL):
-            self.change(computer, computer.standing)
+            self.change(computer, computer.role_state)
 
     def hosts(self, *also):
         return [computer for computer in self.computers if computer.has(HOST, *also)]
@@ -163,9 +163,9 @@ class Simulation:
                 self.join(guest, computer)
 
     def join(self, guest, computer):
-        guest.at, standing = computer, computer.standing.take_over()
-        guest.known.remember("party", computer.key, standing.generation)
-        self.change(computer, standing)
+        guest.at, role_state = computer, computer.role_state.take_over()
+        guest.known.remember("party", computer.key, role_state.generation)
+        self.change(computer, role_state)
 
     def invite(self, standby):
         if not (hosts := [host for host in self.hosts() if host is not standby]):
@@ -173,7 +173,7 @@ class Simulation:
         host, code = self.rng.choice(hosts), f"code {next(self.numbers)}"
         if standby.side == host.side and not standby.has(HOST, TRIAL) and not self.is_fed(standby):
             standby.file = standby.file or RoleFile(standby.folder, standby.key)
-            self.change(host, host.standing.invite(Invitation(code)))
+            self.change(host, host.role_state.invite(Invitation(code)))
             self.copy(host, standby, code)
             if standby not in self.members:
                 standby.file = None
@@ -181,26 +181,26 @@ class Simulation:
     def follow_again(self, standby):
         if not standby.has(STANDBY, RETIRED) or self.is_fed(standby):
             return
-        partner = standby.standing.partner
+        partner = standby.role_state.partner
         for host in self.hosts(TRIAL):
             if partner and host.key == partner.key and standby.reaches(host):
                 self.copy(host, standby, partner.code)
                 return
 
     def copy(self, host, standby, code):
-        if standby.standing.generation > host.standing.generation or standby.disk_full:
+        if standby.role_state.generation > host.role_state.generation or standby.disk_full:
             return
-        if code not in [each.code for each in host.standing.codes_for(standby.key, host.key)]:
+        if code not in [each.code for each in host.role_state.codes_for(standby.key, host.key)]:
             if standby.has(STANDBY):
-                self.change(standby, standby.standing.dismissed())
+                self.change(standby, standby.role_state.dismissed())
             return
-        if host.standing.partner and host.standing.partner.code != code:
+        if host.role_state.partner and host.role_state.partner.code != code:
             self.part(host)
         host.feeds = standby
-        self.change(host, standing := host.standing.admit(Partner(code, standby.key, ("pc",))))
+        self.change(host, role_state := host.role_state.admit(Partner(code, standby.key, ("pc",))))
         partner = Partner(code, host.key, ("pc",))
         standby.file.save(
-            standby.standing.follow(partner, standing.generation, standing.deeds), None
+            standby.role_state.follow(partner, role_state.generation, role_state.deeds), None
         )
         with closing(replica.empty_copy()) as copy:
             for table, rows in list(replica.rows_of(host.store, []))[:-1]:
@@ -215,37 +215,37 @@ class Simulation:
 
     def part(self, host):
         """A connected standby is told that it is dismissed."""
-        code = host.standing.partner.code
+        code = host.role_state.partner.code
         if standby := host.feeds:
             host.feeds = None
-            self.change(standby, standby.standing.dismissed())
+            self.change(standby, standby.role_state.dismissed())
         self.split |= code in self.ended
         self.ended.add(code)
 
     def dismiss(self, host):
-        if host.has(HOST) and host.standing.partner:
+        if host.has(HOST) and host.role_state.partner:
             self.part(host)
-            self.change(host, host.standing.dismiss())
+            self.change(host, host.role_state.dismiss())
             self.seen["dismissed"] += 1
 
     def hand_over(self, host):
         if not (standby := host.feeds):
             return
         host.feeds = None
-        host.file.change(host.standing.hand_over())
+        host.file.change(host.role_state.hand_over())
         told, seen, survives = (self.rng.random() < 0.8 for _ in range(3))
         if told:
             assert rounds_in(standby.store.db) == rounds_in(host.store.db)
-            self.change(standby, standby.standing.take_over())
+            self.change(standby, standby.role_state.take_over())
             self.seen["handed over"] += 1
         if survives and not (told and seen):
-            self.change(host, host.standing.take_over())
+            self.change(host, host.role_state.take_over())
         else:
             self.kill(host)
 
     def time_out(self, standby):
         if standby.has(STANDBY) and standby.was_live and not self.sees_partner(standby):
-            self.change(standby, standby.standing.try_hosting())
+            self.change(standby, standby.role_state.try_hosting())
             standby.was_live = False
 
     def say_yes(self, computer):
@@ -253,17 +253,17 @@ class Simulation:
             if computer.has(RETIRED) and self.meet(computer):
                 return
             self.split |= computer in self.forgetful
-            self.change(computer, computer.standing.take_over())
+            self.change(computer, computer.role_state.take_over())
 
     def sees_partner(self, computer):
-        partner = computer.standing.partner
+        partner = computer.role_state.partner
         hosts = filter(computer.reaches, self.hosts(TRIAL))
         return any(partner and host.key == partner.key for host in hosts)
 
     def meet(self, computer):
         if computer.has(HOST, TRIAL, RETIRED) and not computer.feeds:
             for other in filter(computer.reaches, self.hosts(TRIAL)):
-                met = computer.standing.meet("pc", other.key, other.standing.deeds)
+                met = computer.role_state.meet("pc", other.key, other.role_state.deeds)
                 if met and other is not computer:
                     self.change(computer, met)
                     return True
@@ -277,7 +277,7 @@ class Simulation:
             for computer in self.hosts(TRIAL):
                 assert computer.key not in guest.told_to_distrust or guest.objection(computer)
         if not self.split:
-            left = {computer: computer.standing for computer in self.hosts(TRIAL)}
+            left = {computer: computer.role_state for computer in self.hosts(TRIAL)}
             for one, other in permutations(list(left), 2):
                 if (
                     one in left
@@ -288,7 +288,7 @@ class Simulation:
             assert len(left) <= 1, left
             for one, other in combinations(self.hosts(), 2):  # Nor may both yield.
                 yields = [
-                    a.standing.meet("pc", b.key, b.standing.deeds)
+                    a.role_state.meet("pc", b.key, b.role_state.deeds)
                     for a, b in ((one, other), (other, one))
                 ]
                 assert not all(yields)

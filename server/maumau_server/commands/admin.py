@@ -25,9 +25,13 @@ from ..room import organiser
 from ..room.room import Room
 
 _MISTYPED = ("unknown_word", "no_such_name", "needs_argument", "bad_text")
-USAGE = "\n".join(f"  {usage(word):16}  {it.about}" for word, it in organiser.COMMANDS.items())
+USAGE = "\n".join(
+    f"  {usage(word):16}  {command.about}" for word, command in organiser.COMMANDS.items()
+)
 HELP = ("help", "?")
-_LONGEST_LINE = 900  # Fits a frame, whatever the letters. The server says what is too long.
+# A line of this length fits a frame in any alphabet. It is cut silently, since the server itself
+# refuses arguments that are too long.
+_LONGEST_LINE = 900
 
 
 def request_from(line: str) -> Organise:
@@ -35,12 +39,12 @@ def request_from(line: str) -> Organise:
 
 
 def obey_line(room: Room, line: str, now: float) -> None:
-    """A line typed into the server's terminal. The answer goes to its log."""
+    """Run a line typed into the server's terminal, and write the answer to its log."""
     if line.strip().lower() in HELP:
         room.outbox.log(f"Organiser commands:\n{USAGE}")
     elif line.strip():
         organiser.obey(
-            room, request_from(line), None, lambda told: room.outbox.log(describe(told)), now
+            room, request_from(line), None, lambda answer: room.outbox.log(describe(answer)), now
         )
 
 

@@ -11,7 +11,7 @@ from maumau_protocol.replies import Bye
 from ..network.connection import SHUTDOWN
 from ..network.server import Server
 from ..standby.folder import Computer
-from ..standby.host import Host
+from ..standby.host import Primary
 from ..terminal import NO, YES
 from .admin import obey_line
 
@@ -20,19 +20,22 @@ _ENDED = Bye("ended", "The party is over. Thanks for playing!")
 log = logging.getLogger(__name__)
 
 
-class _Offer(NamedTuple):
+class _ExitQuestion(NamedTuple):
+    """A yes-or-no question asked after Ctrl-C, and the command that a yes runs."""
+
     command: str
-    question: str
+    text: str
     by_default: bool = True
 
 
 class HostPrompt:
-    def __init__(self, computer: Computer, server: Server, host: Host) -> None:
+    def __init__(self, computer: Computer, server: Server, primary: Primary) -> None:
         self._terminal, self._store = computer.terminal, computer.store
-        self._server, self._host = server, host
-        self._offers: list[_Offer] = []  # After Ctrl-C.
+        self._server, self._primary = server, primary
+        self._questions: list[_ExitQuestion] = []  # The first one is waiting for an answer.
 
     def invite(self, own_password: bool) -> None:
+        """Print how to join. `own_password` is False if the password came from an earlier host."""
         server = self._server
         listener, rules = server.listener, server.room.options.setup.settings.rules
         addresses = Address.parse_all(listener.addresses())
@@ -60,20 +63,24 @@ class HostPrompt:
                 log.exception("A bug was hit in that command. Play goes on.")
 
     def _obey(self, typed: str) -> None:
-        server, offers, self._offers = self._server, self._offers, []
-        answer = (typed.lower() or ("y" if offers[0].by_default else "n")) if offers else ""
+        server, questions = self._server, self._questions
+        self._questions = []
+        answer = ""
+        if questions:
+            default = "y" if questions[0].by_default else "n"
+            answer = typed.lower() or default
         if answer in NO:
-            self._offer(offers[1:])
+            self._ask_or_stop(questions[1:])
             return
         agreed = answer in YES
-        command = offers[0].command if agreed else typed
+        command = questions[0].command if agreed else typed
         if command == "hand-over" and (agreed or self._terminal.child):
-            self._host.hand_over(self._handed_over)
+            self._primary.hand_over(self._handed_over)
             return
         obey_line(server.room, command, server.clock())
         server.dispatcher.flush()
         if agreed and self._has_ended():
-            server.room.tick(server.clock())  # The results follow the commit.
+            server.room.tick(server.clock())  # Sends the results, now that they are committed.
             self.stop()
 
     def _handed_over(self, problem: str | None) -> None:
@@ -82,25 +89,27 @@ class HostPrompt:
             log.warning("Play goes on here.")
 
     def interrupt(self) -> None:
-        """Ctrl-C. Where the guests would lose something, the first one only asks."""
-        offers = []
-        if self._terminal.interactive and not self._offers:
-            if name := self._host.ready_standby:
-                offers.append(_Offer("hand-over", f"Hand the party over to {name} first?"))
+        """Handle Ctrl-C. If stopping would cost the guests something, the first one only asks."""
+        questions = []
+        if self._terminal.interactive and not self._questions:
+            if name := self._primary.ready_standby:
+                questions.append(
+                    _ExitQuestion("hand-over", f"Hand the party over to {name} first?")
+                )
             has_guests = any(person.connection for person in self._server.room.people)
             has_results = self._store.scores(self._store.present_party(), 1)
             if has_guests and has_results and not self._has_ended():
                 question = "End the party first, with podium and awards on every screen?"
                 if playing := self._server.room.still_playing():
                     question += " That calls off the running games; n keeps them for next time."
-                offers.append(_Offer("end --yes", question, by_default=not playing))
-        self._offer(offers)
+                questions.append(_ExitQuestion("end --yes", question, by_default=not playing))
+        self._ask_or_stop(questions)
 
-    def _offer(self, offers: list[_Offer]) -> None:
-        self._offers = offers
-        if offers:
-            answers = "Y/n" if offers[0].by_default else "y/N"
-            self._terminal.say(f"\n{offers[0].question} [{answers}]")
+    def _ask_or_stop(self, questions: list[_ExitQuestion]) -> None:
+        self._questions = questions
+        if questions:
+            answers = "Y/n" if questions[0].by_default else "y/N"
+            self._terminal.say(f"\n{questions[0].text} [{answers}]")
         else:
             self.stop()
 

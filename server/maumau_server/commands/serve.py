@@ -1,4 +1,4 @@
-"""`maumau-server` with no command: from its flags to a host, a standby, or one after the other."""
+"""`maumau-server` with no command: runs as a host or a standby, and changes between the two."""
 
 import argparse
 import asyncio
@@ -24,8 +24,8 @@ from ..network.listener import Listener, ListenError, answering_searches
 from ..network.server import Server
 from ..saved_format import Setup
 from ..standby.folder import Computer, PartySettings, RoleFile, is_standby
-from ..standby.follower import Follower, Orders, ask_to_host
-from ..standby.host import Host, meet_others
+from ..standby.follower import Follower, FollowOptions, ask_to_host
+from ..standby.host import Primary, meet_others
 from ..standby.roles import HOST, RETIRED, STANDBY
 from ..standby.stream import StandbyError, follow_command, parse_code
 from ..store.store import Store
@@ -41,8 +41,9 @@ log = logging.getLogger(__name__)
 
 
 def run(args: argparse.Namespace) -> int:
-    with_flags, orders = cache(partial(_settings, args)), _orders(args)
-    flags = with_flags(PartySettings())  # Wrong ones are refused before anything is touched.
+    with_flags = cache(partial(_settings, args))
+    follow = _follow_options(args)
+    flags = with_flags(PartySettings())  # This refuses wrong flags before any file is touched.
     folder = None if args.no_save else args.data
 
     async def main() -> None:
@@ -50,8 +51,8 @@ def run(args: argparse.Namespace) -> int:
         file, terminal = RoleFile(folder, certificate.key), Terminal(output.say, args.child)
         on_lan = flags.discovery and not is_loopback(listener.ip)
         computer = Computer(folder, store, certificate, file, listener, terminal, on_lan)
-        with closing(listener):  # While the loop still runs.
-            await _Program(computer, with_flags).run(orders)
+        with closing(listener):  # Its asyncio server must be closed while the loop runs.
+            await _Program(computer, with_flags).run(follow)
 
     with (
         closing(_listen(args, folder)) as listener,
@@ -66,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _settings(args: argparse.Namespace, party: PartySettings) -> PartySettings:
-    """A party keeps its settings when it moves, but for those that this command line gives."""
+    """Apply the flags given on this command line to a party's settings, and keep the rest."""
     table, level = settings_from(args, party.setup.settings), args.bot_level or party.bot_level
     bots = (level,) * (len(party.setup.bots) if args.bots is None else args.bots)
     access = replace(party.access, **typed(args, *_ACCESS_FLAGS))
@@ -78,7 +79,7 @@ def _settings(args: argparse.Namespace, party: PartySettings) -> PartySettings:
     return replace(party, pace=replace(party.pace, **typed(args, "bot_delay")))
 
 
-def _orders(args: argparse.Namespace) -> Orders | None:
+def _follow_options(args: argparse.Namespace) -> FollowOptions | None:
     if args.follow is None:
         if args.code or args.take_over_after is not None:
             raise InputError("--code and --take-over-after go with --follow.")
@@ -92,7 +93,7 @@ def _orders(args: argparse.Namespace) -> Orders | None:
             "--follow needs a --code of 16 letters and digits: `maumau-server admin standby` on "
             "the host prints the whole command."
         ) from None
-    return Orders(args.follow, code, args.take_over_after)
+    return FollowOptions(args.follow, code, args.take_over_after)
 
 
 def _listen(args: argparse.Namespace, folder: Path | None) -> Listener:
@@ -115,55 +116,59 @@ class _Program:
         self._file = computer.file
         self._terminal = computer.terminal
         self._with_flags = with_flags
-        self._told_to_follow = False
+        self._has_follow_flag = False
         self._prompt: HostPrompt | None = None  # While it hosts.
 
-    async def run(self, orders: Orders | None) -> None:
-        self._task = asyncio.create_task(self._take_roles(orders))
+    async def run(self, follow: FollowOptions | None) -> None:
+        self._task = asyncio.create_task(self._take_roles(follow))
         with (
             self._terminal.listening(self._interrupt, self._stop),
             suppress(asyncio.CancelledError),
         ):
             await self._task
-        if self._file.standing.role == HOST and self._computer.folder:
+        if self._file.role_state.role == HOST and self._computer.folder:
             log.info("Stopped. The same command resumes all games.")
         else:
             log.info("Stopped.")
 
-    async def _take_roles(self, orders: Orders | None) -> None:
+    async def _take_roles(self, follow: FollowOptions | None) -> None:
+        """Follow and host in turn, as the role changes, until the server stops."""
         computer, file = self._computer, self._file
         successor = None
-        if file.standing.partner and file.standing.role != STANDBY:
-            successor = await meet_others(computer, *[orders.host] if orders else [])
-            file.change(successor or file.standing)
-        standing = file.standing
-        if orders and standing.has_taken_over_with(orders.code):
-            orders = None  # This is "the same command", which resumes its games.
-        self._told_to_follow = orders is not None
-        if not orders and standing.role == STANDBY and standing.partner:
-            orders = Orders(file.addresses[0], standing.partner.code)
-        if not orders and standing.role == RETIRED:
+        if file.role_state.partner and file.role_state.role != STANDBY:
+            also_ask = [follow.host] if follow else []
+            successor = await meet_others(computer, *also_ask)
+            file.change(successor or file.role_state)
+        role_state = file.role_state
+        if follow and role_state.has_taken_over_with(follow.code):
+            # This standby has taken over since it was first started with this --follow. Running the
+            # same command again must resume its games.
+            follow = None
+        self._has_follow_flag = follow is not None
+        if not follow and role_state.role == STANDBY and role_state.partner:
+            follow = FollowOptions(file.addresses[0], role_state.partner.code)
+        if not follow and role_state.role == RETIRED:
             if successor or not await self._agrees_to_host():
-                raise StandbyError(self._stands_down())
-            file.change(standing.take_over())
-        has_every_move = standing.role == HOST
+                raise StandbyError(self._why_not_hosting())
+            file.change(role_state.take_over())
+        has_every_move = role_state.role == HOST
         while True:
-            if orders:
-                has_every_move = await Follower(computer, orders).run()
-                if not file.standing.serves:
+            if follow:
+                has_every_move = await Follower(computer, follow).run()
+                if not file.role_state.serves:
                     return
-            host = await self._host(has_every_move, taken_over=orders is not None)
-            if file.standing.role != STANDBY:
+            primary = await self._host(has_every_move, taken_over=follow is not None)
+            if file.role_state.role != STANDBY:
                 break
             log.info("The host is still there, so this server is its standby again.")
-        if file.standing.role == RETIRED:
+        if file.role_state.role == RETIRED:
             self._terminal.tell_parent(standby="moved")
-            if not host.handed_over:
-                raise StandbyError(self._stands_down())
+            if not primary.handed_over:
+                raise StandbyError(self._why_not_hosting())
             log.info("The party has moved to %s. %s", file.addresses[0], self._how_to_follow())
 
     async def _agrees_to_host(self) -> bool:
-        partner = self._file.standing.partner
+        partner = self._file.role_state.partner
         if partner and partner.key:
             why, text = "moved_away", f"The party has moved to {self._file.addresses[0]}. "
             text += f"To fetch its later rounds, start the server there. {self._how_to_follow()}"
@@ -174,7 +179,7 @@ class _Program:
         ask_to_host(self._computer, why, text + question)
         return (await self._terminal.line() or "").lower() in YES
 
-    def _stands_down(self) -> str:
+    def _why_not_hosting(self) -> str:
         if not self._file.addresses:
             return "This server does not host. To begin afresh, choose another folder with --data."
         return (
@@ -183,19 +188,19 @@ class _Program:
         )
 
     def _how_to_follow(self) -> str:
-        partner = self._file.standing.partner
+        partner = self._file.role_state.partner
         command = follow_command(self._file.addresses[0], partner.code if partner else "CODE")
         return (
             "To be its standby, and so be able to take the party back, run this with the same "
             f"--data, or get a new code from its organiser:\n\n    {command}\n"
         )
 
-    async def _host(self, has_every_move: bool, taken_over: bool) -> Host:
+    async def _host(self, has_every_move: bool, taken_over: bool) -> Primary:
         computer, listener = self._computer, self._computer.listener
         inherited, own = self._file.settings or PartySettings(), self._with_flags(PartySettings())
         if taken_over:
-            self._terminal.said_yes()  # What was typed at a standby is no order for the host.
-        if self._told_to_follow:  # Then its own rules and password count for nothing.
+            self._terminal.said_yes()  # Discard what was typed while this was a standby.
+        if self._has_follow_flag:  # The party's rules and password override the local flags.
             given = replace(inherited, discovery=inherited.discovery and own.discovery)
         else:
             given = self._with_flags(inherited)
@@ -213,11 +218,11 @@ class _Program:
         )
         if not has_every_move:
             server.room.skip_decisions()
-        host = Host(computer, server, given)
+        primary = Primary(computer, server, given)
         if computer.folder:
             _publish_key(computer.folder, server)
         await server.open()
-        self._prompt = HostPrompt(computer, server, host)
+        self._prompt = HostPrompt(computer, server, primary)
         self._terminal.tell_parent(port=listener.port)
         if taken_over:
             log.info("This server has taken over the party.")
@@ -231,21 +236,30 @@ class _Program:
                     stack.enter_context(answering_searches(listener, server.info))
             except OSError as error:
                 log.warning("Friends must type the address: discovery is off (%s).", error.strerror)
-            await host.run()
+            await primary.run()
         self._prompt = None
-        if not host.handed_over:  # Or the standby has it all.
+        if not primary.handed_over:  # After a hand-over the standby has every change.
             server.dispatcher.saver.finish()
-        return host
+        return primary
 
     def _interrupt(self) -> None:
-        (self._prompt.interrupt if self._prompt else self._task.cancel)()
+        if self._prompt:
+            self._prompt.interrupt()
+        else:
+            self._task.cancel()
 
     def _stop(self) -> None:
-        (self._prompt.stop if self._prompt else self._task.cancel)()
+        if self._prompt:
+            self._prompt.stop()
+        else:
+            self._task.cancel()
 
 
 def _publish_key(folder: Path, server: Server) -> None:
-    """Whoever can read the folder is an organiser."""
+    """Write the organiser's key and the server's address to the folder, for `admin` to use.
+
+    Whoever can read the folder is therefore an organiser.
+    """
     listener, moderation = server.listener, server.room.moderation
     host = "127.0.0.1" if listener.everywhere else listener.ip
     identity, fingerprint = server.admission.identity, server.certificate.fingerprint

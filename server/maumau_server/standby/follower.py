@@ -34,14 +34,20 @@ _NO_CONTACT = {
 log = logging.getLogger(__name__)
 
 
-class Orders(NamedTuple):
+class FollowOptions(NamedTuple):
+    """Which host to follow, and after how many seconds of silence to take over unasked."""
+
     host: Address
     code: str
     take_over_after: float | None = None
 
 
 def ask_to_host(computer: Computer, why: str, text: str, seconds: float | None = None) -> None:
-    """Every question that can make this computer the host says how old its copy is."""
+    """Ask the person at this computer whether it should become the host.
+
+    `{copy}` in `text` is replaced by a sentence on the age of the local copy, so that they know
+    what would be lost. `seconds` gives that age, if the caller knows it better than the store.
+    """
     rounds, age = replica.rounds_and_age(computer.store)
     minutes = int(age if seconds is None else seconds) // 60
     old = f"{minutes} min" if minutes < 120 else f"{minutes // 60} h"
@@ -52,32 +58,33 @@ def ask_to_host(computer: Computer, why: str, text: str, seconds: float | None =
 
 
 class Follower:
-    def __init__(self, computer: Computer, orders: Orders) -> None:
+    def __init__(self, computer: Computer, options: FollowOptions) -> None:
         self._computer = computer
         self._file = computer.file
-        self._orders = orders
-        self._host = orders.host
+        self._options = options
+        self._host = options.host
         self._clock = asyncio.get_running_loop().time
-        self._heard_at: float | None = None  # While the copy was live.
+        # When the host was last heard while the copy was live. None if it never was in this run.
+        self._heard_at: float | None = None
         self._asking = False
 
     @property
     def _partner(self) -> Partner | None:
         """The host, once this folder holds a copy that was made with this code."""
-        role, partner = self._file.standing.role, self._file.standing.partner
+        role, partner = self._file.role_state.role, self._file.role_state.partner
         return (
-            partner if role == STANDBY and partner and partner.code == self._orders.code else None
+            partner if role == STANDBY and partner and partner.code == self._options.code else None
         )
 
     async def run(self) -> bool:
-        """Until this computer is to host, or the party is over. True after a hand-over."""
+        """Follow until this computer is to host or the party is over. True after a hand-over."""
         await self._computer.listener.serve(lambda: _Redirect(self._host), limits.BACKLOG)
         while True:
             try:
                 with closing(await self._find_host()) as channel:
                     await self._copy(channel)
                     await self._follow(channel)
-                self._file.change(self._file.standing.take_over())
+                self._file.change(self._file.role_state.take_over())
                 return True
             except (LinkError, ProtocolError) as error:
                 if isinstance(error, LinkError) and error.code == "ended":
@@ -94,6 +101,7 @@ class Follower:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _find_host(self) -> Channel:
+        """Connect to the host. Raises _Silent if it seems to be gone, or another LinkError."""
         if not (partner := self._partner):
             return await Channel.open(self._host)
         addresses = [self._host, *self._file.addresses]
@@ -113,16 +121,17 @@ class Follower:
         raise LinkError("no_answer") if is_only_busy else _Silent("no_answer")
 
     def _decides_to_host(self) -> bool:
-        terminal, after = self._computer.terminal, self._orders.take_over_after
+        """Decide whether to take over from a silent host, and if so change the role."""
+        terminal, after = self._computer.terminal, self._options.take_over_after
         silence = None if self._heard_at is None else self._clock() - self._heard_at
         # Only a copy that was live in this run takes over unasked: any other may be far behind.
         if after is not None and silence is not None and silence >= after:
             log.warning("The host has been silent for %g s or more.", after)
-            self._file.change(self._file.standing.try_hosting())
+            self._file.change(self._file.role_state.try_hosting())
             return True
         if not self._asking:
             if silence is not None:
-                terminal.said_yes()  # Whatever was typed before the question is no answer to it.
+                terminal.said_yes()  # Discard what was typed before the question.
             text = (
                 f"The host {self._host} is silent. {{copy}} If that computer is really gone, take "
                 "over the party? Type y and press Enter. Until then this server keeps trying."
@@ -130,40 +139,48 @@ class Follower:
             ask_to_host(self._computer, "host_silent", text, silence)
             self._asking = True
         if agreed := terminal.said_yes():
-            self._file.change(self._file.standing.take_over())
+            self._file.change(self._file.role_state.take_over())
         return agreed
 
     async def _receive(self, channel: Channel) -> object:
         message = await stream.receive(channel)
         if isinstance(message, stream.Rejected):
             if message.dismissed and self._partner:
-                self._file.change(self._file.standing.dismissed())
+                self._file.change(self._file.role_state.dismissed())
             raise StandbyError(f"Cannot follow {channel.address}. {message.text}")
         return message
 
     def _check_folder(self, channel: Channel) -> None:
+        """Raise StandbyError if following this host would overwrite games that it lacks."""
         store, folder = self._computer.store, self._computer.folder
         if store.identity() != channel.info.id and replica.has_games(store):
             raise StandbyError(
                 f"{folder} holds another server's games, and was left untouched: give the "
                 "standby a folder of its own with --data."
             )
-        if replica.has_games(store) and self._file.standing.generation > channel.info.generation:
+        if replica.has_games(store) and self._file.role_state.generation > channel.info.generation:
             raise StandbyError(
                 f"{folder} holds a later state of this party than {channel.address} does, and "
                 "was left untouched: host from it, or follow with another --data folder."
             )
-        if folder and self._computer.certificate.key == channel.key:  # It began as a copied folder.
+        # If this folder was copied from the host's, it has the host's key and needs its own.
+        if folder and self._computer.certificate.key == channel.key:
             self._computer.certificate = Certificate.kept_in(folder, afresh=True)
 
     async def _copy(self, channel: Channel) -> None:
-        """The old copy stays until the new one is whole."""
+        """Prove the code and fetch the host's database. The old copy stays until that is done."""
         self._check_folder(channel)
-        computer, code, listener = self._computer, self._orders.code, self._computer.listener
+        computer, code, listener = self._computer, self._options.code, self._computer.listener
         expected = await proofs(code, channel.key)
-        who = computer.certificate.key, computer_name(), listener.port
-        addresses = listener.addresses()[:MAX_STANDBY_ADDRESSES]
-        channel.send(stream.Follow(stream.THIS_RELEASE, expected.client, *who, addresses))
+        follow = stream.Follow(
+            release=stream.THIS_RELEASE,
+            proof=expected.client,
+            key=computer.certificate.key,
+            name=computer_name(),
+            port=listener.port,
+            addresses=listener.addresses()[:MAX_STANDBY_ADDRESSES],
+        )
+        channel.send(follow)
         accepted, commits = await self._receive(channel), []
         if not isinstance(accepted, stream.Accepted) or not same(accepted.proof, expected.server):
             raise StandbyError(f"Cannot follow {channel.address}: it does not know this code.")
@@ -175,10 +192,11 @@ class Follower:
                     commits.append(message)
             known_as = tuple(dict.fromkeys([str(channel.address), *accepted.addresses]))
             host = Partner(code, channel.key, known_as[:MAX_STANDBY_ADDRESSES])
-            standing = self._file.standing.follow(host, accepted.generation, accepted.deeds)
-            # First, or a crash could leave the party's games in a folder that hosts them unasked.
+            role_state = self._file.role_state.follow(host, accepted.generation, accepted.deeds)
+            # Save the role before the copy. Otherwise, after a crash, this folder would look like a
+            # host's.
             with explained(computer.store.path):
-                self._file.save(standing, accepted.settings)
+                self._file.save(role_state, accepted.settings)
             if kept := replica.replace_with(computer.store, copy):
                 log.info("This folder had rounds that the host lacks. They are kept in %s", kept)
         for commit in commits:
@@ -186,8 +204,9 @@ class Follower:
         self._host, computer.shared_with_host = channel.address, accepted.same_computer
 
     async def _follow(self, channel: Channel) -> None:
-        """Returns when the host hands over."""
-        computer, self._asking = self._computer, False
+        """Apply the host's commits to the copy. Returns when the host hands the party over."""
+        computer = self._computer
+        self._asking = False
         channel.send(stream.Copied())
         computer.terminal.tell_parent(port=computer.listener.port)
         computer.terminal.tell_parent(standby="following")

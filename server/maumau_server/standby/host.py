@@ -36,25 +36,34 @@ log = logging.getLogger(__name__)
 
 
 class Offer(NamedTuple):
+    """A standby's code, and the whole command that follows this host with it."""
+
     code: str
     command: str
 
 
 async def meet_others(computer: Computer, *also: Address, search: bool = True) -> RoleState | None:
-    """What this computer must become, if another that answers has the better right to host."""
-    addresses, before = [*also, *computer.file.addresses], computer.file.standing
+    """Look for a host that outranks this computer, and return the state that yields to it.
+
+    This asks at the partner's addresses and at `also`. With `search` it searches the LAN too. It
+    returns None if there is no such host.
+    """
+    addresses, before = [*also, *computer.file.addresses], computer.file.role_state
     if search and computer.on_lan:
-        lowest = before.generation + (before.role == HOST)
+        lowest = before.generation + 1 if before.role == HOST else before.generation
         addresses += await look_for(computer.store.identity(), lowest)
     for peer in await stream.hosts_among(addresses):
-        met = computer.file.standing.meet(str(peer.address), peer.key, peer.deeds)
+        met = computer.file.role_state.meet(str(peer.address), peer.key, peer.deeds)
         if met:
             return met
     return None
 
 
 class Feed(FrameHandler):
-    """A standby's connection. Nothing waits for it: if it falls too far behind it is dropped."""
+    """The host's connection to a standby.
+
+    The game never waits for it: a standby that falls too far behind is dropped.
+    """
 
     def __init__(self, greeting: FrameHandler, changed: Callable[["Feed"], None]) -> None:
         """`changed` is called when the standby has the whole copy, and when it has gone."""
@@ -65,7 +74,8 @@ class Feed(FrameHandler):
         self._changed = changed
         self._clock = asyncio.get_running_loop().time
         self._allowance = limits.Allowance(self._clock())
-        self.connection.handler, self.connection.beats = self, 0
+        self.connection.handler = self
+        self.connection.beats = 0
 
     def send(self, message: Tagged) -> None:
         self.connection.write(frame(message))
@@ -90,8 +100,8 @@ class Feed(FrameHandler):
         self._changed(self)
 
 
-class Host:
-    """All that a running server does for the standby's sake."""
+class Primary:
+    """The hosting server's side of replication: it feeds a standby and can hand over to it."""
 
     def __init__(self, computer: Computer, server: Server, settings: PartySettings) -> None:
         self.handed_over = False
@@ -106,12 +116,12 @@ class Host:
         server.admission.on_arrival = self._player_came
         server.admission.other_greetings = {
             stream.Follow.tag: self._greet,
-            stream.AskDeeds.tag: self._show_deeds,
+            stream.AskDeeds.tag: self._send_signed_generations,
         }
-        self._become(self._file.standing)
+        self._become(self._file.role_state)
 
     async def run(self) -> None:
-        """Until the server stops."""
+        """Run the server until it stops, and watch for a rival host meanwhile."""
         self._spawn(self._watch())
         try:
             await self._server.run()
@@ -121,38 +131,43 @@ class Host:
             self._file.retry()
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        self._tasks.add(task := start_task(work))
+        task = start_task(work)
+        self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def _become(self, standing: RoleState) -> None:
-        """Store it, and tell the players whom to trust."""
-        self._file.change(standing)
+    def _become(self, role_state: RoleState) -> None:
+        """Store the role state, and tell the players which standby to trust if that changed."""
+        self._file.change(role_state)
         admission, room, feed = self._server.admission, self._server.room, self._feed
-        admission.generation = standing.generation
-        told = standing.for_clients(feed.name if feed else None, bool(feed and feed.copied))
-        if told != admission.standby and (standing.partner or standing.generation):
-            admission.standby = told
-            room.outbox.tell_all(room.people, told)
+        admission.generation = role_state.generation
+        notice = role_state.for_clients(feed.name if feed else None, bool(feed and feed.copied))
+        if notice != admission.standby and (role_state.partner or role_state.generation):
+            admission.standby = notice
+            room.outbox.tell_all(room.people, notice)
             self._server.dispatcher.flush_soon()
 
     # Which of two servers carries on
 
     def _player_came(self, connection: Connection) -> None:
-        # A player on this computer proves nothing: it may be the one that has lost the network.
+        # A player's arrival ends a trial, because it shows that they cannot reach the old host
+        # either. A player on this computer does not count, as this computer may be the one that has
+        # lost the network, unless the old host ran here too.
         if self._computer.shared_with_host or not connection.local:
-            self._become(self._file.standing.take_over())
+            self._become(self._file.role_state.take_over())
 
-    def _show_deeds(self, greeting: FrameHandler, _: dict[str, Any]) -> None:
-        greeting.connection.write(frame(stream.Deeds(self._file.standing.deeds)))
+    def _send_signed_generations(self, greeting: FrameHandler, _: dict[str, Any]) -> None:
+        greeting.connection.write(frame(stream.Deeds(self._file.role_state.deeds)))
 
     async def _watch(self) -> None:
+        """While no standby is connected, look for a rival host, and stop if it outranks us."""
+
         def may_have_rival() -> bool:
             return bool(
-                self._file.standing.partner and not self._feed and self._file.standing.serves
+                self._file.role_state.partner and not self._feed and self._file.role_state.serves
             )
 
         while True:
-            await asyncio.sleep(_WATCH_SECONDS.get(self._file.standing.role, 1))
+            await asyncio.sleep(_WATCH_SECONDS.get(self._file.role_state.role, 1))
             self._file.retry()
             if may_have_rival() and (met := await meet_others(self._computer)) and may_have_rival():
                 self._become(met)
@@ -166,32 +181,36 @@ class Host:
         return self._feed.name if self._feed and self._feed.copied else None
 
     def invite(self, name: str | None = None) -> Offer:
-        """The same code is given again until it has been used."""
-        invitation = self._file.standing.invitation
+        """Make a code for a new standby. The same code is given again until it has been used."""
+        invitation = self._file.role_state.invitation
         if invitation is None or invitation.name != name:
             invitation = Invitation(stream.new_code(), name)
-            self._become(self._file.standing.invite(invitation))
+            self._become(self._file.role_state.invite(invitation))
         address = Address.parse(self._server.listener.addresses()[0])
         return Offer(invitation.code, stream.follow_command(address, invitation.code))
 
     def dismiss(self, name: str | None = None) -> bool:
-        """Any standby, or only that of this guest. False if there is none, and no code."""
-        before = standing = self._file.standing
-        if not standing.serves:
-            return False  # It is being handed the party.
-        if standing.invitation and name in (None, standing.invitation.name):
-            standing = standing.invite(None)
-        if standing.partner and name in (None, standing.partner.name):
-            standing = standing.dismiss()
+        """Dismiss the standby and cancel any unused code. Returns whether there was either.
+
+        With `name`, only that guest's standby and code are affected.
+        """
+        before = role_state = self._file.role_state
+        if not role_state.serves:
+            return False  # The party is being handed over to the standby.
+        if role_state.invitation and name in (None, role_state.invitation.name):
+            role_state = role_state.invite(None)
+        if role_state.partner and name in (None, role_state.partner.name):
+            role_state = role_state.dismiss()
             self._drop_feed("The organiser has dismissed this standby.")
-        self._become(standing)
-        return standing != before
+        self._become(role_state)
+        return role_state != before
 
     def hand_over(self, done: Callable[[DeclinedCode | None], None]) -> None:
-        """Later calls `done`, with None or with why the party stays here."""
+        """Start moving the party to the standby. `done` later gets None, or why it failed."""
 
         async def hand_over() -> None:
-            done(problem := await self._hand_over())
+            problem = await self._hand_over()
+            done(problem)
             self._server.dispatcher.flush_soon()
             if problem is None:
                 self._server.stop(MOVED)
@@ -199,10 +218,11 @@ class Host:
         self._spawn(hand_over())
 
     async def _hand_over(self) -> DeclinedCode | None:
-        """Until the standby is seen to host, nothing is saved or told here.
+        """Tell the standby to take over, and wait until it is seen to host.
 
-        Requests that arrive meanwhile are discarded if it does, since the clients send their moves
-        again, and are committed if it does not.
+        Meanwhile nothing is saved or sent to players. If the standby takes over, the requests that
+        arrived in that time are discarded, since clients send their moves again. Otherwise they are
+        committed here.
         """
         feed, server = self._feed, self._server
         if feed is None or not feed.copied:
@@ -212,7 +232,7 @@ class Host:
         log.info("Handing the party over to %s.", feed.name)
         server.room.save_clocks(server.clock())
         server.dispatcher.hold()
-        self._file.change(self._file.standing.hand_over())
+        self._file.change(self._file.role_state.hand_over())
         feed.send(stream.TakeOver())
         with suppress(TimeoutError):
             async with asyncio.timeout(HAND_OVER_SECONDS):
@@ -224,11 +244,14 @@ class Host:
             return None
         log.warning("%s has not taken over, so the party stays here.", feed.name)
         feed.connection.abort()
-        self._become(self._file.standing.take_over())
+        self._become(self._file.role_state.take_over())
         return "hand_over_failed"
 
     async def _can_be_reached(self) -> bool:
-        """The standby has called us, which says nothing of whether players could call it."""
+        """Check that the standby accepts connections, which a firewall may prevent.
+
+        That it has connected to us does not show that players could connect to it.
+        """
         address = self._file.addresses[0]
         try:
             (await stream.reach(address)).close()
@@ -242,7 +265,7 @@ class Host:
 
     def _greet(self, greeting: FrameHandler, plain: dict[str, Any]) -> None:
         feed = Feed(greeting, self._feed_changed)
-        # Before the schema, which another release may not share.
+        # Check the release before reading the message, whose fields may differ in another release.
         if plain.get("release") != stream.THIS_RELEASE:
             feed.reject(f"The standby must be the host's release, {stream.THIS_RELEASE}.")
             return
@@ -253,13 +276,13 @@ class Host:
 
     async def _admit(self, feed: Feed, follow: stream.Follow) -> None:
         connection, key = feed.connection, self._server.certificate.key
-        codes = self._file.standing.codes_for(follow.key, key)
+        codes = self._file.role_state.codes_for(follow.key, key)
         known = [(code, await proofs(code.code, key)) for code in codes]
-        if connection.closing or not self._file.standing.serves:
+        if connection.closing or not self._file.role_state.serves:
             connection.hang_up()
             return
         for invitation, expected in known:
-            still_valid = invitation in self._file.standing.codes_for(follow.key, key)
+            still_valid = invitation in self._file.role_state.codes_for(follow.key, key)
             if same(follow.proof, expected.client) and still_valid and connection.encrypted:
                 seen_at = Address(connection.ip, follow.port)
                 addresses = Address.parse_all([str(seen_at), *follow.addresses])
@@ -282,12 +305,19 @@ class Host:
             return
         self._drop_feed("Another standby has taken this one's place.")
         self._feed = feed
-        self._become(standing := self._file.standing.admit(standby))
-        place = server.listener.addresses(first=feed.connection.own_ip), feed.connection.local
+        role_state = self._file.role_state.admit(standby)
+        self._become(role_state)
         feed.send(
-            stream.Accepted(proof, self._settings, standing.generation, standing.deeds, *place)
+            stream.Accepted(
+                proof=proof,
+                settings=self._settings,
+                generation=role_state.generation,
+                deeds=role_state.deeds,
+                addresses=server.listener.addresses(first=feed.connection.own_ip),
+                same_computer=feed.connection.local,
+            )
         )
-        feed.unsent = (stream.Rows(*batch) for batch in batches)
+        feed.unsent = (stream.Rows(table, rows) for table, rows in batches)
         feed.drained()
 
     def _pass_on(self, changes: list[Change]) -> None:
@@ -311,4 +341,4 @@ class Host:
             if self._server.stopping or self._server.dispatcher.held:
                 return
             log.warning("The standby %s has gone.", feed.name)
-        self._become(self._file.standing)
+        self._become(self._file.role_state)

@@ -2,7 +2,7 @@
 
 standby: Follow         host: Accepted, then Rows..., and a Commit for each turn of its loop
 standby: Copied         host: Commit..., and at a hand-over TakeOver
-any server: AskDeeds    host: Deeds
+any server: AskDeeds    host: Deeds, its signed generations
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from maumau_protocol.system.command_line import RELEASE
 from ..saved_format import Change
 from ..store.migrations import MIGRATIONS
 from .folder import PartySettings
-from .roles import Deed
+from .roles import SignedGeneration
 
 # Rows and changes travel as they are stored, so host and standby must match in all of this.
 THIS_RELEASE = f"{RELEASE} (database {len(MIGRATIONS)}, stream 2)"
@@ -36,7 +36,7 @@ class StandbyError(Exception):
 class Follow(Tagged):
     release: str
     proof: str
-    key: str  # The standby's own, for the clients to trust.
+    key: str  # The standby's TLS key, which the host tells its clients to trust.
     name: str
     port: int
     addresses: tuple[str, ...]
@@ -47,7 +47,7 @@ class Accepted(Tagged):
     proof: str
     settings: PartySettings
     generation: int
-    deeds: tuple[Deed, ...]
+    deeds: tuple[SignedGeneration, ...]
     addresses: tuple[str, ...]
     same_computer: bool
 
@@ -55,12 +55,12 @@ class Accepted(Tagged):
 @schema
 class Rejected(Tagged):
     text: str
-    dismissed: bool = False  # Its code is void.
+    dismissed: bool = False  # The standby's code is no longer valid.
 
 
 @schema
 class Rows(Tagged):
-    table: str  # Of the database. An empty name ends the copy.
+    table: str  # The name of a database table. An empty name ends the copy.
     rows: list[Any]
 
 
@@ -82,19 +82,23 @@ class TakeOver(Tagged):
 
 @schema
 class AskDeeds(Tagged):
-    pass
+    """Asks a host for its signed generations.
+
+    Unlike the rest of the stream, this and its answer pass between different releases, so their
+    names must not change.
+    """
 
 
 @schema
 class Deeds(Tagged):
-    deeds: tuple[Deed, ...]
+    deeds: tuple[SignedGeneration, ...]
 
 
 async def receive(channel: Channel) -> object:
     """The host's next message. Raises LinkError or ProtocolError."""
     match plain := await channel.receive_plain():
         case {"type": Rows.tag, "table": str(table), "rows": list(rows)}:
-            return Rows(table, rows)  # The codec knows no bytes. SQLite checks them.
+            return Rows(table, rows)  # The codec cannot read bytes, so SQLite checks the rows.
     return reader_for(Accepted | Rejected | Commit | TakeOver)(plain)
 
 
@@ -105,11 +109,11 @@ class Peer(NamedTuple):
     address: Address
     key: str
     generation: int
-    deeds: tuple[Deed, ...]
+    deeds: tuple[SignedGeneration, ...]
 
 
 async def reach(address: Address) -> Channel:
-    """As `Channel.open`, but soon given up, since it will be tried again."""
+    """Open a channel with a short timeout, since the callers keep trying again."""
     try:
         async with asyncio.timeout(_ANSWER_SECONDS):
             return await Channel.open(address)
@@ -118,11 +122,16 @@ async def reach(address: Address) -> Channel:
 
 
 async def hosts_among(addresses: Iterable[Address]) -> list[Peer]:
+    """Ask these addresses at once, and return those where a host answers."""
+
     async def ask(address: Address) -> Peer | None:
-        with suppress(LinkError, ProtocolError, TimeoutError), closing(await reach(address)) as to:
-            to.send(AskDeeds())
-            deeds = read(Deeds, await asyncio.wait_for(to.receive_plain(), _ANSWER_SECONDS)).deeds
-            return Peer(address, to.key, to.info.generation, deeds)
+        with (
+            suppress(LinkError, ProtocolError, TimeoutError),
+            closing(await reach(address)) as channel,
+        ):
+            channel.send(AskDeeds())
+            answer = await asyncio.wait_for(channel.receive_plain(), _ANSWER_SECONDS)
+            return Peer(address, channel.key, channel.info.generation, read(Deeds, answer).deeds)
         return None
 
     return list(filter(None, await asyncio.gather(*map(ask, dict.fromkeys(addresses)))))
@@ -140,7 +149,7 @@ def new_code() -> str:
 
 
 def parse_code(typed: str) -> str:
-    """In any case, with or without its dashes. Raises ValueError."""
+    """Normalise a code typed in any case, with or without its dashes. Raises ValueError."""
     plain = unicodedata.normalize("NFKC", typed).upper().translate(_MISREAD)
     symbols = "".join(filter(str.isalnum, plain))
     if len(symbols) != _LENGTH or not set(symbols) <= set(_SYMBOLS):
