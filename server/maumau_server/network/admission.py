@@ -60,10 +60,11 @@ def computer_name() -> str:
 
 
 class Guesses:
-    """After a wrong try, that address must wait a second before its next.
+    """Slows down guessing: after a wrong password or code, that address must wait a second.
 
-    Right tries wait too, or a guesser would know a slow answer for a wrong one. But they cause
-    no wait of their own, so one typo does not keep out a crowd that shares the address.
+    A right try waits its turn too. Otherwise a guesser could take any delay to mean "wrong" and
+    need not wait for the answer. Right tries add no delay, so one typo does not keep out a crowd
+    that shares the address.
     """
 
     def __init__(self) -> None:
@@ -95,7 +96,7 @@ class Admission:
         self.proofs: Proofs | None = None  # Of the password, once the server is open.
         self.clock = dispatcher.clock
         self.guesses = Guesses()
-        # For the standby's sake:
+        # These are set by `standby.host.Primary`.
         self.generation = 0
         self.standby: Standby | None = None
         self.on_arrival: Callable[[Connection], None] = lambda connection: None
@@ -117,7 +118,10 @@ class Admission:
         )
 
     def organise(self, connection: Connection, request: Organise) -> None:
-        """In place of a hello, for the `admin` command. The key is too long to be guessed."""
+        """Run a request that `maumau-server admin` sends in place of a hello.
+
+        Wrong keys need no delay, because the key is too long to be guessed.
+        """
         if not self._room.moderation.is_key(request.key):
             raise TurnedAway(Bye("not_organiser", "That is not the key in the server's folder."))
 
@@ -128,7 +132,7 @@ class Admission:
         self.dispatcher.flush_soon()
 
     def let_in(self, connection: Connection, hello: Hello) -> Person:
-        """Raises TurnedAway."""
+        """Bring the person into the room and welcome them. Raises TurnedAway."""
         self.on_arrival(connection)
         addresses = self._listener.addresses(first=connection.own_ip)
         download = bool(self.handout and not self.handout.failure)
@@ -163,7 +167,7 @@ class Sniffer(Handler):
         if data[0] == FIRST_BYTE and not connection.encrypted:
             if self._allows_handshake(connection):
                 connection.start_tls(admission.certificate.context)
-                connection.receive(data)  # What comes inside is sniffed in its turn.
+                connection.receive(data)  # The decrypted bytes come back to this method.
             return
         # A frame starts with a zero byte, and an HTTP request with a capital.
         if bytes(data[:1]).isupper():
@@ -181,12 +185,14 @@ class Sniffer(Handler):
 
 
 class Greeting(FrameHandler):
+    """Handles the frames before the welcome: probes, the password's proof and the hello."""
+
     __slots__ = ("_admission", "_busy", "_proven", "allowance")
 
     def __init__(self, connection: Connection, admission: Admission) -> None:
         super().__init__(connection, GREETING_LIMITS, None)
         self._admission = admission
-        self._busy = False  # With a proof or a hello that has not been answered yet.
+        self._busy = False  # True while a proof or a hello waits for its turn.
         self._proven = not admission.access.password
         self.allowance = limits.Allowance(admission.clock())
 
@@ -195,7 +201,7 @@ class Greeting(FrameHandler):
         self.allowance.spend(1, admission.clock())
         if self.allowance.exhausted:
             raise TurnedAway(TOO_FAST)
-        # Before the schema, which another version may not share.
+        # Check the version before reading the request, whose fields may differ in another version.
         version = plain.get("version")
         if type(version) is int and version != VERSION:
             text = f"This server speaks protocol version {VERSION}, not {version}."
@@ -226,7 +232,10 @@ class Greeting(FrameHandler):
             raise TurnedAway(_HELLO_FIRST)
 
     def _attempt(self, attempt: Callable[[], None], give_up_at: float | None) -> None:
-        """After a wrong guess from this address it waits its turn. With None, it never waits."""
+        """Run `attempt` once this address may guess again, or refuse if that is past `give_up_at`.
+
+        With None for `give_up_at`, the attempt is not a guess and runs at once.
+        """
         connection, admission, now = self.connection, self._admission, self._admission.clock()
         if connection.handler is not self:
             return

@@ -46,14 +46,14 @@ class Certificate:
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.context.minimum_version = ssl.TLSVersion.TLSv1_3
         self.context.num_tickets = 0  # No client resumes a session.
-        self.context.load_cert_chain(path, password="")  # Or OpenSSL could stop and ask for one.
+        self.context.load_cert_chain(path, password="")  # With none, OpenSSL might prompt for one.
         start, end = self.pem.index(ssl.PEM_HEADER), self.pem.index(ssl.PEM_FOOTER)
         self.key = key_of(ssl.PEM_cert_to_DER_cert(self.pem[start:end] + ssl.PEM_FOOTER))
         self.fingerprint = fingerprint(self.key)
 
     @classmethod
     def kept_in(cls, folder: Path | None, afresh: bool = False) -> Self:
-        """Made on first use. With no folder, it lasts as long as the process."""
+        """Load the folder's certificate, or make one. With no folder, a new one is not saved."""
         if folder is None:
             with tempfile.TemporaryDirectory() as brief:  # OpenSSL loads keys only from files.
                 return cls.kept_in(Path(brief))
@@ -109,7 +109,10 @@ def _sign(message: bytes, secret: int) -> bytes:
 
 
 def _multiply(scalar: int) -> Point:
-    """The generator, `scalar` times. Below its order, no sum is the point at infinity."""
+    """Multiply the generator by `scalar`.
+
+    The scalar is below the generator's order, so no sum is the point at infinity.
+    """
     point = _G
     for bit in f"{scalar:b}"[1:]:
         point = _add(point, point)

@@ -1,4 +1,4 @@
-"""Sockets: their encryption, what each may leave unread, its frames, and room for another."""
+"""Client connections: encryption, framing, limits on unsent data, and limits on their number."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ from maumau_protocol.system.computer import send_at_once
 from ..refusal import TurnedAway
 from . import limits
 
-# One for all connections: each read is handled in full before the next begins.
+# All connections share this buffer: each read is handled in full before the next begins.
 _BUFFER = memoryview(bytearray(4096))
 _LINGER_SECONDS = 1.0
 _CONGESTED_BYTES = 2**14
@@ -31,7 +31,7 @@ _PING = frame(Ping())
 _NOT_THEIR_FAULT = ("silent", "shutdown", "moved", "ended")
 _TOO_MANY = Bye("too_many_connections", "Too many connections from your address.", retry=True)
 _FULL = Bye("server_full", "The server is full.", retry=True)
-_LINGERING = 16  # How many of those turned away may stay to read why.
+_LINGERING = 16  # How many connections beyond the capacity may stay open to read their bye.
 _ADDRESSES_METERED = 4096
 _COMPLAINTS_A_MINUTE = 10
 
@@ -39,15 +39,18 @@ log = logging.getLogger(__name__)
 
 
 class Handler:
-    """Makes sense of a connection during one stage of its life. This one ignores it."""
+    """Handles a connection during one stage of its life. This base class ignores everything."""
 
     __slots__ = ()
 
     def feed(self, data: bytes | memoryview) -> None:
-        """What came, decrypted."""
+        """Handle bytes that have arrived, already decrypted."""
 
     def beat(self) -> None:
-        """Every BEAT_SECONDS. Beats are counted, so a server that slept does not drop everyone."""
+        """Called every BEAT_SECONDS.
+
+        Timeouts count beats, not seconds, so that a server that has slept does not drop everyone.
+        """
 
     def drained(self) -> None:
         """The connection is no longer congested."""
@@ -81,7 +84,7 @@ class Connection(asyncio.BufferedProtocol):
         self._lingering: asyncio.TimerHandle | None = None
         self.closing = False
         self.handler = _NOBODY
-        self.beats = 0  # Since it connected, or since its handler last reset them.
+        self.beats = 0  # Counted since it connected, or since its handler last reset the count.
         self.congested = False
 
     @property
@@ -90,7 +93,7 @@ class Connection(asyncio.BufferedProtocol):
 
     @property
     def own_ip(self) -> str:
-        """The address by which the other side came."""
+        """The address of this computer that the other side connected to."""
         return _ip(self._transport, "sockname")
 
     @property
@@ -124,7 +127,8 @@ class Connection(asyncio.BufferedProtocol):
 
     def resume_writing(self) -> None:
         self.congested = False
-        # Not from within the transport's own writing, which must not see its buffer change.
+        # Call the handler later: the transport is in the middle of writing, and its buffer must not
+        # change now.
         asyncio.get_running_loop().call_soon(lambda: self.handler.drained())
 
     # For handlers
@@ -159,7 +163,11 @@ class Connection(asyncio.BufferedProtocol):
         self._owner.complain(self, why)
 
     def hang_up(self, linger: float = _LINGER_SECONDS) -> None:
-        """Closing with unread input would reset the connection and could lose the last words."""
+        """Stop sending, and close after `linger` seconds at the latest.
+
+        Closing at once with unread input would reset the connection, and the other side could lose
+        our last message.
+        """
         if self.closing:
             return
         self._stop_handling()
@@ -186,7 +194,7 @@ def _ip(transport: asyncio.BaseTransport, end: str) -> str:
 
 
 class FrameHandler(Handler):
-    """What all handlers that speak in frames share: splitting, pings and the last word."""
+    """The base of handlers that speak in frames. It splits them, pings, and sends the bye."""
 
     __slots__ = ("connection", "splitter")
 
@@ -197,7 +205,7 @@ class FrameHandler(Handler):
         self.splitter.limits = limits
 
     def receive(self, plain: dict[str, Any]) -> None:
-        """One frame. May raise ProtocolError or TurnedAway."""
+        """Handle one frame. May raise ProtocolError or TurnedAway."""
         raise NotImplementedError
 
     def feed(self, data: bytes | memoryview) -> None:
@@ -291,7 +299,10 @@ class OpenConnections:
             del self._per_address[connection.ip]
 
     def allows_handshake(self, connection: Connection) -> bool:
-        """Each costs as much as several moves. If not, the connection has been turned away."""
+        """Charge the address for a TLS handshake, or turn the connection away and return False.
+
+        Handshakes are limited because each costs as much CPU time as several moves.
+        """
         now = self._clock()
         if connection.ip not in self._handshakes:
             if len(self._handshakes) >= _ADDRESSES_METERED:
@@ -303,7 +314,7 @@ class OpenConnections:
         return False
 
     def _turn_away(self, connection: Connection, bye: Bye) -> None:
-        """In the clear, to spare the handshake. Our clients read that too."""
+        """Send the bye unencrypted, to save the cost of a handshake. Our clients can read that."""
         self.complain(connection, bye.text)
         connection.write(frame(bye))
         connection.hang_up()

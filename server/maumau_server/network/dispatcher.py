@@ -42,6 +42,8 @@ class WakingClock:
 
 
 class Dispatcher:
+    """Carries out what the room has put in its outbox, and wakes the room at its deadlines."""
+
     def __init__(
         self, room: Room, store: Store, clock: Callable[[], float], folder: Path | None
     ) -> None:
@@ -53,13 +55,13 @@ class Dispatcher:
         self.stopped = False
         self._folder = folder
         self._loop = asyncio.get_running_loop()
-        self._bot_workers = BotWorkers(self._thought)
+        self._bot_workers = BotWorkers(self._on_bot_answer)
         self._flush_is_due = False
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = math.inf
 
     def flush_soon(self) -> None:
-        """All inputs of this turn of the loop then share one commit."""
+        """Flush at the end of this turn of the loop, so that all its inputs share one commit."""
         if not self._flush_is_due:
             self._flush_is_due = True
             self._loop.call_soon(self.flush)
@@ -85,14 +87,14 @@ class Dispatcher:
             if self._alarm:
                 self._alarm.cancel()
             self._alarm_at = deadline
-            self._alarm = self._loop.call_later(max(0, deadline - self.clock()), self._ring)
+            self._alarm = self._loop.call_later(max(0, deadline - self.clock()), self._on_deadline)
 
-    def _ring(self) -> None:
+    def _on_deadline(self) -> None:
         self._alarm, self._alarm_at = None, math.inf
         self.room.tick(self.clock())
         self.flush()
 
-    def _thought(self, question: Question, action: Action) -> None:
+    def _on_bot_answer(self, question: Question, action: Action) -> None:
         self.room.thought(question, action)
         self.flush_soon()
 
@@ -104,19 +106,22 @@ class Dispatcher:
             self.flush_soon()
 
     def hold(self) -> None:
-        """For a hand-over: from now on the party's changes are neither saved nor told."""
+        """Stop saving changes and sending frames until `release`, for a hand-over."""
         self.flush()
         self.held = True
 
     def release(self, discard: bool) -> None:
-        """After discarding, the party is ahead of the store for good, so stop."""
+        """End a `hold`, and with `discard` drop what has piled up in the outbox.
+
+        After discarding, the room no longer matches the store, so the caller must stop the server.
+        """
         if discard:
             self.room.collect()
         self.held = False
         self.flush_soon()
 
     def stop(self) -> None:
-        """The tables stay as they are, for the next start."""
+        """Flush for the last time. The tables stay in the store, for the next start to resume."""
         self.flush()
         self.stopped = True
         if self._alarm:
@@ -127,7 +132,7 @@ class Dispatcher:
 
 
 def report_crash(crash: Crash, folder: Path | None) -> None:
-    """The report is a record file, so `maumau-server replay` repeats the round."""
+    """Log a bug, and save its round as a record file that `maumau-server replay` can repeat."""
     trace = "".join(traceback.format_exception(crash.error))
     report = to_json(crash.record, error=trace) if crash.record else None
     if report and folder:

@@ -38,7 +38,7 @@ COSTS: dict[type, int] = dict.fromkeys(
     ],
     10,
 )
-# These are always tried, and cost nothing if they are accepted.
+# These are never refused for coming too fast. They cost a point only if the game refuses them.
 PLAYING = (
     requests.Play,
     requests.Draw,
@@ -53,7 +53,11 @@ BACKLOG = 1024
 
 
 class Allowance:
-    """A token bucket that can go into debt: first come refusals, then the connection ends."""
+    """A token bucket of points that can go into debt.
+
+    A client that has run out has its requests refused. One that keeps sending gets so far into debt
+    that it is `exhausted`, and is disconnected.
+    """
 
     __slots__ = ("_at", "_burst", "_rate", "points")
 
@@ -62,14 +66,18 @@ class Allowance:
         self._at, self._rate, self._burst = now, rate, burst
 
     def spend(self, cost: int, now: float) -> bool:
-        """What is not covered still costs one point."""
+        """Pay `cost` and return True. If there are too few points, charge one and return False."""
         covered = self.take(now, cost)
         if not covered:
             self.points -= 1
         return covered
 
+    def refund(self, now: float) -> None:
+        """Give a point back. A client more than one point in debt is charged one instead."""
+        self.spend(-1, now)
+
     def take(self, now: float, cost: int = 1) -> bool:
-        """Only if it is covered."""
+        """Pay `cost` and return True. If there are too few points, charge nothing."""
         self.points = min(self._burst, self.points + (now - self._at) * self._rate)
         self._at = now
         if self.points < cost:
@@ -83,14 +91,17 @@ class Allowance:
 
 
 def handshakes(max_per_address: int, now: float) -> Allowance:
-    """For one address: enough for all its connections to come back at once, twice over."""
+    """Make one address's allowance of TLS handshakes.
+
+    It is enough for all of the address's connections to reconnect at once, twice over.
+    """
     return Allowance(now, max(RATE, max_per_address // 4), max(BURST, 2 * max_per_address))
 
 
 def fit_descriptors(connections: int) -> tuple[int, int]:
     """Raise the descriptor limit where allowed. Returns the connections and backlog that fit.
 
-    A whole backlog can be accepted before the first of it is turned away, so it counts too.
+    The backlog needs descriptors too: asyncio can accept all of it before any is turned away.
     """
     if sys.platform == "win32":
         return connections, BACKLOG

@@ -18,7 +18,8 @@ from maumau_protocol.replies import ServerInfo
 from maumau_protocol.system.computer import address_towards, lan_addresses
 
 _ADDRESSES_KEPT_SECONDS = 5
-_LOOK_UP_SECONDS = 2  # How often a thread with nothing to answer sees whether it is still needed.
+# How often the thread that answers searches checks whether it should stop.
+_STOP_CHECK_SECONDS = 2
 
 
 class ListenError(Exception):
@@ -41,7 +42,11 @@ class Listener:
         self._looked_at = -math.inf
 
     def addresses(self, first: str | None = None) -> tuple[str, ...]:
-        """`first` is an IP address that someone has come by, so it is known to work."""
+        """List the addresses at which this server can be reached.
+
+        `first` goes to the front. It is an IP address that someone has connected to, so it is known
+        to work.
+        """
         if time.monotonic() - self._looked_at > _ADDRESSES_KEPT_SECONDS:
             self._ips = (lan_addresses() or ["127.0.0.1"]) if self.everywhere else [self.ip]
             self._looked_at = time.monotonic()
@@ -51,7 +56,10 @@ class Listener:
         return tuple(str(Address(ip, self.port)) for ip in ips)
 
     async def serve(self, connection: Callable[[], asyncio.BaseProtocol], backlog: int) -> None:
-        """Can be called again, also after `close`, for new connections to be made another way."""
+        """Accept connections, and make a protocol for each with `connection`.
+
+        It can be called again, even after `close`, to change how new connections are handled.
+        """
         self._connection, self._backlog = connection, backlog
         if self._socket.fileno() < 0:
             self._socket, self._server = _listen(self._bind, self.port), None
@@ -61,7 +69,10 @@ class Listener:
             )
 
     async def mend(self) -> None:
-        """On Windows, a reset during accept can close the listener (cpython#93821)."""
+        """Listen again if the socket has closed.
+
+        On Windows, a reset during accept can close it (cpython#93821).
+        """
         with suppress(OSError):
             await self.serve(self._connection, self._backlog)
 
@@ -95,9 +106,9 @@ def _explain(error: Exception, bind: str | None, port: int) -> str:
 
 @contextmanager
 def answering_searches(listener: Listener, info: Callable[[], ServerInfo]) -> Iterator[None]:
-    """Raises OSError if the port cannot be shared.
+    """Answer searches of the LAN while the block runs. Raises OSError if the port is taken.
 
-    A thread with a plain socket, because on Windows asyncio can stop receiving datagrams
+    This uses a thread with a plain socket, because on Windows asyncio can stop receiving datagrams
     after one answer to a closed port (cpython#91227).
     """
     only = None if listener.everywhere else listener.ip
@@ -114,7 +125,7 @@ def answering_searches(listener: Listener, info: Callable[[], ServerInfo]) -> It
     except OSError:
         udp.close()
         raise
-    udp.settimeout(_LOOK_UP_SECONDS)
+    udp.settimeout(_STOP_CHECK_SECONDS)
     over = threading.Event()
     threading.Thread(target=_answer, args=(udp, only, info, over), daemon=True).start()
     try:

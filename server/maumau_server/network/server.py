@@ -51,10 +51,10 @@ class Server:
         if password := self.admission.access.password:
             self.admission.proofs = await proofs(password, self.certificate.key)
         await self.listener.serve(lambda: Connection(self._connections), self._connections.backlog)
-        self.dispatcher.flush()  # Main is on the disk before the server says that it is open.
+        self.dispatcher.flush()  # Save the main table before the server says that it is open.
 
     async def run(self) -> None:
-        """From `open` until `stop`."""
+        """Serve until `stop` is called. Call `open` first."""
         try:
             while not self.stopping:
                 await asyncio.wait([self._bye], timeout=BEAT_SECONDS)
@@ -79,7 +79,7 @@ class Server:
         for connection in self._connections:
             connection.handler.turn_away(self._bye.result())
         await self.dispatcher.wait_stopped()
-        await asyncio.sleep(0.05)  # For the last words to leave.
+        await asyncio.sleep(0.05)  # Give the byes time to be sent.
         for connection in self._connections:
             connection.abort()
         await asyncio.sleep(0)

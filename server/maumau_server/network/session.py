@@ -34,13 +34,15 @@ class Session(FrameHandler):
         self.connection.beats = 0
         request, person, allowance = _read_request(plain), self._person, self._allowance
         if person.connection is not self.connection:
-            return  # Another connection speaks for them now.
+            return  # The person has reconnected, and this connection is the old one.
         room, now = self._dispatcher.room, self._dispatcher.clock()
         if isinstance(request, limits.PLAYING):
             # An accepted move pays for one refusal: at a fast table, the server often moves on
             # before the pass that follows a draw has arrived.
-            accepted = handlers.receive(room, person, request, now)
-            allowance.spend(-1 if accepted else 1, now)
+            if handlers.receive(room, person, request, now):
+                allowance.refund(now)
+            else:
+                allowance.spend(1, now)
         else:
             covered = allowance.spend(limits.COSTS.get(type(request), 1), now)
             if not covered and not isinstance(request, Ping | Pong):
@@ -54,7 +56,7 @@ class Session(FrameHandler):
             self.turn_away(TOO_FAST)
 
     def turn_away(self, bye: Bye) -> None:
-        """Through the outbox while the server runs, so that the answers it is owed come first."""
+        """End the connection. While the server runs, the bye queues behind pending answers."""
         dispatcher = self._dispatcher
         if dispatcher.stopped or dispatcher.held:
             super().turn_away(bye)
