@@ -105,7 +105,10 @@ def read(kind: type[T], plain: object) -> T:
 
 @cache
 def reader_for(kind: Any) -> Reader:
-    """A reader for a union of tagged schemas returns None for a tag that it does not know."""
+    """Build the function that checks plain values against a type and converts them.
+
+    The reader for a union of tagged schemas returns None for a tag that it does not know.
+    """
     origin, args = get_origin(kind), get_args(kind)
     if origin is Annotated:
         return _one_of(args[1])
@@ -176,7 +179,7 @@ def _array_of(read_item: Reader) -> Reader:
 
 
 def _read_texts(value: object) -> object:
-    """A card table may hold thousands, so they are first looked at as one."""
+    """Read a list of strings. A card table may hold thousands, so try one check for all first."""
     if type(value) is list and set(map(type, value)) == {str}:
         joined = "".join(value)
         if joined.isascii() and joined.isprintable():

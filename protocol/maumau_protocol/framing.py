@@ -18,7 +18,7 @@ def frame(message: Tagged) -> bytes:
 
 
 def frame_with_list(message: Tagged, field: str, packed_items: list[bytes]) -> bytes:
-    """The message with these items, which are encoded already, as the list in that field."""
+    """Frame the message with `field` set to a list of items that are already packed."""
     others = to_plain(message)
     others.pop(field, None)
     items = b"".join([_ARRAY_16, len(packed_items).to_bytes(2), *packed_items])
@@ -36,7 +36,8 @@ class SharedFrame:
 
     def __init__(self, message: object, packed_field: bytes) -> None:
         self._body = body = pack(message)
-        # A map of up to 15 entries has its size in the first byte.
+        # A msgpack map of up to 15 entries has its size in its first byte, so adding 1 to that byte
+        # makes room for the extra field.
         self._start = b"%c%b%b" % (body[0] + 1, body[1:], packed_field)
 
     def public(self) -> bytes:

@@ -13,7 +13,8 @@ _SHAPERS = frozenset(
     map(
         chr,
         [
-            *(0x200C, 0x200D),
+            0x200C,
+            0x200D,
             *range(0x180B, 0x1810),
             *range(0xFE00, 0xFE10),
             *range(0xE0100, 0xE01F0),
@@ -70,7 +71,7 @@ def _printable(char: str, category: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Scrubbed of joiners and selectors too: for what is compared, such as a password."""
+    """Scrub text and drop joiners and selectors too, for what is compared, such as a password."""
     return scrub(text).translate(_NO_SHAPERS)
 
 
@@ -94,7 +95,7 @@ def is_name(name: str) -> bool:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that a reader could take for each other."""
+    """Make a key that is equal for names that a reader could take for each other."""
     if name.isascii():
         return " ".join(name.lower().split())
     folded = unicodedata.normalize("NFKD", tidy(name)).casefold()

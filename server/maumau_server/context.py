@@ -32,7 +32,7 @@ class Chance:
 
 @dataclass(frozen=True)
 class Options:
-    """What the command line decides about play, and where chance comes from."""
+    """The command line's settings for play, and the sources of randomness."""
 
     setup: Setup = field(default_factory=lambda: Setup(Settings()))
     bot_level: str = "normal"
@@ -46,7 +46,7 @@ class Options:
 
 
 class Clock:
-    """It only moves with an input, so that a test can run a whole party in a moment.
+    """The game's time. It moves only when `set`, so a test can run a whole party in a moment.
 
     `now` stands still while the organiser has paused all games, and `real` goes on.
     """
@@ -64,9 +64,11 @@ class Clock:
             self.now = real - self._stood_still
 
     def in_real_time(self, deadline: float) -> float:
+        """Convert a deadline from game time (`now`) to real time. While paused it never comes."""
         if self.paused:
             return math.inf
-        # A little late, or rounding could wake us for ever just before the deadline.
+        # Add a microsecond. Otherwise rounding could wake us just before the deadline, again and
+        # again.
         return deadline + self._stood_still + 1e-6 if self._stood_still else deadline
 
 

@@ -15,7 +15,7 @@ from .saved_format import Change
 
 @dataclass(slots=True)
 class Question:
-    """A decision for a `hard` bot, to be thought over elsewhere."""
+    """A decision that a `hard` bot is to make in a worker process."""
 
     table: int
     decision: int
@@ -32,7 +32,10 @@ class Crash:
 
 @dataclass(slots=True)
 class Batch:
-    """The changes are committed before anything else here is acted on, if the disk takes them."""
+    """One turn's output. The changes are committed first, before anyone is told of them.
+
+    If the disk will not take them, the rest is still carried out.
+    """
 
     changes: list[Change] = field(default_factory=list)
     frames: list[tuple[Connection, bytes]] = field(default_factory=list)
@@ -75,7 +78,7 @@ class Outbox:
         self._batch.questions.append(question)
 
     def log(self, line: str) -> None:
-        """For the terminal of whoever runs the server."""
+        """Queue a line for the server's terminal."""
         self._batch.log.append(line)
 
     def report(self, crash: Crash) -> None:

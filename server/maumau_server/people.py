@@ -18,7 +18,7 @@ LEAVERS_REMEMBERED = 200
 
 
 class Connection(Protocol):
-    """To the game this is only an address. The network calls the methods."""
+    """A client's connection. The game only reads `ip` and `local`; the network does the I/O."""
 
     ip: str
 
@@ -54,8 +54,8 @@ class People:
 
     def __init__(self) -> None:
         self._by_name: dict[str, Person] = {}
-        self._leavers: dict[str, Person] = {}  # Oldest first, for the organiser to name.
-        self._moved: dict[Person, None] = {}
+        self._leavers: dict[str, Person] = {}  # Oldest first. The organiser can still name them.
+        self._touched: dict[Person, None] = {}  # Used as an ordered set.
 
     def __iter__(self) -> Iterator[Person]:
         return iter(self._by_name.values())
@@ -76,7 +76,7 @@ class People:
         return person if known else None
 
     def add(self, person: Person) -> Person:
-        """The person who holds the name from now on: this one, unless it is held already."""
+        """Add the person unless their name is taken. Returns whoever now holds the name."""
         self._leavers.pop(name_key(person.name), None)
         return self._by_name.setdefault(name_key(person.name), person)
 
@@ -88,7 +88,7 @@ class People:
                 del self._leavers[next(iter(self._leavers))]
 
     def lately(self) -> dict[str, Person]:
-        """By name key: everyone here, and those who left not long ago."""
+        """Return everyone here and those who left not long ago, by name key."""
         return self._leavers | self._by_name
 
     def move(self, person: Person, table: int | None) -> None:
@@ -96,9 +96,9 @@ class People:
         self.touch(person)
 
     def touch(self, person: Person) -> None:
-        """Note that they may have to be shown the lobby, or be forgotten."""
-        self._moved[person] = None
+        """Mark the person for a check on whether to show them the lobby, or to forget them."""
+        self._touched[person] = None
 
     def take_touched(self) -> list[Person]:
-        moved, self._moved = list(self._moved), {}
-        return moved
+        touched, self._touched = list(self._touched), {}
+        return touched

@@ -19,7 +19,10 @@ _PAUSE_SECONDS = 0.05
 
 
 class Log(logging.Handler):
-    """Prints from a thread: a full pipe, or text selected in a Windows console, blocks printing."""
+    """Prints the log from a thread, so that the game never waits for the terminal.
+
+    Printing blocks when a pipe is full, or while text is selected in a Windows console.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,13 +38,14 @@ class Log(logging.Handler):
             self._lines.put(self.format(record))
 
     def say(self, text: str) -> None:
-        """In its turn, and without the time."""
+        """Print text without a timestamp, after the lines that are already queued."""
         self._lines.put(text)
 
     def _print(self) -> None:
-        # Its own unbuffered file, so that a stuck write holds no lock that exiting needs.
+        # Open stdout anew and unbuffered. A stuck write to `sys.stdout` would hold a lock that
+        # Python needs in order to exit.
         with (
-            suppress(OSError),  # There is no such file.
+            suppress(OSError),  # Standard output may have no file descriptor.
             open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output,
         ):
             while True:
@@ -62,7 +66,10 @@ class Log(logging.Handler):
 
 class Terminal:
     def __init__(self, say: Callable[[str], None], child: bool) -> None:
-        """A child has the client for its terminal. It stops when its standard input closes."""
+        """`child` means that a client has started this server and acts as its terminal.
+
+        Such a server stops when its standard input closes.
+        """
         self.say = say
         self.child = child
         self.interactive = sys.stdin.isatty() and not child
@@ -70,17 +77,18 @@ class Terminal:
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
 
     def tell_parent(self, **news: object) -> None:
+        """Send a line of JSON to the client that started this server, if one did."""
         if self.child:
             self.say(json.dumps(news))
 
     async def line(self) -> str | None:
-        """The next one typed. None when no more will come."""
+        """Wait for the next typed line. Returns None when the input has ended."""
         if (line := await self._lines.get()) is None:
             self._lines.put_nowait(None)
         return line
 
     def said_yes(self) -> bool:
-        """Takes all lines that are waiting."""
+        """Consume all waiting lines, and return whether any of them was a yes."""
         lines = [self._lines.get_nowait() for _ in range(self._lines.qsize())]
         return any(line and line.lower() in YES for line in lines)
 
@@ -88,13 +96,15 @@ class Terminal:
     def listening(
         self, on_ctrl_c: Callable[[], None], on_stop: Callable[[], None]
     ) -> Iterator[None]:
-        # Neither the loop's own signal handlers nor its readers, which Windows lacks.
+        """Read typed lines and handle Ctrl-C and SIGTERM while the block runs."""
+        # This uses `signal` and a thread, because on Windows asyncio has no signal handlers or
+        # readers.
         before = {
             signal.SIGINT: signal.signal(signal.SIGINT, lambda *_: self._call(on_ctrl_c)),
             signal.SIGTERM: signal.signal(signal.SIGTERM, lambda *_: self._call(on_stop)),
         }
         if sys.platform != "win32" and self.interactive:
-            # Or reading would suspend a server that runs in the background.
+            # Otherwise reading the terminal would suspend a server that runs in the background.
             signal.signal(signal.SIGTTIN, signal.SIG_IGN)
         threading.Thread(target=self._read, args=(on_stop,), daemon=True).start()
         try:
@@ -110,7 +120,8 @@ class Terminal:
     def _read(self, on_stop: Callable[[], None]) -> None:
         encoding = sys.stdin.encoding
         while True:
-            # Its own file, so that a waiting read holds no lock that exiting needs.
+            # Open stdin anew. A waiting read of `sys.stdin` would hold a lock that Python needs in
+            # order to exit.
             with (
                 suppress(OSError),
                 open(
@@ -122,7 +133,7 @@ class Terminal:
                         self._call(self._lines.put_nowait, line.strip())
             if not self.interactive:
                 break
-            time.sleep(0.5)  # A terminal reads on after Ctrl-D, or after `fg`.
+            time.sleep(0.5)  # A terminal can be read again after Ctrl-D, or after `fg`.
         self._call(self._lines.put_nowait, None)
         if self.child:
             self._call(on_stop)

@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Self
 
 from ..replies import MAX_STANDBY_ADDRESSES, Proven, Reply, Standby, Welcome
@@ -102,7 +101,10 @@ class Link:
         return self._resume.move
 
     def send(self, request: Request) -> bool:
-        """False if the link is down and the request is lost. Moves, calls and leaving never are."""
+        """Send a request. Returns False if it is lost because the link is down.
+
+        Moves, calls and leaving are never lost: they are sent when the link is back.
+        """
         kept = self._resume.sending(request)
         if self._channel and not (kept and self._resume.resuming):
             self._channel.send(request)
@@ -111,12 +113,14 @@ class Link:
     async def settle(self) -> None:
         """Wait until the server has answered all that was sent, or the link is down."""
         if self._channel:
-            self._pongs.append(pong := asyncio.Event())
+            pong = asyncio.Event()
+            self._pongs.append(pong)
             self._channel.send(Ping())
             with suppress(TimeoutError):
                 await asyncio.wait_for(pong.wait(), SILENCE_SECONDS)
 
     async def _enter(self, channel: Channel) -> Channel:
+        """Settle any doubt about the server, prove the password, and say hello."""
         accepted = None
         while (doubt := self._doubt(channel)) and channel.key != accepted:
             channel.close()  # A person takes longer than the server waits for a hello.
@@ -139,7 +143,8 @@ class Link:
         if not code and self.server_id not in (None, info.id):
             code, expected = "other_server", self._known.key_of(self.server_id or "")
         if not code and self._password and not info.password and not expected:
-            code = "no_password"  # Or an impostor could get round the proof by asking for none.
+            # Otherwise an impostor could avoid proving the password by asking for none.
+            code = "no_password"
         if code is None:
             return None
         answers = fingerprint(channel.key)
@@ -168,7 +173,7 @@ class Link:
         self._known.remember(channel.info.id, channel.key, channel.info.generation)
 
     def _token_for(self, server: str) -> str:
-        """No server gets a token that would take our seat on another."""
+        """Get our token for a server. No two servers get the same, or one could take our seat."""
         if server not in self._tokens:
             token = self._token(server)
             shared = token in self._tokens.values()
@@ -190,7 +195,8 @@ class Link:
     async def _run(self, channel: Channel) -> None:
         try:
             while True:
-                await self._inbox.put(offline := await self._listen(channel))
+                offline = await self._listen(channel)
+                await self._inbox.put(offline)
                 if offline.code == "ended":  # No error, so that the results stay on the screen.
                     await asyncio.sleep(self._patience)
                     raise LinkError("gave_up")
@@ -210,7 +216,7 @@ class Link:
                     self._known.remember_standby(channel.info.id, reply)
                     self._standby = Address.parse_all(reply.addresses[:MAX_STANDBY_ADDRESSES])
                     if reply.name == standby:
-                        continue  # It only concerns the link.
+                        continue  # The standby is the same, so the caller has nothing new to show.
                     standby = reply.name
                 if not isinstance(reply, Pong):
                     await self._inbox.put(reply)
@@ -229,12 +235,16 @@ class Link:
     async def _reconnect(self, lost: Channel, moved: bool) -> Channel:
         others = [address for address in self._standby if address != lost.address]
 
-        @cache  # Once in an outage.
-        def say_why_it_waits() -> None:
-            with suppress(asyncio.QueueFull):
-                self._inbox.put_nowait(Offline("older_copy"))
+        reported = False
 
-        redial = Redial(lost, moved, others, self._doubt, self._patience, say_why_it_waits)
+        def report_older_copy_once() -> None:
+            nonlocal reported
+            if not reported:
+                reported = True
+                with suppress(asyncio.QueueFull):
+                    self._inbox.put_nowait(Offline("older_copy"))
+
+        redial = Redial(lost, moved, others, self._doubt, self._patience, report_older_copy_once)
         while True:
             try:
                 return await self._enter(await redial.next_answer())

@@ -26,7 +26,9 @@ class Address(NamedTuple):
         Raises ValueError("bad_port") or ValueError("bad_host").
         """
         text = visible(text).translate(_NARROW).strip(_AROUND)
-        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # Of any script.
+        text = re.sub(
+            r"\d", lambda digit: str(int(digit[0])), text
+        )  # Any script's digits to ASCII.
         if "://" in text:
             text = text.replace("%25", "%")  # How a URL writes the zone of an IPv6 address.
         text = re.sub(r"^\w+://|/.*$", "", text)
@@ -47,7 +49,7 @@ class Address(NamedTuple):
 
     @classmethod
     def parse_all(cls, texts: Iterable[str]) -> list[Self]:
-        """Those that are addresses, each once."""
+        """Parse the texts, leaving out duplicates and those that are not addresses."""
         found = []
         for text in texts:
             with suppress(ValueError):
@@ -60,7 +62,7 @@ class Address(NamedTuple):
 
     @property
     def for_shell(self) -> str:
-        """As one word of a command. zsh would take bare brackets for a pattern."""
+        """The address as a shell argument. IPv6 is quoted, or zsh would expand the brackets."""
         return f'"{self}"' if ":" in self.host else str(self)
 
     def __str__(self) -> str:
@@ -84,5 +86,5 @@ def is_loopback(ip: str) -> bool:
 
 
 def is_link_local(ip: str) -> bool:
-    """Whether it is an IPv6 address that is of no use without the zone of whoever uses it."""
+    """Whether it is a link-local IPv6 address, which needs a zone that differs by computer."""
     return ":" in ip and ipaddress.ip_address(ip).is_link_local

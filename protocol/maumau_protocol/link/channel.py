@@ -42,7 +42,7 @@ class LinkError(Exception):
 
 class Channel:
     info: ServerInfo
-    key: str  # The server's.
+    key: str  # The SHA-256 of the server's certificate.
 
     def __init__(
         self, address: Address, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
@@ -150,7 +150,11 @@ class Channel:
 
 
 def _refusal_in(clear: bytes) -> LinkError:
-    """A busy server says so in place of the handshake. Anyone could, so it only means "later"."""
+    """Make the error for a server that answered the TLS handshake in the clear.
+
+    A busy server sends its bye that way. Anyone could forge such a bye, so it is believed only if
+    it says to try again later.
+    """
     with suppress(ProtocolError, StopIteration):
         bye = read(Bye, unpack(next(Splitter(REPLY_LIMITS).feed(clear))))
         return LinkError(bye.code, bye) if bye.retry else LinkError("not_encrypted")

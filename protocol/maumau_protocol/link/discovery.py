@@ -65,7 +65,10 @@ def search(seconds: float = SEARCH_SECONDS) -> list[Found]:
 
 
 async def look_for(identity: str, generation: int = 0) -> list[Address]:
-    """Where on the LAN servers claim this id. Only their keys can show which is the party's."""
+    """Search the LAN for servers that claim this id and at least this generation.
+
+    Anyone can claim an id, so the caller must still check their keys.
+    """
     found = await asyncio.to_thread(search, 0.3)
     return [at for at, info in found if info.id == identity and info.generation >= generation]
 
@@ -74,7 +77,7 @@ def _take_answer(asker: socket.socket, found: dict[object, Found]) -> None:
     with suppress(OSError, ProtocolError):
         datagram, (ip, _) = asker.recvfrom(MAX_DATAGRAM)
         info = read(ServerInfo, unpack(datagram, GREETING_LIMITS))
-        # Not by id alone, or a former standby could hide the host.
+        # Servers are told apart by more than their id, or a former standby could hide the host.
         server = info.id, info.generation, info.name, info.port
         # Of a server's addresses, loopback is the one that outlives a change of network.
         wanted = server not in found or is_loopback(ip)

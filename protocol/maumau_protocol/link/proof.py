@@ -16,18 +16,21 @@ ITERATIONS = 600_000  # An impostor who is given a proof pays this for each gues
 
 
 class Proofs(NamedTuple):
-    client: str  # It comes first, so that merely connecting gives nothing to guess from.
+    client: str  # Sent first, so a stranger who connects gets no proof to test guesses against.
     server: str
 
 
 @lru_cache(maxsize=16)
 def _derive(secret: str, key: str) -> Proofs:
     slow = hashlib.pbkdf2_hmac("sha256", tidy(secret).encode(), bytes.fromhex(key), ITERATIONS)
-    return Proofs(*(hmac.digest(slow, side, "sha256").hex() for side in (b"client", b"server")))
+    return Proofs(
+        client=hmac.digest(slow, b"client", "sha256").hex(),
+        server=hmac.digest(slow, b"server", "sha256").hex(),
+    )
 
 
 async def proofs(secret: str, key: str) -> Proofs:
-    """`key` is the SHA-256 of the server's certificate."""
+    """Derive both proofs of a secret. `key` is the SHA-256 of the server's certificate."""
     return await asyncio.to_thread(_derive, secret, key)
 
 

@@ -19,7 +19,10 @@ _DOUBTS_PASSED_OVER = 4  # Our own server gets this many more tries before a per
 
 
 class Redial:
-    """One outage. Attempts start at a steady pace, so that one that hangs delays no other."""
+    """Looks for the server during one outage.
+
+    Attempts start at a steady pace and may overlap, so that one that hangs delays no other.
+    """
 
     def __init__(
         self,
@@ -30,8 +33,9 @@ class Redial:
         patience: float,
         on_older_copy: Callable[[], None],
     ) -> None:
-        """`moved`: the lost server said that the party has moved. `others` are its standby's.
+        """`moved` is whether the lost server said that the party has moved.
 
+        `others` are the addresses of that server's standby.
         `on_older_copy` is called whenever a server is passed over for being out of date.
         """
         self._on_older_copy = on_older_copy
@@ -47,7 +51,10 @@ class Redial:
         self._answers: asyncio.Queue[Channel | LinkError] = asyncio.Queue()
 
     async def next_answer(self) -> Channel:
-        """The next server to try. It may be in doubt. Raises a fatal LinkError."""
+        """Wait for a server to answer. The caller must still check whether it is in doubt.
+
+        Raises a fatal LinkError if the old address refuses us for good, or patience runs out.
+        """
         attempts: set[asyncio.Task[None]] = set()
         try:
             while (waited := self._clock() - self._since) < self._patience:
@@ -80,7 +87,8 @@ class Redial:
                 self._answers.put_nowait(error)
             return
         doubt = self._doubt(channel)
-        # Elsewhere, a stranger with our server's id is worth a question only if the party moved.
+        # At any other address, an unknown key that claims our server's id is worth asking the user
+        # about only if the party has moved.
         sent_there = self._moved and channel.info.id == self._lost.info.id
         if doubt and doubt.code == "older_copy":
             channel.close()
@@ -91,6 +99,7 @@ class Redial:
             channel.close()
 
     def _worth_asking(self) -> bool:
+        """Whether to ask the user about a doubtful server now, or keep looking for our own."""
         may_be_elsewhere = self._on_lan or self._others
         return not may_be_elsewhere or next(self._doubts) >= _DOUBTS_PASSED_OVER
 

@@ -20,7 +20,9 @@ class ResumeState:
         self.move: Move | None = None  # Sent, and not yet answered.
         self._calling = False
         self._leaving = False
-        self.resuming = False  # Until the first update, a move is held back, or it could go twice.
+        # True from a welcome until the first update. Moves are held back meanwhile, or one could be
+        # sent twice.
+        self.resuming = False
 
     def hello(self, token: str) -> Hello:
         return Hello(VERSION, self._name, token, None, self._join, self._table, self._seen)
@@ -80,7 +82,8 @@ class ResumeState:
             return [Leave()]
         again: list[Request] = [self.move] if self.move else []
         if self._calling:
-            # A call already owed goes first, or the move would charge it.
+            # A call that is already owed goes first. Otherwise the move would be penalised for the
+            # missing call.
             owed = update.hand is not None and update.hand.owes_call
             again.insert(0 if owed else len(again), Call())
         return again

@@ -10,7 +10,8 @@ FIRST_BYTE = 0x16  # Of every TLS connection, in both directions.
 _LARGEST_RECORD = 2**14
 # OpenSSL's buffers stay as large as the largest piece that has passed through them.
 _PIECE = 2**12
-# More than a handshake or one record needs. Records without content could come for ever.
+# The most bytes that may arrive without any content. It is more than a handshake or one record
+# needs, and stops a peer that sends empty records for ever.
 _MOST_WITHOUT_CONTENT = 2**15
 
 
@@ -56,7 +57,7 @@ class Tls:
         return key_of(self._ssl.getpeercert(binary_form=True) or b"")
 
     def decrypt(self, data: bytes | memoryview) -> bytes:
-        """The content that `data` completes. Until `ready`, send `outgoing()` afterwards."""
+        """Take in `data` and return any content now complete. Until `ready`, send `outgoing()`."""
         self._incoming.write(data)
         if not self.ready:
             self._shake_hands()
@@ -83,6 +84,6 @@ class Tls:
         return self._outgoing.read()
 
     def goodbye(self) -> bytes:
-        with suppress(ssl.SSLError):  # It would like to wait for the other side's.
+        with suppress(ssl.SSLError):  # `unwrap` raises, since the peer's goodbye has not come.
             self._ssl.unwrap()
         return self._outgoing.read()

@@ -18,7 +18,8 @@ from .address import Address
 
 FORMAT = 2  # Format 1 has no standby, and reads as it is.
 
-# On another day, an earlier host may well carry on from the games that it kept.
+# Remembered generations expire, because on another day an earlier host may rightly carry on from
+# the games that it kept.
 _GENERATIONS_BIND_SECONDS = 12 * 60 * 60
 
 
@@ -47,9 +48,9 @@ class _Known:
 
 
 class KnownServers:
-    """Kept in `folder`, where that can be written. With no folder they last as long as this.
+    """The key and generation of each server that this client has met, for `Link` to check.
 
-    The methods are for `Link`.
+    They are saved in `folder` if it can be written, and are otherwise kept only in memory.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -60,7 +61,7 @@ class KnownServers:
         return self._get(identity).key
 
     def objection(self, info: ServerInfo, key: str) -> str | None:
-        """The code of a doubt, if what is known about this server speaks against it."""
+        """Return the code of a `Doubt` if the server contradicts what is known of it, or None."""
         known = self._get(info.id)
         if known.key and key not in (known.key, known.standby_key):
             return "key_changed"
@@ -73,9 +74,9 @@ class KnownServers:
             replace(known if key == known.key else _Known(identity, key), generation=generation)
         )
 
-    def remember_standby(self, identity: str, told: Standby) -> None:
+    def remember_standby(self, identity: str, standby: Standby) -> None:
         known = self._get(identity)
-        self._put(replace(known, standby_key=told.key, standby_generation=told.generation))
+        self._put(replace(known, standby_key=standby.key, standby_generation=standby.generation))
 
     def _get(self, identity: str) -> _Known:
         if identity not in self._entries and (path := self._path(identity)):

@@ -15,5 +15,5 @@ BOTS: dict[str, Callable[[BotView, random.Random], Action]] = {
     "normal": choose_normal,
     "hard": choose_hard,
 }
-STAND_IN = "normal"
+STAND_IN = "normal"  # The level that moves in place of a person.
 SEARCHING = "hard"  # Too slow for the event loop: see `workers`.

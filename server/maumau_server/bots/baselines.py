@@ -16,7 +16,7 @@ def legal_of(view: BotView) -> Legal:
 
 
 def play(view: BotView, card: Card, wish: Suit) -> Action:
-    """Bots never forget the call, and the rules ignore one that is not owed."""
+    """Make the action that plays a card. It always calls: the rules ignore a needless call."""
     needed = card in legal_of(view).need_wish
     return Action(view.hand.seat, "play", card, wish if needed else None, call=True)
 

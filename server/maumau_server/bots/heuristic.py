@@ -11,9 +11,10 @@ from .weights import Weights
 
 
 class Heuristic:
-    """In a `duel` only two players are left.
+    """Scores moves under one set of rules. In a `duel`, only two players are left.
 
-    Of the next player it knows their card count, `rival`, and the suit that they `lack`, or "".
+    The methods are told two things about the next player: `rival` is their number of cards, and
+    `lack` is the suit that they seem to lack, or "".
     """
 
     def __init__(self, rules: Rules, duel: bool) -> None:
@@ -40,7 +41,7 @@ class Heuristic:
     def best(
         self, cards: Sequence[Card], hand: Sequence[Card], may_decline: bool, rival: int, lack: str
     ) -> Card | None:
-        """None to draw or pass: early on, a good card can be worth more later than now."""
+        """Pick the best of `cards`, or None to draw or pass and keep a good card for later."""
         may_decline = may_decline and len(hand) > 2 and self.worth_keeping.issuperset(cards)
         if len(cards) == 1 and not may_decline:
             return cards[0]
@@ -54,6 +55,7 @@ class Heuristic:
         return max(held or SUITS, key=lambda suit: (held.count(suit), suit == lack))
 
     def declining(self, hand: Sequence[Card], rival: int) -> float:
+        """Score drawing or passing, on the same scale as `playing`."""
         w = self._weights
         keeping = self._holding(hand, *self._suits_and_ranks(hand))
         return keeping + w.decline + w.decline_by_hand / len(hand) + w.decline_by_rival / rival
@@ -63,6 +65,7 @@ class Heuristic:
         return [self._suit[card] for card in plain], [self._rank[card] for card in plain]
 
     def _holding(self, hand: Sequence[Card], suits: list[str], ranks: list[str]) -> float:
+        """Score the hand that is left after a move."""
         w = self._weights
         suit_count, rank_count, wilds = len(set(suits)), len(set(ranks)), len(hand) - len(suits)
         score = (
@@ -87,6 +90,7 @@ class Heuristic:
         return score
 
     def playing(self, card: Card, hand: Sequence[Card], rival: int, lack: str) -> float:
+        """Score playing `card` from `hand`. Higher is better."""
         w, effect = self._weights, self._table[card]
         rest = list(hand)
         rest.remove(card)
@@ -130,6 +134,7 @@ class Heuristic:
         return score
 
     def _moving_again(self, card: Card, rest: Sequence[Card], followers: int, wild: bool) -> float:
+        """Score a card after which we move again. `followers` counts our cards that fit on it."""
         w = self._weights
         if not followers and not wild:
             return 0

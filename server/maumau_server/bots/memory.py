@@ -14,7 +14,8 @@ from ..game.views import BotView
 from .normal import suits_lacked
 from .playout import Deal, Playout
 
-# One face-down card in a hand, as the odds of each card that it might be. Those left out have 1.
+# A slot is one face-down card in a hand. It maps each card that it might be to a relative weight.
+# Cards that are left out have the weight 1.
 Slot = dict[Card, float]
 
 _PASSED_OVER = 0.6  # The odds of holding a card that fitted when another was played.
@@ -29,9 +30,11 @@ def quick_shuffle(cards: list[int], rng: random.Random) -> None:
 
 
 class Memory:
-    """Assumes that others play a card when they can, and forgets a hand that proves otherwise.
+    """Tracks which cards each opponent is likely to hold.
 
-    It knows no rules: the view says which cards would have fitted at each move.
+    It assumes that others play a card when they can, and forgets what it knew of a hand that proves
+    otherwise. It needs no rules of its own: the view says which cards would have fitted at each
+    move.
     """
 
     def __init__(self, view: BotView, playout: Playout) -> None:
@@ -94,6 +97,7 @@ class Memory:
                     self._slots[seat] = slots
 
     def _weigh(self, seat: int, cards: Iterable[Card], odds: float) -> None:
+        """Multiply the odds that an opponent holds these cards. Odds of 0 rule them out."""
         if seat != self._view.hand.seat:
             for card in cards:
                 for slot in self._slots[seat]:
@@ -132,6 +136,7 @@ class Memory:
         self._plays_drawn = False
 
     def _give_up_slot(self, slots: list[Slot], card: Card) -> None:
+        """Remove the slot likeliest to have been `card`. If none could be, forget the hand."""
         likeliest = max(slots, key=lambda slot: self._share(slot, [card]))
         slots.remove(likeliest)
         if likeliest.get(card) == 0:
@@ -145,6 +150,7 @@ class Memory:
         return sum(slot.get(card, 1.0) for card in sorted(cards)) / whole if whole else 0
 
     def imagine(self, rng: random.Random) -> Deal:
+        """Deal the unseen cards at random, according to the odds."""
         cards, hands, chance = self._unseen.copy(), self._hands.copy(), rng.random
         for seat, odds in self._to_fill:
             for _ in range(_TRIES):

@@ -25,7 +25,7 @@ def is_duel(view: BotView) -> bool:
 
 
 def suits_lacked(view: BotView) -> dict[int, str]:
-    """For each seat whose latest cards were a draw on its turn, the suit that it drew on."""
+    """Guess the suit that each seat lacks: the one it last had to draw on, or ""."""
     lacked, suit = {}, ""
     for event in view.history[-_RECENT_EVENTS:]:
         if isinstance(event, events.Played):
@@ -57,7 +57,7 @@ def choose_normal(view: BotView, rng: random.Random | None = None) -> Action:
         return decline(view)
 
     last, rest = best[-1], _without(hand, best)
-    needs_wish = last in (legal.set_wish if best[1:] else legal.need_wish)
+    needs_wish = last in (legal.set_wish if len(best) > 1 else legal.need_wish)
     return Action(
         view.hand.seat,
         "play",
@@ -78,11 +78,11 @@ def _without(cards: Sequence[Card], gone: Sequence[Card]) -> list[Card]:
 
 
 def _plays(view: BotView) -> Iterator[tuple[Card, ...]]:
-    """Each card by itself, and each whole set with each of its cards on top."""
+    """Yield the plays to consider: each card alone, and each whole set with each card on top."""
     legal = legal_of(view)
     yield from ((card,) for card in legal.cards)
     for group in legal.sets:
-        for first in filter(group.__contains__, legal.cards):
+        for first in (card for card in legal.cards if card in group):
             others = _without(group, [first])
             for last in dict.fromkeys(others):
                 yield (first, *_without(others, [last]), last)
@@ -98,15 +98,15 @@ def _score(view: BotView, heuristic: Heuristic, cards: tuple[Card, ...], lack: s
     if effect.hands != "stay":
         score += weights.EACH_CARD_SWAPPED_AWAY * _cards_swapped_away(view, cards)
         given = _without(hand, cards[-1:])
-        score += weights.SWAP_CARD_GIVEN * (
-            not ruleset_for(view.rules).swap_cards.isdisjoint(given)
-        )
+        if not ruleset_for(view.rules).swap_cards.isdisjoint(given):
+            score += weights.SWAP_CARD_GIVEN
     if effect.demand and _demand(view, hand):
         score += weights.DEMAND_HELD
     if not view.rules.refill:
         suit = heuristic.wish(hand, lack) if effect.wish else suit_of(cards[-1])
         gone = sum(isinstance(e, events.Played) and suit_of(e.card) == suit for e in view.history)
-        score += weights.EACH_OF_SUIT_GONE * gone + weights.SUIT_LACKED_FOR_GOOD * (suit == lack)
+        lacked_bonus = weights.SUIT_LACKED_FOR_GOOD if suit == lack else 0.0
+        score += weights.EACH_OF_SUIT_GONE * gone + lacked_bonus
     return score
 
 
@@ -144,7 +144,7 @@ def hint(view: BotView, decision: int) -> Hint:
 
 
 def _reason(view: BotView, move: Action) -> HintReason:
-    """The weightiest thing that is true of the move. docs/bots.md explains the codes."""
+    """Pick the most important reason that holds for the move. docs/bots.md explains the codes."""
     legal, round, table = legal_of(view), view.round, view.rules.card_table()
     if not move.cards:
         return "save_it" if legal.cards else "nothing_fits"

@@ -29,7 +29,7 @@ class Deal(NamedTuple):
     pile: Sequence[int]
     discards: Sequence[int]
     lacked: Mapping[int, str]  # As from `suits_lacked`.
-    luck: int = 0  # Settles every choice of the players who do not think.
+    luck: int = 0  # Seeds the choices of the seats that are not `thinkers`.
 
 
 class Players(NamedTuple):
@@ -96,6 +96,7 @@ class Playout:
         return mask
 
     def _units_of(self, hand: int) -> tuple[int, ...]:
+        """List and cache the unit of each different card in a hand."""
         if len(self._units) > _MOST_REMEMBERED:
             self._units.clear()
         units = self._units[hand] = tuple({self.unit[card]: 0 for card in self.cards(hand)})
@@ -130,7 +131,10 @@ class Playout:
         unit, wished = self.unit[first[0]] if first[0] else 0, first[1]
 
         def take(taker: int, count: int, until: int = 0) -> int:
-            """Returns the last unit taken, or 0."""
+            """Draw `count` cards (-1: no limit), stopping at one in the mask `until`.
+
+            Returns the last unit drawn, or 0.
+            """
             taken = 0
             while count and not taken & until:
                 if not pile:
@@ -199,6 +203,7 @@ class Playout:
             elif seats[turn] not in thinkers:
                 playable = playable & not_wishes or playable
                 units = known_units.get(playable) or self._units_of(playable)
+                # A cheap hash picks the card, so the same hand in the same deal plays alike.
                 unit = units[(hand + luck) % 65521 * luck % 65537 % len(units)]
             else:
                 if not drawn:

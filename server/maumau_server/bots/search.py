@@ -19,8 +19,8 @@ from .playout import Players, Playout
 # A card and its wish, or no card for drawing or passing.
 Option = tuple[Card | None, Suit | None]
 
-EFFORT = 200_000  # Imagined moves for a decision that stays close.
-_BATCH = 20
+EFFORT = 200_000  # The most moves to play out for one decision.
+_BATCH = 20  # Deals between two checks for hopeless options.
 _HOPELESS = 2.0  # Standard errors behind the leader at which an option is dropped.
 _HEAD_START = 3  # Wins that the rule of thumb's move is given.
 _PATIENCE = 5  # Playouts without an end, beyond those with one, before the search is given up.
@@ -47,21 +47,25 @@ def has_a_choice(view: BotView) -> bool:
 
 
 def _is_beyond_the_playout(view: BotView) -> bool:
-    """Whether this very move turns on a rule that the playout lacks."""
+    """Whether this move depends on a rule that `Playout` does not model."""
     legal, table = legal_of(view), view.rules.card_table()
     moves_hands = any(table[card].hands != "stay" for card in legal.cards)
     return moves_hands or bool(legal.sets or legal.may_demand or view.round.demand)
 
 
 def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> Action:
-    """Stops early at the monotonic time `until`. Without it, the result depends only on `rng`."""
-    instinct = choose_normal(view)
+    """Choose the option that wins most often in imagined deals.
+
+    The search stops early at the monotonic time `until`. Without it, the result depends only on
+    `rng`.
+    """
+    normal_move = choose_normal(view)
     seat, seats = view.hand.seat, len(view.round.counts)
     if not has_a_choice(view) or len(view.history) > _LONG_ROUND * seats:
-        return instinct
+        return normal_move
     if sum(view.round.counts) * (sum(view.round.counts) + view.round.pile) > _MOST_ODDS:
-        return instinct
-    playout, favourite = playout_for(view.rules, seats), (instinct.card, instinct.wish)
+        return normal_move
+    playout, favourite = playout_for(view.rules, seats), (normal_move.card, normal_move.wish)
     players = rules_of_thumb(view.rules, seats, is_duel(view))._replace(thinkers=(seat,))
     memory, shuffle = Memory(view, playout), partial(quick_shuffle, rng=rng)
     # For each option, one bit per deal: whether it won. All options face the same deals.
@@ -82,7 +86,7 @@ def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> A
             if out == seat:
                 wins[option] |= 1 << deals
             if not patience:
-                return instinct
+                return normal_move
         deals += 1
         if deals % _BATCH == 0:
             leader = max(wins, key=merit)
@@ -99,9 +103,9 @@ def choose_hard(view: BotView, rng: random.Random, until: float = math.inf) -> A
 
 @lru_cache(maxsize=4)
 def rules_of_thumb(rules: Rules, seats: int, duel: bool) -> Players:
-    """The heuristic for a playout's hands, which recur so often that it pays to remember."""
+    """Adapt the heuristic to a playout's integer hands, with caches, as hands recur often."""
     playout, heuristic = playout_for(rules, seats), heuristic_for(rules, duel)
-    choosy = playout.mask(heuristic.worth_keeping)
+    worth_keeping = playout.mask(heuristic.worth_keeping)
 
     @lru_cache(maxsize=2**15)
     def best(playable: int, hand: int, may_decline: bool, rival: int, lack: str) -> int:
@@ -111,7 +115,7 @@ def rules_of_thumb(rules: Rules, seats: int, duel: bool) -> Players:
         return playout.unit[card] if card else 0
 
     def choose(playable: int, hand: int, may_decline: bool, rival: int, lack: str) -> int:
-        may_decline = may_decline and playable & choosy == playable
+        may_decline = may_decline and playable & worth_keeping == playable
         if not may_decline and playable in playout.card:
             return playable
         return best(playable, hand, may_decline, min(rival, _FAR_FROM_OUT), lack)

@@ -38,20 +38,20 @@ class BotWorkers:
         self._workers: set[asyncio.Task[None]] = set()
         self._idle = 0
         self._work_came = asyncio.Event()
-        self._most = max(1, min(_MAX_WORKERS, (os.cpu_count() or 1) - 1))
+        self._max_workers = max(1, min(_MAX_WORKERS, (os.cpu_count() or 1) - 1))
 
     def ask(self, question: Question) -> None:
-        if not self._most:
-            asyncio.get_running_loop().call_soon(self._answer_unthought, question)
+        if not self._max_workers:
+            asyncio.get_running_loop().call_soon(self._answer_as_normal_bot, question)
             return
         self._waiting.append((time.monotonic() + _SHARE_OF_WAIT * question.seconds, question))
         self._work_came.set()
-        if not self._idle and len(self._workers) < self._most:
+        if not self._idle and len(self._workers) < self._max_workers:
             worker = start_task(self._run_worker())
             self._workers.add(worker)
             worker.add_done_callback(self._workers.discard)
 
-    def _answer_unthought(self, question: Question) -> None:
+    def _answer_as_normal_bot(self, question: Question) -> None:
         self._answer(question, choose_normal(question.view))
 
     async def stop(self) -> None:
@@ -60,7 +60,7 @@ class BotWorkers:
         await asyncio.gather(*self._workers, return_exceptions=True)
 
     async def _next(self) -> tuple[Question, float]:
-        """A question and the time to spend on it: a fair share of what is left of the wait."""
+        """Wait for a question. Returns it with its fair share of the time left, in seconds."""
         while True:
             while not self._waiting:
                 self._work_came.clear()
@@ -69,7 +69,7 @@ class BotWorkers:
                 self._idle -= 1
             due, question = self._waiting.popleft()
             if (left := due - time.monotonic()) > _LEAST_SECONDS:
-                share = left / (1 + len(self._waiting) / self._most)
+                share = left / (1 + len(self._waiting) / self._max_workers)
                 return question, min(THINK_SECONDS, share)
 
     async def _run_worker(self) -> None:
@@ -79,9 +79,9 @@ class BotWorkers:
             )
         except OSError as error:
             log.warning("Hard bots will play like normal ones: no worker starts (%s).", error)
-            self._most = 0
+            self._max_workers = 0
             while self._waiting:
-                self._answer_unthought(self._waiting.popleft()[1])
+                self._answer_as_normal_bot(self._waiting.popleft()[1])
             return
         assert process.stdin and process.stdout
         try:

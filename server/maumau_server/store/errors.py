@@ -30,14 +30,14 @@ class UnwritableChange(Exception):
 
 
 def is_bug(error: Exception) -> bool:
-    """As opposed to trouble with the disk or the database."""
+    """Whether the error comes from our own code, and not from the disk or the database."""
     if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
         return True
     return not isinstance(error, OSError | sqlite3.Error | Damage | ProtocolError)
 
 
 def fields_in(blob: object) -> dict[str, Any]:
-    """SQLite lets a damaged column hold any type."""
+    """Unpack a stored value. Its type is checked, since a damaged column can hold any."""
     if not isinstance(blob, bytes):
         raise ProtocolError("a saved value is missing")
     return unpack(blob)

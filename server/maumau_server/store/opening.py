@@ -20,6 +20,7 @@ _FAULTS = (sqlite3.Error, Damage, ProtocolError, UnwritableChange)
 def explained(
     database: Path, faults: tuple[type[Exception], ...] = (OSError, *_FAULTS)
 ) -> Iterator[None]:
+    """Turn these errors into a StoreError that gives the cause and the way out."""
     try:
         yield
     except faults as error:
@@ -82,7 +83,10 @@ def in_memory() -> sqlite3.Connection:
 
 @contextmanager
 def open_to_read(path: Path) -> Iterator[sqlite3.Connection]:
-    """In today's layout, leaving the file as it is. Safe beside a running server."""
+    """Open the database in the current layout, without changing the file.
+
+    An older layout is migrated in memory. This is safe beside a running server.
+    """
     with ExitStack() as stack:
         with explained(path):
             db = stack.enter_context(closing(_reader(path, stack)))
@@ -92,12 +96,16 @@ def open_to_read(path: Path) -> Iterator[sqlite3.Connection]:
                 if version:
                     older.backup(db)
                 migrate(db, version)
-        with explained(path, _FAULTS):  # An OSError from here on is the caller's, in printing.
+        with explained(path, _FAULTS):  # No OSError here: that would come from the caller's output.
             yield db
 
 
 def _reader(path: Path, stack: ExitStack) -> sqlite3.Connection:
-    """Even to read, SQLite wants to create a -shm file. Where it cannot, no server is writing."""
+    """Connect read-only, even in a folder that cannot be written.
+
+    SQLite wants to create a -shm file even to read. Where it cannot, no server can be writing, so
+    it is safe to treat the file as immutable, or to read a copy if there is a write-ahead log.
+    """
     try:
         return _connect(path, "mode=ro")
     except sqlite3.OperationalError:
@@ -111,7 +119,7 @@ def _reader(path: Path, stack: ExitStack) -> sqlite3.Connection:
 
 
 def uri_of(path: Path) -> str:
-    """SQLite takes no host in a URI, so a Windows share goes into the path."""
+    """Make SQLite's URI for a path. It allows no host, so a Windows share goes into the path."""
     uri = path.as_uri()
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
@@ -132,7 +140,7 @@ def identity_in(db: sqlite3.Connection) -> str | None:
 
 
 def _check(db: sqlite3.Connection, path: Path) -> int:
-    """Returns the version of a sound database."""
+    """Return the database's version. Raises Damage if it is not sound."""
     version = version_of(db, path)
     (page,) = db.execute("PRAGMA page_size").fetchone()
     if path.stat().st_size % page:

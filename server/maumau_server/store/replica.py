@@ -24,7 +24,10 @@ def _tables(db: sqlite3.Connection) -> list[str]:
 
 
 def rows_of(store: Store, unsaved: list[Change]) -> Iterator[tuple[str, list[Any]]]:
-    """The database as it is now, with what the disk has not taken. The last batch is ("", [])."""
+    """Take a snapshot of the database plus `unsaved`, and return it as batches of rows.
+
+    Each batch is a table's name and some of its rows. The last one is ("", []).
+    """
     snapshot = Store(None, store.clock)  # In memory, as the disk may be full.
     with explained(store.path):
         store.db.backup(snapshot.db)
@@ -54,7 +57,10 @@ def empty_copy() -> sqlite3.Connection:
 
 
 def add_rows(copy: sqlite3.Connection, table: str, rows: list[Any]) -> None:
-    """Raises ProtocolError. The host sends only values, and never SQL."""
+    """Insert rows from the host. Raises ProtocolError if they do not fit.
+
+    The table's name is checked against the copy's own, so the host cannot inject SQL.
+    """
     try:
         (known,) = (name for name in _tables(copy) if name == table)
         for row in rows:
@@ -63,16 +69,19 @@ def add_rows(copy: sqlite3.Connection, table: str, rows: list[Any]) -> None:
         raise ProtocolError("the host has sent rows that do not fit the database") from None
 
 
-def _rounds(db: sqlite3.Connection) -> set[bytes]:
+def _round_hashes(db: sqlite3.Connection) -> set[bytes]:
     records = db.execute("SELECT CAST(record AS BLOB) FROM rounds")
     return {hashlib.sha256(record).digest() for (record,) in records}
 
 
 def replace_with(store: Store, copy: sqlite3.Connection) -> Path | None:
-    """A database with rounds that the copy lacks is first kept aside, in the folder returned."""
+    """Overwrite the store's database with the copy.
+
+    If that would lose rounds, the old database is first saved in a new folder, which is returned.
+    """
     kept = None
     with explained(store.path):
-        if _rounds(store.db) - _rounds(copy):
+        if _round_hashes(store.db) - _round_hashes(copy):
             name = f"kept-{time.strftime('%Y%m%d-%H%M')}-"
             kept = Path(tempfile.mkdtemp(prefix=name, dir=store.path.parent))
             with closing(sqlite3.connect(kept / DATABASE)) as aside:

@@ -23,7 +23,9 @@ class Saver:
         on_saving: Callable[[bool], None],
         on_bug: Callable[[Change, Exception], None],
     ) -> None:
-        """`on_saving` gets False when saving stops, and True when it works again. `on_bug` gets a
+        """`everything` returns the changes that would save the whole live state afresh.
+
+        `on_saving` gets False when saving stops, and True when it works again. `on_bug` gets a
         change that is left out because writing it hits a bug.
         """
         self._store = store
@@ -36,7 +38,7 @@ class Saver:
         self._rounds_missed = 0
 
     def save(self, changes: list[Change], now: float) -> list[Change]:
-        """Returns the changes, without any that hit a bug.
+        """Commit the changes if the disk allows, and return them without any that hit a bug.
 
         It never raises, so that no fault in saving can drop frames or stop the clocks.
         """
@@ -46,20 +48,21 @@ class Saver:
                 return changes
             log.warning("Saving has stopped, and play goes on. %s", self._trouble)
             self._on_saving(False)
-        # What is live can be saved whole later, and arrivals must not crowd out rounds.
+        # Queue only history, since `everything` gives the live state later. Leave out arrivals,
+        # which could push finished rounds out of the bounded queue.
         history = (change for change in changes if isinstance(change, HistoryChange))
         self._unsaved += [change for change in history if not isinstance(change, Arrived)]
         self._rounds_missed += sum(isinstance(change, Finished) for change in changes)
         return changes
 
     def retry(self, now: float) -> None:
-        """Call with no changes waiting."""
+        """If saving has stopped and a retry is due, try to catch up. Flush the outbox first."""
         if now >= self._retry_at and self._catch_up(now):
             log.info("Saving works again.")
             self._on_saving(True)
 
     def finish(self) -> None:
-        """A last try. Raises StoreError, which says what is lost."""
+        """Try to catch up one last time. If that fails, raises a StoreError saying what is lost."""
         if self._trouble and (self._trouble.is_damage or not self._catch_up(0)):
             raise StoreError(
                 f"Not saved: {self._rounds_missed} finished rounds, and every move since saving "
@@ -67,7 +70,7 @@ class Saver:
             )
 
     def unsaved(self) -> list[Change]:
-        """What would bring the store up to date, if it is behind."""
+        """Return the changes that would bring the store up to date, if it is behind."""
         return [*self._unsaved, *self._everything()] if self._trouble else []
 
     def _catch_up(self, now: float) -> bool:
@@ -81,7 +84,7 @@ class Saver:
         return True
 
     def _commit(self, changes: list[Change], now: float, afresh: bool = False) -> bool:
-        """False if the disk will not take them. Any that hit a bug are taken out of the list."""
+        """Commit, or return False if the disk refuses. Changes that hit a bug leave the list."""
         while True:
             try:
                 self._store.commit(changes, afresh)

@@ -40,7 +40,7 @@ class Store(HistoryWriter):
             self._lock.close()
 
     def load(self) -> Loaded:
-        """Reads no finished round, so it takes the same time however many there are."""
+        """Load the live state. No finished round is read, so a long history does not slow it."""
         with explained(self.path):
             meta = dict(self.db.execute("SELECT key, value FROM meta"))
             party = read(saved.SavedParty, fields_in(meta["party"])) if "party" in meta else None
@@ -73,8 +73,8 @@ class Store(HistoryWriter):
         ]
 
     def commit(self, changes: list[Change], afresh: bool = False) -> None:
-        """All or nothing. With `afresh`, they replace every table."""
-        if afresh:  # If the disk is full, the write-ahead log can then be used again.
+        """Write the changes in one transaction. With `afresh`, they replace every game table."""
+        if afresh:  # A checkpoint lets SQLite reuse the write-ahead log's space on a full disk.
             with suppress(sqlite3.Error):
                 self.db.execute("PRAGMA wal_checkpoint")
         self.db.execute("BEGIN")
@@ -145,25 +145,40 @@ class Store(HistoryWriter):
                 assert_never(change)
 
     def _write_entry(self, entry: saved.JournalEntry) -> None:
-        """Old entries go, but for those that the running round is made of."""
+        """Append to a table's journal. Now and then, prune old entries not of the running round."""
         table, number = entry.table, entry.number
         round = entry.round if entry.actions or entry.deal else 0
-        values = table, number, round, int(self.clock()), pack(entry)
-        self._run("INSERT INTO journal VALUES (?,?,?,?,?)", *values)
+        self._run(
+            "INSERT INTO journal VALUES (?,?,?,?,?)",
+            table,
+            number,
+            round,
+            int(self.clock()),
+            pack(entry),
+        )
         if number % _ENTRIES_BETWEEN_PRUNINGS == 0:
             self._run(
                 "DELETE FROM journal WHERE table_id = ? AND number <= ? AND round != ?",
-                *(table, number - saved.LOG_LENGTH, entry.round or -1),
+                table,
+                number - saved.LOG_LENGTH,
+                entry.round or -1,
             )
 
     def _write_arrival(self, arrival: saved.Arrived) -> None:
         player, now = arrival.player, self.clock()
-        values = player.token_hash, player.name, arrival.address, arrival.is_local, now
-        self._run("INSERT OR REPLACE INTO arrivals VALUES (?,?,?,?,?)", *values)
+        self._run(
+            "INSERT OR REPLACE INTO arrivals VALUES (?,?,?,?,?)",
+            player.token_hash,
+            player.name,
+            arrival.address,
+            arrival.is_local,
+            now,
+        )
         newest = self._one("SELECT max(rowid) FROM arrivals")
         self._run(
             "DELETE FROM arrivals WHERE at < ? OR rowid <= ?",
-            *(now - _ARRIVALS_MATTER_SECONDS, newest - _ARRIVALS_KEPT),
+            now - _ARRIVALS_MATTER_SECONDS,
+            newest - _ARRIVALS_KEPT,
         )
         self._claim_old_line(player)
 
@@ -172,6 +187,7 @@ class Store(HistoryWriter):
         self._run("DELETE FROM journal WHERE table_id = ?", id)
 
     def _set_aside(self, id: int) -> None:
+        """Move a game table's saved state to `set_aside`. The id 0 stands for the tournament."""
         keep, now = "INSERT INTO set_aside SELECT ?, ?, ", self.clock()
         if id:
             self._run(keep + "NULL, state FROM tables WHERE id = ?", id, now, id)
