@@ -76,8 +76,13 @@ def visible(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """A name as it is kept: only what is visible, in composed form, with single spaces."""
-    return tidy_chat(visible(text))
+    """A name as it is kept: like chat, but with no joiner or selector outside an emoji."""
+    kept = ""
+    for char in scrub(text):
+        in_emoji = unicodedata.category(visible(kept)[-1:] or " ") in ("So", "Sk")
+        if in_emoji or ord(char) not in _NO_SHAPERS:
+            kept += char
+    return tidy_chat(kept)
 
 
 def tidy_chat(text: str) -> str:
@@ -98,5 +103,5 @@ def name_key(name: str) -> str:
     """Make a key that is equal for names that a reader could take for each other."""
     if name.isascii():
         return " ".join(name.lower().split())
-    folded = unicodedata.normalize("NFKD", tidy(name)).casefold()
+    folded = unicodedata.normalize("NFKD", tidy(visible(name))).casefold()
     return unicodedata.normalize("NFKC", folded.translate(_LOOKALIKES))

@@ -123,11 +123,12 @@ def test_both_modes_refuse_alike(situation, tmp_path):
     screen, lines = both(situation, tmp_path)
     words, session = screen.ui.words, screen.ui.session
     sent = record_requests(screen), record_requests(lines)
+    between_rounds = screen.model.table and not screen.model.hand  # Elsewhere Enter does more.
     for name, action in ACTIONS.items():
         if action.typed and (refusal := action.refusal(session)):
             assert lines.type(command(words, name)) == words(refusal)
             if action.key and name not in ("pass", "enter", "withdraw"):
-                shown = screen.press(action.key) if name != "deal" or not screen.model.hand else ""
+                shown = screen.press(action.key) if name != "deal" or between_rounds else ""
                 assert words(refusal) in shown or not shown, name
     assert [[r for r in each if r != requests.Back()] for each in sent] == [[], []]
 

@@ -39,6 +39,11 @@ TEXTS_FOR = {
     "rule": [name for name in ABOUT if name not in RANK_RULES],
     "key": [action.name for action in ACTIONS.values() if action.in_menu or action.all_keys],
 }
+# Texts whose number is always two or more.
+NEVER_ONE = (
+    *("does.skips", "does.draw_and_skips", "pile.skips", "rules.deal", "games.too_many"),
+    *("moment.penalty", "feat.", "standby.hours"),
+)
 WORDED_OTHERWISE = {"organised.needs_argument", "organised.mid_round"}
 
 
@@ -88,3 +93,19 @@ def test_every_value_of_a_cards_key_is_described(code, key):
     assert len({rules.does(words, effect, ["9H"]) for effect in effects}) == len(effects)
     if makes_a_card_special(key):
         assert rules.in_brief(words, effects[1]) != rules.in_brief(words, effects[0])
+
+
+@pytest.mark.parametrize("code", COMPLETE)
+def test_a_text_that_counts_has_a_form_for_one(code):
+    texts = language(code).texts
+    before_a_plural = re.compile(r"\{(\w+)\} (\w+s|Karten|Punkte|Runden|Siege|Sterne|Züge)\b")
+    counts = {"count", "points", "rounds", "wins", "stars", "limit", "seconds", "turns"}
+    plural = {
+        key: found[1]
+        for key, text in texts.items()
+        for found in before_a_plural.finditer(text)
+        if found[1] in counts and found[2] not in ("is", "as", "s", "aus", "bis")
+    }
+    assert len(plural) > 15
+    lacking = [key for key in plural if not {f"{key}.one", f"{key}.1"} & texts.keys()]
+    assert [key for key in lacking if not key.startswith(NEVER_ONE)] == []

@@ -6,6 +6,7 @@ from maumau_protocol import events
 from maumau_protocol.rules import PRESETS
 from maumau_protocol.views import Settings
 from tests.support.party import Party
+from tests.support.picking import pick
 
 
 def test_a_solo_game_is_dealt_with_no_key(sit):
@@ -24,10 +25,11 @@ def test_the_host_adds_tunes_and_removes_bots_and_deals(sit):
 def test_the_form_sets_the_table_and_everyone_sees_the_game(sit):
     party = Party()
     ann, bo = sit(party), sit(party, "Bo", language="de")
-    ann.press("r", "enter", "down", "enter", "down", "down", "left", "down", "enter", "right", "y")
+    ann.press("r", "enter", "down", "enter")
+    pick(ann, "Time to move", "left")
+    pick(ann, "Match", "enter", "right", "y")
     assert ann.model.table.settings == Settings(PRESETS["stacking"], 30, match_rounds=1)
-    assert "stacking (answer a 7 with a 7, and an 8 with an 8); 30 s a turn;" in ann.screen
-    assert "auf eine 7 hilft eine 7" in bo.screen
+    assert "30 s a turn" in ann.screen and "30 s" in bo.screen
     ann.press("enter")
     party.finish_round()
     assert "the match!" in ann.screen

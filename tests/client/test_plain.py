@@ -95,8 +95,9 @@ def test_a_round_in_sentences(tmp_path):
 
 def test_hosting_and_the_lobby(tmp_path):
     ann = Listener(Party(), tmp_path)
-    assert "answer a 7" in ann.type("set preset stacking")
-    assert "7 +2, 8 skips stacks" in ann.type("card 7 stack no")
+    assert ann.commands.words("about.stacking") in ann.type("set preset stacking")
+    ann.type("card 7 stack no")
+    assert {card[0] for card, does in ann.model.rules.card_table().items() if does.stack} == {"8"}
     assert "Did you mean hand_size?" in ann.type("set handsize 6")
     assert "Robo (hard bot)" in ann.type("bot hard", "players")
     assert "Type yes or no." in ann.type("start", "leave")

@@ -28,7 +28,7 @@ def test_the_table_says_all_that_matters(playing):
     _, ann, _ = playing(rules=Rules(stack_draws=True))
     for text in ("▶ You 5", "▌▌▌▌▌ 5", "Your turn: play ♥ hearts, a 9 or a Jack, or draw.", "0:45"):
         assert text in ann.screen
-    assert "J♣: you wish a suit" in ann.screen
+    assert "J♣: you choose the next suit" in ann.screen
     assert "K♣: cannot be played now" in ann.press("right")
     assert "7♥: Bo draws 2 cards or answers" in ann.press("down", "down")
     assert "2 to draw" in ann.press("enter")
@@ -40,7 +40,7 @@ def test_playable_cards_are_told_apart_without_colour(playing):
     lines = ann.lines()
     raised = lines[1 + next(y for y, line in enumerate(lines) if "Your turn:" in line)]
     assert len(re.findall("[┌╔]", raised)) == 3
-    assert any(re.search("1 .* 2 .* 3 ", line) for line in lines[-6:])
+    assert any(re.search(r"\[1\].*\[2\].*\[3\]", line) for line in lines[-6:])
 
 
 @pytest.mark.parametrize(

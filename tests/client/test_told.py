@@ -34,7 +34,7 @@ def playing(sit):
         ({"reverse": True, "skip": True}, "play changes direction, Cleo is skipped"),
         ({"again": "until"}, "you must add a card, drawing until one fits"),
         ({"next": "under"}, "the card under it still counts"),
-        ({"wish": True}, "you wish a suit"),
+        ({"wish": True}, "you choose the next suit"),
     ],
 )
 def test_the_line_says_what_a_card_will_do(playing, effect, line):

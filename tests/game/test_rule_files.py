@@ -1,6 +1,5 @@
 import json
 import random
-import shlex
 import tomllib
 from argparse import Namespace
 from dataclasses import replace
@@ -10,8 +9,8 @@ import pytest
 
 import maumau_protocol
 from maumau_protocol.rules import CLASSIC, PRESETS, TABLE_SETTINGS, Rules, read_preset
-from maumau_protocol.rules.idle_rules import without_idle
 from maumau_protocol.rules.rule_files import RuleFileError, rule_file_text
+from maumau_protocol.rules.shorthand import without_idle
 from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.views import Settings
 from maumau_server.commands.rules import settings_from
@@ -48,7 +47,7 @@ def test_what_is_printed_is_a_rule_file(preset, command, rules):
     printed = command("rules", "--preset", preset.upper())[1]
     game, own = read_preset(preset)
     table = {name: getattr(Settings(), name) for name in TABLE_SETTINGS} | own
-    assert tomllib.loads(printed) == {"format": 3, **game.values(), **table}
+    assert tomllib.loads(printed) == {"format": 4, **game.values(), **table}
     assert rules(printed) == game.changes() | own
 
 
@@ -92,9 +91,9 @@ def test_files_as_people_save_them(rules, encoding, line_end):
 )
 def test_values_as_people_type_them(rules, line, name, value):
     assert rules(line) == {name: value}
-    assert rules("", "--rule", line.split("#")[0].replace("“", "").replace("”", "")) == {
-        name: value
-    }
+    assert rules(
+        "preset = classic", "--rule", line.split("#")[0].replace("“", "").replace("”", "")
+    ) == {name: value}
 
 
 @pytest.mark.parametrize(
@@ -113,7 +112,7 @@ def test_values_as_people_type_them(rules, line, name, value):
         ("hand_size = 5\nHand-Size = 6", "line 2: hand_size is set twice"),
         ("[rules]\nhand_size = 5", "top-level"),
         ("hand_size: 5", "Expected name = value"),
-        ("format = 4", "reads formats 1 to 3"),
+        ("format = 5", "reads formats 1 to 4"),
         ("draw_rank = 8", "draw_rank and skip_rank are both 8"),
         ("draw_rank = 2", "a pack of 32 has no 2"),
     ],
@@ -275,27 +274,50 @@ def table_of(rules, text, *flags):
 
 
 @pytest.mark.parametrize(
-    ("flags", "says"),
+    ("flags", "card", "key", "value"),
     [
-        ("pesten stack_draws=false", "instead: --rule 2.stack=none --rule joker.stack=none"),
-        ("skat draw_count=5", "instead: --rule 7.draw=5"),
-        ("skat stack_skips=true", "instead: --rule 8.stack=8"),
-        ("skat wish_on_wish=true", "instead: --rule J.on=any"),
-        ("skat finish_on_wish=false", "instead: --rule J.wins=false"),
-        ("skat wish_rank=none", "instead: --rule J.wish=false"),
-        ("switch draw_count=2", 'instead: --rule "black J.draw=2"'),
-        ("blank stack_draws=true", 'does nothing without draw_rank = "7"'),
-        ("classic last_call_word=Sepp", "does nothing without last_call = true"),
-        ("prsi call_penalty=2", 'does nothing without call = "timed"'),
+        ("pesten stack_draws=false", "2H", "stack", frozenset()),
+        ("skat draw_count=3", "7H", "draw", 3),
+        ("skat stack_skips=true", "8H", "stack", frozenset({"8C", "8D", "8H", "8S"})),
+        ("skat wish_on_wish=true", "JH", "on", "any"),
+        ("skat finish_on_wish=false", "JH", "wins", False),
     ],
 )
-def test_a_rule_that_would_do_nothing_is_refused_with_advice_that_works(rules, flags, says):
+def test_a_shorthand_reaches_the_cards_that_it_is_about(command, tmp_path, flags, card, key, value):
     preset, rule = flags.split()
-    assert says in rules("", "--preset", preset, "--rule", rule)
-    assert "line 2: " + rule.split("=")[0] in rules(f"preset = {preset}\n{rule}")
-    if says.startswith("instead"):
-        advised = shlex.split(says.removeprefix("instead:"))
-        assert table_of(rules, "", "--preset", preset, *advised) != PRESETS[preset].card_table()
+    (tmp_path / "r.toml").write_text(f"preset = {preset}\n{rule}")
+    from_file = read_rule_file(tmp_path / "r.toml").rules.card_table()
+    printed = command("rules", "--json", "--preset", preset, "--rule", rule)[1]
+    assert Rules(**json.loads(printed)).card_table() == from_file
+    assert getattr(from_file[card], key) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        ("pack = 54", {"pack": 52, "jokers": 2}),
+        ("last_call_word = Sepp", {"last_call": True, "last_call_word": "Sepp"}),
+        ('[cards]\n9 = { wish = "rank" }', {"cards": {"9": {"wish": False, "demand": True}}}),
+    ],
+)
+def test_what_has_one_reading_is_read_so(rules, text, changes):
+    assert rules(text) == changes
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("preset = blank\nstack_draws = true", 'draw_rank = "7"'),
+    ],
+)
+def test_a_rule_that_would_do_nothing_is_refused_with_advice_that_works(rules, text, advice):
+    assert advice in rules(text)
+    assert isinstance(rules(f"{text}\n{advice}"), dict)
+
+
+def test_a_wish_card_that_does_not_go_on_anything_is_pointed_out(command, tmp_path):
+    (tmp_path / "r.toml").write_text("preset = blank\n[cards]\nJ = { wish = true }")
+    assert 'on = "any"' in command("rules", "--rules", tmp_path / "r.toml")[1]
 
 
 def test_a_rule_that_is_true_of_the_game_or_overruled_by_a_flag_is_accepted(rules):
@@ -303,15 +325,15 @@ def test_a_rule_that_is_true_of_the_game_or_overruled_by_a_flag_is_accepted(rule
     assert table_of(rules, "draw_count = 3", "--rule", "7.draw=4")["7H"].draw == 4
 
 
-def test_a_flag_about_calls_is_refused_where_a_file_has_turned_them_off(rules):
-    assert "does nothing without call" in rules("call = off", "--rule", "call_penalty=2")
+def test_a_flag_about_calls_turns_them_on_where_a_file_has_turned_them_off(rules):
+    assert rules("call = off", "--rule", "call_penalty=2") == {"call_penalty": 2}
     assert rules("call_penalty = 2", "--rule", "call=off") == {"call": "off", "call_penalty": 2}
 
 
 def test_a_listing_of_an_older_release_keeps_its_idle_rules(command, rules):
     printed = command("rules", "--preset", "skat")[1].replace("draw_count = 2", "draw_count = 5")
-    assert "[cards] 7 = { draw = 5 }" in rules(printed)
-    assert rules(printed.replace("format = 3", "format = 2"))["draw_count"] == 5
+    assert "7" in rules(printed)  # The listing also says that a 7 draws two.
+    assert table_of(rules, printed.replace("format = 4", "format = 2"))["7H"].draw == 2
 
 
 @pytest.mark.parametrize("loose", ["", "faces = french\n"])
@@ -350,8 +372,9 @@ def test_the_narrower_entry_wins_in_any_order(rules):
         ('[cards]\n7 = { stack = ["Ks"] }', "write K or KS"),
         ("match_points = 1.000", "could mean 1000 or 1"),
         ("turn_seconds = 1,500", "could mean 1500 or 1.5"),
-        ('[cards]\nJ = { wish = "rank" }', "demand = true"),
-        ("pack = 54", "Write instead: pack = 52, jokers = 2"),
+        ("[cards]\nB = { points = 25 }\nD = { points = 3 }", "could mean Q or diamonds"),
+        ('faces = german\n[cards]\n"Rot König" = { draw = 3 }', "could mean"),
+        ("# nothing yet", "no rule"),
         (
             "[cards]\nJ = { again = true }",
             "Its wish comes from the preset classic: add wish = false",

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from maumau_protocol import Address
@@ -60,9 +62,9 @@ def test_nothing_unprintable_survives():
         "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
     ],
 )
-def test_chat_keeps_joiners_and_selectors_and_names_do_not(said):
+def test_chat_keeps_joiners_and_selectors_and_names_keep_those_of_emoji(said):
     assert tidy_chat(f" {said}  {said}") == f"{said} {said}"
-    assert len(tidy(said)) < len(said)
+    assert (tidy(said) == said) == (unicodedata.category(said[0]) == "So")
     assert name_key(said) == name_key(tidy(said))
 
 

@@ -24,7 +24,10 @@ runpy.run_module("maumau_server", run_name="__main__")"""
 
 
 def load(name):
-    return json.loads((HERE / f"{name}.json").read_bytes())
+    text = (HERE / f"{name}.json").read_text("utf-8")
+    if not name.endswith("rules"):  # Rounds that were played under "catch" keep their rule.
+        text = text.replace('"call": "catch"', '"call": "catch_or_move"')
+    return json.loads(text)
 
 
 def json_lines(text):

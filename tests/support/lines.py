@@ -6,7 +6,7 @@ from maumau_client.state.session import Session
 from maumau_client.storage.saved_games import Games
 from maumau_client.text.words import Words
 from tests.support.party import Guest
-from tests.support.screens import profile_of
+from tests.support.screens import knows_every_game, profile_of
 
 
 class Listener(Guest):
@@ -20,6 +20,8 @@ class Listener(Guest):
         )
         self.model, self.said = self.session.model, []
         self.commands = Commands(self.session, profile, words, self.said.extend)
+        if not newcomer:
+            knows_every_game(self.commands)
         self.on_message = self.commands.receive
         party.guests.append(self)
         self.connect()

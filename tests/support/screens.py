@@ -17,6 +17,10 @@ def profile_of(folder, newcomer):
     return profile
 
 
+def knows_every_game(mode):
+    mode.teacher.introduction = lambda model: None
+
+
 class Seated(Guest):
     def __init__(
         self,
@@ -41,6 +45,8 @@ class Seated(Guest):
             exit=self.exits.append,
             key_clock=lambda: self._key_time,
         )
+        if not newcomer:
+            knows_every_game(self.ui)
         self.ui.begin(Session(self.link, options, lambda: party.now, Games(folder, words)))
         self.model, self.on_message = self.ui.session.model, self.ui.receive
         party.guests.append(self)

@@ -26,6 +26,9 @@ from .views import Views
 Answers = Mapping[str, Callable[[], object]]
 
 
+_NEWCOMERS_OPPONENTS = "casual"
+
+
 class Wanted(NamedTuple):
     """The argument that an action needs, and what to do with it."""
 
@@ -41,6 +44,7 @@ class Mode(ABC):
 
     session: Session
     views: Views
+    has_reader = True  # A person reads along, and not a script. So play may wait for them.
 
     def __init__(self, profile: Profile, words: Words) -> None:
         self.profile = profile
@@ -68,6 +72,10 @@ class Mode(ABC):
         """An action lacks its argument."""
 
     @abstractmethod
+    def introduce(self, text: str) -> None:
+        """A few lines on a game that is new to the player."""
+
+    @abstractmethod
     def present(self, results: replies.Results, saved: str) -> None:
         """Show a party's podium and awards. `saved` says where its page is."""
 
@@ -78,6 +86,8 @@ class Mode(ABC):
         self.session, profile = session, self.profile
         session.tips = profile.preferences.tips
         session.newcomer = session.tips and "goal" not in profile.preferences.taught
+        session.reading_goal = session.newcomer and session.options.solo and self.has_reader
+        session.deals_at_once &= not session.reading_goal
         if session.options.unsaved:
             self.tell(self.words("solo.unsaved", folder=profile.folder), "loud")
         elif profile.trouble:
@@ -138,6 +148,9 @@ class Mode(ABC):
         words.follow(session.model.rules, self.profile.preferences.faces)
         self.teacher.follow(session.model, news.entries)
         session.choice.sort(self.profile.preferences.by_rank and session.model.rules.together)
+        if introduction := self.teacher.introduction(session.model):
+            self.introduce(introduction)
+            session.deals_at_once &= not self.has_reader
         match message:
             case replies.Refused() if session.worth_showing(message):
                 self.tell(turn.refusal(words, session.model, message, session.last_card), "alert")
@@ -168,6 +181,9 @@ class Mode(ABC):
         session.solo_begun = True
         if session.newcomer and model.table and not model.table.round:
             session.link.send(requests.ManageTable("learning", model.name))
+            for seat in model.table.seats:
+                if seat.bot:
+                    session.link.send(requests.SetBot(seat.name, _NEWCOMERS_OPPONENTS))
         wanted = session.options.settings if session.options.game_given else None
         if not wanted or wanted.rules.rules_of_play() == model.rules.rules_of_play():
             self._deal_solo(running=model.round is not None)
@@ -177,6 +193,7 @@ class Mode(ABC):
             stakes.before_new_settings(self.words, model, wanted),
         ]
         if any(costs):
+            session.deals_at_once = False
             saved = self.words("solo.other_game", game=rules.preset(self.words, model.rules))
             question = " ".join(filter(None, [saved, *costs]))
             self.confirm(question, partial(self._change_solo_game, wanted))
@@ -187,11 +204,12 @@ class Mode(ABC):
         if self.session.model.round:
             self.session.link.send(requests.ManageTable("call_off"))
         self.session.link.send(requests.Configure(wanted))
+        self.session.deals_at_once = not self.has_reader  # They get a word on the new game first.
         self._deal_solo(running=False)
 
     def _deal_solo(self, running: bool) -> None:
         table = self.session.model.table
-        if table and len(table.seats) > 1 and not (running or self.session.reading_goal):
+        if table and len(table.seats) > 1 and self.session.deals_at_once and not running:
             self.session.link.send(requests.Start())
 
     def keep(self, results: replies.Results) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from maumau_protocol import requests
@@ -42,7 +43,12 @@ def _switch_bell(mode: Mode, argument: str) -> None:
 
 
 def _save_game(mode: Mode, typed: str) -> None:
-    path = mode.games.save(tidy(typed), mode.session.to_keep(table_of(mode).settings))
+    settings, model = table_of(mode).settings, mode.session.model
+    path = mode.games.save(tidy(typed), mode.session.to_keep(settings))
+    if not settings.rules.preset():  # They are no longer just "house rules".
+        mode.words.saved_names[settings.rules] = tidy(typed)
+        if model.is_host and model.online and not model.round:
+            mode.send(mode.session.adjustment(rules=replace(settings.rules, name=tidy(typed))))
     mode.tell(mode.words("games.saved", name=tidy(typed), path=path), "good")
 
 

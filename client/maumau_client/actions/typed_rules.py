@@ -17,12 +17,14 @@ from maumau_protocol.rules import (
 )
 from maumau_protocol.rules.card_table import CARD_CHOICES, CARD_KEYS, LIST_KEYS, cards_of
 from maumau_protocol.rules.rule_editing import with_card, with_rule
+from maumau_protocol.rules.shorthand import SHORTHAND, cards_meant, with_shorthand
 from maumau_protocol.rules.spelling import (
     choice_of,
     meant_selector,
     plain_name,
     plural_rank,
     selector_of,
+    two_readings,
 )
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
@@ -90,7 +92,7 @@ def set_rule(mode: Mode, text: str) -> None:
     if not text:
         _list_settings(mode, settings)
         return
-    names = ["preset", "game", "name", *_FIGURES, *_FIGURES.values(), *editable]
+    names = ["preset", "game", "name", *_FIGURES, *_FIGURES.values(), *editable, *SHORTHAND]
     name, given = _split_name(mode, text, names)
     if name in ("preset", "game") and not given:
         list_games(mode, given)
@@ -101,6 +103,11 @@ def set_rule(mode: Mode, text: str) -> None:
         if not is_allowed(name, tidy(given)):
             raise mode.failure("plain.text_length", name=name, most=TEXT_RULES[name][-1])
         _adjust(mode, rules=with_rule(settings.rules, name, tidy(given)))
+    elif name in SHORTHAND:
+        if not cards_meant(settings.rules, name):
+            raise mode.failure("plain.no_such_cards")
+        value = _choice(mode, name, CHOICES[name], given)
+        _adjust(mode, rules=with_shorthand(settings.rules, name, value))
     elif name in editable:
         _adjust(
             mode, rules=with_rule(settings.rules, name, _choice(mode, name, CHOICES[name], given))
@@ -132,6 +139,8 @@ def _list_settings(mode: Mode, settings: Settings) -> None:
     mode.tell(f"{words.typed('game')}: {rules.preset(words, game)}")
     for word, name in _FIGURES.items():
         mode.tell(f"{words.typed(word)} ({words(f'form.{name}')}): {getattr(settings, name):g}")
+    for name, held in rules.card_switches(game).items():
+        mode.tell(f"{name} ({words(f'rule.{name}')}): {rules.value(words, name, held)}")
     for name in _editable(mode):
         mode.tell(
             f"{name} ({words(f'rule.{name}')}): {rules.value(words, name, getattr(game, name))}"
@@ -185,6 +194,8 @@ def card(mode: Mode, text: str) -> None:
 def _selector(mode: Mode, game: Rules, text: str) -> str:
     if rank := plural_rank(text):
         raise mode.failure("file.unclear_card", given=text.strip(), rank=rank)
+    if both := two_readings(text, game.faces):
+        raise mode.failure("file.two_readings", given=text.strip(), first=both[0], second=both[1])
     if (selector := selector_of(text)) is None:
         near = meant_selector(text)
         raise mode.failure(

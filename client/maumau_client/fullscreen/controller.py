@@ -12,8 +12,10 @@ from ..actions.action import ActionName
 from ..actions.mode import Answers, Wanted
 from ..actions.table import action_for_key, perform
 from ..failure import Failure
+from ..state.model import moves_my_hand
 from ..state.session import Session
 from ..storage.profile import Profile
+from ..text.log import describe
 from ..text.words import Words
 from ..tui.canvas import Action, Canvas
 from ..tui.cells import wrap
@@ -28,6 +30,7 @@ from .log import ScreenWithLog
 from .menu import ActionMenu, open_menu
 from .start import StartScreen
 from .table import TableScreen
+from .tips import draw_introduction
 from .views import ScreenViews
 from .waiting import WaitingScreen
 
@@ -68,12 +71,12 @@ class Controller(Ui):
         self._quit_question: Layer | None = None
         self._chat = ChatLine(self)
         self._notice: _Notice | None = None
+        self._introduction = ""
         self._size = 0, 0
 
     def begin(self, session: Session) -> None:
         self.begun, self.session = True, session
         super().begin(session)
-        session.reading_goal = session.newcomer and session.options.solo
         if session.options.wall:
             from .wall import WallScreen
 
@@ -161,6 +164,9 @@ class Controller(Ui):
         else:
             ask("", wanted.suggested)
 
+    def introduce(self, text: str) -> None:
+        self._introduction = text
+
     def open_chat(self) -> None:
         self._chat.is_open = True
 
@@ -198,6 +204,9 @@ class Controller(Ui):
         for screen in (*lasting, *self._overlays):
             if isinstance(screen, Screen):
                 screen.received(message)
+        for entry in news.entries:  # The log may be too small to show why the hand has changed.
+            if moves_my_hand(model, entry) and (line := describe(self.words, entry, model.name)):
+                self.tell(line.text, "alert")
         if model.may_enter and not could_enter and model.table and not self._overlays:
             self.tell(self.words("tournament.invitation"), "loud")
         if news.turn_came and self.profile.preferences.bell:
@@ -221,7 +230,7 @@ class Controller(Ui):
     def press(self, key: str) -> None:
         if self._is_part_of_a_word(key):
             return
-        self._notice, focus = None, self._focus()
+        self._notice, self._introduction, focus = None, "", self._focus()
         took_over = self.begun and self.session.key_pressed()
         if key == "c-c":
             self._interrupt()
@@ -305,7 +314,7 @@ class Controller(Ui):
             scroll(rows)
 
     def click(self, x: int, y: int) -> None:
-        self._notice = None
+        self._notice, self._introduction = None, ""
         took_over = self.begun and self.session.key_pressed()
         if not took_over and (action := self.draw(*self._size).clicked(x, y)):
             self._act(action)
@@ -357,6 +366,8 @@ class Controller(Ui):
             cut_off = session and not (session.model.online or session.model.finale)
             if cut_off and layer is self.main_screen():
                 body.fade()
+            if self._introduction and layer is self.main_screen():
+                draw_introduction(body, self._introduction)
         draw_keys(canvas.area(0, foot), rows)
         if self._chat.is_open:
             foot -= 1

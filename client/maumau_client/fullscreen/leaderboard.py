@@ -12,6 +12,15 @@ from ..tui.layer import Key
 from ..tui.lists import Column, Item, Scroll, Table
 from .base import Screen, Ui
 
+# Each column's heading, and its field of a `Score`.
+_COLUMNS = {
+    "stars": "stars",
+    "wins": "wins",
+    "rounds": "rounds",
+    "points": "points",
+    "matches": "match_wins",
+    "missed": "missed_calls",
+}
 _PRESENT, _ALL_TIME, _EARLIER = range(3)  # The tabs. Each earlier party has one.
 
 
@@ -20,6 +29,7 @@ class LeaderboardScreen(Screen):
         super().__init__(ui)
         self._present: replies.Scores | None = None
         self._earlier: dict[int, replies.Scores] = {}
+        self._solo = ui.session.options.solo  # Then there is no party, and there are no stars.
         self._tab = _PRESENT
         self._scroll = Scroll()
         ui.session.fetch(requests.AskScores())
@@ -38,7 +48,11 @@ class LeaderboardScreen(Screen):
         return [
             Key("left", partial(self._show, self._tab - 1), "span", "←→"),
             Key("right", partial(self._show, self._tab + 1)),
-            *([] if self._tab == _ALL_TIME else [Key("enter", self._ask_results, "results")]),
+            *(
+                []
+                if self._tab == _ALL_TIME or self._solo
+                else [Key("enter", self._ask_results, "results")]
+            ),
             *self._scroll.keys(self.ui),
             *self.back_keys("s"),
         ]
@@ -67,7 +81,8 @@ class LeaderboardScreen(Screen):
 
     def _labels(self) -> list[str]:
         now = self._present.party if self._present else None
-        labels = [now.title if now and now.title else self.words("scores.evening")]
+        untitled = self.words("scores.today" if self._solo else "scores.evening")
+        labels = [now.title if now and now.title else untitled]
         labels.append(self.words("scores.all_time"))
         return labels + list(map(party.title, self._parties()))
 
@@ -99,21 +114,22 @@ class LeaderboardScreen(Screen):
 
     def _draw_board(self, canvas: Canvas, board: tuple[Score, ...]) -> None:
         words, me = self.words, self._present and self._present.you
+        shown = _COLUMNS if not self._solo else {k: v for k, v in _COLUMNS.items() if k != "stars"}
         columns = [Column(right=True), Column(words("column.player"))] + [
             Column(words(f"column.{key}"), right=True, optional=key not in ("stars", "wins"))
-            for key in ("stars", "wins", "rounds", "points", "matches", "missed")
+            for key in shown
         ]
         items = []
         for s in board:
-            figures = s.stars, s.wins, s.rounds, s.points, s.match_wins, s.missed_calls
-            cells = s.place or "", party.scorer(words, s), *figures
+            place = "" if self._solo else s.place or ""
+            cells = place, party.scorer(words, s), *(getattr(s, field) for field in shown.values())
             items.append(Item(list(map(str, cells)), style="strong" * (s.name == me and not s.bot)))
         table = Table(items, canvas.width - 1, columns)
         canvas.spans(0, 0, table.head())
         lines, records = list(map(table.line, items)), party.records(words, self.model)
         if self._tab == _ALL_TIME:
             lines += [[], *([("good", records[n])] for n in records if n in self.model.versus)]
-        if canvas.height >= 6:
+        if canvas.height >= 6 and not self._solo:
             canvas.put(0, canvas.height - 1, words("stars.rule"), "faint")
             canvas = canvas.area(0, 0, height=canvas.height - 1)
         self._scroll.draw(canvas.area(0, 1), lines)

@@ -18,7 +18,7 @@ from ..tui.lists import Scroll
 from .base import Screen, Ui
 from .drawing.cards import with_suits
 from .drawing.people import badges
-from .tips import draw_tips
+from .tips import draw_tip
 
 _LEAST_ROWS = 3  # With fewer, scrolling back takes the whole window.
 
@@ -128,4 +128,4 @@ class MainScreen(ScreenWithLog):
     actions = ACTIONS
 
     def draw_log(self, canvas: Canvas) -> None:
-        super().draw_log(canvas.area(0, draw_tips(canvas, self.ui)))
+        super().draw_log(canvas.area(0, draw_tip(canvas, self.ui)))

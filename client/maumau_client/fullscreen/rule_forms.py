@@ -8,6 +8,7 @@ from typing import Any
 from maumau_protocol import requests
 from maumau_protocol.rules import CHOICES, TEXT_RULES, Rules, RuleValue, is_allowed
 from maumau_protocol.rules.rule_editing import is_playable, with_rule
+from maumau_protocol.rules.shorthand import cards_meant, with_shorthand
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
@@ -26,6 +27,7 @@ from .drawing.cards import with_suits
 
 _MATCH_ROUNDS = (0, 1, 2, 3, 5, 7, 10, 15, 20)
 _MATCH_POINTS = (0, 50, 100, 101, 150, 200, 300, 500)
+_ARGUED_ABOUT = ("play_after_penalty", "call_penalty")  # On the first page, after the cards' own.
 _CALL_SECONDS = (0, 1, 2, 3, 5, 10)
 
 
@@ -57,8 +59,15 @@ class _GameForm(Screen, Form):
 
     def keys(self) -> list[Key]:
         *keys, back = super().keys()
-        yes = Key(self.words.typed("yes")[0], self.confirm, self.confirm_label)
-        return [*keys, yes, Key("y", self.confirm), back]
+        yes = Key(self.words.typed("yes")[0], self._confirm_as_shown, self.confirm_label)
+        return [*keys, yes, Key("y", self._confirm_as_shown), back]
+
+    def _confirm_as_shown(self) -> None:
+        """In the list of games, the one under the cursor is meant. A group is only opened."""
+        if (row := self.chosen_row()).is_option and row.open:
+            row.open()
+        if not self.chosen_row().is_option:
+            self.confirm()
 
     def game_row(self, now: Settings, chosen: Callable[[Settings], None]) -> Row:
         def choose(game: Game, pages: int) -> None:
@@ -71,20 +80,27 @@ class _GameForm(Screen, Form):
         def row(game: Game, pages: int = 1) -> Row:
             words, played = self.words.at(game.settings.rules), game.settings.rules
             about = words("games.broken") if game.problem else rules.about(words, played)
-            remark = game.problem or ", ".join(rules.special_cards(words, played))
-            return Row(title(game), about, open=partial(choose, game, pages), remark=remark)
+            label, remark = title(game), game.problem or about
+            if game.path and sum(title(other) == label for other in first) > 1:
+                label = f"{label} ({game.path.name})"
+            return Row(
+                label, about, open=partial(choose, game, pages), remark=remark, is_option=True
+            )
 
         def group_row(group: str, games: list[Game]) -> Row:
             label, titles = self.words(f"games.{group}"), ", ".join(map(title, games))
             page = partial(self.turn_to, label, lambda: [row(game, 2) for game in games], name)
-            return Row(f"{label} ›", titles, open=page, remark=titles)
+            return Row(f"{label} ›", titles, open=page, remark=titles, is_option=True)
 
         def list_games() -> None:
-            first, groups = self.ui.games.grouped(now)
-            rows = [*map(row, first), *(group_row(*group) for group in groups.items())]
-            at = next((r.label for r in rows if name in [r.label, *r.text.split(", ")]), "")
+            first[:], groups = self.ui.games.grouped(now)
+            rows, at = [row(game) for game in first], name
+            for group, games in groups.items():
+                rows.append(group_row(group, games))
+                at = rows[-1].label if name in map(title, games) else at
             self.turn_to(self.words("title.games"), lambda: rows, at)
 
+        first: list[Game] = []  # Those that are in no group. They are read when the list opens.
         title = self.ui.games.title
         name, about = rules.preset(self.words, now.rules), rules.about(self.words, now.rules)
         return Row(self.words("form.game"), name, open=list_games, remark=about)
@@ -112,15 +128,34 @@ class RulesForm(_GameForm):
     def _first_page(self) -> list[Row]:
         words, now = self.words, self.settings
         cards = CardEditor(self, words, lambda: self.settings.rules, partial(self._set, "rules"))
-        special = ", ".join(rules.special_cards(words, now.rules)) or words("rank.none")
+        special = " ".join(rules.special_cards(words, now.rules)) or words("rank.none")
         length = rules.match_length(words, now.match_rounds, now.match_points, now.rules.at_limit)
         return [
             self.game_row(now, self._take_game),
-            Row(words("form.cards"), special, open=cards.open, remark=special),
+            *(
+                self._card_switch(name, held)
+                for name, held in rules.card_switches(now.rules).items()
+            ),
+            *(self._rule(name) for name in _ARGUED_ABOUT if _matters(now.rules, name)),
+            Row(words("form.cards"), "", open=cards.open, remark=special),
             self._figure("turn_seconds", TURN_SECONDS, partial(rules.turn_time, words)),
             self._page_row("form.match", length, self._match_page),
             self._page_row("form.more", "", self._more_page),
         ]
+
+    def _card_switch(self, name: str, held: bool) -> Row:
+        game, words = self.settings.rules, self.words
+
+        def choose(value: bool) -> None:
+            self._set("rules", with_shorthand(game, name, value))
+
+        row = choice_row(
+            words(f"rule.{name}"), (False, True), held, choose, partial(words.form, "value")
+        )
+        remark = words(f"switch.{name}", cards=rules.any_of(words, cards_meant(game, name)))
+        return row._replace(
+            changed=held != rules.card_switches(self._before.rules).get(name), remark=remark
+        )
 
     def _page_row(self, key: str, text: str, rows: Callable[[], Iterable[Row]]) -> Row:
         label = self.words(key)
@@ -141,10 +176,14 @@ class RulesForm(_GameForm):
     def _more_page(self) -> Iterator[Row]:
         for topic, names in rules.topics(self.words).items():
             if names and topic != "match":
-                yield Row(self.words(f"topic.{topic}"))
-                yield from (self._rule(n) for n in names if _matters(self.settings.rules, n))
-            if topic == "call" and self.settings.rules.call != "off":
-                yield self._figure("call_seconds", _CALL_SECONDS, "{:g} s".format)
+                labels = ", ".join(row.label for row in self._topic_page(topic))
+                yield self._page_row(f"topic.{topic}", labels, partial(self._topic_page, topic))
+
+    def _topic_page(self, topic: str) -> Iterator[Row]:
+        names = rules.topics(self.words)[topic]
+        yield from (self._rule(name) for name in names if _matters(self.settings.rules, name))
+        if topic == "call" and self.settings.rules.call != "off":
+            yield self._figure("call_seconds", _CALL_SECONDS, "{:g} s".format)
 
     def _rule(self, name: str) -> Row:
         game, label = self.settings.rules, self.words(f"rule.{name}")

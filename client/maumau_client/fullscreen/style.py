@@ -17,6 +17,7 @@ _SHARED = {
     "banner": "bold reverse",
     "turn": "bold reverse",
     "announcement": f"bold reverse {_GOLD} bg:#000000",
+    "tip": "bg:#005f87 #ffffff",
     "chosen": "reverse",
     "chat": "ansicyan",
     "aside": "#808080",

@@ -24,7 +24,7 @@ from .drawing.people import speech
 from .drawing.round_view import draw_round, log_width
 from .drawing.scene import Scene
 from .log import MainScreen
-from .tips import draw_reminder
+from .tips import reminder
 
 _HURRY_SECONDS = 10
 _WIDE = 120  # From here on, the log runs down beside the hand.
@@ -72,8 +72,8 @@ class TableScreen(MainScreen):
             log = canvas.area(own.width + 1, 0)
         self.draw_log(log)
         self._draw_prompt(own.area(0, 0, height=1), table, round, centred=size is not None)
-        top = canvas.area(0, 0, canvas.width - (log.width + 1) * beside)
-        draw_reminder(top, own.area(0, 0, own.width - 6, 1), self.ui)
+        if due := reminder(self.ui):
+            own.area(0, 0, own.width - 6, 1).cover("announcement").centre(0, self.words(due))
         line = own.area(0, 1 + hand_rows, height=1)
         if self._choice.cards:
             self._draw_hand(own.area(0, 1, height=hand_rows), size)

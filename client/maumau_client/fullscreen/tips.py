@@ -7,30 +7,35 @@ from ..tui.canvas import Canvas
 from ..tui.cells import wrap
 from ..tui.large_print import large_print
 from .base import Ui
-from .drawing.cards import draw_emblem, with_suits
+from .drawing.cards import draw_emblem
 
 _WIDEST = 64
+_LOG_ROWS_KEPT = 3
 
 
-def draw_tips(canvas: Canvas, ui: Ui) -> int:
-    """As many as fit, in a box. Returns the rows used."""
-    width = min(canvas.width, _WIDEST)
-    lines: list[str] = []
-    shown = []
+def draw_tip(canvas: Canvas, ui: Ui) -> int:
+    """Above the log: a learner's reminder to call, or else the first tip. Returns the rows used."""
+    words, model = ui.words, ui.session.model
+    room = canvas.area(0, 0, _WIDEST, canvas.height - _LOG_ROWS_KEPT)
+    if due := reminder(ui):
+        call = f"{words.call(last=due == 'remind.last').upper()}!"
+        rows = [*large_print(call, room.width - 2, 3, words.ascii)] or ["", call, ""]
+        rows += wrap(words("remind.cost", cards=words.cards(model.rules.call_penalty)), room.width)
+        room.area(0, 0, height=len(rows)).cover("announcement").centre_rows(0, rows)
+        return min(len(rows), room.height)
     for lesson, text in ui.teacher.tips.items():
-        more = [*lines, *[""] * bool(lines), *wrap(text, width - 4)]
-        if len(more) + 2 <= canvas.height:
-            lines = more
-            shown.append(lesson)
-    if not lines:
-        return 0
-    frame = canvas.area(0, 0, width, len(lines) + 2)
-    inside = frame.box(ui.words("tip.title"), "loud")
-    for y, line in enumerate(lines):
-        inside.spans(0, y, with_suits(line))
-    frame.right(width - 1, frame.height - 1, f" K {ui.words('key.no_tips')} ", "faint")
-    canvas.asked.when_shown.append(partial(ui.teacher.shown, shown))
-    return frame.height
+        if len(lines := wrap(words("plain.tip", text=text), room.width - 1)) <= room.height:
+            block = room.area(0, 0, height=len(lines)).cover("tip")
+            block.put_rows(1, 0, lines)
+            canvas.asked.when_shown.append(partial(ui.teacher.shown, [lesson]))
+            return len(lines)
+    return 0
+
+
+def draw_introduction(canvas: Canvas, text: str) -> None:
+    """Across the top, until the next key."""
+    lines = wrap(text, canvas.width - 2)
+    canvas.area(0, 0, height=len(lines)).cover("tip").put_rows(1, 0, lines)
 
 
 def draw_goal(canvas: Canvas, ui: Ui, goal: str) -> None:
@@ -43,14 +48,7 @@ def draw_goal(canvas: Canvas, ui: Ui, goal: str) -> None:
     canvas.asked.when_shown.append(partial(ui.teacher.shown, ["goal"]))
 
 
-def draw_reminder(canvas: Canvas, prompt: Canvas, ui: Ui) -> None:
-    """For a learner: the call across the top of the table, and in the prompt what to do."""
-    model, words = ui.session.model, ui.words
-    if not (model.learning and (due := call_due(model))) or ui.session.armed:
-        return
-    text, call = words(due), words.call(last=due == "remind.last")
-    room = 3 if canvas.height >= 18 else 0
-    large = large_print(f"{call.upper()}!", canvas.width - 2, room, words.ascii)
-    banner = canvas.area(0, 0, height=len(large)).cover("announcement")
-    banner.centre_rows(0, large)
-    prompt.cover("announcement").centre(0, text)
+def reminder(ui: Ui) -> str | None:
+    """For a learner with a call to make: the key of the text that says what to do."""
+    session = ui.session
+    return call_due(session.model) if session.model.learning and not session.armed else None

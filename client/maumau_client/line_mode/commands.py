@@ -1,7 +1,7 @@
 """Line mode: from a typed line to a card or an action."""
 
 import difflib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from maumau_protocol import Offline, replies, requests
 from maumau_protocol.cards import rank_of
@@ -31,9 +31,17 @@ class Commands(Mode):
     """`say` prints lines."""
 
     def __init__(
-        self, session: Session, profile: Profile, words: Words, say: Callable[[Iterable[str]], None]
+        self,
+        session: Session,
+        profile: Profile,
+        words: Words,
+        say: Callable[[Iterable[str]], None],
+        has_reader: bool = False,
     ) -> None:
         super().__init__(profile, words)
+        self.has_reader = has_reader
+        self._introduction: list[str] = []  # It waits for the news that brought it.
+        self._taught_at: int | None = None  # The decision that last came with a tip.
         self.give_up_seat: bool | None = None  # Set when the player quits.
         self._say = say
         self._narrator = Narrator(session, words)
@@ -48,8 +56,14 @@ class Commands(Mode):
         if self.give_up_seat is not None:  # The way out leads through the lobby, which is no news.
             return self.session.take(message)
         news = self.take(message)
-        self._say(self._narrator.narrate(message, news))
-        self._teach()
+        lines, advice = list(self._narrator.narrate(message, news)), list(self._advice())
+        # Where the player is asked something, the question stays last.
+        cut = (
+            len(lines) - 1
+            if lines and (self.session.model.choices or not self.session.model.round)
+            else len(lines)
+        )
+        self._say([*lines[:cut], *advice, *lines[cut:]])
         was_awaited, self._awaits_reply = self._awaits_reply, False
         if isinstance(message, Offline) and was_awaited:
             self.tell(self.words("plain.perhaps_lost"))
@@ -59,16 +73,22 @@ class Commands(Mode):
                 self.fetch(requests.AskReplay(message.info.record, told))
         return news
 
-    def _teach(self) -> None:
-        model, taught = self.session.model, self.profile.preferences.taught
-        if new := {name: tip for name, tip in self.teacher.tips.items() if name not in taught}:
-            self._say(self.words("plain.tip", text=tip) for tip in new.values())
-            self.teacher.shown(new)
-            if "goal" in new:
-                self.tell(self.words("plain.tips_off"))
+    def _advice(self) -> Iterator[str]:
+        """A word on a new game, one tip for each decision at most, and a reminder to call."""
+        words, model, taught = self.words, self.session.model, self.profile.preferences.taught
+        yield from self._introduction
+        self._introduction = []
+        decision = model.round.decision if model.round else -1
+        lesson = next((name for name in self.teacher.tips if name not in taught), None)
+        if lesson and (decision != self._taught_at or lesson in ("call", "catch")):
+            self._taught_at = decision
+            yield words("plain.tip", text=self.teacher.tips[lesson])
+            self.teacher.shown([lesson])
+            if lesson == "goal":
+                yield words("plain.tips_off")
         reminded, self._reminder = self._reminder, call_due(model) if model.learning else None
         if self._reminder and self._reminder != reminded:
-            self.tell(self.words(f"{self._reminder}.spoken"))
+            yield words(f"{self._reminder}.spoken")
 
     # Reading a line
 
@@ -191,6 +211,9 @@ class Commands(Mode):
         if wanted.options:
             values = self.words.either(map(self.words.typed, wanted.options))
             self.tell(self.words("plain.options", values=values))
+
+    def introduce(self, text: str) -> None:
+        self._introduction = [text]
 
     def present(self, results: replies.Results, saved: str) -> None:
         self._say(filter(None, [*told(self.words, results), saved]))

@@ -71,6 +71,7 @@ class Prompt:
             "> ",
             input=self._keyboard,
             key_bindings=keys,
+            enable_suspend=True,
             complete_style=CompleteStyle.READLINE_LIKE,
         )
         session.app.ttimeoutlen = ESCAPE_SECONDS

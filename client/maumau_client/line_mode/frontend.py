@@ -91,7 +91,8 @@ class LineMode:
                 problem = str(failure)
 
     async def play(self, session: Session, link: Link) -> None:
-        commands, ready = Commands(session, self._profile, self._words, say), asyncio.Event()
+        commands = Commands(session, self._profile, self._words, say, self._console.interactive)
+        ready = asyncio.Event()
         self._playing = True
         tasks = [
             asyncio.create_task(self._listen(link, commands, ready)),

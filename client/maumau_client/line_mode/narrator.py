@@ -6,7 +6,7 @@ from dataclasses import replace
 from maumau_protocol import Offline, events, replies
 from maumau_protocol.views import Legal, TableView
 
-from ..state.model import Entry, by_place, name_at, sheet_rounds
+from ..state.model import Entry, by_place, moves_my_hand, name_at, sheet_rounds
 from ..state.session import News, Session
 from ..text import party, rules, situation, turn
 from ..text.log import describe
@@ -150,7 +150,7 @@ class Narrator:
         kinds = {type(entry.what) for entry in entries}
         if events.RoundEnded in kinds:
             yield from self._result(table)
-        is_new_hand = events.RoundBegan in kinds or any(map(self._moves_my_hand, entries))
+        is_new_hand = events.RoundBegan in kinds or any(moves_my_hand(model, e) for e in entries)
         if is_new_hand and not model.legal:
             yield situation.hand(words, self._session)
         if self._changed("catchable", name := turn.catchable(model)) and name:
@@ -169,12 +169,6 @@ class Narrator:
                 else situation.look(words, self._session)
             )
         self._prompt = prompt
-
-    def _moves_my_hand(self, entry: Entry) -> bool:
-        hand, event = self._model.hand, entry.what
-        if hand and isinstance(event, events.Swapped):
-            return hand.seat in (event.seat, event.other)
-        return hand is not None and isinstance(event, events.Rotated)
 
     def _result(self, table: TableView) -> Iterator[str]:
         words, result = self._words, table.result
@@ -240,7 +234,8 @@ class Narrator:
 
     def _scores(self, scores: replies.Scores) -> Iterator[str]:
         words = self._words
-        info, evening = scores.party, words("scores.evening")
+        solo = self._session.options.solo
+        info, evening = scores.party, words("scores.today" if solo else "scores.evening")
         if info and (info.title or any(other.number > info.number for other in scores.parties)):
             evening = party.title(info)
         for title, board in (
@@ -256,7 +251,8 @@ class Narrator:
                 line = words("plain.score", name=name, missed=s.missed_calls, **figures)
                 matches = words("plain.match_wins", count=s.match_wins) if s.match_wins else ""
                 yield f"{line} {matches}".strip()
-        yield words("stars.rule")
+        if not solo:
+            yield words("stars.rule")
         records = party.records(words, self._model)
         yield from (line for level, line in records.items() if level in self._model.versus)
         if len(scores.parties) > 1 or any(info.champions for info in scores.parties):

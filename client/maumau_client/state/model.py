@@ -31,6 +31,7 @@ class Entry(NamedTuple):
     players: tuple[str, ...] = ()
     drawn: tuple[Card, ...] = ()
     at: float = 0  # When it arrived.
+    rules: Rules | None = None  # Those of that time, which name its cards and its call.
 
 
 def _position(card: Card) -> tuple[int, int]:
@@ -60,6 +61,13 @@ def sheet_rounds(table: TableView) -> Iterator[tuple[SheetLine, dict[str, int]]]
 def name_at(players: tuple[str, ...], seat: int) -> str:
     """A server's seat numbers are not to be trusted as indexes."""
     return players[seat] if seat < len(players) else "?"
+
+
+def moves_my_hand(model: "Model", entry: Entry) -> bool:
+    hand, event = model.hand, entry.what
+    if hand and isinstance(event, events.Swapped):
+        return hand.seat in (event.seat, event.other)
+    return hand is not None and isinstance(event, events.Rotated)
 
 
 def _party_goes_on(message: replies.Reply | Offline) -> bool:
@@ -279,6 +287,7 @@ class Model:
             return []
         if before is None or before.id != table.id:
             self._keep_only_notices()
+        could_play = bool(self.legal and self.legal.cards)
         self.lobby, self.table, self.round, self.hand = None, table, update.round, update.hand
         ms = update.round.ms if update.round else None
         self.turn_ends = None if ms is None else now + ms / 1000
@@ -298,5 +307,7 @@ class Model:
                 self.new_cards = mine
             elif isinstance(event, events.Swapped | events.Rotated):
                 self.new_cards = ()
-            entries.append(Entry(event, players, mine, now))
+            elif isinstance(event, events.Passed) and not could_play:
+                continue  # The draw before it says all, unless this player chose to keep a card.
+            entries.append(Entry(event, players, mine, now, table.settings.rules))
         return entries

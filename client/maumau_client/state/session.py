@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
-from maumau_protocol import Address, Offline, replies, requests
+from maumau_protocol import Address, Offline, events, replies, requests
 from maumau_protocol.cards import Card, Suit
 from maumau_protocol.views import Settings, TableView
 
@@ -25,6 +25,12 @@ _ANSWERS: dict[type, type] = {
     requests.AskReplay: replies.Replay,
     requests.AskMoveCode: replies.MoveCode,
 }
+
+
+def _is_arrival(entry: Entry, me: str) -> bool:
+    event = entry.what
+    comes_or_goes = ("joined", "dropped", "returned", "host")
+    return isinstance(event, events.Presence) and event.name == me and event.change in comes_or_goes
 
 
 class News(NamedTuple):
@@ -74,6 +80,7 @@ class Session:
         self.parting_words = ""  # How the player did at a party that has ended.
         self._server_id: str | None = None
         self.solo_begun = False
+        self.deals_at_once = options.solo  # Nobody need be asked to start the first round.
         self._entered = False
         self._asked_for = 0  # The tournament that we last asked to enter.
         self._games = games
@@ -88,7 +95,13 @@ class Session:
             model.forget_server()
         before = model.round if model.legal else None
         entries = model.apply(message, self.clock())
+        if self.options.solo:  # Nobody else comes or goes, so the player's own arrival is no news.
+            for entry in [entry for entry in entries if _is_arrival(entry, model.name)]:
+                entries.remove(entry)
+                with suppress(ValueError):
+                    model.log.remove(entry)
         round = model.round
+        self.deals_at_once &= round is None
         same_turn = bool(
             before and round and (before.decision == round.decision or round.phase in _MID_TURN)
         )

@@ -37,7 +37,7 @@ def pause(words: Words, party: replies.Party) -> str:
 
 
 def describe(words: Words, entry: Entry, me: str) -> LogLine | None:
-    event = entry.what
+    event, words = entry.what, words.at(entry.rules) if entry.rules else words
 
     def of(seat: int, key: str, tone: str = "play", **values: object) -> LogLine:
         return LogLine(about(words, key, name_at(entry.players, seat), me, **values), tone)
@@ -64,7 +64,7 @@ def describe(words: Words, entry: Entry, me: str) -> LogLine | None:
         case events.Drew(seat, count, why):
             named = 0 < len(entry.drawn) <= _MOST_CARDS_NAMED
             cards = ", ".join(map(words.card, entry.drawn)) if named else words.cards(count)
-            key = f"drew_{why}" if why in ("last_card", "missed_call") else "drew"
+            key = f"drew_{why}" if words.has(f"drew_{why}") else "drew"
             tone = "loud" if why == "missed_call" else "play"
             return of(seat, key, tone, cards=cards, call=words.call(event.last))
         case events.Passed() | events.Skipped() | events.Forfeited():
@@ -97,7 +97,14 @@ def describe(words: Words, entry: Entry, me: str) -> LogLine | None:
             return LogLine(about(words, key, event.name, me, other=event.other), "loud")
         case events.JoinedLate():
             return LogLine(
-                about(words, "joined_late", event.name, me, points=event.points), "aside"
+                about(
+                    words,
+                    "joined_late",
+                    event.name,
+                    me,
+                    points=words("effect.points", count=event.points),
+                ),
+                "aside",
             )
         case events.Said():
             return LogLine(f"{event.name}: {event.text}", "chat")

@@ -1,9 +1,18 @@
 """A game's rules in players' words."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from maumau_protocol.cards import JOKER, RANKS, Card
-from maumau_protocol.rules import ABOUT, CLASSIC, TEXT_RULES, Rules, RulesError, RuleValue
+from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
+from maumau_protocol.rules import (
+    ABOUT,
+    CLASSIC,
+    RANK_RULES,
+    TEXT_RULES,
+    Rules,
+    RulesError,
+    RuleValue,
+)
 from maumau_protocol.rules.card_table import (
     SELECTORS,
     CardEffect,
@@ -12,6 +21,7 @@ from maumau_protocol.rules.card_table import (
     selectors_for,
 )
 from maumau_protocol.rules.rule_editing import card_groups
+from maumau_protocol.rules.shorthand import cards_meant, value_on
 from maumau_protocol.views import Settings
 
 from .words import Words
@@ -25,6 +35,7 @@ _TOPICS = {
     "round": ("plain_first_card", "first_card_acts", "refill", "play_on", "next_dealer"),
     "match": ("rank_by", "score", "at_limit", "exact_limit_resets"),
 }
+_MOST_INTRODUCED = 4  # Sentences.
 _TOLD_IF_CHANGED = (
     *("plain_first_card", "first_card_acts", "together", "must_play", "draw_until_fits"),
     *("refill", "answer_must_match", "skips_add"),
@@ -32,18 +43,27 @@ _TOLD_IF_CHANGED = (
 
 
 def topics(words: Words) -> dict[str, list[str]]:
-    """The rules that players edit, which are those with a label, by topic."""
+    """The rules that players edit, by topic. What cards do is edited card by card."""
     found: dict[str, list[str]] = {topic: [] for topic in (*_TOPICS, "other")}
     topic_of = {name: topic for topic, names in _TOPICS.items() for name in names}
     for name in topic_of | ABOUT:
-        if name in ABOUT and words.has(f"rule.{name}"):
+        if name in ABOUT and name not in RANK_RULES:
             found[topic_of.get(name, "other")].append(name)
     return found
 
 
+def card_switches(rules: Rules) -> dict[str, bool]:
+    """The switches that families argue about, for the kinds of card that this game has."""
+    names = ("stack_draws", "stack_skips", "wish_on_wish", "finish_on_wish")
+    held = {
+        name: [value_on(rules, name, card) for card in cards_meant(rules, name)] for name in names
+    }
+    return {name: any(values) for name, values in held.items() if values}
+
+
 def preset(words: Words, rules: Rules) -> str:
     """The game's name."""
-    return rules.name or words.form("preset", rules.preset())
+    return rules.name or words.saved_names.get(rules) or words.form("preset", rules.preset())
 
 
 # Cards
@@ -67,8 +87,19 @@ def selectors(words: Words, chosen: Iterable[str]) -> str:
     return ", ".join(selector(words, each) for each in chosen if each in SELECTORS)
 
 
-def _any_of(words: Words, cards: Iterable[Card]) -> str:
-    return words.either([selector(words, each) for each in selectors_for(cards)])
+def any_of(words: Words, cards: Iterable[Card]) -> str:
+    """Such as "a 7 or K♠", as the subject of a sentence."""
+    named: list[str] = []
+    for each in selectors_for(cards):
+        if each in RANKS or each == "joker":
+            named.append(words.subject(rank_of(JOKER) if each == "joker" else each))
+        else:
+            named += map(words.card, sorted(cards_of(each)))
+    return words.either(named)
+
+
+def as_sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def has_debt(effect: CardEffect) -> bool:
@@ -92,7 +123,7 @@ def _actions(words: Words, effect: CardEffect) -> Iterator[str]:
         yield words.form("effect.next", effect.next)
     for key in ("stack", "cancel") if has_debt(effect) else ():
         if answers := getattr(effect, key):
-            yield words(f"effect.{key}", cards=_any_of(words, answers))
+            yield words(f"effect.{key}", cards=any_of(words, answers))
     if not effect.wins:
         yield words("effect.cannot_win")
     elif effect.doubles:
@@ -122,44 +153,78 @@ def card_line(words: Words, rules: Rules, card: Card) -> str:
 
 
 def in_brief(words: Words, effect: CardEffect) -> str:
-    marks = [f"+{effect.draw}"] if effect.draw else []
-    held = {
-        "skip": effect.skip,
-        "reverse": effect.reverse,
-        "wish": effect.wish,
-        "demand": effect.demand,
-        "swap": effect.hands == "swap",
-        "rotate": effect.hands == "rotate",
-        "again": effect.again != "no",
-        "any": effect.on != "match" and not effect.wish,
-        "follow": effect.next != "match" and effect.on == "match",
-        "stack": has_debt(effect) and effect.stack,
-    }
-    marks += [words(f"brief.{key}") for key, has in held.items() if has]
-    if has_debt(effect) and effect.cancel:
-        marks.append(words("brief.cancel", cards=_any_of(words, effect.cancel)))
-    return " ".join(marks)
+    """What a card does, to follow its name: "wishes a suit". Points are left out."""
+    clauses = [words.form("brief.on", effect.on)] if effect.has("on") else []
+    if effect.draw:
+        clauses.append(words.form("brief.draw", effect.target, cards=words.cards(effect.draw)))
+    clauses += [words(f"brief.{k}") for k in ("skip", "reverse", "wish", "demand") if effect.has(k)]
+    if effect.has("hands"):
+        clauses.append(words(f"brief.{effect.hands}"))
+    if effect.has("again"):
+        clauses.append(words("brief.again"))
+    if effect.has("next") and not effect.wish:
+        clauses.append(words.form("brief.follow", effect.next))
+    if has_debt(effect) and effect.stack:
+        clauses.append(words("brief.stack"))
+    return words.all_of(clauses) if clauses else ""
+
+
+def special_card_groups(words: Words, rules: Rules) -> dict[str, list[Card]]:
+    """The special cards, by what they do in brief."""
+    groups: dict[str, list[Card]] = {}
+    for chosen, effect in card_groups(rules):
+        if effect.is_special:
+            groups.setdefault(in_brief(words, effect), []).extend(sorted(cards_of(*chosen)))
+    return groups
 
 
 def special_cards(words: Words, rules: Rules) -> list[str]:
-    """Such as "7 +2 stacks"."""
+    """A sentence for each kind."""
+    groups = special_card_groups(words, rules)
+    return [as_sentence(f"{any_of(words, cards)} {does}") for does, cards in groups.items()]
+
+
+def differences(words: Words, before: Rules, now: Rules) -> list[str]:
+    """A sentence for each thing that plays differently now."""
+    known = special_cards(words, before)
+    found = [sentence for sentence in special_cards(words, now) if sentence not in known]
+    was, table = before.card_table(), now.card_table()
+    if plain := [c for c in table if c in was and was[c].is_special and not table[c].is_special]:
+        found.append(as_sentence(words("brief.plain", cards=any_of(words, plain))))
+    if not found:  # Only details of cards have changed, such as their points.
+        found = [
+            f"{line}." for line in _card_lines(words, now) if line not in _card_lines(words, before)
+        ]
+    for name in ABOUT:
+        if name not in (*RANK_RULES, "name") and getattr(before, name) != getattr(now, name):
+            found.append(f"{words(f'rule.{name}')}: {value(words, name, getattr(now, name))}.")
+    return found
+
+
+def _card_lines(words: Words, rules: Rules) -> list[str]:
     return [
-        f"{'/'.join(selector(words, each) for each in chosen)} {in_brief(words, effect)}"
+        f"{selectors(words, chosen)}: {does(words, effect, cards_of(*chosen))}"
         for chosen, effect in card_groups(rules)
-        if effect.is_special
     ]
 
 
 def about(words: Words, rules: Rules) -> str:
-    """The game in one line."""
-    if name := rules.preset():
+    """The game in a line or two. House rules are told by how they differ from classic."""
+    if name := replace(rules, name="").preset() or rules.preset():
         return words(f"about.{name}")
-    traits = [
-        words.form(f"says.{name}", held, value=held)
-        for name, held in rules.changes().items()
-        if words.has(f"says.{name}")
-    ]
-    return ", ".join(special_cards(words, rules) + traits) or words("about.blank")
+    return " ".join(differences(words, CLASSIC, rules)) or words("about.classic")
+
+
+def introduction(words: Words, before: Rules, now: Rules) -> str:
+    """What someone needs to hear who knows the rules `before`."""
+    if now.preset():
+        told = [about(words, now)]
+        told += [words("intro.together")] if now.together else []
+        if list(_calls(words, now)) != list(_calls(words, before)):
+            told += list(_calls(words, now)) or [words("intro.no_call")]
+    else:
+        told = differences(words, before, now)[:_MOST_INTRODUCED]
+    return " ".join(told)
 
 
 def match_length(words: Words, rounds: int, points: int, at_limit: str = "") -> str:
@@ -175,12 +240,11 @@ def turn_time(words: Words, seconds: float) -> str:
 
 def summary(words: Words, settings: Settings) -> str:
     title = words("rules.summary", preset=preset(words, settings.rules))
-    if settings.rules.preset() != "classic":
-        title += f" ({about(words, settings.rules)})"
     length = match_length(
         words, settings.match_rounds, settings.match_points, settings.rules.at_limit
     )
-    return f"{title}; {turn_time(words, settings.turn_seconds)}; {length}."
+    details = "" if settings.rules == CLASSIC else about(words, settings.rules)
+    return f"{title}, {turn_time(words, settings.turn_seconds)}, {length}. {details}".strip()
 
 
 def explain(words: Words, rules: Rules) -> list[str]:

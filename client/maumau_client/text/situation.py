@@ -29,10 +29,10 @@ def hand(words: Words, session: Session) -> str:
 def waiting_for(words: Words, session: Session) -> str | None:
     """What comes next between rounds."""
     model, table = session.model, session.model.table
-    if table is None or (session.options.solo and not table.players):
-        return None  # A solo game deals by itself on arrival.
+    if table is None or session.deals_at_once:
+        return None
     if model.is_host and not (table.paused_by or turn.hold_up(words, model)):
-        return words("plain.start")
+        return words("plain.start.solo" if session.options.solo else "plain.start")
     return turn.between_rounds(words, model, table)
 
 

@@ -1,11 +1,14 @@
-"""The first game teaches itself: each thing is explained once, when it first matters."""
+"""The game teaches itself: one tip at a time when it first matters, and a word on each new game."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from maumau_protocol import events
 from maumau_protocol.cards import Card
-from maumau_protocol.rules.card_table import cards_of
-from maumau_protocol.rules.rule_editing import card_groups
+from maumau_protocol.codec import pack
+from maumau_protocol.rules import CLASSIC, Rules
+from maumau_protocol.rules.card_table import CardEffect
+from maumau_protocol.schema import changed_fields
 
 from ..state.model import Entry, Model, name_at
 from ..storage.profile import Profile
@@ -17,51 +20,76 @@ _OWN_MOVES = (events.Played, events.Drew, events.Passed)
 
 
 def call_due(model: Model) -> str | None:
-    """The text that reminds of a call: one that is owed, or goes with the next card."""
+    """The key of the text that reminds of a call: one that is owed, or goes with the next card."""
     hand, legal, game = model.hand, model.choices, model.rules
     if hand is None or game.call == "off":
         return None
     if hand.owes_call:
         return "remind.now"
-    if legal and legal.cards and len(hand.cards) == 2:
-        return "remind.next"
-    return "remind.last" if legal and legal.cards and turn.last_call_is_next(model) else None
+    if not (legal and legal.cards):
+        return None
+    if turn.last_call_is_next(model):
+        return "remind.last"
+    # Whoever has to cover their card, or gives their hand away, owes no call.
+    effects = [game.card_table()[card] for card in legal.cards if card in game.card_table()]
+    keeps_one = any(effect.again == "no" and effect.hands == "stay" for effect in effects)
+    sizes = {1, *(size for group in legal.sets for size in range(2, len(group) + 1))}
+    return "remind.next" if keeps_one and len(hand.cards) - 1 in sizes else None
 
 
 class Teacher:
-    """`tips` stay until the player's next move. One that was never shown comes up again."""
+    """A tip is worded afresh with each message, and goes as soon as it is no longer true.
+
+    Otherwise it stays until the player's next move. One that was never shown comes up again.
+    """
 
     def __init__(self, profile: Profile, words: Words) -> None:
-        self.tips: dict[str, str] = {}  # By lesson, the most urgent first.
+        self.tips: dict[str, str] = {}  # By lesson, the most urgent first. Only the first is shown.
         self._profile = profile
         self._words = words
+        self._shown_since_move: set[str] = set()
+        self._played_since_move: set[Card] = set()
+        self._last_game: tuple[int, Rules] | None = None  # With the id of its table.
 
     def follow(self, model: Model, news: Sequence[Entry]) -> None:
+        for entry in news:
+            if _ends_the_tips(entry, model.name):
+                self._shown_since_move, self._played_since_move = set(), set()
+            elif isinstance(entry.what, events.Played):
+                self._played_since_move.add(entry.what.card)
         preferences = self._profile.preferences
-        if not (preferences.tips and model.table):
-            self.tips = {}
-            return
-        for what, players, *_ in news:
-            moved = isinstance(what, _OWN_MOVES) and name_at(players, what.seat) == model.name
-            moved = moved and getattr(what, "why", "turn") == "turn"  # A penalty is no move.
-            if moved or isinstance(what, events.RoundBegan | events.RoundEnded):
-                self.tips = {}
-        played = [entry.what.card for entry in news if isinstance(entry.what, events.Played)]
-        lessons = self._lessons(model, played)
-        self.tips = {
-            name: text for name, text in lessons if name not in preferences.taught
-        } | self.tips
+        done = set(preferences.taught) - self._shown_since_move
+        lessons = self._lessons(model) if preferences.tips and model.table else ()
+        self.tips = {name: text for name, text in lessons if name not in done}
 
     def shown(self, lessons: Iterable[str]) -> None:
+        lessons = list(lessons)
+        self._shown_since_move.update(lessons)
         taught = dict.fromkeys((*self._profile.preferences.taught, *lessons))
         self._profile.remember(taught=tuple(taught)[-_MOST_REMEMBERED:])
+
+    def introduction(self, model: Model) -> str | None:
+        """For a game that is new to the player, and when the rules at their table change."""
+        if not (model.table and model.seat) or self._last_game == (model.table.id, model.rules):
+            return None
+        last, game = self._last_game, model.rules
+        self._last_game = model.table.id, game
+        changed = last is not None and last[0] == model.table.id
+        before = last[1] if last and changed else CLASSIC
+        lesson = f"game {zlib.crc32(pack(game))}"
+        is_known = lesson in self._profile.preferences.taught
+        if game.rules_of_play() == before.rules_of_play() or (is_known and not changed):
+            return None
+        self.shown([lesson])
+        heading = self._words("intro", game=rules.preset(self._words, game))
+        return f"{heading} {rules.introduction(self._words, before, game)} {self._say('all_rules')}"
 
     def _say(self, key: str, **values: object) -> str:
         """Line mode has its own wording where a text names keys."""
         return self._words.form(f"tip.{key}", "spoken" if self._words.spoken else "", **values)
 
-    def _lessons(self, model: Model, played: Sequence[Card]) -> Iterator[tuple[str, str]]:
-        words, game, round, legal = self._words, model.rules, model.round, model.choices
+    def _lessons(self, model: Model) -> Iterator[tuple[str, str]]:
+        words, game, round = self._words, model.rules, model.round
         penalty = words.cards(game.call_penalty)
         if due := call_due(model):
             lesson = "last_call" if due == "remind.last" else "call"
@@ -72,16 +100,42 @@ class Teacher:
         yield "goal", f"{self._say('goal')} {calls}".strip()
         if model.table and model.table.result and not round:
             yield f"points.{game.score}", words.form("tip.points", game.score)
-        if not (round and model.hand):
-            return
-        if legal:
+        if round and model.hand:
+            yield from self._lessons_of_a_round(model)
+
+    def _lessons_of_a_round(self, model: Model) -> Iterator[tuple[str, str]]:
+        assert model.round and model.hand
+        words, round, legal, held = self._words, model.round, model.choices, model.hand.cards
+        effects = model.rules.card_table()
+        if legal and legal.cards and legal.can_draw and round.phase == "play":
             yield "turn", self._say("turn")
-        if round.wish:
+        if len(held) <= 2 and (stuck := [c for c in held if c in effects and not effects[c].wins]):
+            yield "cannot_win", self._say("cannot_win", card=words.card(stuck[0]))
+        if round.wish and not (round.source or round.demand):
             yield "wish", self._say("wish", suit=words.suit(round.wish))
-        in_play = {*played, *(legal.cards if legal else ())}
-        for selectors, effect in card_groups(game):
-            if effect.is_special and in_play & (cards := cards_of(*selectors)):
-                # Another game may give the same cards another effect.
-                keys = " ".join(key for key, value in vars(effect).items() if value)
-                name, does = rules.selectors(words, selectors), rules.does(words, effect, cards)
-                yield f"{' '.join(selectors)}: {keys}", self._say("card", name=name, does=does)
+        if legal and legal.sets:
+            yield "set", self._say("set")
+        groups = rules.special_card_groups(words, model.rules)
+        # First the cards that have just been played, since the player has seen their effect.
+        for in_play in (self._played_since_move, set(legal.cards if legal else ())):
+            for does, cards in groups.items():
+                if in_play.intersection(cards):
+                    # Another game may give the same cards another effect.
+                    lesson = f"{cards[0]} {zlib.crc32(repr(_sorted(effects[cards[0]])).encode())}"
+                    tip = self._say("card", name=rules.any_of(words, cards), does=does)
+                    yield lesson, tip
+
+
+def _sorted(effect: CardEffect) -> list[object]:
+    """The effect in a form that is the same at every start of the program."""
+    held = changed_fields(effect).items()
+    return [(key, sorted(value) if isinstance(value, frozenset) else value) for key, value in held]
+
+
+def _ends_the_tips(entry: Entry, me: str) -> bool:
+    event = entry.what
+    if isinstance(event, events.Drew) and event.why != "turn":
+        return False  # A penalty is no move.
+    if isinstance(event, _OWN_MOVES):
+        return name_at(entry.players, event.seat) == me
+    return isinstance(event, events.RoundBegan | events.RoundEnded)

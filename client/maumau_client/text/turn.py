@@ -203,7 +203,8 @@ def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | N
     return words.form("refused", refused.code, code=refused.code)
 
 
-def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = ()) -> str:
+def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = (), bot_for: str = "") -> str:
+    """With `bot_for`, it is told as what a bot would do in that player's seat."""
     move = words("hint.pass" if hint.do == "pass" else "hint.draw")
     if hint.card:
         move = words("hint.play", card=in_play(words, (hint.card, *hint.more)))
@@ -214,15 +215,17 @@ def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = ()) -> str
     if hint.swap_with is not None and players:
         move = words("hint.swap", move=move, name=name_at(players, hint.swap_with))
     why = words(f"why.{hint.why}") if words.has(f"why.{hint.why}") else ""
-    return f"{words('hint', move=move)} {why}".strip()
+    advice = (
+        words("replay.bot_move", name=bot_for, move=move) if bot_for else words("hint", move=move)
+    )
+    return f"{advice} {why}".strip()
 
 
 def bot_move(words: Words, players: tuple[str, ...], step: ReplayStep) -> str:
     """What a bot would play at this step of a replay."""
     if step.hint is None:
         return words("replay.no_move")
-    name = name_at(players, step.round.turn)
-    return words("replay.bot_move", name=name, hint=hint(words, step.hint, players))
+    return hint(words, step.hint, players, bot_for=name_at(players, step.round.turn))
 
 
 def _after_heat(words: Words, model: Model, table: TableView) -> str:

@@ -81,6 +81,7 @@ class Words:
         self.language = code
         self.ascii = ascii
         self.spoken = spoken
+        self.saved_names: dict[Rules, str] = {}  # Of house rules that the player has just saved.
         self._names_suits = False
         self.follow(CLASSIC, None)
 
@@ -176,6 +177,10 @@ class Words:
         *first, last = items
         return self("either", first=", ".join(first), last=last) if first else last
 
+    def all_of(self, items: Iterable[str]) -> str:
+        *first, last = items
+        return self("all_of", first=", ".join(first), last=last) if first else last
+
     def option(self, name: str, value: object) -> str:
         """The value of one of the player's preferences."""
         if name == "language" and value:
@@ -200,6 +205,10 @@ class Words:
     def one(self, rank: str) -> str:
         """Such as "a Jack"."""
         return self._with_faces("one", rank, rank=self.rank(rank))
+
+    def subject(self, rank: str) -> str:
+        """The same as the subject of a sentence, for languages in which that differs."""
+        return self._with_faces("subject", rank, rank=self.rank(rank))
 
     def many(self, rank: str) -> str:
         return self._with_faces("many", rank, rank=rank)

@@ -18,7 +18,8 @@ class Row(NamedTuple):
     step: Callable[[int], object] | None = None
     open: Action | None = None
     remark: str = ""  # Shown below the form while the row is chosen.
-    changed: bool = False
+    changed: bool = False  # It is marked with a star.
+    is_option: bool = False  # It is one of a list, from which `open` picks it.
 
 
 class _Page(NamedTuple):
@@ -76,6 +77,9 @@ class Form(Layer):
             i._replace(cells=self._cells(r, r is chosen)) for i, r in zip(items, rows, strict=True)
         ], chosen
 
+    def chosen_row(self) -> Row:
+        return self._shown()[1]
+
     def _cells(self, row: Row, chosen: bool) -> list[Line]:
         if not (row.step or row.open):
             return [[("faint", f"── {row.label} ──")]]
@@ -97,6 +101,8 @@ class Form(Layer):
         items, row = self._shown()
         room = min(3, canvas.height // 5)
         self._pages[-1].cursor.draw(canvas.area(0, 0, height=canvas.height - room), items)
-        remark = wrap(row.remark, canvas.width)[:room]
+        has_changes = any(each.changed for each in self._pages[-1].rows())
+        legend = [self.window.words("form.changed")] if has_changes else []
+        remark = [*legend, *wrap(row.remark, canvas.width)][:room]
         for y, line in enumerate(remark, min(len(items) + 1, canvas.height - len(remark))):
             canvas.spans(0, y, self.coloured(line, "faint"))

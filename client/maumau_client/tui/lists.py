@@ -131,8 +131,8 @@ class Cursor:
 
     def index(self, items: Sequence[Item]) -> int:
         choices = [n for n, item in enumerate(items) if item.action]
-        same = (n for n in choices if items[n].name == self.name)
-        return next(same, min(choices, key=lambda n: abs(n - self._index), default=0))
+        same = [n for n in choices if items[n].name == self.name]  # Two may have one name.
+        return min(same or choices, key=lambda n: abs(n - self._index), default=0)
 
     def chosen(self, items: Sequence[Item]) -> Item | None:
         return items[self.index(items)] if items else None

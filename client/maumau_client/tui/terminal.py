@@ -59,29 +59,47 @@ class Terminal:
         self._burst_timer = _Timer(self._end_burst)
         self._escape_timer = _Timer(lambda: self._take(self._keyboard.flush_keys()))
         self._size_timer = _Timer(self._watch_size)
+        self._held = ExitStack()  # What has been changed about the terminal.
         self._showing = False
 
     @contextmanager
     def showing(self) -> Iterator[None]:
         with ExitStack() as stack:
-            stack.enter_context(self._keyboard.raw_mode())
+            self._take_terminal()
+            stack.callback(self._give_terminal_back)
             stack.enter_context(self._keyboard.attach(self._read))
-            window = stack.enter_context(ExitStack())
-            window.enter_context(self._painter.whole_window())
             if sys.platform == "win32":  # It has no signal for a new size.
                 self._size_timer.set(_RESIZE_SECONDS)
             else:
                 self._loop.add_signal_handler(signal.SIGWINCH, self._repaint)
                 self._loop.add_signal_handler(signal.SIGINT, self._take, [KeyPress(Keys.ControlC)])
                 stack.callback(self._loop.remove_signal_handler, signal.SIGINT)
+                self._loop.add_signal_handler(signal.SIGTSTP, self._suspend)
+                stack.callback(self._loop.remove_signal_handler, signal.SIGTSTP)
             self._showing = True
             try:
                 self._paint()
                 yield
             finally:
                 self._showing = False
-                with suppress(OSError):  # There may be no window left to restore.
-                    window.close()
+
+    def _take_terminal(self) -> None:
+        self._held.enter_context(self._keyboard.raw_mode())
+        self._held.enter_context(self._painter.whole_window())
+
+    def _give_terminal_back(self) -> None:
+        with suppress(OSError):  # There may be no window left to restore.
+            self._held.close()
+
+    def _suspend(self) -> None:
+        """Ctrl-Z: the shell gets the terminal as it was, until `fg`. Windows has no such thing."""
+        if sys.platform != "win32":
+            self._give_terminal_back()
+            self._loop.remove_signal_handler(signal.SIGTSTP)
+            signal.raise_signal(signal.SIGTSTP)  # This returns when the program goes on.
+            self._loop.add_signal_handler(signal.SIGTSTP, self._suspend)
+            self._take_terminal()
+            self._repaint()
 
     def redraw(self) -> None:
         self._paint_timer.set(self._painted_at + _FRAME_SECONDS - self._loop.time())
@@ -97,7 +115,9 @@ class Terminal:
             return
         if any(press.key == Keys.ControlL for press in presses):
             self._repaint()
-        if self._inputs.take(press for press in presses if press.key != Keys.ControlL):
+        if any(press.key == Keys.ControlZ for press in presses):
+            self._suspend()
+        if self._inputs.take(p for p in presses if p.key not in (Keys.ControlL, Keys.ControlZ)):
             self._paint_timer.set(0)
         self._burst_timer.set(self._inputs.gap)
 

@@ -74,7 +74,9 @@ class Rules:
         False, _SWITCH, "With two players, a reverse gives another turn"
     )
     first_card_acts: bool = _rule(False, _SWITCH, "The turned-up card acts as the dealer's play")
-    call: str = _rule("timed", ("timed", "catch", "off"), "What charges a missed Mau-Mau")
+    call: str = _rule(
+        "timed", ("timed", "catch", "catch_or_move", "off"), "What charges a missed Mau-Mau"
+    )
     call_penalty: int = _rule(5, range(1, 11), "Cards for a missed Mau-Mau")
     jokers: int = _rule(0, range(5), "Jokers in each pack")
     plain_first_card: bool = _rule(False, _SWITCH, "Cards are turned up until one is not special")

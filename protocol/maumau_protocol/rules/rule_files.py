@@ -24,9 +24,9 @@ from . import (
     Rules,
     RulesError,
     allowed,
-    idle_rules,
     is_allowed,
     loose_toml,
+    shorthand,
 )
 from .card_table import (
     CARD_CHOICES,
@@ -38,6 +38,7 @@ from .card_table import (
     in_words,
     selectors_for,
 )
+from .rule_editing import with_card
 from .spelling import (
     YES,
     choice_of,
@@ -48,9 +49,10 @@ from .spelling import (
     plain_name,
     plural_rank,
     selector_of,
+    two_readings,
 )
 
-FORMAT = 3
+FORMAT = 4
 MAX_BYTES = 2**20
 
 MESSAGES = {
@@ -58,14 +60,15 @@ MESSAGES = {
     "too_large": "{path} is too large for a rule file, which may hold 1 MiB.",
     "bad_bytes": "This line is not UTF-8 text: save the file as UTF-8.",
     "syntax": 'Expected name = value, as in wish_rank = "J" or KS = {{ draw = 5 }}.',
-    "format": "This release reads formats 1 to 3, not {given}.",
+    "format": "This release reads formats 1 to 4, not {given}.",
     "section": "Rules are top-level keys: remove this [section] line. Only [cards] is one.",
     "set_twice": "{name} is set twice.",
     "no_such_preset": 'There is no preset "{given}". There are {allowed}.',
     "no_such_rule": 'There is no house rule "{given}": "maumau-server rules" lists them all.',
     "bad_value": '{name} cannot be "{given}": it takes {allowed}.',
+    "empty": "{path} holds no rules. Has it been saved?",
+    "two_readings": '"{given}" could mean {first} or {second}. Write one of those.',
     "unclear_number": '{name}: "{given}" could mean {first} or {second}. Write one of those.',
-    "write_instead": '{name} cannot be "{given}". Write instead: {instead}',
     "card_outside": "{given} is a card: put it under a [cards] line.",
     "rule_inside": "{name} is a rule of the table: move it above the [cards] line.",
     "no_such_card": 'There is no card "{given}". Cards are named as in 7, red J, KS, joker, '
@@ -76,8 +79,9 @@ MESSAGES = {
     "no_such_key": '{name}: a card has no key "{given}". It has {allowed}.',
     "keys_expected": "{name} takes keys in braces, as in KS = {{ draw = 5 }}.",
     "flag_syntax": "--rule takes NAME=VALUE, and {name} takes {allowed}.",
-    "idle": "{name} does nothing in this game, whose cards have entries of their own. "
-    "Write instead: {instead}",
+    "which_cards": "{name} could mean any of this game's draw cards, which differ. "
+    "Write those of these that you mean instead:\n{instead}",
+    "contradiction": "{name} says one thing and the entry for {card} another: delete one of them.",
     "idle_key": "{name} does nothing, as it is about the card's own draw or skip. "
     'To let other cards answer a 7, list them there, as in 7 = {{ cancel = ["J"] }}.',
     "idle_without": "{name} does nothing without {instead}.",
@@ -87,6 +91,8 @@ MESSAGES = {
 }
 
 _DEFAULT = Settings()
+_PACKS_WITH_JOKERS = [*product([52], range(5)), *product([36, 32], range(3))]
+_ABOUT_CALLS = ("call_penalty", "call_word", "last_call", "last_call_word")
 
 
 class RuleFileError(Exception):
@@ -127,12 +133,15 @@ class _Changes:
 
     path: str = ""  # Empty for a flag.
     values: dict[str, Any] = field(default_factory=dict)
+    implied: dict[str, Any] = field(default_factory=dict)  # As `pack = 54` implies two jokers.
     cards: dict[_Cards, dict[str, Any]] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)  # Where each rule and card key is set.
     line: int = 0  # The one being read.
+    card_names: dict[str, int] = field(default_factory=dict)  # As written, each with its line.
 
     def read(self, table: dict[str, Any]) -> None:
-        for self.line, key, given in loose_toml.entries(table):
+        for line, key, given in loose_toml.entries(table):
+            self.line = line
             if plain_name(key) == "cards":
                 self._read_cards(given)
             elif plain_name(key) != "jokers" and (selector_of(key) or group_of(key)):
@@ -140,18 +149,29 @@ class _Changes:
             elif isinstance(given, dict):
                 raise RuleFileError("section")
             else:
-                name = _rule_name(key, also=("preset", "format", "cards"))
-                _set_once(self.values, name, _rule_value(name, given), name)
-                self.lines[name] = self.line
+                self.set_rule(_rule_name(key, also=("preset", "format", "cards")), given)
+
+    def set_rule(self, name: str, given: object) -> None:
+        if name == "pack" and (parts := _pack_and_jokers(given)):
+            self.implied |= parts
+            given = parts["pack"]
+        _set_once(self.values, name, _rule_value(name, given), name)
+        self.lines[name] = self.line
+
+    def cards_named(self, parts: Sequence[str]) -> _Cards:
+        self.card_names |= dict.fromkeys(parts, self.line)
+        return _cards(parts)
 
     def _read_cards(self, table: object) -> None:
-        for self.line, written, keys in _entries_of(table, "cards"):
+        for line, written, keys in _entries_of(table, "cards"):
+            self.line = line
             is_rule = plain_name(written) in (*ABOUT, *TABLE_SETTINGS, "preset", "format")
             if is_rule and not isinstance(keys, dict):
                 raise RuleFileError("rule_inside", name=plain_name(written))
-            cards = _cards(parts_of(written) or [written])
+            cards = self.cards_named(parts_of(written) or [written])
             label = selector_of(written) or scrub(written)[:40]
-            for self.line, key, given in _entries_of(keys, label):
+            for line, key, given in _entries_of(keys, label):
+                self.line = line
                 self.set_card(cards, label, key, given)
 
     def set_card(self, cards: _Cards, label: str, given_key: str, given: object) -> None:
@@ -159,14 +179,48 @@ class _Changes:
         if key in (*ABOUT, *TABLE_SETTINGS):
             raise RuleFileError("rule_inside", name=key)
         if key not in CARD_KEYS:
-            near, keys = meant(key, CARD_KEYS), ", ".join(CARD_KEYS)
-            raise RuleFileError("no_such_key", near, name=label, given=given_key, allowed=keys)
+            near, known = meant(key, CARD_KEYS), ", ".join(CARD_KEYS)
+            raise RuleFileError("no_such_key", near, name=label, given=given_key, allowed=known)
         name = f"{label}: {key}"
         self.lines[name] = self.line
-        _set_once(self.cards.setdefault(cards, {}), key, _card_value(cards, name, key, given), name)
+        keys = self.cards.setdefault(cards, {})
+        if key == "wish" and plain_name(given) in ("rank", "value", "number"):
+            _set_once(keys, "demand", True, name)  # To wish a rank is to demand one.
+            given = False
+        _set_once(keys, key, self._card_value(cards, name, key, given), name)
+
+    def _card_value(self, cards: _Cards, name: str, key: str, given: object) -> object:
+        word = plain_name(given)
+        if key not in LIST_KEYS:
+            return (key == "wish" and word == "suit") or _choice(name, CARD_CHOICES[key], given)
+        if key == "stack" and word in YES and word != "1":
+            return cards
+        if not isinstance(given, list):
+            given = [] if word in ("none", "no", "false") else [str(given).strip(" []")]
+        try:
+            return self.cards_named([part for item in given for part in parts_of(item)])
+        except RuleFileError as error:
+            if error.code == "no_such_card":
+                error.code, error.values["name"] = "no_such_listed", name
+            raise
+
+    @property
+    def is_listing(self) -> bool:
+        """A file that we printed lists every rule, also those that its game has no use for."""
+        return self.values.keys() >= shorthand.SHORTHAND.keys()
+
+    def wanted(self) -> dict[str, Any]:
+        """The rules that someone has set on purpose, and that must therefore take effect."""
+        rules = {name: value for name, value in self.values.items() if name in ABOUT}
+        if not self.is_listing:
+            return rules
+        if self.values.get("format", FORMAT) < 3:  # Those list unused values of any kind.
+            return {}
+        changed = {name: held for name, held in rules.items() if held != getattr(CLASSIC, name)}
+        return {name: held for name, held in changed.items() if not name.endswith("_rank")}
 
     def with_rules(self, settings: Settings) -> Settings:
-        rules = {name: value for name, value in self.values.items() if name in ABOUT}
+        rules = self.implied | {name: value for name, value in self.values.items() if name in ABOUT}
         table = {name: value for name, value in self.values.items() if name in TABLE_SETTINGS}
         return replace(settings, rules=replace(settings.rules, **rules), **table)
 
@@ -224,8 +278,6 @@ def _rule_value(name: str, given: object) -> object:
         if (number := choice_of(range(1, FORMAT + 1), given)) is None:
             raise RuleFileError("format", given=plain_name(given))
         return number
-    if name == "pack" and (instead := _pack_and_jokers(given)):
-        raise RuleFileError("write_instead", name=name, given=given, instead=instead)
     if name in CHOICES:
         return _choice(name, CHOICES[name], given)
     value = _figure(name, given) if name in TABLE_SETTINGS else _text(name, given)
@@ -234,32 +286,12 @@ def _rule_value(name: str, given: object) -> object:
     return value
 
 
-def _pack_and_jokers(given: object) -> str | None:
-    """What to write for such as 54 or 108 cards."""
-    if choice_of(CHOICES["pack"], given) is None:
-        for decks, pack, jokers in product((1, 2), (52, 36, 32), range(5)):
-            if plain_name(given) == str(decks * (pack + jokers)):
-                return f"pack = {pack}, jokers = {jokers}" + (", decks = 2" if decks > 1 else "")
-    return None
-
-
-def _card_value(cards: _Cards, name: str, key: str, given: object) -> object:
-    word = plain_name(given)
-    if key == "wish" and word in ("rank", "value", "number"):
-        instead = "wish = false, demand = true"
-        raise RuleFileError("write_instead", name=name, given=given, instead=instead)
-    if key not in LIST_KEYS:
-        return (key == "wish" and word == "suit") or _choice(name, CARD_CHOICES[key], given)
-    if key == "stack" and word in YES and word != "1":
-        return cards
-    if not isinstance(given, list):
-        given = [] if word in ("none", "no", "false") else [str(given).strip(" []")]
-    try:
-        return _cards([part for item in given for part in parts_of(item)])
-    except RuleFileError as error:
-        if error.code == "no_such_card":
-            error.code, error.values["name"] = "no_such_listed", name
-        raise
+def _pack_and_jokers(given: object) -> dict[str, int]:
+    """The rules for such as 54 or 108 cards. Empty for a plain pack, and for any other number."""
+    for decks, (pack, jokers) in product((1, 2), _PACKS_WITH_JOKERS):
+        if plain_name(given) == str(decks * (pack + jokers)) and (jokers or decks > 1):
+            return {"pack": pack, "jokers": jokers} | ({"decks": decks} if decks > 1 else {})
+    return {}
 
 
 def _choice(name: str, choices: Sequence[Any], given: object) -> object:
@@ -332,6 +364,8 @@ def _read_file(path: str | Path) -> _Changes:
     except RuleFileError as mistake:
         mistake.path, mistake.line = str(path), changes.line
         raise
+    if not (changes.values or changes.cards):
+        raise RuleFileError("empty", path=path)
     return changes
 
 
@@ -342,12 +376,14 @@ def _read_flag(flag: str) -> _Changes:
     written, dot, card_key = re.sub(r"(?i)^cards\.", "", key).rpartition(".")
     if dot:
         label = selector_of(written) or scrub(written)[:40]
-        changes.set_card(_cards(parts_of(written) or [written]), label, card_key, given)
+        changes.set_card(
+            changes.cards_named(parts_of(written) or [written]), label, card_key, given
+        )
         return changes
     name = _rule_name(key)
     if not equals:
         raise RuleFileError("flag_syntax", name=name, allowed=_allowed(name))
-    changes.values[name] = _rule_value(name, given)
+    changes.set_rule(name, given)
     return changes
 
 
@@ -364,32 +400,103 @@ def settings_from(
     `on_undone` hears of the preset's rules that the file sets otherwise.
     """
     file = _Changes() if path is None else _read_file(path)
-    layers = [file, *map(_read_flag, flags)]
+    flag_changes = [_read_flag(flag) for flag in flags]
     if preset is not None:
         start = base.with_preset(preset_name(preset))
-        changes = start.rules.changes().items()
-        undone = [name for name, value in changes if file.values.get(name, value) != value]
+        brought = start.rules.changes().items()
+        undone = [name for name, value in brought if file.values.get(name, value) != value]
         if undone and on_undone:
             on_undone(undone)
     else:
         start = base if path is None else base.with_preset(file.values.get("preset", "classic"))
 
-    settings = _applied(layers, start)
+    final = start
+    for changes in (file, *flag_changes):
+        final = changes.with_rules(final)
+    _refuse_two_readings([file, *flag_changes], final.rules.faces)
+    pack = cards_in(final.rules.pack, final.rules.jokers)
+    settings = _applied(flag_changes, _applied([file], start, pack), pack)
     try:
         settings.check()
     except RulesError as error:
         raise _unplayable(error, start.rules) from None
-    _refuse_idle_rules(layers, start, settings.rules)
     return settings
 
 
-def _applied(layers: Sequence[_Changes], settings: Settings) -> Settings:
+def _refuse_two_readings(layers: Iterable[_Changes], faces: str) -> None:
+    for layer in layers:
+        for written, line in layer.card_names.items():
+            if both := two_readings(written, faces):
+                error = RuleFileError("two_readings", given=written, first=both[0], second=both[1])
+                error.path, error.line = layer.path, line
+                raise error
+
+
+def _applied(layers: Sequence[_Changes], start: Settings, pack: Collection[Card]) -> Settings:
+    """The settings after a file, or after all flags. Each rule that they set takes effect."""
+    settings = start
     for layer in layers:
         settings = layer.with_rules(settings)
-    rules = settings.rules
-    pack = cards_in(rules.pack, rules.jokers)
-    entries = [entry for layer in layers for entry in layer.entries(pack)]
-    return replace(settings, rules=replace(rules, cards=(*rules.cards, *entries)))
+    entries = [(layer, entry) for layer in layers for entry in layer.entries(pack)]
+    own_entries = [entry for _, entry in entries]
+    rules = replace(settings.rules, cards=(*settings.rules.cards, *own_entries))
+    set_by = {name: layer for layer in layers for name in layer.wanted()}
+    rules = _with_calls_turned_on(rules, set_by, layers)
+    for name, layer in set_by.items():
+        if name.endswith("_rank") and getattr(rules, name) == "none" == getattr(start.rules, name):
+            rules = _without_effect(rules, start.rules, name.removesuffix("_rank"), own_entries)
+        elif name in shorthand.SHORTHAND and shorthand.is_idle(rules, name):
+            rules = _spelled_out(rules, name, layer, own_entries)
+    for layer, entry in entries:
+        for key in [] if layer.is_listing else shorthand.idle_keys(rules, entry):
+            raise layer.mistake(f"{entry.card}: {key}", "idle_key")
+    return replace(settings, rules=rules)
+
+
+def _with_calls_turned_on(
+    rules: Rules, set_by: dict[str, _Changes], layers: Sequence[_Changes]
+) -> Rules:
+    """Whoever sets a detail of a call wants that call, unless they turn it off themselves."""
+    named = {name for layer in layers for name in layer.values}
+    details = {n for n in _ABOUT_CALLS if n in set_by and getattr(rules, n) != getattr(CLASSIC, n)}
+    if details and rules.call == "off" and "call" not in named:
+        rules = replace(rules, call=CLASSIC.call)
+    if "last_call_word" in details and "last_call" not in set_by:
+        rules = replace(rules, last_call=True)
+    return rules
+
+
+def _cards_set(entries: Iterable[CardRule], key: str) -> frozenset[Card]:
+    return cards_of(*(entry.card for entry in entries if key in entry.values()))
+
+
+def _without_effect(rules: Rules, start: Rules, key: str, own_entries: list[CardRule]) -> Rules:
+    """For such as `skip_rank = "none"`, in a game whose cards have their skip from entries."""
+    inherited = set(shorthand.cards_with(start, key)) - _cards_set(own_entries, key)
+    for selector in selectors_for(inherited):
+        rules = with_card(rules, selector, key, getattr(CardEffect(), key))
+    return rules
+
+
+def _spelled_out(rules: Rules, name: str, layer: _Changes, own_entries: list[CardRule]) -> Rules:
+    """For such as `stack_draws`, in a game whose cards have entries of their own."""
+    (marker, key), value = shorthand.SHORTHAND[name], getattr(rules, name)
+    cards, entries = shorthand.cards_meant(rules, name), shorthand.entries_for(rules, name, value)
+    if not cards and value != getattr(CLASSIC, name):
+        missing = f"{marker}_rank"
+        instead = _as_written(layer, missing, getattr(CLASSIC, missing))
+        raise layer.mistake(name, "idle_without", instead=instead)
+    if clash := selectors_for(cards_of(*entries) & _cards_set(own_entries, key)):
+        raise layer.mistake(name, "contradiction", card=clash[0])
+    if key == "draw" and len({shorthand.value_on(rules, name, card) for card in cards}) > 1:
+        lines = (_as_written(layer, f"cards.{_toml_key(card)}.draw", value) for card in entries)
+        raise layer.mistake(name, "which_cards", instead="\n".join(lines))
+    return shorthand.with_shorthand(rules, name, value)
+
+
+def _as_written(layer: _Changes, key: str, value: object) -> str:
+    """A line that can be pasted into the file, or else a flag."""
+    return f"{key} = {toml_value(value)}" if layer.path else f"--rule {key}={value}"
 
 
 def _unplayable(error: RulesError, start: Rules) -> RuleFileError:
@@ -398,68 +505,12 @@ def _unplayable(error: RulesError, start: Rules) -> RuleFileError:
     if clash and (preset := start.preset()):
         selector, second = error.names
         for key in (first, second):
-            if cards_of(selector) & set(idle_rules.cards_with(start, key)):
+            if cards_of(selector) & set(shorthand.cards_with(start, key)):
                 instead = f"{key} = {toml_value(getattr(CardEffect(), key))}"
                 return RuleFileError(
                     "inherited", cause=error, key=key, preset=preset, instead=instead
                 )
     return RuleFileError("unplayable", cause=error)
-
-
-def _refuse_idle_rules(layers: Sequence[_Changes], start: Settings, rules: Rules) -> None:
-    """A rule that is set must take effect, or at least be true of the game."""
-    file, after_file = layers[0], _applied(layers[:1], start).rules
-    # A file that the program printed lists every rule, also those that its game has no use for.
-    is_listing = file.values.keys() >= idle_rules.SHORTHAND.keys()
-    for layer in layers[is_listing:]:
-        for entry in layer.entries(rules.card_table()):
-            for key in idle_rules.idle_keys(rules, entry):
-                if layer is not file or key in idle_rules.idle_keys(after_file, entry):
-                    raise layer.mistake(f"{entry.card}: {key}", "idle_key")
-    set_last_by = {name: layer for layer in layers for name in layer.values}
-    for name, layer in set_last_by.items():
-        if name not in ABOUT:
-            continue
-        sets_call = "call" in set_last_by and (layer is file or set_last_by["call"] is not file)
-        if name in idle_rules.ABOUT_CALLS and rules.call == "off" and sets_call:
-            continue  # Whoever turns calls off knows that their details no longer matter.
-        if layer is file and is_listing:
-            is_default = file.values[name] == getattr(CLASSIC, name)
-            if is_default or name.endswith("_rank") or file.values.get("format", FORMAT) < 3:
-                continue
-        if layer is file and not _idleness(layer, name, start.rules, after_file):
-            continue  # A flag has overruled the file, which is what flags are for.
-        if error := _idleness(layer, name, start.rules, rules):
-            raise error
-
-
-def _idleness(layer: _Changes, name: str, start: Rules, rules: Rules) -> RuleFileError | None:
-    value, entries, missing = getattr(rules, name), {}, {}
-    is_default = value == getattr(CLASSIC, name)
-    if name.endswith("_rank") and value == "none" == getattr(start, name):
-        entries = idle_rules.entries_without(rules, start, name.removesuffix("_rank"))
-    elif name in idle_rules.ABOUT_CALLS and rules.call == "off":
-        missing = {} if is_default else {"call": CLASSIC.call}
-    elif idle_rules.is_idle(rules, name):
-        entries = idle_rules.entries_instead(rules, name) if name in idle_rules.SHORTHAND else {}
-        missing = {} if is_default else idle_rules.missing_for(rules, name)
-    if entries:
-        return layer.mistake(name, "idle", instead=_as_written(entries, as_flags=not layer.path))
-    return (
-        layer.mistake(name, "idle_without", instead=toml_value(missing)[2:-2]) if missing else None
-    )
-
-
-def _as_written(entries: dict[str, dict[str, Any]], as_flags: bool) -> str:
-    if not as_flags:
-        lines = (f"{_toml_key(card)} = {toml_value(keys)}" for card, keys in entries.items())
-        return f"[cards] {'; '.join(lines)}"
-    flags = [
-        f"{card}.{key}={','.join(value) or 'none' if key in LIST_KEYS else str(value).lower()}"
-        for card, keys in entries.items()
-        for key, value in keys.items()
-    ]
-    return " ".join(f"--rule {_toml_key(flag)}" for flag in flags)
 
 
 def toml_value(value: object) -> str:
@@ -475,13 +526,13 @@ def _toml_key(key: str) -> str:
 
 def rule_file_text(settings: Settings) -> str:
     """Every rule with its comment, as a file that reads back the same."""
-    rules, preset = idle_rules.without_idle(settings.rules).values(), settings.rules.preset()
+    rules, preset = shorthand.without_idle(settings.rules).values(), settings.rules.preset()
     title = f"the {preset} preset" if preset else "house rules"
     lines = [f"# Mau-Mau: {title}. Use with: maumau-server --rules FILE", f"format = {FORMAT}"]
     for name in sorted(ABOUT, key=lambda name: name != "name"):
         value, classic = rules[name], getattr(CLASSIC, name)
         note = "" if value == classic or name == "name" else f"  # classic: {toml_value(classic)}"
-        if idle_rules.is_idle(settings.rules, name):
+        if shorthand.is_idle(settings.rules, name):
             note = "  # does nothing in this game"
         lines += ["", f"# {ABOUT[name]}: {allowed(name)}", f"{name} = {toml_value(value)}{note}"]
     for name, (_, about) in TABLE_SETTINGS.items():
@@ -493,4 +544,16 @@ def rule_file_text(settings: Settings) -> str:
         lines += [f"#   {key}: {takes}"]
     lines += ["[cards]"]
     lines += [f"{_toml_key(card)} = {toml_value(keys)}" for card, keys in rules["cards"].items()]
+    lines += [f"# {remark}" for remark in remarks(settings.rules)]
     return "\n".join(lines) + "\n"
+
+
+def remarks(rules: Rules) -> list[str]:
+    """What these rules do not do, although many would take it for granted."""
+    table = rules.card_table()
+    picky = (card for card, effect in table.items() if effect.wish and effect.on == "match")
+    return [
+        f"{selector} wishes a suit, but goes only on its own suit or rank. "
+        'To let it go on any card, give it on = "any".'
+        for selector in selectors_for(picky)
+    ]

@@ -32,7 +32,7 @@ _RANK_SPELLINGS = (
     | {f"{word}s": rank for word, rank in RANK_WORDS.items()}
     | {"sixes": "6", "banner": "10", "buben": "J", "damen": "Q", "könige": "K", "asse": "A"}
     | {word: str(number) for number, word in enumerate(_GERMAN_NUMBERS, 2)}
-    | {"b": "J"}
+    | {"b": "J", "u": "J", "o": "Q"}  # As the corners of German cards show them.
     | RANK_WORDS
 )
 SUIT_WORDS = _meanings(
@@ -102,9 +102,13 @@ def selector_of(given: object) -> str | None:
     if text in ("joker", "jokers", "xx"):
         return "joker"
     text = re.sub(r"['’]s$", "", text)
+    text = re.sub(r"^([bduo])([cdhs])$", r"\1 \2", text)
     words = [word for word in re.findall(r"\d+|[^\W\d_]+|[^\s_-]", text) if word != "of"]
     ranks = [_RANK_SPELLINGS[word] for word in words if word in _RANK_SPELLINGS]
     others = [word for word in words if word not in _RANK_SPELLINGS]
+    if not ranks and len(others) == 2 and "d" in others:  # Beside a suit, D can only be the Dame.
+        ranks = ["Q"]
+        others.remove("d")
     match ranks, others:
         case [rank], []:
             return rank
@@ -140,6 +144,18 @@ def plural_rank(given: str) -> str | None:
     """The rank in such as "7s" and "Ks", which could be all of that rank or its spade."""
     found = re.fullmatch(r"([2-9JQKA]|10)s", given.strip())
     return found[1] if found else None
+
+
+def two_readings(given: str, faces: str) -> tuple[str, str] | None:
+    """Plain ways to write each thing that this may mean, if it may mean two."""
+    text, selector = _bare(given), selector_of(given)
+    if text == "d":  # German screens print the Queen as D.
+        return "Q", "diamonds"
+    if text == "b" and faces == "swiss":  # Bube, or Banner.
+        return "J", "10"
+    if faces == "german" and "rot" in re.split(r"[\W_]+", text):  # There it is a name for hearts.
+        return (f"{selector.split()[-1]}H", f'"{selector}"') if selector else ("hearts", "red")
+    return None
 
 
 def meant_selector(given: object) -> str | None:

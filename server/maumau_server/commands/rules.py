@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> int:
         table = {name: getattr(settings, name) for name in TABLE_SETTINGS}
         unusual = {name: value for name, value in table.items() if value != getattr(usual, name)}
         print(json.dumps(settings.rules.values() | unusual))
+        for remark in [] if settings.rules.preset() else rule_files.remarks(settings.rules):
+            print(remark, file=sys.stderr)
     else:
         # As bytes, since a rule file is UTF-8 whatever the console's encoding.
         sys.stdout.buffer.write(rule_files.rule_file_text(settings).encode())

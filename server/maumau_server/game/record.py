@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from maumau_protocol.cards import Card
@@ -17,7 +17,7 @@ from maumau_protocol.text import scrub
 from .round import Round
 from .ruleset import Action, Shuffle, full_deck, has_enough_cards
 
-FORMAT = 3
+FORMAT = 4
 
 
 class RecordError(ValueError):
@@ -103,7 +103,14 @@ def from_json(line: str) -> Record:
     except (ProtocolError, RulesError) as error:
         raise RecordError(str(error)) from None
     _check_table(record)
-    return record
+    return record if plain["format"] >= 4 else from_before_format_4(record)
+
+
+def from_before_format_4(record: Record) -> Record:
+    """Until then, "catch" was the word for what is now "catch_or_move"."""
+    if record.rules.call != "catch":
+        return record
+    return replace(record, rules=replace(record.rules, call="catch_or_move"))
 
 
 def _as_on_the_wire(rules: dict[str, Any], game: object) -> dict[str, Any]:

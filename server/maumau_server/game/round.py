@@ -185,8 +185,12 @@ class Round:
     def needs_wish(self, cards: Sequence[Card]) -> bool:
         """Ruling 9: a play that ends on a wish card does, unless it is sure to end the round."""
         effect, rules, seat = self.effects[cards[-1]], self.rules, self.turn
-        wins = effect.wins and len(self.hands[seat]) == len(cards) and seat not in self.owes_call
+        wins = effect.wins and len(self.hands[seat]) == len(cards) and not self._move_costs(seat)
         return effect.wish and (not wins or rules.last_call or rules.play_on)
+
+    def _move_costs(self, seat: int) -> bool:
+        """Ruling 7: whether the seat's own next move would be charged for a missed call."""
+        return seat in self.owes_call and self.rules.call != "catch"
 
     def must_pass(self) -> bool:
         """Whether the seat on turn has drawn and has nothing to play: see `hides_misfits`."""
@@ -274,10 +278,10 @@ class Round:
         known, seat, do = len(self.history), action.seat, action.do
         if not (do == "pass" and self.must_pass()):
             self.actions.append(action)
-        # Ruling 7: a missed call is charged by the clock, a catch, or the debtor's own move.
-        if seat in self.owes_call and (do == "miss" or do in TURN_ACTIONS):
-            self.owes_call.remove(seat)
+        if do == "miss" or (do in TURN_ACTIONS and self._move_costs(seat)):
             self._take(seat, self.rules.call_penalty, "missed_call")
+        if do == "miss" or do in TURN_ACTIONS:
+            self.owes_call.discard(seat)
         started = len(self.history)
         match do:
             case "play":

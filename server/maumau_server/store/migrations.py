@@ -11,10 +11,11 @@ from typing import Any
 from maumau_protocol.codec import ProtocolError, pack, read, to_plain
 from maumau_protocol.text import name_key
 
-from ..game.record import Record
+from ..game.record import Record, from_before_format_4
 from ..game.ruleset import TURN_ACTIONS, Action
 from ..player_stats import PlayerStats, stats_in
 from ..refusal import Refusal
+from ..saved_format import JournalEntry
 from .errors import Damage, StoreError, fields_in
 
 DATABASE = "server.db"
@@ -90,7 +91,7 @@ MIGRATIONS = [
     );
     """,
     # A stored win becomes one star, which keeps the order of earlier parties. Of their tournaments
-    # only the champion is known. `_add_stars_to_stats` completes this one.
+    # only the champion is known. `_add_stars_to_stats` and `_rename_catch` complete this one.
     """
     ALTER TABLE scores ADD COLUMN stars INTEGER NOT NULL DEFAULT 0;
     UPDATE scores SET stars = wins;
@@ -133,6 +134,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             _recall_feats(db)
         elif number == 4:
             _add_stars_to_stats(db)
+            _rename_catch(db)
         db.execute(f"PRAGMA user_version = {number}")
         db.execute("COMMIT")
 
@@ -167,7 +169,7 @@ def _first_entry(table: dict[str, Any], moves: list[dict[str, Any]]) -> dict[str
     deal["actions"] += [move["action"] for move in moves]
     deal["shuffles"] = deal.get("shuffles", []) + [s for m in moves for s in m.get("shuffles", ())]
     with suppress(Refusal, ValueError):  # The server will fail in the same way, and report it.
-        record = read(Record, deal)
+        record = from_before_format_4(read(Record, deal))
         round = record.deal()
         for number, action in enumerate(record.actions):
             decides = action.do in TURN_ACTIONS or action == Action(round.turn, "leave")
@@ -211,7 +213,7 @@ def _recall_feats(db: sqlite3.Connection) -> None:
             log.warning("Upgrading the saved games: %d of %d rounds done.", rounds.total(), total)
         rounds[party] += 1
         with suppress(ProtocolError, Refusal, ValueError):
-            record = read(Record, fields_in(blob))
+            record = from_before_format_4(read(Record, fields_in(blob)))
             round = record.deal()
             for action in record.actions:
                 round.apply(action)
@@ -233,3 +235,22 @@ def _add_stars_to_stats(db: sqlite3.Connection) -> None:
             stats = read(PlayerStats, fields_in(blob))
             with_stars = pack(replace(stats, stars=stats.won))
             db.execute("UPDATE feats SET feats = ? WHERE rowid = ?", (with_stars, row))
+
+
+def _rename_catch(db: sqlite3.Connection) -> None:
+    """In finished and running rounds. A table's own settings keep the word, for its next round."""
+    mentions = [pack("catch")]
+    for number, blob in db.execute(
+        "SELECT number, record FROM rounds WHERE instr(record, ?)", mentions
+    ).fetchall():
+        with suppress(ProtocolError):
+            record = from_before_format_4(read(Record, fields_in(blob)))
+            db.execute("UPDATE rounds SET record = ? WHERE number = ?", (pack(record), number))
+    for (blob,) in db.execute(
+        "SELECT entry FROM journal WHERE instr(entry, ?)", mentions
+    ).fetchall():
+        with suppress(ProtocolError):
+            entry = read(JournalEntry, fields_in(blob))
+            renamed = pack(replace(entry, deal=entry.deal and from_before_format_4(entry.deal)))
+            update = "UPDATE journal SET entry = ? WHERE table_id = ? AND number = ?"
+            db.execute(update, (renamed, entry.table, entry.number))

@@ -68,7 +68,8 @@ def _draw_fan(
             face.put(1, 0, held.tag, "tag")
         face.on_click(0, 0, *size, partial(click, index))
         middle = x + min(size.width, shows) // 2
-        canvas.put(middle, size.height, held.number, "key")
+        if held.number:  # In brackets, so that nobody takes it for a rank.
+            canvas.put(middle - 1, size.height, f"[{held.number}]", "key")
         if index == chosen:
             canvas.put(middle, size.height + 1, "▲", "strong")
         x += shows
