@@ -72,9 +72,9 @@ class Allowance:
             self.points -= 1
         return covered
 
-    def refund(self, now: float) -> None:
-        """Give a point back. A client more than one point in debt is charged one instead."""
-        self.spend(-1, now)
+    def refund(self) -> None:
+        """Give back the point that a request has cost."""
+        self.points = min(self._burst, self.points + 1)
 
     def take(self, now: float, cost: int = 1) -> bool:
         """Pay `cost` and return True. If there are too few points, charge nothing."""

@@ -40,7 +40,7 @@ class Session(FrameHandler):
             # An accepted move pays for one refusal: at a fast table, the server often moves on
             # before the pass that follows a draw has arrived.
             if handlers.receive(room, person, request, now):
-                allowance.refund(now)
+                allowance.refund()
             else:
                 allowance.spend(1, now)
         else:
