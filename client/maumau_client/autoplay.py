@@ -125,5 +125,5 @@ class Autoplay:
                 session.move(requests.Draw)
             else:
                 session.move(requests.Pass)
-        elif model.is_host and not model.round and len(table.seats) >= options.start_at:
+        elif model.deals_next and not model.round and len(table.seats) >= options.start_at:
             link.send(requests.Start())

@@ -29,6 +29,7 @@ HintReason = Literal[
     "next_lacks",
     "can_follow",
     "best_hand",
+    "jump_in",
 ]
 
 # A table
@@ -44,6 +45,7 @@ TableVerb = Literal[
     "let_in",
     "learning",
     "no_learning",
+    "split",
 ]
 ManagedVerb = Literal[TableVerb, "give_up"]
 PresenceChange = Literal[
@@ -52,6 +54,7 @@ PresenceChange = Literal[
     "removed",
     "given_up",
     "called_away",
+    "moved",
     "dropped",
     "returned",
     "timed_out",
@@ -194,6 +197,8 @@ DeclinedCode = Literal[
     "not_saving",
     "results_wait",
     "still_playing",
+    "contest_running",
+    "too_few_to_split",
     "list_full",
     "no_standby",
     "standby_behind",

@@ -20,6 +20,7 @@ class Played(Tagged):
     cancels: bool = False
     more: tuple[Card, ...] = ()
     demand: Rank | None = None
+    jump: bool = False  # Out of turn.
 
 
 @schema

@@ -168,6 +168,7 @@ class Tournament(Tagged):
     bots: str | None = None
     standings: tuple[LeagueStanding, ...] = ()
     places: tuple[TournamentPlace, ...] = ()
+    not_entered: tuple[str, ...] = ()
 
 
 @schema

@@ -229,6 +229,11 @@ class StartTournament(Tagged):
     wait: bool = False
 
 
+@schema
+class GoBack(Tagged):
+    pass
+
+
 Move = Play | Draw | Pass
 
 Request = (
@@ -266,4 +271,5 @@ Request = (
     | EnterTournament
     | Withdraw
     | StartTournament
+    | GoBack
 )

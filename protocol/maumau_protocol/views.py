@@ -9,6 +9,8 @@ from .events import GameEvent
 from .rules import CLASSIC, TABLE_SETTINGS, Rules, RulesError, needs, read_preset
 from .schema import Tagged, schema
 
+LOOKS = 12  # How many pairs of a colour and a mark there are, to tell players apart.
+
 
 @schema
 class Legal:
@@ -92,6 +94,7 @@ class Hand:
     fits: Fits | None = None
     notes: tuple[CardNote, ...] = ()
     why_not: WhyNot | None = None  # For each card that has no note.
+    jump: Card | None = None  # The card that may be played out of turn.
 
 
 @schema
@@ -179,6 +182,8 @@ class SeatView:
     learning: bool = False
     out: bool = False
     place: int = 0
+    look: int | None = None  # A person's colour and mark, below LOOKS.
+    moves_to: str = ""  # The table to which they go after this round.
 
 
 @schema
@@ -249,6 +254,9 @@ class Miniature:
     players: tuple[str, ...] = ()
     round: RoundView | None = None
     places: tuple[int, ...] = ()
+    last_move: tuple[GameEvent, ...] = ()
+    match_rounds: int = 0
+    match_points: int = 0
 
 
 @schema

@@ -6,11 +6,13 @@ so a stranger who takes a free name starts with nothing.
 
 import hashlib
 import hmac
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
 from maumau_protocol.text import name_key
+from maumau_protocol.views import LOOKS
 
 from .saved_format import Player
 
@@ -38,6 +40,10 @@ class Person:
     address: str | None = None  # Where they last came from.
     is_local: bool = False
     table: int | None = None  # The id of the table where they sit or watch.
+    is_wall: bool = False  # This is the big screen, and no guest.
+    # These go with the person from table to table, and are saved with their seat.
+    learning: bool = False
+    look: int | None = None  # The number of their colour and mark.
 
     @property
     def player(self) -> Player:
@@ -56,6 +62,7 @@ class People:
         self._by_name: dict[str, Person] = {}
         self._leavers: dict[str, Person] = {}  # Oldest first. The organiser can still name them.
         self._touched: dict[Person, None] = {}  # Used as an ordered set.
+        self._looks_given: Counter[int] = Counter()
 
     def __iter__(self) -> Iterator[Person]:
         return iter(self._by_name.values())
@@ -77,8 +84,22 @@ class People:
 
     def add(self, person: Person) -> Person:
         """Add the person unless their name is taken. Returns whoever now holds the name."""
-        self._leavers.pop(name_key(person.name), None)
-        return self._by_name.setdefault(name_key(person.name), person)
+        key = name_key(person.name)
+        if key in self._by_name:
+            return self._by_name[key]
+        before = self._leavers.pop(key, None)
+        if before and before.token_hash == person.token_hash:
+            person.learning, person.look = before.learning, before.look
+        elif person.look is not None:
+            self._looks_given[person.look] += 1
+        self._by_name[key] = person
+        return person
+
+    def give_look(self, person: Person) -> None:
+        """Someone who has none yet gets the colour and mark that the fewest have."""
+        if person.look is None:
+            person.look = min(range(LOOKS), key=self._looks_given.__getitem__)
+            self._looks_given[person.look] += 1
 
     def forget(self, person: Person) -> None:
         if self.named(person.name) is person:

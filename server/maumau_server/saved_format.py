@@ -41,6 +41,8 @@ class SavedSeat:
     bot: str | None = None  # The level.
     removed: bool = False  # Its person had to go, and a stand-in finishes the round and the match.
     learning: bool = False
+    look: int | None = None
+    moves_to: str = ""  # The table to which a split or a gather sends them after the round.
 
     @property
     def player(self) -> Player:
@@ -163,6 +165,15 @@ class SavedStage:
 
 
 @schema
+class Origin:
+    """The table from which an entrant was called, and to which they go back."""
+
+    name: str
+    table: int
+    was_host: bool = False
+
+
+@schema
 class SavedTournament(Tagged):
     number: int
     rules: Rules
@@ -181,6 +192,7 @@ class SavedTournament(Tagged):
     bots: str | None = None
     official: bool = False  # Opened by an organiser who need not play in it.
     sent_away: tuple[str, ...] = ()  # Entrants who were kicked or banned, and are not back.
+    origins: tuple[Origin, ...] = ()
 
 
 # What organisers have decided

@@ -13,7 +13,8 @@ from .mode import Mode, Wanted
 
 ActionName = Literal[
     "choose_card",
-    "jump",
+    "next_fitting",
+    "jump_in",
     "play",
     "pick_set",
     "unpick_set",
@@ -44,6 +45,7 @@ ActionName = Literal[
     "pace",
     "call_off",
     "shuffle",
+    "split",
     "lock",
     "unlock",
     "pass_host",
@@ -61,6 +63,7 @@ ActionName = Literal[
     "open_tournament",
     "start_tournament",
     "withdraw",
+    "go_back",
     "talk",
     "react",
     "react_key",

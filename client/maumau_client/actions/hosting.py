@@ -68,7 +68,7 @@ def _set_pace(mode: Mode, typed: str) -> None:
 def _learners(session: Session, learning: bool) -> list[str]:
     """The people who are learning, or are not. Only the table host chooses for others."""
     model = session.model
-    seats = (model.seat, *(other_people(session) if model.is_host else ()))
+    seats = (model.seat, *(other_people(session) if model.runs_table else ()))
     return [seat.name for seat in seats if seat and seat.learning == learning]
 
 
@@ -138,7 +138,8 @@ ACTIONS = [
     Action(
         name="resume",
         run=_manages("resume"),
-        needs=(TABLE, needs.SEATED, needs.PAUSED),
+        needs=(TABLE, needs.PAUSED),
+        key="enter",
         now=lambda session: True,
     ),
     Action(
@@ -150,6 +151,17 @@ ACTIONS = [
     Action(name="pace", run=_set_pace, needs=(*HOST, needs.ONLY_BOTS), takes=_PACE),
     Action(name="call_off", run=_manages("call_off"), needs=(*HOST, ROUND), asks=_really_call_off),
     Action(name="shuffle", run=_manages("shuffle"), needs=(*HOST, BETWEEN, OTHERS)),
+    Action(
+        name="split",
+        run=_manages("split"),
+        needs=(*HOST, BETWEEN, needs.CROWDED),
+        asks=lambda mode, _: (
+            mode.words("confirm.split.match") if mode.session.model.in_match else None
+        ),
+        asks_after_key=lambda mode, _: mode.words("confirm.split"),
+        key="y",
+        now=lambda session: not session.model.in_match,
+    ),
     Action(name="lock", run=_manages("lock"), needs=(needs.COMPANY, *HOST, needs.NOT_LOCKED)),
     Action(name="unlock", run=_manages("unlock"), needs=(*HOST, needs.LOCKED)),
     Action(

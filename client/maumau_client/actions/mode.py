@@ -229,7 +229,7 @@ class Mode(ABC):
 
     def _report(self, command: requests.Organise, answer: replies.Organised) -> None:
         lines = organiser.outcome(self.words, answer, self.session.address_for_friends)
-        if answer.code in ("shared_address", "still_playing"):
+        if answer.code in ("shared_address", "still_playing", "contest_running"):
             again = partial(self.organise, replace(command, confirm=True))
             self.confirm(f"{lines[0]} {self.words(f'organiser.{command.do}_anyway')}", again)
         elif answer.code == "mid_round":

@@ -47,7 +47,7 @@ def _save_game(mode: Mode, typed: str) -> None:
     path = mode.games.save(tidy(typed), mode.session.to_keep(settings))
     if not settings.rules.preset():  # They are no longer just "house rules".
         mode.words.saved_names[settings.rules] = tidy(typed)
-        if model.is_host and model.online and not model.round:
+        if model.runs_table and model.online and not model.round:
             mode.send(mode.session.adjustment(rules=replace(settings.rules, name=tidy(typed))))
     mode.tell(mode.words("games.saved", name=tidy(typed), path=path), "good")
 

@@ -48,6 +48,10 @@ def _really_organise(mode: Mode, line: str) -> str | None:
         return None
     if organiser.SYNTAX[command.do].argument and not command.argument:
         return None
+    left_out = party.not_entered(mode.words, mode.session.model.tournament)
+    starts = (command.do, command.argument.lower()) == ("tournament", "start")
+    if starts and left_out and mode.has_reader:
+        return f"{left_out} {mode.words('confirm.start_without')}"
     key = f"organiser.really.{command.do}"
     for text in (f"{key}.{command.argument.lower()}", key):
         if mode.words.has(text):

@@ -3,6 +3,7 @@
 from maumau_protocol import requests
 
 from ..state.hand_choice import NUMBER_KEYS
+from ..state.plays import Draft
 from ..state.session import Session
 from ..text import situation, turn
 from . import needs
@@ -25,8 +26,8 @@ def _step(mode: Mode, direction: str) -> None:
     mode.session.choice.step(1 if direction == "right" else -1)
 
 
-def _jump(mode: Mode, direction: str) -> None:
-    mode.session.choice.jump(1 if direction == "right" else -1)
+def _next_fitting(mode: Mode, direction: str) -> None:
+    mode.session.choice.next_fitting(1 if direction == "right" else -1)
 
 
 def _pick(mode: Mode, argument: str) -> None:
@@ -80,6 +81,11 @@ def _call(mode: Mode, argument: str) -> None:
         mode.tell(mode.words("armed"))
 
 
+def _jump_in(mode: Mode, argument: str) -> None:
+    if twin := mode.session.model.twin:
+        mode.play(Draft((twin,)))
+
+
 def _really_draw(mode: Mode, argument: str) -> str | None:
     legal = mode.session.model.choices
     return mode.words("confirm.draw") if legal and legal.cards and legal.can_draw else None
@@ -93,7 +99,7 @@ def _really_pass(mode: Mode, argument: str) -> str | None:
 _PLAY = Action(
     name="play",
     run=lambda mode, typed: mode.views.play(typed),
-    needs=(*DEALT_IN, ONLINE),
+    needs=(*DEALT_IN, ONLINE, needs.NOT_PAUSED),
     keys={"enter": "", " ": ""},
     now=_takes_moves,
     in_menu=False,
@@ -122,8 +128,8 @@ ACTIONS = [
         typed=False,
     ),
     Action(
-        name="jump",
-        run=_jump,
+        name="next_fitting",
+        run=_next_fitting,
         needs=DEALT_IN,
         keys={"up": "left", "down": "right"},
         cap="↑↓",
@@ -183,6 +189,13 @@ ACTIONS = [
         key="m",
         now=_takes_moves,
         variant=lambda session: "last" if turn.last_call_is_next(session.model) else "",
+    ),
+    Action(
+        name="jump_in",
+        run=_jump_in,
+        needs=(*DEALT_IN, ONLINE, needs.TWIN),
+        key="j",
+        now=_takes_moves,
     ),
     Action(
         name="catch",

@@ -62,7 +62,7 @@ ACTIONS = [
         run=lambda mode, _: mode.send(requests.Start()),
         needs=(TABLE, needs.BETWEEN, HOSTED, needs.SEATED, needs.ONLINE),
         key="enter",
-        now=lambda session: session.model.is_host,
+        now=lambda session: session.model.deals_next,
         variant=lambda s: "rematch" if s.model.table and s.model.table.winners else "",
     ),
     Action(

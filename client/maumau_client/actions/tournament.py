@@ -31,12 +31,15 @@ def _start(mode: Mode, when: str) -> None:
     starts = {w: partial(mode.send, requests.StartTournament(w == "wait")) for w in ("wait", "now")}
     when = one_of(mode, when, starts) if when else ""
     cost = stakes.cost_of_starting(mode.words, mode.session.model)
+    start, left_out = starts[when or "now"], party.not_entered(mode.words, tournament)
     if not when and tournament and tournament.mid_round:
-        mode.choose(f"{party.mid_round(mode.words, tournament)} {cost}".strip(), starts)
+        mode.choose(f"{left_out} {party.mid_round(mode.words, tournament)} {cost}".strip(), starts)
     elif cost and when != "wait":
-        mode.confirm(f"{cost} {mode.words('confirm.go_ahead')}", starts[when or "now"])
+        mode.confirm(f"{left_out} {cost} {mode.words('confirm.go_ahead')}".strip(), start)
+    elif left_out and mode.has_reader:
+        mode.confirm(f"{left_out} {mode.words('confirm.start_without')}", start)
     else:
-        starts[when or "now"]()
+        start()
 
 
 def _really_withdraw(mode: Mode, argument: str) -> str | None:
@@ -46,6 +49,13 @@ def _really_withdraw(mode: Mode, argument: str) -> str | None:
 
 
 ACTIONS = [
+    Action(
+        name="go_back",
+        run=lambda mode, _: mode.send(requests.GoBack()),
+        needs=(needs.TABLE, needs.FINISHED),
+        key="enter",
+        now=lambda session: True,
+    ),
     Action(
         name="enter",
         run=lambda mode, _: mode.send(requests.EnterTournament()),

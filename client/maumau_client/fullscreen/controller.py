@@ -15,6 +15,7 @@ from ..failure import Failure
 from ..state.model import moves_my_hand
 from ..state.session import Session
 from ..storage.profile import Profile
+from ..text import party
 from ..text.log import describe
 from ..text.words import Words
 from ..tui.canvas import Action, Canvas
@@ -187,7 +188,7 @@ class Controller(Ui):
         model = self.session.model
         before, could_enter = model.table.id if model.table else None, model.may_enter
         was_offline = not model.online and bool(model.table or model.lobby)
-        main = self.main_screen()
+        main, moved_to, state_before = self.main_screen(), model.moves_to, model.tournament_state
         news = self.take(message)
         happened = {type(entry.what) for entry in news.entries}
         if news.turn_came or (was_offline and model.online) or events.RoundEnded in happened:
@@ -209,6 +210,10 @@ class Controller(Ui):
                 self.tell(line.text, "alert")
         if model.may_enter and not could_enter and model.table and not self._overlays:
             self.tell(self.words("tournament.invitation"), "loud")
+        if model.moves_to and model.moves_to != moved_to and model.round:
+            self.tell(self.words("waiting.moves_to.later", table=model.moves_to), "loud")
+        if model.tournament_state == "over" and state_before == "running" and not model.may_go_back:
+            self.tell(party.tournament_state(self.words, model.tournament, model.name), "loud")
         if news.turn_came and self.profile.preferences.bell:
             self._ring()
 

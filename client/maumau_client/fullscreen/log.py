@@ -93,7 +93,7 @@ class ScreenWithLog(Screen):
         canvas.on_scroll(partial(self._scroll, canvas.width, canvas.height))
         everything = _rows(words, model.log, model.name, canvas.width)
         rows = list(islice(everything, hidden, hidden + canvas.height))
-        looks = badges(seat.name for seat in model.table.seats) if model.table else {}
+        looks = badges(model.table.seats) if model.table else {}
         in_sight = [row.entry for row in rows]
         if hidden:  # One row goes to saying that there is more below.
             _draw_rows(canvas, rows := rows[1:], looks)

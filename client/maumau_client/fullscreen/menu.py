@@ -35,6 +35,9 @@ class ActionMenu(Menu):
     def _lines(self) -> list[Item]:
         screen, ui = self._screen, self._screen.ui
         offered = [action for action in screen.offered() if action.in_menu]
+        if "organise" in (action.name for action in offered):
+            # An organiser has one pause, which is for everyone.
+            offered = [action for action in offered if action.name != "pause"]
         if self._group:
             return self._items_for(action for action in offered if action in GROUPS[self._group])
         keys = screen.keys()

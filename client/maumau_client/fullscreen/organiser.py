@@ -1,7 +1,7 @@
-"""The organiser's screen: everyone on the server, and what can be done about each and all."""
+"""The organiser's one menu, and the list of everyone on the server."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from maumau_protocol import Offline, replies
@@ -16,11 +16,88 @@ from ..tui.dialogs import Menu, Question
 from ..tui.layer import Key
 from ..tui.lists import Column, Cursor, Item
 from .base import Screen, Ui
+from .menu import open_menu
 
 _REFRESH_SECONDS = 2
 
 
-class OrganiserScreen(Screen):
+def _command(ui: Ui, do: str, argument: str = "", label: str = "") -> Item:
+    """Its text is "organiser.LABEL", or else "organiser.DO"."""
+    send = partial(perform, ui, "organise", f"{do} {argument}")
+    return Item([ui.words(f"organiser.{label or do}", name=argument)], send)
+
+
+def _open_menu(ui: Ui, heading: str, commands: Callable[[], Iterator[Item]]) -> None:
+    items = list(commands())
+    menu = Menu(ui, heading, lambda: items)
+    menu.stays = True
+    ui.open(menu)
+
+
+class OrganiserMenu(Menu):
+    stays = True  # If a deal closed it, the next key would be a move at the table.
+
+    def __init__(self, ui: Ui) -> None:
+        self._ui = ui
+        super().__init__(ui, ui.words("title.organiser"), lambda: list(self._lines()))
+
+    def _item(self, label: str, action: Callable[[], object]) -> Item:
+        return Item([self._ui.words(f"organiser.{label}")], action)
+
+    def _lines(self) -> Iterator[Item]:
+        ui, model = self._ui, self._ui.session.model
+        if model.party.paused:
+            yield _command(ui, "resume")
+        yield _command(ui, "split")
+        yield _command(ui, "gather")
+        heading = ui.words("title.tournament")
+        yield self._item("tournament", partial(_open_menu, ui, heading, self._tournament))
+        if model.table and not model.table.stage:
+            yield self._item("table", partial(open_menu, ui.main_screen(), "host"))
+        if not model.party.paused:
+            yield self._item("pause", partial(self._ask, "pause"))
+        yield self._item("announce", partial(self._ask, "announce"))
+        yield self._item("people", lambda: ui.open(PeopleScreen(ui)))
+        heading = ui.words("title.standby")
+        yield self._item("the_standby", partial(_open_menu, ui, heading, self._standby))
+        yield self._item("party", partial(self._ask, "party"))
+        yield _command(ui, "end")
+        yield self._item("type", partial(self._ask, ""))
+
+    def _ask(self, do: str) -> None:
+        def answered(text: str | None) -> None:
+            if text is not None and (do == "pause" or text.strip()):
+                perform(self._ui, "organise", f"{do} {text}".strip())
+
+        question = self._ui.words.form("organiser.ask", do)
+        self._ui.open(Question(self._ui, question, answered, limit=MAX_CHAT))
+
+    def _tournament(self) -> Iterator[Item]:
+        ui, model = self._ui, self._ui.session.model
+        if model.tournament and model.tournament.not_entered:
+            yield _command(ui, "tournament", "everyone", "everyone")
+        if model.tournament_state == "open":
+            yield _command(ui, "tournament", "start", "start")
+        if model.tournament_state in ("open", "running"):
+            yield _command(ui, "tournament", "cancel", "cancel")
+        else:
+            yield self._item("plan", partial(perform, ui, "open_tournament"))
+            for format in TOURNAMENT_FORMATS:
+                yield _command(ui, "tournament", f"open {format}", f"open_{format}")
+        word = "free" if model.party.reserved else "reserve"
+        yield _command(ui, "tournament", word, word)
+
+    def _standby(self) -> Iterator[Item]:
+        ui, model = self._ui, self._ui.session.model
+        if model.standby:
+            yield _command(ui, "hand-over", label="hand_over")
+            yield _command(ui, "dismiss")
+        for name in model.party.standby_offers:
+            yield _command(ui, "standby", name, "accept_standby")
+        yield _command(ui, "standby")
+
+
+class PeopleScreen(Screen):
     # It never closes by itself: after a break the role is gone for a moment, and the next key
     # would be a move at the table.
     stays = True
@@ -50,56 +127,19 @@ class OrganiserScreen(Screen):
     def title(self) -> list[str]:
         return [self.words("title.organiser"), *filter(None, [self.model.party.title])]
 
-    def _command(self, do: str, argument: str = "", key: str = "") -> Item:
-        words, key = self.words, key or do
-        send = partial(perform, self.ui, "organise", f"{do} {argument}")
-        return Item([words(f"organiser.{key}", name=argument)], send)
-
-    def _ask(self, do: str) -> None:
-        def answered(text: str | None) -> None:
-            if text is not None and (do == "pause" or text.strip()):
-                perform(self.ui, "organise", f"{do} {text}".strip())
-
-        question = self.words.form("organiser.ask", do)
-        self.ui.open(Question(self.ui, question, answered, limit=MAX_CHAT))
-
     def _about(self, person: Attendee) -> Iterator[Item]:
-        name = person.name
+        ui, name = self.ui, person.name
         if person not in self._who.people:
-            yield self._command("unban", name)
+            yield _command(ui, "unban", name)
         else:
             if name in self.model.party.standby_offers:
-                yield self._command("standby", name, "accept_standby")
-            yield self._command("unmute" if person.muted else "mute", name)
-            yield self._command("move", name)
-            yield self._command("demote" if person.organiser else "organiser", name)
+                yield _command(ui, "standby", name, "accept_standby")
+            yield _command(ui, "unmute" if person.muted else "mute", name)
+            yield _command(ui, "move", name)
+            yield _command(ui, "demote" if person.organiser else "organiser", name)
             if name != self.model.name:
-                yield from (self._command(do, name) for do in ("kick", "ban"))
-        yield self._command("unhide" if person.hidden else "hide", name)
-
-    def _tournament(self) -> Iterator[Item]:
-        state = self.model.tournament_state
-        if state == "open":
-            yield self._command("tournament", "start", "start")
-        if state in ("open", "running"):
-            yield self._command("tournament", "cancel", "cancel")
-        else:
-            for format in TOURNAMENT_FORMATS:
-                yield self._command("tournament", f"open {format}", f"open_{format}")
-        word = "free" if self.model.party.reserved else "reserve"
-        yield self._command("tournament", word, word)
-
-    def _standby(self) -> Iterator[Item]:
-        if self.model.standby:
-            yield self._command("hand-over", key="hand_over")
-            yield self._command("dismiss")
-        for name in self.model.party.standby_offers:
-            yield self._command("standby", name, "accept_standby")
-        yield self._command("standby")
-
-    def _menu(self, heading: str, commands: Iterator[Item]) -> None:
-        items = list(commands)
-        self.ui.open(Menu(self.ui, heading, lambda: items))
+                yield from (_command(ui, do, name) for do in ("kick", "ban"))
+        yield _command(ui, "unhide" if person.hidden else "hide", name)
 
     def _items(self) -> list[Item]:
         words, items = self.words, []
@@ -108,29 +148,13 @@ class OrganiserScreen(Screen):
             if person in self._who.people:
                 where, marks = organiser.whereabouts(words, person), organiser.marks(words, person)
                 cells[1:] = where, person.address or "", ", ".join(marks)
-            items.append(Item(cells, partial(self._menu, person.name, self._about(person))))
+            commands = partial(self._about, person)
+            items.append(Item(cells, partial(_open_menu, self.ui, person.name, commands)))
         return items
 
     def keys(self) -> list[Key]:
-        if not self.model.is_organiser:
-            return self.back_keys()
-        words, paused = self.words, self.model.party.paused
-        organise = partial(perform, self.ui, "organise")
-        pause = partial(organise, "resume") if paused else partial(self._ask, "pause")
-        for_all = {
-            "announce": partial(self._ask, "announce"),
-            "resume_all" if paused else "pause_all": pause,
-            "tournament": partial(self._menu, words("title.tournament"), self._tournament()),
-            "the_standby": partial(self._menu, words("title.standby"), self._standby()),
-            "new_party": partial(self._ask, "party"),
-            "end_party": partial(organise, "end"),
-        }
-        return [
-            *self._cursor.keys(self._items(), "act"),
-            *(Key(str(n), action, label) for n, (label, action) in enumerate(for_all.items(), 1)),
-            Key(":", partial(self._ask, ""), "type_command", listed=False),
-            *self.back_keys("a"),
-        ]
+        people = self._cursor.keys(self._items(), "act") if self.model.is_organiser else []
+        return people + self.back_keys("a")
 
     def draw(self, canvas: Canvas) -> None:
         words, model = self.words, self.model

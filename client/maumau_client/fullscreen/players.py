@@ -34,7 +34,7 @@ class PlayerList(Screen):
     def _items(self, said: Mapping[str, str] = {}) -> list[Item]:
         if not (table := self.model.table):
             return []
-        looks = badges(seat.name for seat in table.seats)
+        looks = badges(table.seats)
         items = []
         for seat in self.seats():
             cells = self._cells(table, seat, said.get(seat.name, ""))
@@ -48,7 +48,7 @@ class PlayerList(Screen):
 
     def keys(self) -> list[Key]:
         keys = self._cursor.keys(self._items(), enter=None)
-        if not self.model.is_host:
+        if not self.model.runs_table:
             return [key._replace(label="") for key in keys]
         if (seat := self.model.seat_of(self.subject() or "")) and seat.bot in BOT_LEVELS:
             at = BOT_LEVELS.index(seat.bot)
@@ -68,7 +68,7 @@ class PlayerList(Screen):
                 self._cursor.name = self.model.name
             elif isinstance(event, events.Presence) and event.change == "joined":
                 seat = self.model.seat_of(event.name)
-                if seat and (seat.name == self.model.name or (seat.bot and self.model.is_host)):
+                if seat and (seat.name == self.model.name or (seat.bot and self.model.runs_table)):
                     self._cursor.name = seat.name
 
     def _cells(self, table: TableView, seat: SeatView, said: str) -> list[str | Line]:

@@ -41,6 +41,7 @@ class ResultsScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         notes = {"strong": how_you_did(self.words, self._results), "": self._saved}
+        notes["faint"] = self.words("results.way_on") if self._results.finale else ""
         lines = [
             (s, line) for s, text in notes.items() if text for line in wrap(text, canvas.width)
         ]

@@ -17,7 +17,7 @@ from ..actions.table import ACTIONS
 from ..failure import Failure
 from ..storage.saved_games import Game
 from ..text import party, rules, stakes
-from ..tui.canvas import Line
+from ..tui.canvas import Canvas, Line
 from ..tui.dialogs import Question
 from ..tui.form import Form, Row, choice_row
 from ..tui.layer import Key
@@ -260,6 +260,20 @@ class TournamentForm(_GameForm):
         ranking = party.ranking(self.words, self._plan.format, self._plan.rules)
         row = choice_row(label, choices, held, partial(self._set, name), show)
         return row._replace(remark=ranking)
+
+    def _duration(self) -> str:
+        plan, model = self._plan, self.model
+        tables = model.lobby.tables if model.lobby else (model.table,) if model.table else ()
+        people = sum(not seat.bot for table in tables for seat in table.seats)
+        people += len(model.lobby.people) if model.lobby else 0
+        stages = plan.stages if plan.format == "league" else 0
+        # From a table, the player cannot see how many sit at the others.
+        players = max(people, 2 * plan.table_size)
+        return party.duration(self.words, plan.table_size, plan.rounds, stages, players)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.put(0, canvas.height - 1, self._duration(), "strong")
+        super().draw(canvas.area(0, 0, height=canvas.height - 1))
 
     def _rows(self) -> Iterator[Row]:
         words, plan = self.words, self._plan

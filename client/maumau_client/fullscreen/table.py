@@ -10,7 +10,7 @@ from maumau_protocol.views import RoundView, TableView
 
 from ..actions.action import ActionName
 from ..actions.playing import touch_card
-from ..actions.table import perform
+from ..actions.table import ACTIONS, perform
 from ..failure import Failure
 from ..state.hand_choice import NUMBER_KEYS, HandChoice
 from ..state.plays import whole_set
@@ -101,12 +101,15 @@ class TableScreen(MainScreen):
             text = self.words("set.picking")
         elif model.choices and width_of(text) > end:  # The header says "Your turn" as well.
             text = turn.what_to_do(self.words, model, round, model.choices)
-        _draw_sentence(canvas, end, text, "strong" if model.choices else "", centred)
+        style = "loud" if model.twin else "strong" if model.choices or model.is_next else ""
+        _draw_sentence(canvas, end, text, style, centred)
 
     def _draw_hand(self, canvas: Canvas, size: Size | None) -> None:
         (numbered, *others), new, hand = self._choice.groups(), list(self.model.new_cards), []
         numbers = {index: "0" for group in others for index in group}
         numbers.update(zip(numbered, NUMBER_KEYS, strict=False))
+        if twin := self.model.twin:
+            numbers[self._choice.cards.index(twin)] = ACTIONS["jump_in"].key.upper()
         for index, card in enumerate(self._choice.cards):
             dull = self.model.choices is not None and index not in numbers
             tag = self.words("pile.new") if card in new else ""

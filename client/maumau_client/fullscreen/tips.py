@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ..text import rules
 from ..text.teaching import call_due
 from ..tui.canvas import Canvas
 from ..tui.cells import wrap
@@ -41,7 +42,8 @@ def draw_introduction(canvas: Canvas, text: str) -> None:
 def draw_goal(canvas: Canvas, ui: Ui, goal: str) -> None:
     """The whole screen before a first solo game."""
     width = min(canvas.width, _WIDEST)
-    lines = [*wrap(goal, width), "", *wrap(ui.words("tip.more_to_come"), width)]
+    texts = goal, rules.about(ui.words, ui.session.model.rules), ui.words("tip.more_to_come")
+    lines = [line for text in texts for line in ("", *wrap(text, width))][1:]
     top = max(0, min(canvas.height - len(lines) - 1, canvas.height * 2 // 3))
     draw_emblem(canvas.area(0, 0, height=top), ui.words)
     canvas.centre_rows(top, lines)

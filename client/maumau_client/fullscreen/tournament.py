@@ -117,6 +117,8 @@ class TournamentScreen(Screen):
             celebrate_champion(self.ui, canvas.area(0, 0, height=y), tournament, self._opened)
         else:
             y = canvas.paragraph(0, state, "loud")
+        if left_out := party.not_entered(words, tournament):
+            y = canvas.paragraph(y, left_out, "strong")
         if tournament.mid_round:
             y = canvas.paragraph(y, party.mid_round(words, tournament), "strong")
         y = canvas.paragraph(y, party.tournament_plan(words, tournament))

@@ -19,7 +19,10 @@ class ScreenViews:
         self._ui.open_chat()
 
     def host_menu(self) -> None:
-        open_menu(self._ui.main_screen(), "host")
+        if self._ui.session.model.is_organiser and not self._ui.session.options.solo:
+            self.organiser()
+        else:
+            open_menu(self._ui.main_screen(), "host")
 
     def help(self, typed: str) -> None:
         from .help import HelpScreen
@@ -67,9 +70,9 @@ class ScreenViews:
         self._ui.open(TournamentForm(self._ui))
 
     def organiser(self) -> None:
-        from .organiser import OrganiserScreen
+        from .organiser import OrganiserMenu
 
-        self._ui.open(OrganiserScreen(self._ui))
+        self._ui.open(OrganiserMenu(self._ui))
 
     def options(self, typed: str) -> None:
         from .options import OptionsForm

@@ -132,13 +132,16 @@ class WaitingScreen(MainScreen):
         margin = max(0, canvas.width - _WIDEST) // 2 if table.result else 0
         canvas = canvas.area(margin, top, canvas.width - 2 * margin)
         notes = party.solo_standing(words, model) if self.ui.session.options.solo else []
-        notes += party.stars_won(words, table, model.name)
+        notes += party.stars_won(words, table, model.name) + party.split_offer(words, model)
         if table.stage and table.winners and model.tournament:
             notes += party.ties(words, model.tournament, model.name)
         lines = [part for note in notes for part in wrap(note, canvas.width)][: canvas.height // 4]
-        body = canvas.area(0, 0, height=canvas.height - 1 - len(lines))
+        way_on = wrap(turn.between_rounds(words, model, table), canvas.width)[
+            : 1 + canvas.height // 8
+        ]
+        body = canvas.area(0, 0, height=canvas.height - len(way_on) - len(lines))
         canvas.put_rows(0, body.height, lines, "good")
-        canvas.put(0, canvas.height - 1, turn.between_rounds(words, model, table), "strong")
+        canvas.put_rows(0, canvas.height - len(way_on), way_on, "strong")
         gap = 1 if body.height >= len(table.seats) + 10 else 0
         summary = self._summary(body, table, roomy=bool(gap))
         log_rows = 3 if body.height >= 9 else 0

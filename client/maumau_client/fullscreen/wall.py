@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from maumau_protocol import Offline, replies
-from maumau_protocol.views import Miniature, Moment
+from maumau_protocol.views import Miniature, Moment, Settings
 
+from ..state.model import by_place
 from ..text import party
+from ..text.rules import as_sentence, match_length
 from ..tui.canvas import Canvas, Line
 from ..tui.cells import clip, width_of
-from ..tui.large_print import large_lines
+from ..tui.large_print import large_lines, large_print
 from ..tui.layer import Key
 from .base import Screen, Ui
 from .drawing.board import Row, draw_large_rows, draw_small_rows, print_height, row_height
@@ -37,12 +39,18 @@ class _Seen(NamedTuple):
     at: float
 
 
+def _only_match(tables: Sequence[Miniature]) -> Miniature | None:
+    is_match = len(tables) == 1 and (tables[0].match_rounds or tables[0].match_points)
+    return tables[0] if is_match else None
+
+
 class WallScreen(Screen):
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
         self._played_at: dict[str, float] = {}  # When each table was last seen in a round.
         self._playing: list[str] = []
         self._moments: dict[str, _Seen] = {}  # Each table's latest.
+        self._heard_at = 0.0  # When the tables' clocks were last told.
         self._last_moment: int | None = None  # Those that came before the wall are no news.
 
     def received(self, message: replies.Reply | Offline) -> None:
@@ -50,6 +58,7 @@ class WallScreen(Screen):
             self._last_moment = None
         elif isinstance(message, replies.Wall):
             now, names = self.ui.session.clock(), {each.table.name for each in message.tables}
+            self._heard_at = now
             self._played_at |= dict.fromkeys(self._playing, now)
             self._playing = [each.table.name for each in message.tables if each.round]
             for moment in message.moments:
@@ -91,20 +100,23 @@ class WallScreen(Screen):
             return
         wall = self.model.wall or replies.Wall(())
         live = [each for each in wall.tables if self._is_live(canvas, each)]
-        canvas = canvas.area(0, 0, height=canvas.height - self._draw_how_to_join(canvas))
-        if not (live or wall.evening or wall.moments):
+        has_begun = bool(live or wall.evening or wall.moments)
+        foot = self._draw_how_to_join(canvas, with_fingerprint=not has_begun)
+        canvas = canvas.area(0, self._draw_invitation(canvas))
+        canvas = canvas.area(0, 0, height=canvas.height - foot)
+        if not has_begun:
             self._draw_before_play(canvas, wall)
             return
         shown = {each.table.name for each in live}
         resting = [each.table.name for each in wall.tables if each.table.name not in shown]
         canvas = canvas.area(0, 0, height=canvas.height - self._draw_news(canvas, wall, resting))
         canvas = canvas.area(0, self._draw_champion(canvas))
-        side = self._side_width(canvas, wall, len(live))
+        side = self._side_width(canvas, wall, live)
         if live:
             self._draw_tables(canvas.area(0, 0, canvas.width - side), live)
-            self._draw_standings(canvas.area(canvas.width - side + 2, 0), wall)
+            self._draw_stakes(canvas.area(canvas.width - side + 2, 0), wall, live)
         else:
-            self._draw_standings(canvas.area((canvas.width - side) // 2, 0, side), wall)
+            self._draw_stakes(canvas.area((canvas.width - side) // 2, 0, side), wall, wall.tables)
 
     def _draw_finale(self, canvas: Canvas, results: replies.Results) -> None:
         """The podiums take turns."""
@@ -122,10 +134,24 @@ class WallScreen(Screen):
             return any(not (seat.bot or seat.offline) for seat in table.seats)
         return self._is_within(canvas, self._played_at.get(table.name, -math.inf), LINGER_SECONDS)
 
-    def _draw_how_to_join(self, canvas: Canvas) -> int:
+    def _draw_invitation(self, canvas: Canvas) -> int:
+        """While a tournament takes entries. Returns the rows used."""
+        words, tournament = self.words, self.model.tournament
+        if not tournament or tournament.state != "open":
+            return 0
+        call = words("wall.enter").upper()
+        large = large_print(call, canvas.width - 2, canvas.height // 7, words.ascii) or (call,)
+        state = party.tournament_state(words, tournament), party.not_entered(words, tournament)
+        rows = [*large, " ".join(state).strip()]
+        canvas.area(0, 0, height=len(rows)).cover("announcement").centre_rows(0, rows)
+        return len(rows)
+
+    def _draw_how_to_join(self, canvas: Canvas, with_fingerprint: bool) -> int:
         """At the foot. Returns the rows used."""
         words, session, lines = self.words, self.ui.session, [""]
-        parts = [*party.how_to_join(words, session), party.server_lines(words, session)[0]]
+        parts = party.how_to_join(words, session)
+        if with_fingerprint:
+            parts.append(party.server_lines(words, session)[0])
         if self.model.standby:
             parts.append(party.standby(words, self.model.standby))
         for part in parts:
@@ -194,21 +220,26 @@ class WallScreen(Screen):
     def _draw_table(self, canvas: Canvas, miniature: Miniature) -> None:
         table = miniature.table
         state = party.table_state(self.words, table, self.model.tournament)
-        draw_tile(canvas, self.words, miniature, state)
+        left = None
+        if miniature.round and miniature.round.ms is not None and self.model.online:
+            left = max(0, self._heard_at + miniature.round.ms / 1000 - self.ui.session.clock())
+            canvas.redraw_in(left % 1 or 1)
+        draw_tile(canvas, self.words, miniature, state, left)
         seen = self._moments.get(table.name)
         if seen and self._is_within(canvas, seen.at, _MOMENT_SECONDS[seen.moment.kind]):
             inside = canvas.area(1, 1, canvas.width - 2, canvas.height - 2)
             win = moment_as_win(self.words.at(table.rules), seen.moment)
             celebrate(self.ui, inside, win, seen.at)
 
-    def _side_width(self, canvas: Canvas, wall: replies.Wall, tables: int) -> int:
+    def _side_width(self, canvas: Canvas, wall: replies.Wall, tables: Sequence[Miniature]) -> int:
         """For the standings. They have all the room while no table needs it."""
         if not tables:
             return min(canvas.width, _WIDEST_STANDINGS)
         least = HEAT_WIDTH + 2
-        if not (wall.evening or self._tournament()) or canvas.width < least + SMALLEST_TILE.width:
+        has_stakes = wall.evening or self._tournament() or _only_match(tables)
+        if not has_stakes or canvas.width < least + SMALLEST_TILE.width:
             return 0
-        return min(56, canvas.width // 3) if canvas.width >= 114 else least
+        return min(56, max(least, canvas.width // 4)) if canvas.width >= 114 else least
 
     def _tournament(self) -> replies.Tournament | None:
         """While it is played, and while its champion is celebrated."""
@@ -217,8 +248,9 @@ class WallScreen(Screen):
             return tournament if age < CHAMPION_SECONDS else None
         return tournament if tournament and tournament.state == "running" else None
 
-    def _draw_standings(self, canvas: Canvas, wall: replies.Wall) -> None:
-        words, tournament = self.words, self._tournament()
+    def _draw_stakes(self, canvas: Canvas, wall: replies.Wall, tables: Sequence[Miniature]) -> None:
+        """What is being played for: a tournament, the room's only match, or else the stars."""
+        words, tournament, match = self.words, self._tournament(), _only_match(tables)
         if tournament and tournament.format != "league":
             self._draw_bracket(canvas, tournament)
             return
@@ -227,6 +259,15 @@ class WallScreen(Screen):
             goes_by, places = words("results.goes_by.league"), party.tournament_places(tournament)
             staying = (s for s in tournament.standings if not s.withdrawn)
             placed = [(places.get(s.name), s.name, s.score) for s in staying]
+        elif match:
+            game = match.table.rules
+            terms = Settings(game, match_rounds=match.match_rounds, match_points=match.match_points)
+            figure = "wins" if game.rank_by == "wins" and not terms.eliminates else "points"
+            title, unit = words("wall.match"), words.form(f"column.{figure}", game.score)
+            length = match_length(words, terms.match_rounds, terms.match_points, game.at_limit)
+            goes_by = f"{as_sentence(length)} {party.match_order(words, terms)}"
+            seats = by_place(match.table.seats)
+            placed = [(seat.place, seat.name, getattr(seat, figure)) for seat in seats]
         else:
             title, unit = self.model.party.title or words("scores.evening"), words("column.stars")
             goes_by = words("stars.rule")

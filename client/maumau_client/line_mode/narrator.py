@@ -97,10 +97,11 @@ class Narrator:
         is_new = self._tournament is None or self._tournament[0] != tournament.number
         if news != self._tournament:
             self._tournament = news
-            if state != self._prompt:  # The final's table names the champion too.
+            if not str(self._prompt).startswith(state):  # The final's table names the champion too.
                 yield state
             if tournament.champion and model.table and model.table.stage:
-                self._prompt = state
+                self._prompt = situation.waiting_for(words, self._session)
+                yield words("waiting.go_back.spoken")
             own = party.league_lines(words, tournament).get(model.name)
             if own and (tournament.champion or len(tournament.stages) > 1):
                 yield words("plain.standing", standing=own)
@@ -118,6 +119,7 @@ class Narrator:
         if was_in and not model.in_tournament and tournament.state == "running":
             self._prompt = words("waiting.out")
             yield words("waiting.out")
+            yield from [words("waiting.go_back.spoken")] if model.may_go_back else ()
         elif (
             model.table and model.table.stage and not model.round and tournament.state == "running"
         ):
@@ -155,6 +157,12 @@ class Narrator:
             yield situation.hand(words, self._session)
         if self._changed("catchable", name := turn.catchable(model)) and name:
             yield words("catchable", name=name)
+        if self._changed("twin", model.twin) and model.twin:
+            yield words("turn.jump_in.spoken", card=words.card(model.twin))
+        if self._changed("next", model.is_next) and model.is_next:
+            yield words("turn.you_are_next")
+        if self._changed("moves_to", model.moves_to) and model.moves_to and model.round:
+            yield words("waiting.moves_to.later", table=model.moves_to)
 
         stood_in = model.stood_in
         prompt: object = situation.waiting_for(words, self._session)
@@ -214,8 +222,9 @@ class Narrator:
             return
         yield party.tournament_plan(words, tournament)
         yield party.tournament_ranking(words, tournament)
-        if tournament.mid_round:
-            yield party.mid_round(words, tournament)
+        yield from filter(
+            None, [party.not_entered(words, tournament), party.mid_round(words, tournament)]
+        )
         yield from party.league_lines(words, tournament).values()
         if tournament.places and tournament.format != "league":
             yield party.place_list(words, tournament)

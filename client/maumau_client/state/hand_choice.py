@@ -76,7 +76,7 @@ class HandChoice:
     def step(self, by: int) -> None:
         self.chosen = (self.chosen + by) % len(self.cards)
 
-    def jump(self, by: int) -> None:
+    def next_fitting(self, by: int) -> None:
         """To the next playable card in that direction."""
 
         def distance(index: int) -> int:

@@ -21,6 +21,7 @@ from maumau_protocol.views import (
 
 _LOG_LENGTH = 2000
 _MOST_UNREAD = 99
+_CROWDED = 7  # With so many people at one table, they mostly wait.
 _SUIT_ORDER = "CDSH"  # Black and red take turns.
 
 
@@ -182,6 +183,48 @@ class Model:
     @property
     def is_host(self) -> bool:
         return self.table is not None and self.table.host == self.name
+
+    @property
+    def runs_table(self) -> bool:
+        """An organiser has a table host's powers at any table."""
+        return self.is_host or (self.table is not None and self.is_organiser)
+
+    @property
+    def deals_next(self) -> bool:
+        """The table host does. If they are out of the match, anyone who is still in may too."""
+        host = self.seat_of(self.table.host or "") if self.table else None
+        return self.is_host or bool(host and host.out and self.in_match)
+
+    @property
+    def is_crowded(self) -> bool:
+        seats = self.table.seats if self.table else ()
+        return sum(not (seat.bot or seat.removed) for seat in seats) >= _CROWDED
+
+    @property
+    def moves_to(self) -> str:
+        """The table to which a split or a gather sends the player after this round."""
+        return self.seat.moves_to if self.seat else ""
+
+    @property
+    def may_go_back(self) -> bool:
+        """At a tournament's table that has finished, with no more stages to play."""
+        table = self.table
+        if not (table and table.stage) or self.in_tournament or self.moves_to:
+            return False
+        return not (self.round and self.seat)
+
+    @property
+    def twin(self) -> Card | None:
+        """The card with which the player may jump in now."""
+        return self.hand.jump if self.hand and self.takes_moves else None
+
+    @property
+    def is_next(self) -> bool:
+        """Between two players that goes without saying."""
+        round, hand = self.round, self.hand
+        if not (round and hand) or sum(map(bool, round.counts)) < 3:
+            return False
+        return round.next == hand.seat and not any(round.waiting[hand.seat : hand.seat + 1])
 
     @property
     def tournament_state(self) -> str | None:

@@ -93,7 +93,8 @@ class Session:
         if new_server:
             self._server_id, self.solo_begun = self.link.server_id, False
             model.forget_server()
-        before = model.round if model.legal else None
+        had_turn = model.legal is not None
+        before = model.round if model.legal or model.twin else None
         entries = model.apply(message, self.clock())
         if self.options.solo:  # Nobody else comes or goes, so the player's own arrival is no news.
             for entry in [entry for entry in entries if _is_arrival(entry, model.name)]:
@@ -105,10 +106,10 @@ class Session:
         same_turn = bool(
             before and round and (before.decision == round.decision or round.phase in _MID_TURN)
         )
-        self.armed &= same_turn and model.legal is not None
+        self.armed &= same_turn and bool(model.legal or model.twin)
         self.choice.follow(message)
         was_fetched = type(message) in self._questions
-        turn_came = model.legal is not None and before is None and not model.stood_in
+        turn_came = model.legal is not None and not had_turn and not model.stood_in
         if self.hosting:
             self.hosting.received(message)
         if isinstance(message, replies.Update) and message.table:
@@ -227,7 +228,7 @@ class Session:
         """Make the call that is owed, or have it go with this turn's card."""
         model = self.model
         owed = model.hand is not None and model.hand.owes_call
-        self.armed = model.legal is not None and not owed
+        self.armed = bool(model.legal or model.twin) and not owed
         # With a card on its way, the call follows it.
         if not self.armed or isinstance(self.link.move_in_flight, requests.Play):
             self.link.send(requests.Call())

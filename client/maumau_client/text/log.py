@@ -47,6 +47,8 @@ def describe(words: Words, entry: Entry, me: str) -> LogLine | None:
             return of(event.dealer, "dealt", card=words.card(event.top))
         case events.Played(seat, card, wish, cancels, more, demand):
             cards = in_play(words, (card, *more))
+            if event.jump:
+                return of(seat, "jumped", "loud", card=cards)
             if wish:
                 return of(seat, "wished", card=cards, suit=words.suit(wish))
             if demand:

@@ -39,7 +39,8 @@ def outcome(words: Words, answer: replies.Organised, address: Address) -> list[s
         return move_code(words, answer.name, answer.secret, address)
     if answer.secret:
         return [words("organised.standby_command"), answer.secret]
-    return [words.form("organised.done", answer.do, name=answer.name)]
+    names = some_names(words, answer.names)
+    return [words.form("organised.done", answer.do, name=answer.name, names=names)]
 
 
 def _failure(words: Words, answer: replies.Organised) -> str:

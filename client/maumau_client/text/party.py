@@ -1,5 +1,6 @@
 """The room beyond one table: the list of tables, the leaderboard, the tournament."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,6 +34,9 @@ from .log import about
 from .words import Words
 
 _MOST_NAMED = 8
+# Simulated rounds of the classic game take 18 turns at a table of two, 28 at four and 52 at twelve.
+_TURNS_IN_A_ROUND, _TURNS_FOR_EACH_SEAT = 13, 3.4
+_SECONDS_A_TURN, _SECONDS_BETWEEN_ROUNDS = 5, 10  # Guesses.
 _Ranked = SeatView | Standing | LeagueStanding
 
 
@@ -113,6 +117,40 @@ def place_list(words: Words, tournament: replies.Tournament) -> str:
 
 
 def tournament_state(words: Words, tournament: replies.Tournament | None, me: str = "") -> str:
+    """Once it is over, with the player's own place."""
+    return " ".join([_state(words, tournament, me), *own_place(words, tournament, me)])
+
+
+def own_place(words: Words, tournament: replies.Tournament | None, me: str) -> list[str]:
+    if not (tournament and tournament.champion) or champions(tournament) == [me]:
+        return []
+    place, of = tournament_places(tournament).get(me), len(tournament.places)
+    return [words("tournament.your_place", place=words.place(place), of=of)] if place else []
+
+
+def not_entered(words: Words, tournament: replies.Tournament | None) -> str:
+    names = some_names(words, tournament.not_entered) if tournament else ""
+    return names and words("tournament.not_entered", names=names)
+
+
+def split_offer(words: Words, model: Model) -> list[str]:
+    if not (model.is_host and model.is_crowded) or model.in_match or model.moves_to:
+        return []
+    return [words.form("split.offer", "spoken" if words.spoken else "")]
+
+
+def duration(words: Words, size: int, rounds: int, league_stages: int, players: int) -> str:
+    """A rough figure for a tournament. A knockout has no `league_stages`."""
+    stages = league_stages or 1 + max(0, math.ceil(math.log2(max(players, 1) / size)))
+    turns = _TURNS_IN_A_ROUND + _TURNS_FOR_EACH_SEAT * size
+    seconds = stages * rounds * (turns * _SECONDS_A_TURN + _SECONDS_BETWEEN_ROUNDS)
+    minutes = max(5, 5 * round(seconds / 300))
+    if league_stages:
+        return words("tournament.duration", minutes=minutes)
+    return words("tournament.duration.knockout", minutes=minutes, most=size * 2 ** (stages - 1))
+
+
+def _state(words: Words, tournament: replies.Tournament | None, me: str) -> str:
     if tournament is None:
         return words("tournament.none")
     if len(names := champions(tournament)) > 1:
@@ -144,6 +182,10 @@ def tournament_plan(words: Words, tournament: replies.Tournament) -> str:
         rounds=rules.match_length(words, tournament.rounds, 0),
         preset=rules.preset(words, tournament.rules),
     )
+    if tournament.state == "open":
+        players = len(tournament.entrants) + len(tournament.not_entered)
+        size, rounds, stages = tournament.table_size, tournament.rounds, tournament.stage_count
+        plan += f" {duration(words, size, rounds, stages, players)}"
     if tournament.format != "league":
         return plan
     league = words("tournament.league", count=tournament.stage_count)

@@ -29,7 +29,14 @@ from .words import Words
 # A form's headings, each the text "topic.NAME", with their rules.
 _TOPICS = {
     "cards": ("hand_size", "hand_size_for_two", "pack", "jokers", "decks", "faces"),
-    "turn": ("together", "must_play", "draw_until_fits", "play_drawn_card", "after_draw"),
+    "turn": (
+        "together",
+        "jump_in",
+        "must_play",
+        "draw_until_fits",
+        "play_drawn_card",
+        "after_draw",
+    ),
     "penalties": ("play_after_penalty", "answer_must_match", "skips_add"),
     "call": ("call", "call_penalty", "call_word", "last_call", "last_call_word"),
     "round": ("plain_first_card", "first_card_acts", "refill", "play_on", "next_dealer"),
@@ -38,7 +45,7 @@ _TOPICS = {
 _MOST_INTRODUCED = 4  # Sentences.
 _TOLD_IF_CHANGED = (
     *("plain_first_card", "first_card_acts", "together", "must_play", "draw_until_fits"),
-    *("refill", "answer_must_match", "skips_add"),
+    *("refill", "answer_must_match", "skips_add", "jump_in"),
 )
 
 
@@ -220,6 +227,7 @@ def introduction(words: Words, before: Rules, now: Rules) -> str:
     if now.preset():
         told = [about(words, now)]
         told += [words("intro.together")] if now.together else []
+        told += [words("rules.jump_in")] if now.jump_in else []
         if list(_calls(words, now)) != list(_calls(words, before)):
             told += list(_calls(words, now)) or [words("intro.no_call")]
     else:

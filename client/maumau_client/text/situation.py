@@ -31,8 +31,10 @@ def waiting_for(words: Words, session: Session) -> str | None:
     model, table = session.model, session.model.table
     if table is None or session.deals_at_once:
         return None
-    if model.is_host and not (table.paused_by or turn.hold_up(words, model)):
-        return words("plain.start.solo" if session.options.solo else "plain.start")
+    held_up = table.paused_by or turn.hold_up(words, model) or model.moves_to
+    if model.deals_next and not held_up:
+        start = words("plain.start.solo" if session.options.solo else "plain.start")
+        return " ".join([start, *party.split_offer(words, model)])
     return turn.between_rounds(words, model, table)
 
 

@@ -96,6 +96,8 @@ class Teacher:
             yield lesson, self._say(lesson, cards=penalty)
         if turn.catchable(model):
             yield "catch", self._say("catch", cards=penalty)
+        if model.twin:
+            yield "jump_in", self._say("jump_in", card=words.card(model.twin))
         calls = "" if game.call == "off" else self._say("goal_call")
         yield "goal", f"{self._say('goal')} {calls}".strip()
         if model.table and model.table.result and not round:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from maumau_protocol import replies
+from maumau_protocol import events, replies
 from maumau_protocol.cards import JOKER, RANKS, Card, rank_of
 from maumau_protocol.rules.card_table import cards_of
 from maumau_protocol.views import (
@@ -25,12 +25,19 @@ def hold_up(words: Words, model: Model) -> str | None:
     """Why nothing can be played anywhere."""
     if not model.online:
         return words("goodbye") if model.finale else words.form("offline", model.offline_code)
-    return pause(words, model.party) if model.party.paused else None
+    if not model.party.paused:
+        return None
+    how = "organiser" if model.is_organiser else "wait"
+    way_on = words.form(f"turn.resume.{how}", "spoken" if words.spoken else "")
+    return f"{pause(words, model.party).rstrip('.')}. {way_on}"
 
 
 def _held_up_here(words: Words, model: Model, table: TableView) -> str | None:
-    paused_by = table.paused_by and about(words, "turn.paused_by", table.paused_by, model.name)
-    return hold_up(words, model) or paused_by
+    if not table.paused_by or hold_up(words, model):
+        return hold_up(words, model)
+    how = "host" if model.runs_table else "guest"
+    way_on = words.form(f"turn.resume.{how}", "spoken" if words.spoken else "")
+    return f"{about(words, 'turn.paused_by', table.paused_by, model.name)} {way_on}"
 
 
 def _fits(words: Words, model: Model, bare: bool = False) -> str:
@@ -63,10 +70,14 @@ def prompt(words: Words, model: Model, table: TableView, round: RoundView) -> st
     if model.legal:
         what = what_to_do(words, model, round, model.legal)
         return what if round.phase in ("again", "drawn") else words("turn.own", what=what)
+    if model.twin:
+        spoken = "spoken" if words.spoken else ""
+        return words.form("turn.jump_in", spoken, card=words.card(model.twin))
     name = name_at(table.players, round.turn)
     other = model.seat_of(name)
     waiting = other is not None and other.offline and not other.stand_in
-    return words("turn.offline" if waiting else "turn.other", name=name)
+    whose = words("turn.offline" if waiting else "turn.other", name=name)
+    return f"{whose} {words('turn.you_are_next')}" if model.is_next else whose
 
 
 def what_to_do(words: Words, model: Model, round: RoundView, legal: Legal) -> str:
@@ -180,6 +191,8 @@ def watching(words: Words, model: Model, table: TableView, round: RoundView) -> 
         return words("watching.out", place=words.place(place))
     if model.seat and model.seat.out:
         return words("watching.match")
+    if model.moves_to:
+        return words("waiting.moves_to.later", table=model.moves_to)
     return words("dealt_in_next" if model.seat else "watching")
 
 
@@ -197,10 +210,21 @@ def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | N
     note, round, legal = model.note_on(card) if card else None, model.round, model.legal
     if refused.code == "does_not_fit" and note and note.why_not == "not_on_wish" and round:
         return words("not_on_wish", card=words.card(note.card), top=words.card(round.top))
+    if refused.code == "stale" and (name := _was_faster(model)):
+        return words("faster", name=name)
     key = {"does_not_fit": "does_not_fit", "only_same_rank": "no_answer"}.get(refused.code)
     if key and legal and (fits := _fits(words, model)):
         return words(key, fits=fits)
     return words.form("refused", refused.code, code=refused.code)
+
+
+def _was_faster(model: Model) -> str | None:
+    """Whose move came first, where players race to jump in."""
+    for entry in reversed(model.log) if model.rules.jump_in else ():
+        if isinstance(entry.what, events.Played | events.Drew):
+            name = name_at(entry.players, entry.what.seat)
+            return name if name != model.name else None
+    return None
 
 
 def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = (), bot_for: str = "") -> str:
@@ -230,7 +254,7 @@ def bot_move(words: Words, players: tuple[str, ...], step: ReplayStep) -> str:
 
 def _after_heat(words: Words, model: Model, table: TableView) -> str:
     tournament = model.tournament
-    if tournament and tournament.state == "over":
+    if tournament and tournament.state in ("over", "cancelled"):
         return party.tournament_state(words, tournament, model.name)
     if not (tournament and tournament.stages and model.seat):
         return words("waiting.done")
@@ -248,11 +272,16 @@ def _after_heat(words: Words, model: Model, table: TableView) -> str:
 def between_rounds(words: Words, model: Model, table: TableView) -> str:
     if reason := _held_up_here(words, model, table):
         return reason
+    if model.moves_to:
+        return words("waiting.moves_to", table=model.moves_to)
+    if model.may_go_back:
+        way_back = words.form("waiting.go_back", "spoken" if words.spoken else "")
+        return f"{_after_heat(words, model, table)} {way_back}"
     if table.stage:
         return _after_heat(words, model, table) if table.winners else words("waiting.automatic")
     if not table.host:
         return words("waiting.no_host")
-    if not model.is_host:
+    if not model.deals_next:
         return words("waiting.host_rematch" if table.winners else "waiting.host", name=table.host)
     if len(table.seats) < 2:
         return words("waiting.alone")

@@ -90,7 +90,9 @@ class Form(Layer):
 
     def keys(self) -> list[Key]:
         items, row = self._shown()
-        keys = self._pages[-1].cursor.keys(items, "" if row.step else "open")
+        keys = self._pages[-1].cursor.keys(
+            items, "" if row.step else "select" if row.is_option else "open"
+        )
         if row.step:
             keys.append(Key("left", partial(row.step, -1), "change", "←→"))
         if forward := row.open or (row.step and partial(row.step, 1)):

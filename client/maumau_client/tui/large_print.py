@@ -1,6 +1,5 @@
 """Letters and pictures made of blocks, to be read from across the room."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -46,6 +45,16 @@ _FONT = (
         #..# .##. #... .#.# #..# ###. ..#.. .##. ..#.. #...# #...# ..#.. ####
         """,
     )
+    | bitmaps(
+        "ÄÖÜ",
+        """
+        #...# #...# #...#
+        ..#.. .###. .....
+        .#.#. #...# #...#
+        ##### #...# #...#
+        #...# .###. .###.
+        """,
+    )
     | bitmaps(  # The small letters of the command that guests type.
         "aceilmntu",
         """
@@ -74,11 +83,10 @@ def blocks(bitmap: Bitmap, scale: int = 1, ascii: bool = False) -> tuple[str, ..
 
 @lru_cache(maxsize=256)
 def large_print(text: str, width: int, height: int, ascii: bool) -> tuple[str, ...]:
-    """As large as fits, without accents. Empty if it does not, or a letter has no large form."""
-    letters = [c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)]
-    if not letters or not set(letters) <= _FONT.keys():
+    """As large as fits. Empty if it does not, or if a letter has no large form."""
+    if not text or not set(text) <= _FONT.keys():
         return ()
-    bitmap = tuple(".".join(_FONT[letter][y] for letter in letters) for y in range(5))
+    bitmap = tuple(".".join(_FONT[letter][y] for letter in text) for y in range(5))
     for scale in range(min(width // len(bitmap[0]), height), 0, -1):
         if len(rows := blocks(bitmap, scale, ascii)) <= height:
             return rows

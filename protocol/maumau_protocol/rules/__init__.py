@@ -99,6 +99,7 @@ class Rules:
     score: str = _rule("penalty", ("penalty", "collect"), "Losers pay, or the winner collects")
     exact_limit_resets: bool = _rule(False, _SWITCH, "Exactly match_points goes back to 0")
     at_limit: str = _rule("end", ("end", "out"), "What reaching match_points does")
+    jump_in: bool = _rule(False, _SWITCH, "The twin of a plain top card may be played out of turn")
 
     def __post_init__(self) -> None:
         if self.cards != ():

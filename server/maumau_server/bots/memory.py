@@ -109,7 +109,11 @@ class Memory:
         self._weigh(event.seat, fitted, 0)
         new: list[Slot] = [{} for _ in range(event.count)]
         if event.why == "turn" and new:
-            plays = isinstance(following, events.Played) and following.seat == event.seat
+            plays = (
+                isinstance(following, events.Played)
+                and following.seat == event.seat
+                and not following.jump
+            )
             for slot in new[:-1] if plays or not self._view.rules.play_drawn_card else new:
                 slot.update(dict.fromkeys(fitted, 0))
             self._plays_drawn = plays

@@ -110,7 +110,7 @@ def _sentence(event: events.GameEvent, names: Sequence[str], rules: Rules) -> st
             asks = f" and wishes {_SUITS[rules.faces][wish]}" if wish else ""
             if demand:
                 asks = f" and demands {_RANKS[rules.faces].get(demand, demand)}s"
-            plays = "cancels it with" if cancels else "plays"
+            plays = "jumps in with" if event.jump else "cancels it with" if cancels else "plays"
             return f"{names[seat]} {plays} {_cards((card, *more), rules)}{asks}."
         case events.Drew(seat, count, why, last):
             cards = {0: "nothing", 1: "a card"}.get(count, f"{count} cards")

@@ -192,6 +192,16 @@ class Round:
         """Ruling 7: whether the seat's own next move would be charged for a missed call."""
         return seat in self.owes_call and self.rules.call != "catch"
 
+    def is_open_to_jumps(self) -> bool:
+        """Ruling 31: whether the top card's twin could be played out of turn. Anyone can tell."""
+        if not self.rules.jump_in or self.phase != "play" or self.demand:
+            return False
+        return self.top not in self.ruleset.special and self.winner is None
+
+    def can_jump(self, seat: int) -> bool:
+        may_move = seat != self.turn and seat not in self.waiting
+        return self.is_open_to_jumps() and may_move and self.top in self.hands[seat]
+
     def must_pass(self) -> bool:
         """Whether the seat on turn has drawn and has nothing to play: see `hides_misfits`."""
         return self.phase == "drawn" and self.winner is None and not self.playable()
@@ -261,6 +271,9 @@ class Round:
             is_call = action.do in ("call", "miss")
             return "no_call_owed" if is_call and action.seat not in self.owes_call else None
         if action.seat != self.turn:
+            is_twin = action.do == "play" and action.cards == (self.top,)
+            if is_twin and self.can_jump(action.seat):
+                return self._why_not_choices(action, action.cards)
             return "not_your_turn"
         if action.do == "play":
             cards = action.cards
@@ -284,6 +297,9 @@ class Round:
             self.owes_call.discard(seat)
         started = len(self.history)
         match do:
+            case "play" if seat != self.turn:
+                self.turn, self.fitting = seat, frozenset([self.top])
+                self._play(action, jump=True)
             case "play":
                 self._play(action)
             case "draw":
@@ -309,7 +325,7 @@ class Round:
         self._end_if_pile_is_used_up()
         return self.history[known:]
 
-    def _play(self, play: Action) -> None:
+    def _play(self, play: Action, jump: bool = False) -> None:
         seat, cards, ruleset = self.turn, play.cards, self.ruleset
         hand, effect = self.hands[seat], self.effects[cards[-1]]
         for card in cards:
@@ -319,7 +335,7 @@ class Round:
         self.drawn, self._empty_draws = None, 0
         cancels = ruleset.cancels(self.debt, cards[0])
         self.history.append(
-            events.Played(seat, cards[0], play.wish, cancels, play.more, play.demand)
+            events.Played(seat, cards[0], play.wish, cancels, play.more, play.demand, jump)
         )
 
         needs_cover = effect.again != "no"

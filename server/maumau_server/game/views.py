@@ -61,7 +61,8 @@ def hand_view(round: Round, seat: int, just_drawn: int = 0) -> Hand:
     drawn = cards[-just_drawn:] if just_drawn else ()
     owes_call = seat in round.owes_call
     if seat != round.turn:
-        return Hand(seat, cards, None, drawn, owes_call)
+        jump = round.top if round.can_jump(seat) else None
+        return Hand(seat, cards, drawn=drawn, owes_call=owes_call, jump=jump)
     legal = round.legal()
     fits, notes = card_notes.fits(round), card_notes.notes(round, legal.cards)
     return Hand(seat, cards, legal, drawn, owes_call, fits, notes, card_notes.why_not(round))

@@ -22,6 +22,7 @@ from ..tables import table_host
 from ..tables.table import Table
 from . import history, organiser
 from .moderation import CODE_SECONDS
+from .regrouping import has_people_to_move
 from .room import Room
 
 _HostRequest = (
@@ -77,6 +78,7 @@ def answering(room: Room, person: Person, request: str) -> Iterator[None]:
 
 
 def _handle_at_table(room: Room, table: Table, person: Person, request: _TableRequest) -> None:
+    is_organiser, now = room.moderation.is_organiser(person), room.clock.now
     match request:
         case requests.Play() | requests.Draw() | requests.Pass():
             running, number = table.dealt_in(person)
@@ -96,12 +98,15 @@ def _handle_at_table(room: Room, table: Table, person: Person, request: _TableRe
             room.outbox.tell(person, Note(request.decision, note))
         case requests.Leave():
             table.leave(person)
+        case requests.Start() if has_people_to_move(table) and not table.running:
+            room.regrouping.release(table)  # Another round would keep them here.
         case requests.Start():
-            table_host.start(table, person, room.clock.now)
+            table_host.start(table, person, is_organiser, now)
         case requests.ManageTable():
-            table_host.manage(table, person, request, room.context)
+            split = room.regrouping.split_table
+            table_host.manage(table, person, request, is_organiser, now, split)
         case _:
-            table_host.check_host(table, person)
+            table_host.check_host(table, person, is_organiser)
             _handle_for_host(room, table, person, request)
 
 
@@ -180,6 +185,8 @@ def _handle(room: Room, person: Person, request: requests.Request) -> None:
             if not moderation.is_organiser(person):
                 director.live().check_may_start(person)
             director.live().start(request.wait, by=person)
+        case requests.GoBack():
+            director.go_back(person)
         case requests.Hello() | requests.Probe() | requests.Prove():
             raise Refusal("already_greeted")
         case _:
@@ -231,6 +238,8 @@ def _hint(room: Room, table: Table, person: Person) -> Hint:
     if not (room.options.hints or (seat and seat.saved.learning)):
         raise Refusal("no_hints")
     running, number = table.dealt_in(person)
+    if running.round.can_jump(number):
+        return Hint(table.journal.decision, "play", running.round.top, why="jump_in")
     if number != running.round.turn:
         raise Refusal("not_your_turn")
     return hint(bot_view(running.round), table.journal.decision)

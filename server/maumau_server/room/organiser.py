@@ -115,6 +115,16 @@ COMMANDS: dict[Word, Command] = {
         done="The results of {names} now count for {name}.",
         no_such_name='The leaderboard lacks a person that "{argument}" names.{nearest}',
     ),
+    "split": Command(
+        handler=commands.split,
+        about="seat everyone by lot at small tables",
+        done="The tables are {names}. Whoever is in a round finishes it first.",
+    ),
+    "gather": Command(
+        handler=commands.gather,
+        about="bring everyone to Main",
+        done="Everyone comes to Main. Whoever is in a round finishes it first.",
+    ),
     "tournament": Command(
         handler=commands.tournament,
         about="run one, or choose who may",
@@ -151,6 +161,11 @@ _DECLINED: dict[Outcome, str] = {
         "away with tournament start now, and bots finish their hands."
     ),
     "still_playing": "Still playing: {names}. To call that off and end the party: end --yes",
+    "contest_running": (
+        "A match or a tournament is being played at {names}. To break that off, with no winner, "
+        "add --yes."
+    ),
+    "too_few_to_split": "Too few people are here for more than one table of that size.",
     "not_saving": "The results would lack the unsaved rounds. Free some disk space first.",
     "results_wait": (
         "The party has ended, but its results cannot be saved. Free some disk space, and "
@@ -167,6 +182,7 @@ _DECLINED: dict[Outcome, str] = {
     "offline": "{name} is offline.",
     "no_tournament": "No tournament is open or running.",
     "tournament_exists": "There is a tournament already: cancel it first.",
+    "tournament_full": "A tournament takes 200 players at most.",
     "tournament_running": "The tournament has begun already.",
     "too_few_players": "Too few have entered.",
     "too_few_cards": "The server's rules have too few cards for tables of four.",

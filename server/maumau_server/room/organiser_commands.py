@@ -13,6 +13,10 @@ from maumau_protocol.views import Attendee
 from ..people import Person
 from ..refusal import Refusal
 from ..saved_format import ALL_TIME, LinesMerged, PartyBegan, Player, Sanction
+from ..tables.registry import MAIN_TABLE
+from ..tables.table import Table
+from ..tables.table_host import SPLIT_SIZE
+from ..tournament.director import MAX_TABLE_SIZE
 from .history import SCORES_LISTED
 from .order import Answer, Declined, Order, check_word, unknown
 from .room import Room
@@ -48,6 +52,8 @@ def _listed(order: Order, names: Sequence[str]) -> str:
 def who(order: Order) -> Answer:
     room, attendees = order.room, []
     for person in sorted(room.people, key=lambda person: name_key(person.name)):
+        if person.is_wall:
+            continue
         table = room.tables.get(person.table)
         attendees.append(
             Attendee(
@@ -76,7 +82,37 @@ def pause_or_resume(order: Order) -> None:
     room.set_paused(pausing, order.text())
 
 
-def tournament(order: Order) -> None:
+def split(order: Order) -> Answer:
+    room, typed = order.room, tidy(order.request.argument) or str(SPLIT_SIZE)
+    if typed not in map(str, range(2, MAX_TABLE_SIZE + 1)):
+        raise Declined("needs_argument")
+    if len(room.tables.guests()) <= max(int(typed), 3):  # Nobody is to sit alone.
+        raise Declined("too_few_to_split")
+    main = _clear_the_way(order, spare_main=False)
+    return Answer(names=tuple(room.regrouping.split(room.tables.guests(), main, int(typed))))
+
+
+def gather(order: Order) -> None:
+    main = _clear_the_way(order, spare_main=True)
+    order.room.regrouping.gather(order.room.tables.guests(), main)
+
+
+def _clear_the_way(order: Order, spare_main: bool) -> Table:
+    """Ask before a match or a tournament is broken up, and stop the tournament. Returns Main."""
+    room, tournament = order.room, order.room.director.tournament
+    main = room.tables.named(MAIN_TABLE) or room.tables.open_main_table()
+    running = tournament if tournament and tournament.state.state == "running" else None
+    heats = list(running.heat_tables()) if running else []
+    matches = [t for t in room.tables if t.in_match and t.has_people and t.state.has_host]
+    at_stake = [t.state.name for t in (*heats, *matches) if not (spare_main and t is main)]
+    if at_stake and not order.request.confirm:
+        raise Declined("contest_running", names=tuple(at_stake))
+    if running:
+        running.stop_after_rounds()
+    return main
+
+
+def tournament(order: Order) -> Answer | None:
     room, details = order.room, {"open": TOURNAMENT_FORMATS, "start": ("now", "wait")}
     word, _, detail = tidy(order.request.argument).lower().partition(" ")
     check_word(word, SYNTAX["tournament"].argument.split("|"))
@@ -88,15 +124,21 @@ def tournament(order: Order) -> None:
         case "open":
             plan = OpenTournament(room.options.setup.settings.rules, format=detail or None)
             room.director.open(plan).change(official=True)
+        case "everyone":
+            names = room.director.live().enter_everyone()
+            return Answer(names=names, text="Everyone is entered. Anyone may still withdraw.")
         case "start":
             if not detail and (names := room.director.live().mid_round()):
                 raise Declined("mid_round", names=names)
             room.director.live().start(wait=detail == "wait", by=order.by)
+            if names := room.director.live().not_entered():
+                return Answer(names=names, text="Done: tournament start. Not entered: {names}.")
         case "cancel":
             state = room.director.live().state
             if order.by and state.state == "running" and order.by.name in state.entrants:
                 raise Declined("own_result")
             room.director.live().cancel()
+    return None
 
 
 # One person

@@ -21,6 +21,7 @@ from .ending import Ending
 from .history import History
 from .lobby import Lobby
 from .moderation import Moderation
+from .regrouping import Regrouping
 from .wall import Wall
 
 # Added on taking over. It exceeds any number of decisions that a standby can have missed.
@@ -43,6 +44,7 @@ class Room:
         self._restore_tables(loaded)
         # Before Main is opened, or a new bot could take an entrant's name.
         self.director = Director(context, self.tables, loaded.tournament)
+        self.regrouping = Regrouping(context, self.tables)
         self._recall_visitors(loaded)
         self.tables.tick()  # Clears the abandoned tables.
         self.tables.open_main_table()
@@ -124,6 +126,7 @@ class Room:
         self.ending.tick(self.saving)
         if not self.clock.paused:
             self.tables.tick()
+            self.regrouping.tick()
         self.settle(review=self.director.is_due())
 
     def still_playing(self) -> tuple[str, ...]:
@@ -188,7 +191,7 @@ class Room:
     def deadline(self) -> float:
         if self.ending.has_work(self.saving):
             return self.clock.real
-        in_play = self.clock.in_real_time(self.tables.deadline())
+        in_play = self.clock.in_real_time(min(self.tables.deadline(), self.regrouping.deadline()))
         parts = self.director, self.lobby, self.wall, self.moderation
         return min(in_play, *[part.deadline() for part in parts])
 

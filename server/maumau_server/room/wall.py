@@ -1,9 +1,11 @@
 """The wall: all tables at a glance, sent a few times a second to whoever shows it."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 
 from maumau_protocol import replies
+from maumau_protocol.events import Drew, GameEvent, Played
 from maumau_protocol.views import Miniature, Score
 
 from ..context import REFRESH_SECONDS, Context
@@ -15,6 +17,7 @@ from .lobby import Lobby
 
 _SCORES_SHOWN = 40
 _TABLES_SHOWN = 200
+_EVENTS_SHOWN = 3
 
 
 class Wall:
@@ -29,11 +32,13 @@ class Wall:
 
     def enter(self, person: Person) -> None:
         self._viewers.add(person)
+        person.is_wall = True
         self._lobby.stop_listing_for(person)
         self._context.outbox.tell(person, self._view())
 
     def leave(self, person: Person) -> None:
         self._viewers.discard(person)
+        person.is_wall = False
 
     def deadline(self) -> float:
         return self._sent_at + REFRESH_SECONDS if self.is_stale and self._viewers else math.inf
@@ -54,5 +59,20 @@ class Wall:
     def _miniature(self, table: Table) -> Miniature:
         result, round = table.state.result, table.running.view() if table.running else None
         return Miniature(
-            self._lobby.info(table), table.players, round, result.places if result else ()
+            table=self._lobby.info(table),
+            players=table.players,
+            round=round,
+            places=result.places if result else (),
+            last_move=_last_move(table.running.round.history) if table.running else (),
+            match_rounds=table.state.settings.match_rounds,
+            match_points=table.state.settings.match_points,
         )
+
+
+def _last_move(history: Sequence[GameEvent]) -> tuple[GameEvent, ...]:
+    """The latest play or draw, with what followed from it."""
+    for index in reversed(range(len(history))):
+        event = history[index]
+        if isinstance(event, Played) or (isinstance(event, Drew) and event.why == "turn"):
+            return tuple(history[index : index + _EVENTS_SHOWN])
+    return tuple(history[:_EVENTS_SHOWN])

@@ -20,6 +20,8 @@ BOT_CATCH_SECONDS = 2.0  # After the grace time, so that people get the first go
 ABSENT_SECONDS = 15.0
 TIMEOUTS_BEFORE_STAND_IN = 2
 _SHORTEST_THOUGHT, _LONGEST_THOUGHT = 0.6, 2.0
+# While people might jump in, bots wait this many of their usual pauses: to jump, and to move.
+PAUSES_BEFORE_JUMP, _PAUSES_BEFORE_MOVE = 1.75, 2
 
 
 def _time_for(seat: Seat, seconds: float, least: float = 0) -> float:
@@ -64,6 +66,7 @@ class TurnClock:
         self._used = used  # While it stands still.
         self._thinks_until = -math.inf
         self._counts_down = False
+        self._bot_pauses = 1
 
     def ms_left(self) -> int | None:
         """None unless a person's time is running out."""
@@ -73,8 +76,12 @@ class TurnClock:
         return self._used if self.timing is STOPPED else self._clock.now - self._began
 
     def begin_turn(self, seat: Seat) -> None:
-        self._seat, self._thinks_until = seat, -math.inf
+        self._seat, self._thinks_until, self._bot_pauses = seat, -math.inf, 1
         self.restart()
+
+    def leave_time_to_jump(self) -> None:
+        self._bot_pauses = _PAUSES_BEFORE_MOVE
+        self._set_end()
 
     def restart(self) -> None:
         self._began, self._used = self._clock.now, 0
@@ -96,7 +103,8 @@ class TurnClock:
 
     def _set_end(self) -> None:
         if self.timing.is_automatic(self._seat):
-            self.ends = max(self._began + self.timing.bot_delay, self._thinks_until)
+            pause = self._bot_pauses * self.timing.bot_delay
+            self.ends = max(self._began + pause, self._thinks_until)
             self._counts_down = False
         else:
             self.ends = self.timing.persons_turn_ends(self._seat, self._began)

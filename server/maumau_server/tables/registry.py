@@ -15,6 +15,7 @@ from ..context import Context
 from ..game.record import record_of
 from ..game.round import Round
 from ..outbox import Crash
+from ..people import Person
 from ..refusal import Refusal
 from ..saved_format import Closed, LoadedTable, Player, SavedTable
 from .moments import Moments
@@ -56,6 +57,18 @@ class Tables:
     def view_of(self, table: Table) -> TableView:
         """As last sent."""
         return self._publishers[table.state.id].view
+
+    def guests(self) -> list[Person]:
+        """Everyone who is here to play: at a seat, or online in the lobby."""
+        return [
+            person
+            for person in self._context.people
+            if (
+                person in table.seating.by_person
+                if (table := self.get(person.table))
+                else person.connection and not person.is_wall
+            )
+        ]
 
     def holders_of(self, name: str) -> Iterator[Player]:
         """Whoever has this name in a round or a match that is not over, and any bot that has it."""

@@ -18,12 +18,13 @@ from ..game.views import bot_view, round_view
 from ..outbox import Question
 from ..refusal import Refusal
 from ..saved_format import SavedTable
-from .clocks import STOPPED, TIMEOUTS_BEFORE_STAND_IN, Calls, Timing, TurnClock
+from .clocks import PAUSES_BEFORE_JUMP, STOPPED, TIMEOUTS_BEFORE_STAND_IN, Calls, Timing, TurnClock
 from .journal import Journal
 from .seating import Seat
 
 # Whoever draws a card that does not fit seems to think about it, or all would know.
 _SEEMS_TO_THINK_SECONDS = (1.0, 2.5)
+_JUMPS_TAKEN = 0.5  # The share of its chances to jump in that a bot takes.
 
 
 class RoundsTable(Protocol):
@@ -75,6 +76,7 @@ class RunningRound:
         self.turn_clock = TurnClock(clock, players[round.turn], turn_used)
         self._thought: Action | None = None
         self._passes_at = math.inf
+        self._jumps_at, self._jumper = math.inf, 0  # A bot's next jump, and its seat number.
 
     def view(self) -> RoundView:
         return round_view(
@@ -138,7 +140,7 @@ class RunningRound:
         self.turn_clock.set_timing(timing)
         if timing is STOPPED:
             self.calls.owed.clear()
-            self._passes_at = math.inf
+            self._passes_at = self._jumps_at = math.inf
         elif was_stopped:
             for number in self.round.owes_call:
                 self.calls.renew(number)
@@ -152,6 +154,7 @@ class RunningRound:
         self._thought, self._passes_at, timing = None, math.inf, self.turn_clock.timing
         if timing is STOPPED:
             return
+        self._plan_jump(timing)
         if self.round.must_pass() and not timing.is_automatic(self.players[self.round.turn]):
             alone = sum(seat.person is not None for seat in self.players) == 1
             moment = timing.bot_delay if alone else self._chance.uniform(*_SEEMS_TO_THINK_SECONDS)
@@ -163,10 +166,26 @@ class RunningRound:
                 Question(self._table.state.id, self._journal.decision, view, seconds)
             )
 
+    def _plan_jump(self, timing: Timing) -> None:
+        """The bots' pace must not show who holds the twin, so it goes by what anyone can see."""
+        round, self._jumps_at = self.round, math.inf
+        if not round.is_open_to_jumps() or round.deck.count(round.top) < 2:
+            return
+        self.turn_clock.leave_time_to_jump()
+        bots = [n for n, seat in enumerate(self.players) if seat.bot and round.can_jump(n)]
+        if bots and self._chance.random() < _JUMPS_TAKEN:
+            self._jumper = self._chance.choice(bots)
+            self._jumps_at = self._clock.now + PAUSES_BEFORE_JUMP * timing.bot_delay
+
     def deadline(self) -> float:
-        return min(self.turn_clock.ends, self._passes_at, self.calls.deadline())
+        return min(self.turn_clock.ends, self._passes_at, self._jumps_at, self.calls.deadline())
 
     def tick(self) -> None:
+        if self._jumps_at <= self._clock.now:
+            self._jumps_at = math.inf
+            if self.round.can_jump(self._jumper):
+                self.apply(Action(self._jumper, "play", self.round.top, call=True))
+                return
         if self._passes_at <= self._clock.now:
             self.apply(Action(self.round.turn, "pass"))
             return

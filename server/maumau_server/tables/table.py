@@ -73,11 +73,14 @@ class Table:
         self._context = context
         self._clock = context.clock
         self._awaited = False
+        self._kept = False
         self._next_give_up = math.inf  # When the first offline person loses their seat.
         for saved in state.seats:
             self.seating.seats.append(seat := Seat(saved))
             if saved.token_hash and not saved.removed:
-                self.seating.occupy(seat, Person(saved.name, saved.token_hash, table=state.id))
+                person = Person(saved.name, saved.token_hash, table=state.id)
+                person.learning, person.look = saved.learning, saved.look
+                self.seating.occupy(seat, person)
         if round := resumed_round(loaded.journal):
             self._run(round, loaded.journal[-1].turn_used)
             self.journal.mark_written(round)
@@ -153,13 +156,15 @@ class Table:
 
     def set_learning(self, seat: Seat, learning: bool, event: Event) -> None:
         seat.saved = replace(seat.saved, learning=learning)
+        if seat.person:
+            seat.person.learning = learning
         self._update(event)
 
     def set_locked(self, locked: bool, *events: Event) -> None:
         self._update(*events, state=replace(self.state, locked=locked))
 
-    def choose_host(self, seat: Seat, event: Event) -> None:
-        self._update(event, state=replace(self.state, chosen_host=seat.name))
+    def choose_host(self, seat: Seat, *events: Event) -> None:
+        self._update(*events, state=replace(self.state, chosen_host=seat.name))
 
     def shuffle_seats(self, event: Event) -> None:
         host = self.host.name if self.host else None  # The role must not go by the new order.
@@ -186,6 +191,11 @@ class Table:
         self._awaited = awaited
         self._update()
 
+    def set_kept(self, kept: bool) -> None:
+        """While its players are expected back, a table is not cleared away."""
+        self._kept, self.idle_since = kept, self._clock.now
+        self._update()
+
     def let_bots_finish(self) -> None:
         self._update(state=replace(self.state, hurried=True))
 
@@ -204,7 +214,8 @@ class Table:
             self._vacate(longest_gone, Presence(longest_gone.name, "given_up"))
         seat = self.seating.find(person.name)  # Their own, if a stand-in has kept it.
         seat = seat or self._add_seat(SavedSeat(person.name, person.token_hash))
-        seat.saved = replace(seat.saved, removed=False)
+        self._context.people.give_look(person)
+        seat.saved = replace(seat.saved, removed=False, learning=person.learning, look=person.look)
         self.seating.occupy(seat, person)
         seat.end_stand_in(self._clock.now)
         seat.act(self._clock.now)
@@ -244,9 +255,14 @@ class Table:
 
     # Going
 
-    def leave(self, person: Person) -> None:
+    def move_after_round(self, seat: Seat, table: str) -> None:
+        """Note where the seat's person is to go. With an empty name they stay."""
+        seat.saved = replace(seat.saved, moves_to=table)
+        self._update()
+
+    def leave(self, person: Person, why: PresenceChange = "left") -> None:
         if seat := self.seating.by_person.get(person):
-            self._vacate(seat, Presence(seat.name, "left"))
+            self._vacate(seat, Presence(seat.name, why))
             self._stop_if_deserted()
         else:
             self.seating.stop_watching(person)
@@ -268,7 +284,7 @@ class Table:
         for seat in seats:
             event = Presence(seat.name, why)
             if self._has_something_to_finish(seat):
-                seat.saved = replace(seat.saved, removed=True)
+                seat.saved = replace(seat.saved, removed=True, moves_to="")
                 self._unseat(seat)
                 self._update(event)
                 self._renew_call(seat)
@@ -444,6 +460,11 @@ class Table:
             self.end_match()
         self._clear_finished_seats()
 
+    def drop_match(self) -> None:
+        """Between rounds. The score is wiped, and nobody wins."""
+        self._update(state=replace(self.state, match=Match(), result=None, dealt=()))
+        self._clear_finished_seats()
+
     def end_match(self, conceded_by: str | None = None) -> None:
         state, ended = rounds.end_match(self.state, conceded_by)
         self._update(ended, state=state)
@@ -468,7 +489,7 @@ class Table:
     def expiry(self) -> float:
         """When the registry should clear this table away."""
         waits_for_ever = self._context.options.solo and self.has_people
-        if self.attended or not self.state.has_host or waits_for_ever:
+        if self.attended or self._kept or not self.state.has_host or waits_for_ever:
             return math.inf
         if self.has_people or any(seat.saved.token_hash for seat in self.seating.seats):
             return self.idle_since + ABANDONED_SECONDS

@@ -1,5 +1,9 @@
-"""What a table's host may do. None of it may improve their result, or worsen another's."""
+"""What a table's host may do, and an organiser at any table where they sit or watch.
 
+None of it may improve their result, or worsen another's.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never, get_args
 
@@ -12,15 +16,16 @@ from maumau_protocol.schema import changed_fields
 from maumau_protocol.text import name_key
 from maumau_protocol.views import Settings
 
-from ..context import Context
 from ..people import Person
 from ..refusal import Refusal
+from . import match
 from .seating import Seat
 from .table import Table
 
 MAX_BOT_DELAY = 10
 PATIENCE_SECONDS = 60  # Then the others need wait no longer for a deal, or for a pause to end.
 SHORTEST_TURN_MID_GAME = 10
+SPLIT_SIZE = 4  # The usual size of the tables that a split makes.
 
 
 def check_not_in_tournament(table: Table) -> None:
@@ -35,14 +40,18 @@ def _own_seat(table: Table, person: Person) -> Seat:
     return seat
 
 
-def check_host(table: Table, person: Person) -> None:
-    if _own_seat(table, person) is not table.host:
+def check_host(table: Table, person: Person, is_organiser: bool) -> None:
+    check_not_in_tournament(table)
+    if not is_organiser and _own_seat(table, person) is not table.host:
         raise Refusal("not_host")
 
 
-def start(table: Table, person: Person, now: float) -> None:
-    """Anyone seated may, once the table host has let the table wait for a minute."""
-    host = table.host if table.host is not _own_seat(table, person) else None
+def start(table: Table, person: Person, is_organiser: bool, now: float) -> None:
+    """Anyone seated may, if the table host is out of the match or has been idle for a minute."""
+    check_not_in_tournament(table)
+    host = None if is_organiser or table.host is _own_seat(table, person) else table.host
+    if host and table.in_match and not match.still_in(table.state.match, [host.name]):
+        host = None
     _check_between_rounds(table)
     if table.paused:
         raise Refusal("paused")
@@ -120,18 +129,27 @@ def _set(table: Table, host: Person, settings: Settings) -> None:
     table.change_settings(settings, Configured(host.name))
 
 
-def manage(table: Table, person: Person, request: ManageTable, context: Context) -> None:
-    do, own = request.do, _own_seat(table, person)
-    waited = table.state.paused_by and context.clock.now >= table.paused_at + PATIENCE_SECONDS
-    anyone_may = (do == "resume" and waited) or (do == "no_learning" and request.name == own.name)
-    if not anyone_may:
-        check_host(table, person)
+def manage(
+    table: Table,
+    person: Person,
+    request: ManageTable,
+    is_organiser: bool,
+    now: float,
+    split: Callable[[Table], object],
+) -> None:
+    do, own = request.do, table.seating.by_person.get(person)
+    waited = table.state.paused_by and now >= table.paused_at + PATIENCE_SECONDS
+    anyone_may = (do == "resume" and waited) or (
+        do == "no_learning" and request.name == person.name
+    )
+    if not (own and anyone_may):
+        check_host(table, person, is_organiser)
     if do not in get_args(TableVerb):
         raise Refusal("no_such_action")
     event = Managed(do, person.name)
     match do:
         case "pause" | "resume":
-            _pause(table, event, overruled=own is not table.host)
+            _pause(table, event, overruled=own is not table.host and not is_organiser)
         case "call_off":
             table.call_off(person)
         case "shuffle":
@@ -142,7 +160,7 @@ def manage(table: Table, person: Person, request: ManageTable, context: Context)
         case "pass_host":
             if not (seat := table.seating.named(request.name)).present:
                 raise Refusal("no_such_player")
-            if seat is own:
+            if seat is own and own is table.host:
                 raise Refusal("not_yourself")
             table.choose_host(seat, replace(event, other=seat.name))
         case "learning" | "no_learning":
@@ -151,6 +169,14 @@ def manage(table: Table, person: Person, request: ManageTable, context: Context)
             table.set_learning(seat, do == "learning", replace(event, other=seat.name))
         case "let_in":
             _let_in(table, event, request.name)
+        case "split":
+            _check_between_rounds(table)
+            if len(table.seating.by_person) <= SPLIT_SIZE:
+                raise Refusal("too_few_players")
+            if table.in_match:
+                table.end_match(conceded_by=person.name)
+            table.log(event)
+            split(table)
         case _:
             assert_never(do)
 

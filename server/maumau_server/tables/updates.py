@@ -39,6 +39,8 @@ def table_view(table: Table) -> TableView:
                 learning=seat.saved.learning,
                 out=tally.out,
                 place=places.get(seat.name, 0),
+                look=seat.saved.look,
+                moves_to=seat.saved.moves_to,
             )
             for seat, tally in zip(seats, tallies, strict=True)
         ),
@@ -104,7 +106,7 @@ class Publisher:
             self._outbox.send(person.connection, data)
 
     def _hand(self, round: Round, number: int, drawn: int) -> bytes:
-        if number == round.turn or drawn or number in round.owes_call:
+        if number == round.turn or drawn or number in round.owes_call or round.can_jump(number):
             hand = hand_view(round, number, drawn)
             if self._table.paused:  # Nothing is legal.
                 hand = Hand(number, hand.cards, drawn=hand.drawn, owes_call=hand.owes_call)

@@ -85,6 +85,11 @@ class Director:
         self._open_standing()
         self.live().enter(person)
 
+    def go_back(self, person: Person) -> None:
+        if self.tournament is None:
+            raise Refusal("no_tournament")
+        self.tournament.go_back(person)
+
     def _open(self, plan: OpenTournament, starts_at: int = 0) -> Tournament:
         last, self._reopens = self.tournament, math.inf
         if last:
@@ -147,7 +152,8 @@ class Director:
         if state != self._saved:
             outbox.save(state)
         self._saved = state
-        news = state.state, state, tournament.opener(), tournament.mid_round(), tournament.waiting
+        waits_for = tournament.mid_round(), tournament.not_entered(), tournament.waiting
+        news = state.state, state, tournament.opener(), waits_for
         if news != self._told:
             # Scores may wait a moment. A new state may not, or the next one could overtake it.
             if state.state == self._told[0] and now < self._told_at + REFRESH_SECONDS:

@@ -16,7 +16,7 @@ from ..saved_format import SavedHeat, SavedStage, SavedTournament, TournamentFin
 from ..tables.registry import Tables
 from ..tables.running_round import RunningRound
 from ..tables.table import ABANDONED_SECONDS, SEAT_KEPT_SECONDS, Table
-from . import heats
+from . import heats, origins
 from .formats import Knockout, League, champion, standings
 
 MAX_ENTRANTS = 200
@@ -44,6 +44,7 @@ class Tournament:
         self._awaited_rounds: set[RunningRound] = set()
         self._starts_by = math.inf
         self._started_by: Person | None = None
+        origins.keep_tables(state.origins, tables, True)
 
     @property
     def _format(self) -> Knockout | League:
@@ -71,6 +72,12 @@ class Tournament:
 
     def mid_round(self) -> tuple[str, ...]:
         return tuple(self._rounds_of_entrants()) if self.state.state == "open" else ()
+
+    def not_entered(self) -> tuple[str, ...]:
+        """The guests who are online, and whom a start would leave out."""
+        guests = self._tables.guests() if self.state.state == "open" else ()
+        names = [p.name for p in guests if p.connection and p.name not in self.remaining]
+        return tuple(names[:MAX_ENTRANTS])
 
     def _rounds_of_entrants(self) -> dict[str, RunningRound]:
         rounds = {}
@@ -100,6 +107,25 @@ class Tournament:
         self._set_remaining([*self.remaining.values(), person])
         if person.name not in self.state.entrants:
             self.change(entrants=(*self.state.entrants, person.name))
+
+    def enter_everyone(self) -> tuple[str, ...]:
+        """Returns the names of those who were not in yet."""
+        new = [p for p in self._tables.guests() if p.connection and p.name not in self.remaining]
+        if new and len(self.state.entrants) + len(new) > MAX_ENTRANTS:
+            raise Refusal("tournament_full")
+        started_by = self._started_by
+        for person in new:
+            self.enter(person)
+        self._started_by = started_by  # None of them has chosen to leave a round.
+        return tuple(person.name for person in new)
+
+    def go_back(self, person: Person) -> None:
+        """From a table that has finished, for someone who has no more stages to play."""
+        table = self._tables.get(person.table)
+        if not (table and table.state.stage) or person.name in self.remaining:
+            raise Refusal("tournament_running" if self.live else "no_tournament")
+        table.leave(person)
+        origins.go_back(self.state.origins, [person], self._tables)
 
     def withdraw(self, person: Person) -> None:
         if person.name not in self.remaining:
@@ -145,6 +171,11 @@ class Tournament:
     def cancel(self) -> None:
         self.change(state="cancelled")
         self.end()
+
+    def stop_after_rounds(self) -> None:
+        """Cancel it, but let its tables finish the rounds that they are in."""
+        self.change(state="cancelled")
+        self._set_remaining([])
 
     def end(self) -> None:
         self._set_remaining([])
@@ -204,6 +235,8 @@ class Tournament:
         elif self.state.state == "running":
             self._read_scores(changed)
             self._review_stage()
+        elif any(table.running and table.has_people for table in self.heat_tables()):
+            pass  # See `stop_after_rounds`.
         elif self._moves_on <= now or not any(
             table.seating.people() for table in self.heat_tables()
         ):
@@ -285,15 +318,24 @@ class Tournament:
 
     def _close_tables(self) -> None:
         self._moves_on, self._tables_closed = math.inf, True
+        origins.go_back(self.state.origins, self._close_stage(), self._tables)
+        origins.keep_tables(self.state.origins, self._tables, False)
+        self.change(origins=())
+
+    def _close_stage(self) -> list[Person]:
+        """Returns who was at its tables."""
+        people = [person for table in self.heat_tables() for person in table.seating.people()]
         for table in list(self.heat_tables()):
             self._tables.close(table)
+        return people
 
     def _next_stage(self, names: list[str]) -> None:
         self._set_remaining([self.remaining[name] for name in names])
         state, number, options = self.state, len(self.state.stages) + 1, self._context.options
         groups = self._format.seat(state, names, options.chance.deals)
-        for table in list(self.heat_tables()):
-            self._tables.close(table)
+        came_from = origins.noted(state.origins, self.remaining.values(), self._tables)
+        origins.keep_tables(came_from, self._tables, True)
+        out = [person for person in self._close_stage() if person.name not in self.remaining]
         opened = heats.call_to_tables(
             [[self.remaining[name] for name in group] for group in groups],
             (self._format.table_name(number, heat, len(groups)) for heat in count(1)),
@@ -303,7 +345,8 @@ class Tournament:
             self._started_by,
         )
         stage = SavedStage(opened, self._format.through(state, groups))
-        self.change(state="running", stages=(*state.stages, stage))
+        self.change(state="running", stages=(*state.stages, stage), origins=came_from)
+        origins.go_back(came_from, out, self._tables)
         self._since, self._moves_on, self._started_by = self._clock.now, math.inf, None
         for table in self.heat_tables():
             table.set_awaited(self._attended)
@@ -354,6 +397,7 @@ class Tournament:
             bots=state.bots,
             standings=tuple(standings(state)) if state.format == "league" and state.stages else (),
             places=self._places(),
+            not_entered=self.not_entered(),
         )
 
 

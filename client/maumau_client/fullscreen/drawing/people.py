@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from maumau_protocol import events
+from maumau_protocol.views import LOOKS, SeatView
 
 from ...state.model import Entry
 from ...text.words import Words
@@ -18,23 +19,25 @@ _LONGEST_SPEECH = 24
 
 
 @lru_cache(maxsize=256)
-def _looks(names: tuple[str, ...]) -> dict[str, int]:
+def _looks(wanted: tuple[tuple[str, int | None], ...]) -> dict[str, int]:
+    """People get their own look, unless someone here has it. The rest get what is left."""
     found: dict[str, int] = {}
-    for number, name in enumerate(names):
-        taken = list(found.values())[number - number % len(_MARKS) :]
-        first = zlib.crc32(name.encode(errors="replace"))
-        free = ((first + step) % len(_MARKS) for step in range(len(_MARKS)))
-        found[name] = next(look for look in free if look not in taken)
+    for name, look in wanted:
+        if look is not None and look % LOOKS not in found.values():
+            found[name] = look % LOOKS
+    for name, look in wanted:
+        if name not in found:
+            taken = list(found.values())[len(found) - len(found) % LOOKS :]
+            first = zlib.crc32(name.encode(errors="replace")) if look is None else look
+            free = ((first + step) % LOOKS for step in range(LOOKS))
+            found[name] = next(other for other in free if other not in taken)
     return found
 
 
-def badges(names: Iterable[str]) -> Mapping[str, Span]:
-    """For a table's seats, in their order.
-
-    A look comes from the name, so that every client shows the same. Whoever would look like
-    someone who sat down earlier gets the next free one.
-    """
-    return {name: (f"player-{n}", _MARKS[n]) for name, n in _looks(tuple(names)).items()}
+def badges(seats: Iterable[SeatView]) -> Mapping[str, Span]:
+    """Each player's colour, as a style, and their mark. Every client comes to the same."""
+    looks = _looks(tuple((seat.name, seat.look) for seat in seats))
+    return {name: (f"player-{look}", _MARKS[look]) for name, look in looks.items()}
 
 
 def speech(canvas: Canvas, words: Words, log: Reversible[Entry], now: float) -> dict[str, str]:

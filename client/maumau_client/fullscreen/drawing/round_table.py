@@ -37,8 +37,8 @@ _SCALES = [
     _Scale(HUGE, NORMAL, Size(24, 7)),
     _Scale(LARGE, NORMAL, Size(22, 7)),
     _Scale(LARGE, TINY, Size(17, 5)),
+    _Scale(LARGE, None, Size(13, 2)),  # A large top card matters more than the backs of cards.
     _Scale(NORMAL, TINY, Size(15, 5)),
-    _Scale(LARGE, None, Size(13, 2)),
     _Scale(NORMAL, None, Size(11, 2)),
     _Scale(NORMAL, None, Size(11, 2), side_rows=2),
 ]

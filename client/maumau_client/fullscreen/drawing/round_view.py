@@ -18,21 +18,24 @@ def log_width(width: int) -> int:
     return max(26, min(46, width // 4))
 
 
-def draw_round(canvas: Canvas, scene: Scene, size: Size | None, seated: bool = False) -> Areas:
+def draw_round(
+    canvas: Canvas, scene: Scene, size: Size | None, seated: bool = False, with_log: bool = True
+) -> Areas:
     """With no `size`, cards are words. `seated` says that the player's hand is drawn below."""
     if size is None:
-        y = draw_player_line(canvas.area(0, 0, height=max(1, min(3, canvas.height - 3))), scene)
+        rows = max(1, min(3, canvas.height - 3) if with_log else canvas.height - 1)
+        y = draw_player_line(canvas.area(0, 0, height=rows), scene)
         return Areas(
             _draw_piles_as_words(canvas.area(0, y, height=1), scene), canvas.area(0, y + 1)
         )
-    split = canvas.width - log_width(canvas.width) - 1
+    split = canvas.width - log_width(canvas.width) - 1 if with_log else canvas.width
     if pile := draw_round_table(canvas.area(0, 0, split), scene, size if seated else None):
         return Areas(pile, canvas.area(split + 1, 0))
 
     room = max(1, min(canvas.height - size.height - 1, canvas.height // 3))
     y = draw_player_line(canvas.area(0, 0, height=room), scene)
     middle = canvas.area(0, y + 1 if canvas.height - y > size.height else y)
-    split = max(2 * size.width + 20, middle.width * 2 // 5)
+    split = max(2 * size.width + 20, middle.width * 2 // 5) if with_log else middle.width
     cloth = middle.area(0, 0, split + 1).cover("cloth")
     return Areas(_draw_piles(cloth, scene, size), middle.area(split + 2, 0))
 

@@ -31,9 +31,8 @@ class Scene(NamedTuple):
 
     def badge(self, seat: int) -> Span:
         """The player's colour, as a style, and their mark."""
-        return badges([*self.seats, *(p for p in self.players if p not in self.seats)]).get(
-            name_at(self.players, seat), ("", " ")
-        )
+        gone = (SeatView(name) for name in self.players if name not in self.seats)
+        return badges([*self.seats.values(), *gone]).get(name_at(self.players, seat), ("", " "))
 
     def name(self, seat: int, width: int) -> str:
         """With "(bot)" where that fits."""

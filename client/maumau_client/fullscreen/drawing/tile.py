@@ -4,22 +4,24 @@ import math
 
 from maumau_protocol.views import Miniature, Moment
 
-from ...state.model import by_place, name_at
+from ...state.model import Entry, by_place, name_at
 from ...text import party
+from ...text.log import describe
 from ...text.turn import finish
 from ...text.words import Words
 from ...tui.canvas import Canvas
 from ...tui.cells import width_of
 from ...tui.large_print import large_print
-from .board import Row, draw_board, print_height
-from .cards import HUGE, LARGE, NORMAL, TINY, Size, draw_face, with_suits
+from .board import Row, draw_board
+from .cards import NORMAL, Size, with_suits
 from .celebration import Win
 from .people import badges
+from .round_view import draw_round
 from .scene import Scene
 
 SMALLEST_TILE = Size(25, 6)
-_GOOD_TILE = Size(44, 14)  # Room for a card and four names in large print.
-_LIST_WIDTH = 16
+_GOOD_TILE = Size(60, 16)  # Room for four seats round the piles.
+_ROOM_FOR_CARDS = Size(32, 8)
 
 
 def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
@@ -36,21 +38,37 @@ def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
     return max(fitting, key=largeness, default=(most_across, most_down))
 
 
-def draw_tile(canvas: Canvas, words: Words, miniature: Miniature, state: str) -> None:
+def draw_tile(
+    canvas: Canvas, words: Words, miniature: Miniature, state: str, seconds_left: float | None
+) -> None:
     table, round = miniature.table, miniature.round
     words, box = words.at(table.rules), canvas.box(table.name, "faint")
     foot = canvas.area(1, canvas.height - 1, canvas.width - 2)
+    if seconds_left is not None:
+        minutes, seconds = divmod(math.ceil(seconds_left), 60)
+        state = f"{state} · {minutes}:{seconds:02}"
+    end = foot.right(foot.width, 0, f" {state} ")
     if round is None:
-        foot.right(foot.width, 0, f" {state} ")
         draw_board(box, words, _scores(words, miniature))
         return
     scene = Scene(words, round, miniature.players, {seat.name: seat for seat in table.seats})
-    end = 0
-    for style, text in scene.demands()[:1]:
-        end = foot.spans(0, 0, with_suits(f" {text} ", style))
-    if end + width_of(state) + 2 <= foot.width:
-        foot.right(foot.width, 0, f" {state} ")
-    _draw_round(canvas.area(1, 1, canvas.width - 2, canvas.height - 2).cover("cloth"), scene)
+    has_room = box.width >= _ROOM_FOR_CARDS.width and box.height >= _ROOM_FOR_CARDS.height
+    draw_round(box, scene, NORMAL if has_room else None, with_log=False)
+    told = (describe(words, Entry(event, miniature.players), "") for event in miniature.last_move)
+    sentences = [line.text for line in told if line]
+    while sentences and width_of(" ".join(sentences)) + 2 > end:
+        sentences.pop()
+    if sentences:
+        foot.spans(0, 0, with_suits(f" {' '.join(sentences)} ", "strong"))
+    if table.state == "paused":
+        _draw_pause(box, words)
+
+
+def _draw_pause(canvas: Canvas, words: Words) -> None:
+    paused = words("state.paused").upper()
+    rows = large_print(paused, canvas.width - 2, canvas.height // 3, words.ascii) or (paused,)
+    band = canvas.area(0, (canvas.height - len(rows) - 1) // 2, height=len(rows) + 1)
+    band.cover("announcement").centre_rows(0, [*rows, words("wall.resume")])
 
 
 def moment_as_win(words: Words, moment: Moment) -> Win:
@@ -66,7 +84,7 @@ def moment_as_win(words: Words, moment: Moment) -> Win:
 def _scores(words: Words, miniature: Miniature) -> list[Row]:
     table, rows = miniature.table, []
     places = [name_at(miniature.players, seat) for seat in miniature.places]
-    looks = badges(seat.name for seat in table.seats)
+    looks = badges(table.seats)
     unit = "wins" if table.rules.rank_by == "wins" else "points"
     for seat in by_place(table.seats):
         notes = [words("seat.offline")] if seat.offline else []
@@ -77,49 +95,3 @@ def _scores(words: Words, miniature: Miniature) -> list[Row]:
         row = Row(seat.name, figure, note) if table.round else Row(seat.name)
         rows.append(row._replace(badge=looks[seat.name]))
     return rows
-
-
-def _hands(scene: Scene, room: int) -> list[Row]:
-    """If not all fit, they begin with the player on turn."""
-    round, rows = scene.round, []
-    seats = [seat for seat, count in enumerate(round.counts) if count or seat in round.out]
-    if len(seats) > room:
-        step = -1 if round.reversed else 1
-        seats.sort(key=lambda s: (s in round.out, step * (s - round.turn) % len(round.counts)))
-    for seat in seats:
-        notes = [note for _, note in scene.notes(seat)]
-        note = " ".join(["▶", *notes] if seat == round.turn else notes)
-        style = "loud" if seat == round.turn else ""
-        rows.append(
-            Row(
-                name_at(scene.players, seat),
-                str(round.counts[seat]),
-                note,
-                style,
-                scene.badge(seat),
-            )
-        )
-    return rows
-
-
-def _draw_round(canvas: Canvas, scene: Scene) -> None:
-    """The names get the largest print that fits beside any card, and the card what is left."""
-    words, rows = scene.words, _hands(scene, canvas.height)
-
-    def beside(card: Size) -> Canvas:
-        return canvas.area(card.width + 2, 0, canvas.width - card.width - 3)
-
-    sizes = [
-        size
-        for size in (HUGE, LARGE, NORMAL)
-        if size.height <= canvas.height and beside(size).width >= _LIST_WIDTH
-    ]
-    size = max(sizes, key=lambda size: print_height(beside(size), words, rows), default=TINY)
-    top = (canvas.height - size.height) // 2
-    draw_face(canvas.area(1, top), words, scene.round.top, size)
-    if owed := scene.round.owed:
-        below = canvas.area(1, top + size.height, size.width)
-        below.centre_rows(
-            0, large_print(f"+{owed}", below.width, below.height, words.ascii), "stack"
-        )
-    draw_board(beside(size), words, rows)
