@@ -1,3 +1,4 @@
+import json
 import shutil
 import signal
 from contextlib import ExitStack
@@ -87,3 +88,13 @@ def command(capsys):
         return code, *capsys.readouterr()
 
     return command
+
+
+@pytest.fixture
+def replayed(command, tmp_path):
+    def replayed(content, *flags):
+        path = tmp_path / "rounds.jsonl"
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        return command("replay", path, *flags)
+
+    return replayed

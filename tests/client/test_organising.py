@@ -6,11 +6,11 @@ import pytest
 
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import Rules
-from tests.server.test_organiser import order
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.picking import pick
 from tests.support.programs import CLIENT, free_address, run
+from tests.support.tables import order
 
 
 @pytest.fixture

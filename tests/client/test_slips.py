@@ -12,9 +12,9 @@ from maumau_client.text.words import Words
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
 from maumau_protocol.rules.spelling import selector_of
-from tests.server.test_organiser import order
 from tests.support.lines import Listener
 from tests.support.party import Party
+from tests.support.tables import order
 
 TWO = Rules(hand_size=2)
 

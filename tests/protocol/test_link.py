@@ -93,7 +93,7 @@ async def test_its_own_server_comes_before_another_at_the_old_address(moved, mon
             proxy.target = stranger.address
             proxy.cut()
             await Player(link).until(replies.Welcome)
-            assert (own.party.people.has("Ann"), stranger.party.people.has("Ann")) == (
+            assert (own.room.people.has("Ann"), stranger.room.people.has("Ann")) == (
                 moved,
                 not moved,
             )

@@ -171,7 +171,7 @@ async def test_a_link_never_goes_back_to_an_earlier_generation(tmp_path, hellos)
         for path in (tmp_path / "client" / "servers").iterdir():
             os.utime(path, (0, 0))
         async with link():
-            assert two.party.people.has("Ann")
+            assert two.room.people.has("Ann")
 
 
 @pytest.mark.parametrize("spoiled", [b"", b"[]", b'{"id": 5}', b"\xff\xfe"])
@@ -211,7 +211,7 @@ async def test_an_impostor_learns_nothing_that_lets_it_in(tmp_path, hellos):
             with pytest.raises(LinkError, match="password is wrong"):
                 await channel.answer()
         async with link(real.address):  # The impostor's key has not been remembered.
-            assert real.party.people.has("Ann")
+            assert real.room.people.has("Ann")
 
 
 @pytest.mark.parametrize("answer", [None, False, True])

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from maumau_server.store.store import Store
-from tests.server.test_store import mid_round
 from tests.support.programs import SERVER, run
+from tests.support.stores import mid_round
 
 SPOIL = {
     "full": "cat /dev/zero >disk/filler 2>/dev/null",

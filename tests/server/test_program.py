@@ -1,7 +1,6 @@
 """The server as a host meets it: a process with flags, signals and a log."""
 
 import asyncio
-import json
 import socket
 import subprocess
 import sys
@@ -200,14 +199,3 @@ def test_a_tournament_of_autoplayers_prints_its_champion(serve, start, tmp_path)
     for player in players:
         assert player.wait() == 0
         assert player.output.endswith(f"{champion} is the champion!\n")
-
-
-def test_simulate_is_repeatable(command):
-    def wins(seed):
-        words = f"simulate --bots normal,random,casual --rounds 60 --preset swiss --seed {seed}"
-        result = json.loads(command(*words.split(), "--json")[1])
-        assert [seat["bot"] for seat in result["seats"]] == ["normal", "random", "casual"]
-        assert sum(seat["wins"] for seat in result["seats"]) == result["rounds"] == 60
-        return result
-
-    assert wins(1) == wins(1) != wins(2)

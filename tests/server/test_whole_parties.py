@@ -8,15 +8,21 @@ from fractions import Fraction
 import pytest
 
 from maumau_protocol import events, replies, requests
-from maumau_protocol.rules import Rules
+from maumau_protocol.rules import PRESETS, Rules
 from maumau_server.saved_format import ALL_TIME
 from maumau_server.store.store import Store
 from maumau_server.tables.journal import Journal
 from tests.support.party import Party, some_move
+from tests.support.source import doc
+from tests.test_docs import example
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida")
 SHORT = Rules(hand_size=3, call="off")
 HAD_TO_GO = ("removed", "called_away", "given_up")
+
+
+def places_by(keys):
+    return {name: 1 + sum(other < key for other in keys.values()) for name, key in keys.items()}
 
 
 class Scorekeeper:
@@ -88,10 +94,6 @@ class Scorekeeper:
 
     def last_stages(self):
         return {name: stage for (stage, _), table in sorted(self.stages.items()) for name in table}
-
-
-def places_by(keys):
-    return {name: 1 + sum(other < key for other in keys.values()) for name, key in keys.items()}
 
 
 class Evening:
@@ -247,3 +249,19 @@ def test_the_scores_command_tells_the_same(command, tmp_path, monkeypatch):
     lines = json.loads(command("scores", "--json", "--data", tmp_path)[1])["evening"]
     printed = {s["name"]: (s["place"], s["stars"], s["wins"], s["rounds"]) for s in lines}
     assert {name: printed[name] for name in evening.keeper.rounds} == evening.keeper.board()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_manuals_bot_plays_every_preset_unchanged(preset):
+    program = {}
+    exec(example(doc("bots"), "python").replace("asyncio.run(", "lambda: ("), program)
+    party = Party(bots=["normal"])
+    bot = party.guest("Longest")
+    assert bot.ask(requests.Adjust(preset=preset)) is bot.ask(requests.Start()) is None
+    while party.table.running:
+        if bot.model.legal:
+            assert bot.ask(program["choose"](bot.model.round.decision, bot.model.hand)) is None
+        else:
+            party.wait(1)
+    assert bot.model.table.settings.rules.preset() == preset
+    assert bot.saw(events.RoundEnded) and bot.saw(events.Played)

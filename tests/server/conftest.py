@@ -1,0 +1,14 @@
+from contextlib import closing
+
+import pytest
+
+from maumau_server.store.store import Store
+from tests.support.stores import mid_round
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """With one round finished and one in progress."""
+    with closing(Store(tmp_path / "data")) as store:
+        mid_round(store)
+    return tmp_path / "data"
