@@ -94,3 +94,30 @@ def test_spoiled_records_replay_or_are_rejected():
         except RecordError:
             rejected += 1
     assert 1000 < rejected < 3000
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{", "column 2"),
+        ("[" * 100_000, "too deep"),
+        (json.dumps(WON | {"format": 0}), "format 0"),
+        (json.dumps(WON | {"rules": {"x" * 99: 1}}), '"x{40}"'),
+        (json.dumps(WON | {"rules": {"cards": {"x" * 99: {}}}}), '"x{40}"'),
+        (json.dumps(WON | {"rules": {"cards": {"7": {"stack": ["x" * 99]}}}}), "[^x]x{40}(?!x)"),
+        (json.dumps(WON | {"deck": WON["deck"] * 2}), r"extra( \w+){8}$"),
+    ],
+    ids=range(7),
+)
+def test_a_complaint_is_exact_and_short(line, cause):
+    with pytest.raises(RecordError, match=cause):
+        from_json(line)
+
+
+def test_the_first_format_is_still_read():
+    assert from_json(json.dumps(WON | {"format": 1})) == from_json(json.dumps(WON))
+
+
+def test_cards_are_read_as_people_write_them():
+    loose, exact = ({"rules": {"cards": {k: {"draw": 1, "stack": [k]}}}} for k in ("ks", "KS"))
+    assert from_json(json.dumps(WON | loose)) == from_json(json.dumps(WON | exact))

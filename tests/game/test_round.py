@@ -87,3 +87,76 @@ def test_a_round_is_not_stuck_while_a_demand_binds():
     for is_endless in (False, False, False, True):
         round.apply(Action(round.turn, "draw"))
         assert round.is_endless() == is_endless
+
+
+def test_what_each_move_tells():
+    round = after("QH 8S JC 9S | 8D 7D 9D 10D | 8H KC 9C 10C", "", pile="10H 7C")
+    for move, told in [
+        ("Ann QH", [events.Played(0, "QH"), events.Reversed()]),
+        ("Cy 8H", [events.Played(2, "8H"), events.Skipped(1)]),
+        ("Ann draw", [events.Drew(0)]),
+        ("Ann pass", [events.Passed(0)]),
+        ("Bo leave", [events.Forfeited(1)]),
+        ("Cy stop", [events.Stopped(), events.Won(2)]),
+    ]:
+        assert round.apply(action_of(move)) == told
+
+
+def test_calls_and_places_are_told():
+    round = after("KH KS | KC 7D | KD 7C", "", play_on=True, last_call=True)
+    assert round.apply(action_of("Ann KH!")) == [events.Played(0, "KH"), events.Called(0)]
+    for move in ("Bo KC!", "Cy KD!"):
+        round.apply(action_of(move))
+    assert round.called == {0, 1, 2}
+    assert round.apply(action_of("Ann KS!"))[1:] == [
+        events.Called(0, last=True),
+        events.WentOut(0, 1),
+    ]
+    assert round.called == {1, 2}
+    round.apply(action_of("Cy leave"))
+    assert round.called == {1}
+
+
+@pytest.mark.parametrize(
+    ("card", "told"),
+    [
+        ({"hands": "swap"}, events.Swapped(1, 2)),
+        ({"hands": "rotate"}, events.Rotated(False)),
+        ({"hands": "rotate", "reverse": True}, events.Rotated(True)),
+    ],
+)
+def test_moving_hands_is_told(card, told):
+    round = after("10H 9S | KH 7D | 7C 8C", "Ann 10H!", cards={"K": card})
+    assert round.apply(action_of("Bo KH"))[-1] == told
+    assert round.called == ({0} if card["hands"] == "swap" else set())
+
+
+def test_a_refill_is_told_before_its_draw():
+    round = after("KH 9S 9C | 7D 8D 9D", "Ann KH")
+    round.pile.clear()
+    assert round.apply(action_of("Bo draw")) == [events.Refilled(1), events.Drew(1)]
+    assert list(round.fitted) == [1, 3]
+
+
+def test_who_has_yet_to_move_and_the_most_cards_held():
+    round = after("KH 9S | 7D 8D | 7C 8C | 7S 8S", "", pile="10C")
+    assert round.yet_to_move == {0, 1, 2, 3}
+    for move in ("Ann KH!", "Bo draw", "Di leave"):
+        round.apply(action_of(move))
+    assert (round.yet_to_move, round.most_held) == ({2}, [2, 3, 2, 2])
+
+
+def test_the_limit_of_actions():
+    round = after("KH 9S | 7D 8D", "")
+    round.actions = [Action(0, "draw")] * 799
+    assert not round.is_endless()
+    round.apply(action_of("Ann KH"))
+    assert round.is_endless()
+
+
+def test_a_draw_that_ends_the_turn_passes_over_whoever_waits():
+    hands = "8H 8S 9C 10C | 7D 9D 10D QD | 7C QC KC KD"
+    round = after(hands, "Ann 8H+8S, Cy draw", pile="AD AC", together=True, skips_add=True)
+    assert (round.turn, round.waiting) == (0, {1: 1})
+    assert round.apply(action_of("Ann draw")) == [events.Drew(0), events.Skipped(1)]
+    assert (round.turn, round.waiting) == (2, {})

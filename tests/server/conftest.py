@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from maumau_server.store.store import Store
-from tests.support.stores import mid_round
+from tests.support.stores import TimedStore, mid_round
 
 
 @pytest.fixture
@@ -12,3 +12,9 @@ def folder(tmp_path):
     with closing(Store(tmp_path / "data")) as store:
         mid_round(store)
     return tmp_path / "data"
+
+
+@pytest.fixture
+def store():
+    with closing(TimedStore()) as store:
+        yield store

@@ -8,6 +8,7 @@ from maumau_protocol import requests
 from maumau_server.commands.replay import replay
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_rules
+from tests.support.seeds import seeds
 
 
 def snapshot(table):
@@ -53,7 +54,7 @@ def mischief(party, guest, rng):
         party.wait(0.5)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(quick=4, total=12))
 def test_nothing_is_lost_doubled_or_stuck(seed):
     rng = random.Random(seed)
     party = Party(random_rules(rng, 7), bots=["casual", "normal"], seed=seed)

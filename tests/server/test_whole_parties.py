@@ -13,6 +13,7 @@ from maumau_server.saved_format import ALL_TIME
 from maumau_server.store.store import Store
 from maumau_server.tables.journal import Journal
 from tests.support.party import Party, some_move
+from tests.support.seeds import seeds
 from tests.support.source import doc
 from tests.test_docs import example
 
@@ -214,7 +215,7 @@ def as_board(scores):
     return {s.name: (s.place, s.stars, s.wins, s.rounds) for s in scores if not s.bot}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(quick=4, total=12))
 def test_stars_and_places_follow_from_what_happened(seed, monkeypatch):
     evening = Evening(seed, monkeypatch)
     keeper, store = evening.keeper, evening.party.store

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from tests.support.programs import CLIENT, SERVER, run
 
 
+@pytest.mark.slow
 def test_the_admin_command_and_the_servers_own_terminal(serve, start, tmp_path):
     def admin(*words, folder="server"):
         return run(*SERVER, "admin", "--data", tmp_path / folder, *words)

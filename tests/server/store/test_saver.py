@@ -1,17 +1,19 @@
 import errno
+import logging
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from maumau_protocol import replies, requests
 from maumau_server.network.limits import BEAT_SECONDS
-from maumau_server.saved_format import JournalEntry
+from maumau_server.saved_format import Arrived, JournalEntry, SavedParty
 from maumau_server.store.errors import Damage, StoreError
 from maumau_server.store.saver import RETRY_SECONDS, Saver
 from maumau_server.store.store import Store
 from tests.support.network import Raw, in_fake_time, serving
 from tests.support.party import Party, some_move
-from tests.support.stores import mid_round
+from tests.support.stores import ANN, BO, finished, mid_round
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 
@@ -128,3 +130,55 @@ def test_damage_found_later_is_named_and_the_file_left_alone(caplog):
         outage.saver.finish()
     assert "move it" in caplog.text
     assert len(outage.party.store.rounds(None, 9)) == 1
+
+
+class Disk:
+    """A saver without a party, and what it has committed."""
+
+    def __init__(self):
+        self.full, self.commits, self.told = True, [], []
+        store = SimpleNamespace(commit=self._commit, path=Path("server.db"))
+        self.saver = Saver(store, lambda: [SavedParty("live")], self.told.append, None)
+
+    def _commit(self, changes, afresh):
+        if self.full:
+            raise FULL
+        self.commits.append((changes, afresh))
+
+
+def test_only_history_is_queued_and_it_is_tried_again_every_five_seconds(caplog):
+    disk, round = Disk(), finished(1, ANN, BO)
+    changes = [SavedParty("stale"), Arrived(ANN.player, "192.0.2.1"), round]
+    assert disk.saver.save(changes, 100) == changes
+    disk.saver.retry(105)
+    disk.full = False
+    disk.saver.retry(109.9)
+    assert (disk.commits, disk.told) == ([], [False])
+    with caplog.at_level(logging.INFO):
+        disk.saver.retry(110)
+    assert (disk.commits, disk.told) == ([([round, SavedParty("live")], True)], [False, True])
+    assert [record.levelname for record in caplog.records] == ["WARNING", "INFO"]
+
+
+def test_a_second_outage_starts_from_nothing():
+    disk = Disk()
+    disk.saver.save([finished(1, ANN, BO)], 0)
+    disk.full = False
+    disk.saver.retry(5)
+    disk.saver.retry(100)
+    disk.saver.finish()
+    assert (len(disk.commits), disk.saver.unsaved()) == (1, [])
+    disk.full = True
+    disk.saver.save([], 200)
+    assert disk.saver.unsaved() == [SavedParty("live")]
+    with pytest.raises(StoreError, match=r"\b0 finished"):
+        disk.saver.finish()
+
+
+def test_past_the_limit_the_oldest_rounds_are_lost_and_counted(monkeypatch, caplog):
+    monkeypatch.setattr("maumau_server.store.saver._ROUNDS_KEPT", 2)
+    disk, rounds = Disk(), [finished(n, ANN, BO) for n in range(5)]
+    disk.saver.save(rounds, 0)
+    disk.full = False
+    disk.saver.finish()
+    assert (disk.commits[0][0][:-1], caplog.records[-1].args) == (rounds[3:], (3,))

@@ -1,9 +1,16 @@
+import math
+from types import SimpleNamespace
+
 import pytest
 
 from maumau_protocol import events, requests
 from maumau_protocol.requests import Back, Call, Catch, Say, Start
 from maumau_protocol.rules import Rules
+from maumau_server.context import Clock
 from maumau_server.network.dispatcher import WakingClock
+from maumau_server.saved_format import SavedSeat
+from maumau_server.tables.clocks import STOPPED, Timing, TurnClock
+from maumau_server.tables.seating import Seat
 from tests.support.party import Party, some_move
 from tests.support.tables import DAY, at_a_table, loud_table, owing, play_with, playing_three_cards
 
@@ -179,3 +186,64 @@ def test_a_time_out_costs_one_turn_although_the_rival_waits():
     play_with(ann, "8H", more=("8S", "8C"), call=True)
     party.wait(46)
     assert (ann.cards, ann.model.round.waiting) == (["7D", "9S"], (0, 1))
+
+
+def persons_seat(online=True, since=0, learning=False):
+    person = SimpleNamespace(connection=object() if online else None)
+    return Seat(SavedSeat("Ann", learning=learning), person, since=since)
+
+
+@pytest.mark.parametrize(
+    ("seat", "limit", "ends"),
+    [
+        (persons_seat(), 45, 145),
+        (persons_seat(), 0, math.inf),
+        (persons_seat(learning=True), 45, 235),
+        (persons_seat(online=False), 45, 115),
+        (persons_seat(online=False, since=140), 45, 155),
+        (persons_seat(since=110), 45, 145),
+        (persons_seat(since=140), 45, 155),
+        (persons_seat(since=104), 5, 109),
+        (persons_seat(since=170), 45, 175),
+    ],
+)
+def test_when_a_turn_that_began_at_100_ends(seat, limit, ends):
+    assert Timing(limit, 1, False).persons_turn_ends(seat, 100) == ends
+
+
+@pytest.mark.parametrize(("pause", "thought"), [(0.5, 2), (0.6, 0.6), (3, 3)])
+def test_a_hard_bot_thinks_for_its_pause_unless_that_is_too_short(pause, thought):
+    assert Timing(45, pause, False).time_to_think() == thought
+
+
+def test_a_person_goes_on_where_the_clock_stopped():
+    clock, timing = Clock(100), Timing(45, 1, False)
+    turn = TurnClock(clock, persons_seat(), used=5)
+    assert (turn.ends, turn.ms_left(), turn.used()) == (math.inf, None, 5)
+    turn.set_timing(timing)
+    clock.set(110)
+    assert (turn.ms_left(), turn.used()) == (30_000, 15)
+    turn.set_timing(STOPPED)
+    clock.set(500)
+    turn.set_timing(timing)
+    assert turn.ends == 530
+    clock.set(531)
+    assert turn.ms_left() == 0
+    turn.set_timing(STOPPED)
+    turn.restart()
+    assert turn.used() == 0
+
+
+def test_a_bot_takes_its_whole_pause_again_and_forgets_its_thought():
+    clock, timing, bot = Clock(100), Timing(45, 1, False), Seat(SavedSeat("Robo", bot="hard"))
+    turn = TurnClock(clock, bot, used=0.5)
+    turn.set_timing(timing)
+    assert (turn.ends, turn.ms_left()) == (101, None)
+    turn.wait_for_thought(9)
+    assert turn.ends == 109
+    turn.begin_turn(bot)
+    assert turn.ends == 101
+    turn.wait_for_thought(9)
+    turn.set_timing(STOPPED)
+    turn.set_timing(timing)
+    assert turn.ends == 101

@@ -4,10 +4,13 @@ import pytest
 
 from maumau_protocol import events, requests
 from maumau_protocol.codec import pack
+from maumau_protocol.events import RoundBegan, Said
 from maumau_protocol.requests import Leave, Say, Start
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import Settings
-from maumau_server.saved_format import LOG_LENGTH
+from maumau_server.saved_format import LOG_LENGTH, JournalEntry
+from maumau_server.tables.journal import Journal, resumed_round, saved_round
+from tests.support.cases import action_of, after
 from tests.support.party import Party, some_move
 from tests.support.tables import TWO, restart_unseen
 
@@ -115,3 +118,37 @@ def test_a_journal_is_bounded_and_keeps_its_running_round():
         ann.send(Say("Well?"))
     assert party.store.db.execute("SELECT count(*) FROM journal").fetchone()[0] < LOG_LENGTH + 55
     restart_unseen(party)
+
+
+@pytest.mark.parametrize(("seen", "missed"), [(4, 0), (3, 1), (0, 4), (None, 2), (5, 2), (-1, 2)])
+def test_what_someone_has_missed_or_else_the_latest_round(seen, missed):
+    log = RoundBegan(1, ()), Said("Ann", "a"), RoundBegan(2, ()), Said("Bo", "b")
+    journal = Journal(5)
+    journal.add(*log)
+    assert journal.since(seen) == log[4 - missed :]
+
+
+def test_an_entry_is_made_only_when_something_has_happened():
+    journal = Journal(5)
+    assert journal.next_entry(None, ()) is None
+    journal.add(said := Said("Ann", "a"))
+    assert journal.since(None) == (said,)
+    assert journal.next_entry(None, ()) == JournalEntry(5, 1, 1, 0, (said,))
+    journal.decision += 1
+    assert journal.next_entry(None, ()) == JournalEntry(5, 2, 1, 1)
+    assert journal.next_entry(None, ()) is None
+
+
+def test_the_entries_or_one_for_them_all_give_the_round_again():
+    journal, names, entries = Journal(5), ["Ann", "Bo", "Cy", "Di"], []
+    round = after("KH 9S | 7D 8D | 7C 8C | 7S 8S", "")
+    for move in ("Ann KH!", "Cy leave", "Di leave"):
+        journal.add(*round.apply(action_of(move)))
+        entries.append(journal.next_entry(round, names))
+    assert [(entry.number, entry.round) for entry in entries] == [(1, 1), (2, 1), (3, 1)]
+    whole = journal.whole(names)
+    assert (whole.number, whole.events) == (1, tuple(round.history[1:]))
+    for saved in (entries, [whole]):
+        assert (resumed_round(saved).hands, resumed_round(saved).pile) == (round.hands, round.pile)
+    with pytest.raises(ValueError, match="deal"):
+        saved_round(entries[1:])

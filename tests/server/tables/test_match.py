@@ -5,8 +5,8 @@ import pytest
 from maumau_protocol import events, requests
 from maumau_protocol.requests import Adjust, Configure, Leave, Start
 from maumau_protocol.rules import CLASSIC, Rules
-from maumau_protocol.views import Result, Settings
-from maumau_server.saved_format import ALL_TIME, Match, SavedSeat, Tally
+from maumau_protocol.views import Result, Settings, SheetLine
+from maumau_server.saved_format import ALL_TIME, Match, Player, SavedSeat, Tally
 from maumau_server.tables import match
 from tests.support.party import Party
 from tests.support.tables import NO_CALLS, TWO, at_a_table, seated, win, wins_and_points
@@ -265,3 +265,44 @@ def test_matches_rank_by_points_or_by_wins():
     ):
         ranked = sorted(tallies, key=lambda tally: rules.rank_key(*tally))
         assert ranked == [tallies[index] for index in order]
+
+
+def test_a_match_is_live_from_its_first_result_until_it_is_won():
+    scores = Match(), Match(1), Match(2, winners=("Ann",))
+    assert [match.is_live(score, Settings(match_rounds=2)) for score in scores] == [
+        False,
+        True,
+        False,
+    ]
+    assert not match.is_live(Match(1), Settings())
+
+
+def test_each_score_stays_with_its_owner_when_namesakes_come_and_go():
+    first, second, third = (Player("Ann", token) for token in "123")
+    line = SheetLine(1, "Ann", (0, 5), PAIR, reset=("Ann",))
+    score = Match(1, (Tally("Ann", 1, 0, first), Tally("Bo", 0, 5)), ("Ann",), (line,))
+    assert match.relabelling(score, first) == match.relabelling(score, Player("Bo", "4")) == {}
+    score = match.relabelled(score, match.relabelling(score, second))
+    assert (score.tallies[0].name, score.winners) == ("Ann (2)", ("Ann (2)",))
+    assert score.sheet == (SheetLine(1, "Ann (2)", (0, 5), ("Ann (2)", "Bo"), reset=("Ann (2)",)),)
+    score = Match(2, (*score.tallies, Tally("Ann", 0, 9, second)))
+    assert match.relabelling(score, third) == {"Ann": "Ann (3)"}
+    assert match.relabelling(score, first) == {"Ann (2)": "Ann", "Ann": "Ann (3)"}
+
+
+def test_a_late_joiner_is_raised_to_the_worst_but_never_lowered():
+    tallies = Tally("Ann", 1, 5), Tally("Bo", 1, 20), Tally("Cy", 0, 20), Tally("Di", 0, 30)
+    _, raised = match.handicapped(Match(2, tallies), TWO, ["Ann", "Bo", "Cy", "Di", "Ed"], PAIR)
+    assert raised == [Tally("Ed", 0, 20)]
+    assert match.handicapped(Match(), TWO, PAIR, ()) == (Match(), [])
+
+
+def test_a_round_notes_who_is_out_and_when():
+    settings = Settings(Rules(at_limit="out"), match_points=10)
+    seats = [SavedSeat("Ann", "hash"), SavedSeat("Robo", bot="casual"), SavedSeat("Cy")]
+    score = match.scored(Match(2), settings, seats, Result(1, 0, "7H", (), (0, 10, 9)))
+    assert score.tallies == (
+        Tally("Ann", 1, 0, Player("Ann", "hash")),
+        Tally("Robo", 0, 10, Player("Robo"), out=True, out_after=3),
+        Tally("Cy", 0, 9),
+    )

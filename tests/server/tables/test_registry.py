@@ -167,3 +167,72 @@ def test_a_fault_in_the_history_stops_no_table():
     for request in (requests.AskScores(), requests.AskRounds(), requests.AskReplay(1)):
         assert ann.ask(request) == "server_error"
     assert (ann.draw(), len(wall.model.wall.tables)) == (None, 1)
+
+
+def test_who_holds_a_name():
+    party, ann, bo, cy = seated(NO_CALLS, ["Ann", "Bo", "Cy"], bots=["casual"])
+
+    def held():
+        names = ["ann", "bo", "cy", "robo"]
+        return [name for name in names if any(party.core.tables.holders_of(name))]
+
+    assert held() == ["robo"]
+    ann.send(requests.Adjust(match_rounds=2))
+    ann.send(requests.Start())
+    cy.send(requests.Leave())
+    assert held() == ["cy", "robo"]
+    party.finish_round()
+    assert held() == ["ann", "bo", "cy", "robo"]
+    ann.send(requests.Start())
+    ann.send(requests.Remove("Bo"))
+    assert set(party.core.tables.holders_of("BO")) == {bo.person.player}
+    party.finish_round()
+    assert held() == ["robo"]
+
+
+def test_bots_get_the_first_names_that_nobody_has_or_has_scored_under():
+    party, ann, robo = seated(NO_CALLS, ["Ann", "Robo"])
+    win(party, ann, "AH KH", "7S 8S")
+    robo.send(requests.Leave())
+    robo.drop()
+    party.guest("Bleep", None)
+    for _ in range(7):
+        ann.send(requests.AddBot())
+    names = [seat.name for seat in ann.model.table.seats]
+    assert (names[1], names[-2:]) == ("Gizmo", ["Zap", "Robo 2"])
+
+
+@pytest.mark.parametrize("bots", [(), ("hard",), ("hard", "casual", "normal")])
+def test_mains_bots_follow_the_flags(bots):
+    party = Party(bots=["casual", "casual"])
+    party.options = replace(party.options, setup=replace(party.options.setup, bots=bots))
+    party.restart()
+    assert tuple(seat.bot for seat in party.table.state.seats) == bots
+
+
+def test_a_tables_bots_are_bounded(monkeypatch):
+    monkeypatch.setattr("maumau_server.tables.registry.MAX_BOTS", 2)
+    _, ann, _ = seated()
+    assert [ann.ask(requests.AddBot()) for _ in range(3)] == [None, None, "too_many_bots"]
+
+
+def test_outdated_alarms_do_not_pile_up_or_hide_the_next(monkeypatch):
+    party = Party()
+    tables = party.core.tables
+    for time in range(-1, -200, -1):
+        monkeypatch.setattr(party.table, "deadline", lambda time=time: time)
+        tables.set_alarm(party.table)
+        assert tables.deadline() == time
+        assert len(tables._alarm_heap) <= 72
+
+
+def test_a_fault_on_the_clock_closes_only_its_table(monkeypatch):
+    party, ann, _ = seated()
+    cy = party.guest("Cy", requests.Join("Attic", create=True))
+    ann.send(requests.Start())
+    party.may_crash = True
+    monkeypatch.setattr(party.table, "tick", lambda: 1 / 0)
+    party.wait(46)
+    assert [type(crash.error) for crash in party.crashes] == [ZeroDivisionError]
+    assert (ann.model.table, cy.model.table.name) == (None, "Attic")
+    assert sorted(each.table.name for each in party.store.load().tables) == ["Attic", "Main"]

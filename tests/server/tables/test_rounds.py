@@ -6,9 +6,11 @@ from maumau_protocol import events, requests
 from maumau_protocol.cards import ranks_in
 from maumau_protocol.requests import Adjust, Join, Leave, Start
 from maumau_protocol.rules import Rules
-from maumau_server.saved_format import ALL_TIME
+from maumau_protocol.views import Settings
+from maumau_server.saved_format import ALL_TIME, Match, SavedTable, Tally
+from maumau_server.tables import rounds
 from tests.support.party import Party, set_dealer
-from tests.support.stores import board
+from tests.support.stores import ANN, BO, CY, ROBO, board
 from tests.support.tables import NO_CALLS, TWO, let_win, restart_unseen, seated, win
 
 PLACES = Rules(hand_size=2, play_on=True, call="off")
@@ -209,3 +211,34 @@ def test_the_deal_goes_to_the_same_player_when_someone_before_them_leaves():
     ann.send(Leave())
     bo.send(Start())
     assert bo.model.table.players[bo.saw(events.Dealt)[-1].dealer] == "Cy"
+
+
+def test_places_begin_with_the_first_round_and_stay_once_the_match_is_over():
+    state = SavedTable(1, "Main", Settings(), seats=(ANN, BO, CY), dealt=(ANN, BO))
+    assert rounds.places(state) == {}
+    state = replace(state, match=Match(1, (Tally("Ann", 0, 9), Tally("Bo", 1, 0))))
+    assert rounds.places(state) == {"Bo": 1, "Ann": 2}
+    state, ended = rounds.end_match(state)
+    assert ended.winners == ("Bo",)
+    assert rounds.places(replace(state, seats=(ANN,))) == {"Bo": 1, "Ann": 2}
+
+
+@pytest.mark.parametrize(("people", "winners"), [([ANN], ()), ([ANN, BO], ("Robo",))])
+def test_a_bot_that_is_left_wins_only_a_match_of_several_people(people, winners):
+    tallies = tuple(Tally(seat.name, owner=seat.player) for seat in (*people, ROBO))
+    state = SavedTable(1, "Main", Settings(), seats=(ROBO,), dealt=(ROBO,), match=Match(1, tallies))
+    assert rounds.end_match(state)[1].winners == winners
+
+
+@pytest.mark.parametrize(
+    ("stage", "seats", "winners", "decided"),
+    [
+        (0, (ANN,), (), False),
+        (1, (ANN,), (), True),
+        (1, (ANN, BO), (), False),
+        (1, (ANN,), ("Ann",), False),
+    ],
+)
+def test_only_a_heat_is_decided_before_its_first_round(stage, seats, winners, decided):
+    state = SavedTable(1, "Main", Settings(match_rounds=3), stage=stage, seats=seats)
+    assert rounds.is_decided(replace(state, match=Match(winners=winners))) == decided

@@ -1,12 +1,14 @@
 from dataclasses import replace
 
+import pytest
+
 from maumau_protocol import events, replies, requests
 from maumau_protocol.requests import Call, Catch, Draw, Join, Leave, Play, Start
 from maumau_protocol.rules import Rules
 from maumau_server.context import Pace
 from maumau_server.game.ruleset import Action
 from tests.support.party import Party, some_move
-from tests.support.tables import THREE, owing, seated
+from tests.support.tables import NO_CALLS, THREE, owing, seated
 
 
 def test_the_least_move_is_a_card_where_one_must_be_played():
@@ -134,3 +136,27 @@ def test_a_move_for_someone_who_left_on_turn_is_stale():
     decision = ann.model.round.decision
     ann.send(Leave())
     assert bo.ask(Draw(decision)) == "stale"
+
+
+@pytest.mark.parametrize(("rival", "least", "most"), [("bot", 1, 1), ("person", 1.02, 2.5)])
+def test_a_drawn_card_that_does_not_fit_is_passed_after_a_moment(rival, least, most):
+    party, ann = seated(NO_CALLS, ["Ann"])
+    party.guest("Bo") if rival == "person" else party.table.add_bot("Robo", "casual")
+    party.deal("7S 8S", "7D 8D", pile="7C 8C")
+    party.wait(5)
+    ann.draw()
+    party.wait(least - 0.01)
+    assert ann.saw(events.Passed) == []
+    party.wait(most - least + 0.02)
+    assert ann.saw(events.Passed) == [events.Passed(0)]
+
+
+@pytest.mark.parametrize(("leaver", "decisions"), [(0, 1), (1, 0)])
+def test_only_a_leaver_on_turn_ends_the_decision(leaver, decisions):
+    party, *guests = seated(names=["Ann", "Bo", "Cy"])
+    party.deal("7S 8S", "7D 8D", "7C 8C")
+    before = guests[2].model.round.decision
+    party.wait(10)
+    guests[leaver].send(requests.Leave())
+    round = guests[2].model.round
+    assert (round.decision - before, round.ms) == (decisions, 45_000 if decisions else 35_000)

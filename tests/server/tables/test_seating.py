@@ -1,7 +1,13 @@
+from types import SimpleNamespace
+
+import pytest
+
 from maumau_protocol import events, requests
 from maumau_protocol.requests import Join, Leave, Say, Start
 from maumau_protocol.rules import Rules
+from maumau_server.saved_format import SavedSeat
 from maumau_server.tables import match, seating
+from maumau_server.tables.seating import Seat
 from tests.support.party import Party
 
 
@@ -54,3 +60,14 @@ def test_a_watcher_goes_on_watching_when_main_is_laid_afresh():
     ann.send(requests.Leave())
     party.wait(61)
     assert watcher.model.table.name == "Main" and watcher.model.table.id != before
+
+
+@pytest.mark.parametrize("online", [False, True])
+def test_a_return_ends_a_stand_in_unless_it_came_for_idleness(online):
+    seat = Seat(SavedSeat("Ann"), SimpleNamespace(connection=object() if online else None))
+    seat.begin_stand_in()
+    seat.person.connection = object()
+    seat.came_or_went(5)
+    assert (seat.stand_in, seat.since, seat.active_at) == (online, 5, 5)
+    seat.end_stand_in(9)
+    assert (seat.stand_in, seat.idle, seat.since) == (False, False, 9)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from maumau_protocol import events, replies, requests
@@ -364,3 +366,73 @@ def test_settings_are_checked_and_wait_for_the_round():
     assert bo.model.table.settings == Settings(Rules(stack_draws=True), 20)
     ann.send(Start())
     assert ann.ask(Configure(Settings())) == "round_running"
+
+
+@pytest.mark.parametrize(
+    ("asked", "code"),
+    [
+        (requests.SetBot("Bo", "casual"), "no_such_player"),
+        (requests.SetBot("Robo", "godlike"), "no_such_level"),
+        (Remove("Ann"), "not_yourself"),
+        (ManageTable("pass_host", "Ann"), "not_yourself"),
+        (ManageTable("learning", "Robo"), "no_such_player"),
+        (ManageTable("call_off"), "round_over"),
+        (Adjust(preset="chess"), "no_such_preset"),
+        (Adjust(Rules(hand_size=1)), "bad_settings"),
+        (Adjust(bot_delay=1), "not_alone"),
+        (requests.Configure(Settings(Rules(hand_size=1))), "bad_settings"),
+    ],
+)
+def test_a_refusal_between_rounds_changes_nothing(asked, code):
+    party, ann, _ = seated(bots=["casual"])
+    before = party.table.state
+    assert (ann.ask(asked), party.table.state) == (code, before)
+
+
+def test_a_watcher_may_do_nothing():
+    party, *_ = seated()
+    watcher = party.guest("Cy", requests.Join(watch=True))
+    assert watcher.ask(requests.Start()) == watcher.ask(ManageTable("lock")) == "not_seated"
+
+
+def test_the_level_and_the_pace_of_bots():
+    _, ann = seated(names=["Ann"], bots=["casual"])
+    assert [ann.ask(Adjust(bot_delay=seconds)) for seconds in (10, 10.5)] == [None, "bad_settings"]
+    ann.send(requests.SetBot("Robo", "hard"))
+    assert (ann.model.table.seats[0].bot, ann.model.table.bot_delay) == ("hard", 10)
+    assert ann.saw(events.Configured) == []
+
+
+@pytest.mark.parametrize(("seconds", "allowed"), [(0, True), (1, False), (9, False), (10, True)])
+def test_a_turn_cannot_be_made_hasty_in_a_round_or_a_match(seconds, allowed):
+    party, ann, bo = seated(NO_CALLS)
+    ann.send(Adjust(match_rounds=3))
+    win(party, bo, "7S 8S", "AH KH")
+    hasty = replace(ann.model.table.settings, turn_seconds=seconds)
+    assert ann.ask(requests.Configure(hasty)) == (None if allowed else "bad_settings")
+    ann.send(Adjust(turn_seconds=45))
+    ann.send(requests.Start())
+    assert ann.ask(Adjust(turn_seconds=seconds)) == (None if allowed else "round_running")
+    assert ann.ask(requests.Configure(Settings())) == ann.ask(requests.Start()) == "round_running"
+
+
+def test_a_new_turn_time_starts_the_turn_afresh():
+    party, ann, _ = playing()
+    party.wait(30)
+    ann.send(Adjust(turn_seconds=20))
+    assert ann.model.round.ms == 20_000
+
+
+def test_a_learner_may_stop_learning_but_stop_nobody_else():
+    _, ann, bo = seated()
+    for name in ("Ann", "Bo"):
+        ann.send(ManageTable("learning", name))
+    assert bo.ask(ManageTable("no_learning", "Ann")) == "not_host"
+    bo.send(ManageTable("no_learning", "Bo"))
+    assert [seat.learning for seat in bo.model.table.seats] == [True, False]
+
+
+def test_nobody_deals_while_everything_is_paused():
+    party, ann, _ = seated()
+    party.order("pause")
+    assert ann.ask(requests.Start()) == "paused"

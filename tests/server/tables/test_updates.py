@@ -10,7 +10,7 @@ from maumau_protocol.requests import Join, Start
 from maumau_protocol.rules import PRESETS, Rules
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_game
-from tests.support.tables import NO_CALLS, loud_table, play_with, seated
+from tests.support.tables import NO_CALLS, loud_table, play_with, seated, win
 
 
 @pytest.mark.parametrize("drawn", ["KH", "7C"])
@@ -168,3 +168,27 @@ def test_no_frame_shows_a_hand_to_anyone_but_its_present_holder(seed):
         mover = guests[round.turn]
         mover.send(some_move(mover.model, rng))
     assert seed >= 3 or guests[3].saw(events.Swapped | events.Rotated)
+
+
+def test_the_rounds_number_the_sheet_and_the_places():
+    party, ann, _ = seated(NO_CALLS)
+
+    def shown():
+        table = ann.model.table
+        return table.round, len(table.sheet), [seat.place for seat in table.seats], table.paused
+
+    assert shown() == (0, 0, [0, 0], False)
+    win(party, ann, "AH KH", "7S 8S")
+    assert shown() == (1, 1, [1, 2], False)
+    ann.send(requests.Start())
+    assert shown() == (2, 0, [1, 2], False)
+
+
+def test_a_removed_person_has_a_stand_in_and_a_removed_bot_needs_none():
+    _, ann, _ = seated(bots=["casual"])
+    ann.send(requests.Start())
+    for name in ("Robo", "Bo"):
+        ann.send(requests.Remove(name))
+    seats = [(seat.removed, seat.stand_in) for seat in ann.model.table.seats]
+    assert seats == [(True, False), (False, False), (True, True)]
+    assert ann.model.table.removed == ("Bo",)

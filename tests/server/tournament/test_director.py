@@ -2,6 +2,7 @@ import pytest
 
 from maumau_protocol import replies, requests
 from maumau_protocol.requests import EnterTournament, Join, OpenTournament, StartTournament
+from maumau_protocol.rules import PRESETS, Rules
 from maumau_server.tables.table import Table
 from tests.support.party import Party
 from tests.support.tournaments import QUICK, finish, league, running, view
@@ -134,3 +135,68 @@ def test_a_fault_in_seating_shows_everyone_the_lobby(monkeypatch):
     guests[0].send(requests.StartTournament())
     assert {(g.model.table, g.model.tournament.state) for g in guests} == {(None, "cancelled")}
     assert [table.state.name for table in party.core.tables] == ["Main"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "code"),
+    [
+        ({"table_size": 2, "rounds": 1, "stages": 1}, None),
+        ({"table_size": 12, "rounds": 20, "stages": 10}, None),
+        ({"table_size": 1}, "bad_settings"),
+        ({"table_size": 13}, "bad_settings"),
+        ({"rounds": 0}, "bad_settings"),
+        ({"rounds": 21}, "bad_settings"),
+        ({"stages": 0}, "bad_settings"),
+        ({"rules": Rules(hand_size=1)}, "bad_settings"),
+        ({"bots": "godlike"}, "no_such_level"),
+        ({"preset": "chess"}, "no_such_preset"),
+        ({"rules": Rules(hand_size=11, decks=1), "table_size": 2}, "too_few_cards"),
+        ({"rules": Rules(hand_size=10, decks=1), "table_size": 2}, None),
+    ],
+)
+def test_the_limits_of_a_plan(plan, code):
+    assert Party().guest("Ann", None).ask(OpenTournament(**plan)) == code
+
+
+def test_a_knockout_takes_its_preset_but_no_stages_or_bots():
+    ann = Party().guest("Ann", None)
+    assert ann.ask(EnterTournament()) == "no_tournament"
+    ann.send(OpenTournament(preset="prsi", stages=5, bots="casual"))
+    told = ann.model.tournament
+    assert (told.number, told.rules, told.stage_count, told.bots) == (1, PRESETS["prsi"], 0, None)
+    ann.send(requests.Withdraw())
+    assert ann.model.tournament.state == "cancelled"
+    assert ann.ask(EnterTournament()) == "no_tournament"
+
+
+@pytest.mark.parametrize(
+    ("before", "format", "stages"), [("knockout", "league", 3), ("league", "knockout", 0)]
+)
+def test_the_standing_one_follows_a_new_format(before, format, stages):
+    party = Party(tournament_at=3, tournament_format=before)
+    party.options = Party(tournament_at=3, tournament_format=format).options
+    party.restart()
+    assert (view(party).format, view(party).stage_count) == (format, stages)
+
+
+def test_entries_are_told_four_times_a_second_and_saved_once_each():
+    party, saved = Party(), []
+    ann, bo, cy = (party.guest(name, None) for name in ("Ann", "Bo", "Cy"))
+    ann.send(OpenTournament())
+    party.commit = saved.extend
+    for guest in (bo, cy):
+        guest.send(EnterTournament())
+    party.wait(0.125)
+    assert ann.model.tournament.entrants == ("Ann",)
+    party.wait(0.125)
+    assert ann.model.tournament.entrants == ("Ann", "Bo", "Cy")
+    assert [len(change.entrants) for change in saved] == [2, 3]
+
+
+def test_a_fault_in_a_review_is_reported_and_the_next_one_opens(monkeypatch):
+    party, (ann, _) = running(2)
+    party.may_crash = True
+    monkeypatch.setattr(party.core.director.tournament, "_review_stage", lambda: 1 / 0)
+    party.wait(6)
+    assert [type(crash.error) for crash in party.crashes] == [ZeroDivisionError]
+    assert (ann.model.tournament.state, ann.ask(OpenTournament())) == ("cancelled", None)

@@ -1,13 +1,18 @@
+import random
 from collections import Counter
+from dataclasses import astuple, replace
 
 import pytest
 
 from maumau_protocol import requests
 from maumau_protocol.requests import EnterTournament, Leave, Withdraw
-from maumau_server.saved_format import SavedHeat, SavedStage, SavedStanding, SavedTournament
-from maumau_server.tournament.formats import standings
+from maumau_protocol.rules import Rules
+from maumau_protocol.views import TournamentPlace
+from maumau_server.saved_format import Player, SavedHeat, SavedStage, SavedStanding, SavedTournament
+from maumau_server.tournament.formats import Knockout, League, champion, standings
 from tests.support.party import Party, set_dealer
 from tests.support.rounds import stacked_deck
+from tests.support.seeds import seeds
 from tests.support.tournaments import QUICK, finish, league, running, started_league, view
 
 
@@ -26,6 +31,7 @@ def test_everyone_plays_every_stage_and_the_best_is_champion(count, size):
     assert abs(sum(row.score for row in over.standings) - 3 * 50 * count) <= count
 
 
+@pytest.mark.slow
 def test_200_play_to_the_end():
     party, _ = league(200, stages=2)
     assert [row.stages for row in finish(party).standings] == [2] * 200
@@ -94,7 +100,7 @@ def test_shares_are_added_before_they_are_rounded():
     assert [(row.name, row.score) for row in standings(state)[:2]] == [("A", 233), ("B", 233)]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(quick=1, total=4))
 @pytest.mark.parametrize(("count", "size"), [(5, 2), (3, 2), (7, 4)])
 def test_a_bye_goes_round(count, size, seed):
     party, _ = started_league(count, seed, table_size=size, stages=5, bots="casual")
@@ -142,3 +148,62 @@ def test_nobody_who_is_out_moves_up_when_a_winner_withdraws():
     next(guest for guest in guests if guest.name == first).send(requests.Withdraw())
     (final,) = finish(party).stages[1].heats
     assert {standing.name for standing in final.standings} == set(others)
+
+
+def heat_of(*lines):
+    """Each line is a standing, or a name and a score."""
+    standings = (SavedStanding(x[0], score=x[1]) if type(x) is tuple else x for x in lines)
+    return SavedHeat("", tuple(standings), done=True)
+
+
+def test_a_knockout_places_by_stage_and_in_the_final_by_score():
+    gone = SavedStanding("E", score=50, withdrawn=True)
+    first = heat_of(("A", 100), ("B", 50), ("C", 0)), heat_of(("D", 100), gone, ("F", 0))
+    final = heat_of(("D", 100), ("A", 25), ("B", 25))
+    state = SavedTournament(1, QUICK, 4, 1, stages=(SavedStage(first, 2), SavedStage((final,), 1)))
+    assert list(map(astuple, Knockout().places(state))) == [
+        ("D", 1, 2, False),
+        ("A", 2, 2, False),
+        ("B", 2, 2, False),
+        ("C", 4, 1, False),
+        ("E", 4, 1, True),
+        ("F", 4, 1, False),
+    ]
+    final = heat_of(("D", 100), ("A", 50), ("B", 0))
+    places = Knockout().places(replace(state, stages=(SavedStage((final,), 1),)))
+    assert [(each.name, each.place) for each in places] == [("D", 1), ("A", 2), ("B", 3)]
+
+
+def test_the_names_of_the_tables():
+    names = [Knockout().table_name(3, *table) for table in [(1, 2), (1, 1), (2, 1)]]
+    assert names == ["Heat 3.1", "Final", "Final 2"]
+
+
+@pytest.mark.parametrize(("score", "level"), [("penalty", "CD"), ("collect", "DC")])
+def test_a_league_goes_by_score_wins_and_points_and_whoever_left_is_last(score, level):
+    heats = (
+        heat_of(SavedStanding("E", score=100, withdrawn=True), ("F", 0)),
+        heat_of(SavedStanding("B", 1, 9, score=50), SavedStanding("D", 0, 7, score=50)),
+        heat_of(("A", 100), SavedStanding("Robo", bot=True)),
+        heat_of(SavedStanding("C", 0, 5, score=50), SavedStanding("Zap", bot=True, score=50)),
+    )
+    state = SavedTournament(1, Rules(score=score), 2, 1, "over", entrants=tuple("GFEDCBA"))
+    state = replace(state, stages=(SavedStage(heats, 2),))
+    assert "".join(each.name for each in League().places(state)) == f"AB{level}FE"
+    state = replace(state, state="running", remaining=tuple(map(Player, "ABCDFG")))
+    assert "".join(row.name for row in standings(state)) == f"AB{level}FGE"
+
+
+@pytest.mark.parametrize(("bots", "through"), [(None, 3), ("casual", 4)])
+def test_a_league_seats_everyone_and_all_go_on(bots, through):
+    state = SavedTournament(1, QUICK, 4, 1, entrants=tuple("ABCDE"), bots=bots)
+    groups = League().seat(state, state.entrants, random.Random(0))
+    assert (list(map(len, groups)), League().through(state, groups)) == ([3, 2], through)
+
+
+@pytest.mark.parametrize(
+    ("second", "withdrawn", "winner"), [(2, False, "Ann"), (1, False, None), (2, True, None)]
+)
+def test_a_champion_has_stayed_and_beaten_someone(second, withdrawn, winner):
+    places = [TournamentPlace("Ann", 1, withdrawn=withdrawn), TournamentPlace("Bo", second)]
+    assert champion(places) == winner

@@ -113,3 +113,43 @@ def test_the_others_play_on_and_stand_ins_play_for_whoever_was_called_away():
     party.finish_round()
     assert not guests[2].saw(events.Forfeited)
     assert {score.name for score in party.store.scores(ALL_TIME)} == {"Ann", "Bo", "Cy", "Di"}
+
+
+@pytest.mark.parametrize(("usual", "limit"), [(0, 45), (20, 20)])
+def test_a_heat_has_a_turn_limit_and_deals_after_a_moment(usual, limit):
+    party, (guest, _) = running(2, rounds=2, turn_seconds=usual)
+    settings = guest.model.table.settings
+    assert (settings.turn_seconds, settings.match_rounds) == (limit, 2)
+    party.wait(5.5)
+    assert guest.model.round is None
+    party.wait(0.5)
+    assert guest.model.round
+
+
+def test_a_watcher_is_fetched_and_a_table_that_has_the_finals_name_is_left_alone():
+    party = Party()
+    cy = party.guest("Cy", requests.Join("Final", create=True))
+    ann, bo = party.guest("Ann", None), party.guest("Bo", requests.Join("Final", watch=True))
+    ann.send(requests.OpenTournament())
+    bo.send(requests.EnterTournament())
+    ann.send(requests.StartTournament())
+    assert bo.model.table.name == "Final 2"
+    assert (cy.model.table.name, cy.model.table.watchers) == ("Final", 0)
+
+
+def test_whoever_leaves_a_heat_is_beaten_by_all_who_stay():
+    party, guests = running(3)
+    guests[0].send(requests.Leave())
+    [heat] = party.core.director.tournament.state.stages[0].heats
+    lines = [(line.score, line.withdrawn) for line in heat.standings]
+    assert lines == [(75, False), (75, False), (0, True)]
+
+
+def test_whoever_fills_the_standing_tournament_walks_out_of_their_round():
+    party = Party(tournament_at=2)
+    ann, bo, cy = map(party.guest, ["Ann", "Bo", "Cy"])
+    ann.send(requests.Start())
+    for guest in (ann, bo):
+        guest.send(requests.EnterTournament())
+    seats = [(seat.name, seat.stand_in) for seat in cy.model.table.seats]
+    assert seats == [("Ann", True), ("Cy", False)]

@@ -44,3 +44,15 @@ def test_any_number_is_seated_evenly_and_comes_down_to_one_final(size):
             assert 1 <= going_through(tables, size) < min(sizes)
             players = going_through(tables, size) * len(tables)
         assert len(tables) == 1
+
+
+@pytest.mark.parametrize(
+    ("sizes", "full", "through"),
+    [([4], 4, 1), ([4, 4], 4, 2), ([6, 6], 6, 3), ([3, 2], 4, 1), ([4, 3], 6, 2)],
+)
+def test_half_a_full_table_goes_on_but_never_a_whole_one(sizes, full, through):
+    assert going_through(list(map(range, sizes)), full) == through
+
+
+def test_whoever_had_a_bye_keeps_clear_of_the_small_table():
+    assert by_standing("abc", [2, 1], [], random.Random(0), had_bye="c") == [["a", "c"], ["b"]]

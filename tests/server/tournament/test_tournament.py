@@ -10,7 +10,15 @@ from maumau_server.tournament import heats, tournament
 from tests.support.party import Party
 from tests.support.rounds import random_game
 from tests.support.tables import STRANGER
-from tests.support.tournaments import finish, mid_round_at_main, running, started_league, view
+from tests.support.tournaments import (
+    QUICK,
+    finish,
+    league,
+    mid_round_at_main,
+    running,
+    started_league,
+    view,
+)
 
 
 def test_who_may_do_what():
@@ -168,3 +176,124 @@ def test_any_game_is_played_to_a_champion_across_restarts(seed):
         party.restart()
         for guest in guests:
             guest.connect()
+
+
+def entered(*names):
+    party = Party()
+    guests = [party.guest(name, None) for name in names]
+    guests[0].send(OpenTournament(QUICK, rounds=1))
+    for guest in guests:
+        guest.send(EnterTournament())
+    return party, *guests
+
+
+def test_the_end_is_stored_shown_on_the_wall_and_cleared_after_a_minute():
+    party, guests = running(5)
+    assert view(party).places == view(party).standings == ()
+    over = finish(party)
+    assert (over.places[0].name, len(over.places)) == (over.champion, 5)
+    assert party.store.tournaments(1)[0].places == over.places
+    moments = party.core.tables.moments.latest
+    assert [moment.name for moment in moments if moment.kind == "champion"] == [over.champion]
+    assert not any(party.core.director.holds(guest.person) for guest in guests)
+    party.wait(59)
+    assert party.core.tables.named("Final")
+    party.wait(1)
+    assert [table.state.name for table in party.core.tables] == ["Main"]
+
+
+def test_the_terminal_is_told_of_each_stage_and_the_end(monkeypatch):
+    (party, ann, _), lines = entered("Ann", "Bo"), []
+    monkeypatch.setattr(type(party.core.outbox), "log", lambda _, line: lines.append(line))
+    ann.send(StartTournament())
+    champion = finish(party).champion
+    began, ended = (line for line in lines if "tournament" in line.lower())
+    assert "1" in began
+    assert champion in ended
+
+
+def test_the_next_stage_waits_until_the_results_have_been_seen():
+    party, _ = running(4, size=2)
+    party.play_until(lambda: all(heat.done for heat in view(party).stages[0].heats))
+    party.wait(5.5)
+    assert len(view(party).stages) == 1
+    party.wait(0.5)
+    assert sorted(table.state.name for table in party.core.tables) == ["Final", "Main"]
+
+
+def test_a_result_that_was_up_at_a_restart_is_cleared_too():
+    party, guests = running(2)
+    finish(party)
+    party.restart()
+    guests[0].connect()
+    party.wait(5.5)
+    assert party.core.tables.named("Final")
+    party.wait(0.5)
+    assert not party.core.tables.named("Final")
+
+
+def test_it_is_cancelled_after_a_day_without_anyone():
+    party, guests = running(2)
+    party.wait(1)
+    for guest in guests:
+        guest.drop()
+    party.wait(24 * 3600 - 1)
+    assert view(party).state == "running"
+    party.wait(1)
+    assert (view(party).state, len(party.core.tables)) == ("cancelled", 1)
+    assert not party.core.people.has("P0")
+
+
+def test_whoever_is_sent_away_before_the_start_is_not_in_it():
+    party, *_ = entered("Ann", "Bo")
+    party.order("kick Bo")
+    assert view(party).entrants == ("Ann",)
+
+
+def test_whoever_was_sent_away_takes_over_from_their_stand_in():
+    party, guests = running(3)
+    party.order("kick P1")
+    assert party.core.director.tournament.state.sent_away == ("P1",)
+    table = guests[1].connect().model.table
+    assert (table.name, [seat.removed for seat in table.seats]) == ("Final", [False] * 3)
+    assert party.core.director.tournament.state.sent_away == ()
+
+
+def test_each_entry_gives_the_opener_five_more_minutes():
+    party, _, bo = entered("Ann", "Bo")
+    party.wait(200)
+    party.guest("Cy", None).send(EnterTournament())
+    party.wait(299)
+    assert bo.ask(StartTournament()) == "not_opener"
+    party.wait(1)
+    assert party.guest("Di", None).ask(StartTournament()) == "not_opener"
+    assert [bo.ask(StartTournament()) for _ in range(2)] == [None, "tournament_running"]
+    assert (view(party).opener, view(party).waiting) == (None, False)
+
+
+def test_an_organisers_tournament_has_no_opener_and_waits_although_it_is_empty():
+    party = Party()
+    party.order("tournament open")
+    ann = party.guest("Ann", None)
+    assert ann.ask(requests.Withdraw()) == "not_entered"
+    ann.send(EnterTournament())
+    assert (view(party).opener, ann.ask(StartTournament())) == (None, "not_organiser")
+
+
+def test_a_full_league_takes_back_only_its_own(monkeypatch):
+    monkeypatch.setattr("maumau_server.tournament.tournament.MAX_ENTRANTS", 3)
+    party, guests = league(3)
+    guests[0].send(requests.Withdraw())
+    assert party.core.director.holders_of("p0") == [guests[0].person.player]
+    assert party.guest("Late", None).ask(EnterTournament()) == "tournament_full"
+    assert guests[0].ask(EnterTournament()) is None
+    assert (view(party).entrants, party.core.director.holders_of("P0")) == (("P0", "P1", "P2"), [])
+
+
+def test_a_start_that_waits_is_forgotten_when_too_few_are_left():
+    party, (ann, bo, _) = mid_round_at_main(["Ann", "Bo"], ["Cy"])
+    ann.send(StartTournament(wait=True))
+    assert view(party).waiting
+    bo.send(requests.Withdraw())
+    bo.send(EnterTournament())
+    assert (view(party).state, view(party).waiting) == ("open", False)
