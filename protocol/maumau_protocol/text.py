@@ -71,8 +71,13 @@ def _printable(char: str, category: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Scrub text and drop joiners and selectors too, for what is compared, such as a password."""
+    """Scrub text and drop joiners and selectors too, for what is compared."""
     return scrub(text).translate(_NO_SHAPERS)
+
+
+def plain_secret(text: str) -> str:
+    """A password as it is compared. docs/protocol.md gives the steps, which must not change."""
+    return tidy_chat(visible(text))
 
 
 def tidy(text: str) -> str:

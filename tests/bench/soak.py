@@ -42,7 +42,9 @@ class Player:
     def __init__(self, table, number, rng, pause=0, password=None):
         self.table, self.name, self.rng = f"T{table}", f"T{table} P{number}", rng
         self.model, self.heard, self.moves = Model(), [], []
+        self.jumps = 0  # Tried.
         rules = PRESETS[GAMES[table % len(GAMES)]]
+        rules = replace(rules, decks=2) if rules.jump_in else rules  # One pack has no twins.
         settings = Settings(rules, match_points=500)  # Some games need a limit.
         self._join = requests.Join(self.table, create=True, settings=settings)
         self._pause, self._password = pause, password
@@ -60,7 +62,8 @@ class Player:
                 entries = self.model.apply(message, 0)
                 self.heard += [e.what for e in entries if isinstance(e.what, events.GameEvent)]
                 if isinstance(message, replies.Refused):
-                    assert message.request == "start" or message == PASSED_ALREADY, message
+                    lost_a_race = message.code == "stale" and self.model.rules.jump_in
+                    assert message.request == "start" or message == PASSED_ALREADY or lost_a_race
                 if isinstance(message, replies.Update):
                     if self._pause and self.model.legal:
                         await asyncio.sleep(self._pause)
@@ -68,7 +71,11 @@ class Player:
 
     def act(self, goes_on):
         model, link = self.model, self._link
-        if model.legal and model.round.decision != self._answered:
+        if model.twin and model.round.decision != self._answered:
+            self._answered, self.jumps = model.round.decision, self.jumps + 1
+            self.moves.append(Action(model.hand.seat, "play", model.twin, call=True))
+            link.send(some_move(model))
+        elif model.legal and model.round.decision != self._answered:
             self._answered, move = model.round.decision, some_move(model, self.rng)
             seat, choices = model.hand.seat, {}
             if isinstance(move, requests.Play):
@@ -102,7 +109,9 @@ def check(folder, players, may_lose=0):
         ]
         assert player.model.table.finished == len(rounds), "a round is lost"
         assert all(action in sent for action in counted), "a move is doubled"
-        assert len(player.moves) - len(counted) <= may_lose, "a move is lost"
+        # A move may lose a race: if it is a jump, or if someone else has jumped.
+        races = player.jumps + sum(getattr(event, "jump", False) for event in player.heard)
+        assert len(player.moves) - len(counted) <= may_lose + races, "a move is lost"
         if not may_lose:
             logs = player.heard, [event for r in rounds for event in r.round.history]
             heard, kept = ([e for e in log if not isinstance(e, events.Passed)] for log in logs)

@@ -58,6 +58,17 @@ def in_a_tournament(party, ann):
     party.wait(1)
 
 
+SHARING_A_KEY = (
+    "pass",
+    "enter",
+    "withdraw",
+    "resume",
+    "go_back",
+    "jump_in",
+    "split",
+    "next_level",
+    "sit",
+)
 SITUATIONS = [hosting, on_turn, offline, after_a_round, guest, in_the_lobby, in_a_tournament]
 
 
@@ -77,8 +88,8 @@ def command(words, name):
 def labels(screen):
     """Of the menu that is open."""
     lines = screen.splitlines()
-    y = next(y for y, line in enumerate(lines) if "│ ▶ " in line)
-    x = lines[y].index("│ ▶ ")
+    y = next(y for y, line in enumerate(lines) if "│ ► " in line)
+    x = lines[y].index("│ ► ")
     rows = takewhile(lambda line: line[x] == "│", lines[y:])
     return [re.split("  |│", line[x + 4 :])[0].strip() for line in rows]
 
@@ -127,7 +138,7 @@ def test_both_modes_refuse_alike(situation, tmp_path):
     for name, action in ACTIONS.items():
         if action.typed and (refusal := action.refusal(session)):
             assert lines.type(command(words, name)) == words(refusal)
-            if action.key and name not in ("pass", "enter", "withdraw"):
+            if action.key and name not in SHARING_A_KEY:
                 shown = screen.press(action.key) if name != "deal" or between_rounds else ""
                 assert words(refusal) in shown or not shown, name
     assert [[r for r in each if r != requests.Back()] for each in sent] == [[], []]
@@ -157,7 +168,8 @@ def test_both_modes_ask_before_the_same_request(situation, name, argument, tmp_p
 
 
 def test_a_letter_means_one_thing():
-    second_halves = ("pass", "withdraw")  # Of "draw or pass", and "enter or withdraw".
+    # Each shares its key with an action that means the same: "go on", "join in" or "yes, do that".
+    second_halves = ("pass", "withdraw", "resume", "go_back", "jump_in", "split")
     keys = [each.key for each in ACTIONS.values() if each.key and each.name not in second_halves]
     assert len(keys) == len(set(keys))
 
@@ -199,7 +211,7 @@ def test_the_question_for_a_suit_stands(tmp_path):
     party = Party(Rules(hand_size=2))
     ann, _ = Listener(party, tmp_path), party.guest("Bo")
     party.deal("JC KS", "7C 8C")
-    assert ann.type("jc", "hand").endswith("Which suit do you wish?")
+    assert ann.type("jc", "hand").endswith(ann.commands.words("plain.which.wish"))
     assert "wish spades" in ann.type("spades")
 
 

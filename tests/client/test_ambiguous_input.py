@@ -65,7 +65,7 @@ def test_rule_edits_that_wait_survive_a_new_turn_time(tmp_path):
     party, ann = seated(tmp_path)
     ann.press("r", "down", "enter", "enter", "down", "right")
     party.deal(MINE, THEIRS)
-    assert "wait under R" in ann.screen
+    assert ann.ui.words("form.kept") in ann.screen
     perform(ann.ui, "turn_time", "20")
     party.flush()
     assert "rules" in ann.ui.session.unapplied
@@ -95,7 +95,7 @@ def test_a_long_note_can_be_read_to_its_end(tmp_path):
     party.order("organiser Ann")
     for number in range(25):
         party.guest(f"G{number}", join=None)
-    ann.press("a", ":")
+    ann.press("a", "end", "enter")
     ann.ui.paste("who", enter=True)
     party.flush()
     assert "G9: lobby" in ann.press("end", "pagedown")

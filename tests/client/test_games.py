@@ -96,7 +96,7 @@ def test_a_host_who_edits_is_not_idle_and_edits_outlast_a_deal(sit):
     assert bo.ask(requests.Start()) == "not_host"
     party.wait(61)
     assert bo.ask(requests.Start()) is None
-    assert "Your changes to the rules wait under R." in ann.screen
+    assert ann.ui.words("form.kept") in ann.screen
     party.finish_round()
     ann.press("escape", "r", "y")
     assert ann.model.table.settings.turn_seconds == 60
@@ -142,7 +142,7 @@ def test_a_game_is_typed_in_the_words_in_which_it_is_told(tmp_path, language, li
 
 def test_line_mode_lists_the_settings_and_explains_any_game(tmp_path):
     ann = Listener(Party(FAMILY, bots=["casual"]), tmp_path)
-    assert "play_on (Play on to the loser): yes" in ann.type("set")
+    assert re.search(r"play_on \(.*\): yes", ann.type("set"))
     assert "Unter: " in ann.type("rules skat")
     assert ann.type("set play on") == ann.commands.words("plain.unchanged")
     assert ann.type("set pace 0,5") == "The bots now take 0.5 s for a move."

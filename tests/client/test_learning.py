@@ -196,7 +196,7 @@ def test_ties_in_tournaments_say_what_broke_them():
         return " ".join(phrases.ties(Words("en"), tournament, me))
 
     heat = Heat("A", (Standing("Ann", 1, 9), Standing("Bo", 1, 9), Standing("Cy", 0, 9)), done=True)
-    assert ties("Cy", stages=(Stage((heat,), 1),)).endswith("Ann is ahead by lot.")
+    assert ties("Cy", stages=(Stage((heat,), 1),)).endswith("Ann is ahead by the luck of the draw.")
     assert ties("Cy", stages=(Stage((heat, heat), 2),)).endswith("Bo is ahead by more wins.")
     league = [LeagueStanding(name, 50, 1, 9, 1) for name in ("Ann", "Bo")]
     assert ties("", format="league", standings=league) == ""  # They share a place.

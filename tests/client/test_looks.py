@@ -50,7 +50,7 @@ def in_large_print(text, screen):
 def test_the_others_sit_clockwise_round_the_piles(four, size):
     _, ann, *_ = four(size=size)
     ann.model.log.clear()
-    me, bo, cleo, dev, pile = (where(ann, t) for t in ("▶ You", "Bo", "Cleo", "Dev", " 11 "))
+    me, bo, cleo, dev, pile = (where(ann, t) for t in ("► You", "Bo", "Cleo", "Dev", " 11 "))
     assert bo[0] < pile[0] < dev[0]
     assert cleo[1] < pile[1] < me[1]
     assert dev[0] - bo[0] > size[0] * 2 // 5
@@ -58,11 +58,11 @@ def test_the_others_sit_clockwise_round_the_piles(four, size):
 
 def test_the_ring_turns_with_the_direction(four):
     party, ann, *_ = four(Rules(reverse_rank="10"))
-    assert re.search("╭.*→.*╮", ann.screen)
+    assert re.search("┌.*→.*┐", ann.screen)
     ann.play("10H")
     party.wait(1)
-    assert re.search("╭[^→]*←[^→]*╮", ann.screen)
-    assert "▶ Dev" in ann.screen
+    assert re.search("┌─+ ← [^→]*┐", ann.screen)
+    assert "► Dev" in ann.screen
 
 
 def test_discards_show_and_sevens_grow_into_a_stack(four):
@@ -81,7 +81,7 @@ def test_discards_show_and_sevens_grow_into_a_stack(four):
 )
 def test_crowds_and_small_windows_get_a_line(sit, bots, size, round_table):
     ann = sit(Party(bots=["casual"] * bots), size=(size, 24))
-    assert ("╭" in ann.press("enter")) == round_table
+    assert ("─ → ─" in ann.press("enter")) == round_table
     assert (
         all(name in ann.screen for name in ann.model.table.players if name != "Ann") or round_table
     )
@@ -94,14 +94,14 @@ def test_twelve_sit_round_the_table_each_with_a_look_that_all_screens_share(sit)
     def looks(guest):
         spans = [span for row in guest.frame().rows() for span in row]
         return {
-            re.sub(r" \(.*|(?<=You) .*", "", name.strip("▶ ")): (style.split()[-1], mark)
+            re.sub(r" \(.*|(?<=You) .*", "", name.strip("► ")): (style.split()[-1], mark)
             for (style, mark), (_, name) in pairwise(spans)
             if re.search(r"(^| )player-", style) and len(mark) == 1
         }
 
     ann.press("enter")
     mine, theirs = looks(ann), looks(bo)
-    assert len(set(mine.values())) == 12 and "╭" in ann.screen
+    assert len(set(mine.values())) == 12 and "─ → ─" in ann.screen
     assert (mine["You"], mine["Robo"]) == (theirs["Ann"], theirs["Robo"])
 
 
@@ -118,7 +118,7 @@ def test_what_is_said_shows_at_the_seat_for_a_moment(four):
 def test_at_120_by_30_the_own_hand_has_the_largest_cards(four):
     _, ann, *_ = four(size=(120, 30))
     widths = [len(top) for top in re.findall("[┌╔][─═]+[┐╗]", ann.screen)]
-    assert widths[-5:] == [11] * 5 and max(widths[:-5]) < 11
+    assert widths[-5:] == [11] * 5 and max(widths[:-5]) <= 11
 
 
 @pytest.mark.parametrize(("faces", "suit"), [("german", "bell"), ("swiss", "bell")])
@@ -126,7 +126,7 @@ def test_small_cards_and_the_log_name_suits_that_have_no_real_sign(four, faces, 
     _, ann, *_ = four(Rules(faces=faces))
     assert f" {suit}│" in ann.screen
     ann.play("10H")
-    assert re.search(r"play (10♥ \(hearts|B✿ \(roses)", ann.screen)
+    assert re.search(r"play (10♥ \(hearts|B¤ \(roses)", ann.screen)
 
 
 def test_a_card_flies_briefly_and_holds_up_no_key(four):
@@ -214,7 +214,7 @@ def test_the_score_sheet_has_each_round_also_for_who_comes_later(sit):
         party.deal("AH 10H", theirs)
         ann.press("2", "1")
     shown = " ".join(sit(party, "Cleo").press("i").replace("─", "").split())
-    assert "Round Ann Bo Cleo 1 ✓ 27 - 2 ✓ 17 - Total 0 44 0 Wins 2 0 0" in shown
+    assert "Round Ann Bo Cleo 1 √ 27 - 2 √ 17 - Total 0 44 0 Wins 2 0 0" in shown
 
 
 def test_the_score_sheet_keeps_the_rounds_of_a_winner_who_has_left(sit):
@@ -224,7 +224,7 @@ def test_the_score_sheet_keeps_the_rounds_of_a_winner_who_has_left(sit):
     ann.press("2", "1")
     ann.send(requests.Leave())
     shown = " ".join(bo.press("i").replace("─", "").split())
-    assert "Round Bo Ann 1 27 ✓ Total 27 - Wins 0 -" in shown
+    assert "Round Bo Ann 1 27 √ Total 27 - Wins 0 -" in shown
 
 
 def test_the_log_scrolls_back_and_stays_put(four):

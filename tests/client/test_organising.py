@@ -20,16 +20,23 @@ def room(sit):
     ann, bo = sit(party), party.guest("Bo", ip="192.0.2.20")
     assert "organise" not in ann.screen
     order(party, "organiser Ann")
-    assert re.search(r"Bo +Main +192.0.2.20", ann.press("a"))
+    assert re.search(r"Bo +Main +192.0.2.20", organise(ann, "People"))
     return party, ann, bo
+
+
+def organise(player, label, *keys):
+    player.press("escape", "a")
+    return pick(player, label, "enter", *keys)
 
 
 def test_announcing_pausing_and_a_new_party(room):
     _, ann, bo = room
-    ann.press("1", *"Pizza!", "enter", "2", *"eating", "enter")
+    organise(ann, "Announce", *"Pizza!", "enter")
+    organise(ann, "Pause", *"eating", "enter")
     assert bo.last(replies.Announcement) == replies.Announcement("Pizza!", "Ann")
-    assert ann.screen.count("eating") == 1
-    ann.press("2", "5", *"Winter", "enter", "y")
+    assert "eating" in ann.screen
+    organise(ann, "Let play go on")
+    organise(ann, "Begin a new party", *"Winter", "enter", "y")
     assert (bo.model.party.paused, bo.model.party.title) == (False, "Winter")
 
 
@@ -54,12 +61,13 @@ def test_the_choice_stays_on_its_person_when_others_arrive(room):
     party.wait(2)
     ann.lines()
     assert "Ben" in ann.press("right")
-    assert "▶ Bo" in ann.screen
+    assert "► Bo" in ann.screen
 
 
 def test_a_wrong_name_gets_the_nearest_and_a_demoted_organiser_loses_the_screen(room):
     party, ann, _ = room
-    assert "Did you mean Bo?" in ann.press(":", *"kick Boo", "enter", "y")
+    assert "Did you mean Bo?" in organise(ann, "Type a command", *"kick Boo", "enter", "y")
+    organise(ann, "People")
     order(party, "demote Ann")
     assert "Only an organiser can do that." in ann.screen
     assert "192.0.2.20" not in ann.screen
@@ -70,7 +78,7 @@ def test_the_screen_stays_open_while_the_role_is_claimed_again(sit):
     party = Party()
     ann, claim = sit(party), requests.Organise("claim", key=party.core.moderation.key)
     ann.send(claim)
-    ann.press("a")
+    organise(ann, "People")
     party.restart()
     ann.connect().send(requests.Organise("claim", key=party.core.moderation.key))
     assert re.search("Ann +Main", ann.screen)
@@ -83,7 +91,7 @@ def test_the_organiser_may_let_running_rounds_finish_before_a_tournament(room):
     for guest in (ann, bo):
         guest.send(requests.EnterTournament())
     party.wait(1)
-    assert "Still in a round: Ann, Bo." in ann.press("3", "enter")
+    assert "Still in a round: Ann, Bo." in organise(ann, "Tournament", "enter")
     ann.press("1")
     party.wait(1)
     assert ann.model.tournament.waiting

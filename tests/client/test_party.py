@@ -69,7 +69,7 @@ def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
     bo.press("e")
     party.wait(1)
     assert "You are in." in bo.screen
-    assert "Fewest points rank first, then most wins, then the lot." in ann.screen
+    assert ann.ui.words("tournament.ranking") in ann.screen
     assert "Mau-Mau · Final" in ann.press("enter")
     party.play_until(lambda: bo.model.tournament.champion)
     winner, loser = (ann, bo) if bo.model.tournament.champion == "Ann" else (bo, ann)

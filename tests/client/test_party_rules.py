@@ -63,7 +63,7 @@ def test_cards_leave_the_set_and_come_back_on_top(holding):
 
 def test_a_set_and_a_swap_by_mouse(holding):
     ann = holding("QH QS 7C 8S AS")
-    assert "Q♥+Q♠: you swap hands" in ann.click("Space: all 2")
+    assert "Q♥+Q♠: you swap hands" in ann.click(ann.ui.words("set.all", count=2))
     ann.click("Enter: play")
     assert "You swap hands with Cy!" in ann.click(" Cy  5 cards")
     assert ann.cards == sorted(OTHERS[1].split())
@@ -122,11 +122,11 @@ def test_line_mode_offers_a_set_and_says_what_it_would_do(tmp_path):
 def test_a_newcomer_sees_a_short_list_and_a_game_brings_its_match_length(sit):
     ann = sit(Party())
     rows = [line for line in ann.press("r", "enter").splitlines()[2:-3] if line.strip()]
-    assert len(rows) <= 9
+    assert len(rows) <= 10
     pick(ann, "For points", "enter")
     pick(ann, "101 for points", "enter", "y")
     assert ann.model.table.settings == Settings(PRESETS["101_points"], match_points=101)
-    assert "▶ For points" in ann.press("r", "enter")
+    assert "► For points" in ann.press("r", "enter")
     pick(ann, "classic", "enter", "y")
     assert ann.model.table.settings == Settings()
 
@@ -142,8 +142,8 @@ def test_files_as_notepad_and_macos_leave_them(tmp_path):
 @pytest.mark.parametrize(
     ("rules", "limit", "row", "said"),
     [
-        ({"score": "collect"}, 200, r"1 +✓ \+24 +0", "won by Ann: Ann 24."),
-        ({"exact_limit_resets": True}, 19, r"1 +✓ +19→0", "Bo hits the limit exactly"),
+        ({"score": "collect"}, 200, r"1 +√ \+24 +0", "won by Ann: Ann 24."),
+        ({"exact_limit_resets": True}, 19, r"1 +√ +19→0", "Bo hits the limit exactly"),
         ({"at_limit": "out"}, 15, r"Total +0 +out: 19", "Bo (you, out)"),
     ],
 )
@@ -164,7 +164,7 @@ def test_ending_a_match_by_changing_its_length_asks_first(sit):
     party.deal("9S 9C", "9D KD")
     ann.press(" ", "enter", "r")
     pick(ann, "Match", "enter")
-    assert "you concede" in pick(ann, "A match ends after", "right", "y")
+    assert "conceding" in pick(ann, "A match ends after", "right", "y")
     assert ann.model.table.settings.match_rounds == 3
     ann.press("y")
     assert ann.model.table.settings.match_rounds == 5

@@ -81,7 +81,7 @@ def test_a_round_in_sentences(tmp_path):
     assert "Your hand: Jack of clubs, King of spades." in ann.said
     assert ann.commands.completions()[:2] == ["jack of clubs", "draw"]
     assert "does not fit" in ann.type("ks")
-    assert ann.type("JC") == "Which suit do you wish?"
+    assert ann.type("JC") == ann.commands.words("plain.which.wish")
     assert "You call Mau-Mau!" in ann.type("spades", "Mau")
     bo.draw()
     party.wait(3)
@@ -181,7 +181,7 @@ def test_each_player_of_the_heats_hears_whether_they_are_through(tmp_path):
     finalists = [s.name for s in players[0].model.tournament.stages[1].heats[0].standings]
     for player in players:
         said = "\n".join(player.said)
-        assert said.count("You are out.") == (player.name not in finalists)
+        assert said.count("You are out of") == (player.name not in finalists)
         assert player.name in finalists or "You are through!" not in said
 
 
@@ -200,7 +200,7 @@ def test_nothing_sounds_playable_while_the_link_is_down(tmp_path):
         ann = Listener(Party(bots=["casual"]), tmp_path)
         ann.type(*lines)
         ann.drop()
-        assert ann.type("look").endswith("Trying to get back…")
+        assert ann.type("look").endswith("Reconnecting…")
 
 
 def test_the_leaderboard_always_has_your_own_line_and_dates_an_earlier_evening(tmp_path):

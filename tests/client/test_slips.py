@@ -46,9 +46,9 @@ def test_a_deal_closes_neither_the_organisers_screen_nor_a_tournaments_form(sit,
     party.guest("Bo")
     ann = sit(party)
     order(party, "organiser Ann")
-    before = ann.press(*keys).splitlines()[0].split("  ")[0]
+    its_keys = ann.press(*keys).splitlines()[-1]
     party.deal("KH 9S", "KS 7C")
-    assert ann.screen.startswith(before)
+    assert ann.screen.splitlines()[-1] == its_keys
 
 
 def test_a_capital_t_opens_the_chat_while_a_bot_stands_in(sit):

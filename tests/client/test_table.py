@@ -26,7 +26,7 @@ TWO = {"mine": "10H KS", "theirs": "7C 8C", "rules": Rules(hand_size=2)}
 
 def test_the_table_says_all_that_matters(playing):
     _, ann, _ = playing(rules=Rules(stack_draws=True))
-    for text in ("▶ You 5", "▌▌▌▌▌ 5", "Your turn: play ♥ hearts, a 9 or a Jack, or draw.", "0:45"):
+    for text in ("► You 5", "▌▌▌▌▌ 5", "Your turn: play ♥ hearts, a 9 or a Jack, or draw.", "0:45"):
         assert text in ann.screen
     assert "J♣: you choose the next suit" in ann.screen
     assert "K♣: cannot be played now" in ann.press("right")
@@ -105,7 +105,7 @@ def test_the_client_neither_calls_nor_nags(playing):
 
 def test_the_suit_picker_takes_m(playing):
     _, ann, bo = playing(**TWO | {"mine": "JC KS"})
-    assert "▶ 4  ♠ spades" in ann.press("1")
+    assert "► 4  ♠ spades" in ann.press("1")
     ann.press("m", "2")
     assert (bo.model.round.wish, bo.model.round.called) == ("D", (0,))
     assert "♦ diamonds" in ann.screen
@@ -196,7 +196,7 @@ def test_the_hint_names_and_chooses_a_card(playing):
 def test_absence_shows(playing):
     _, ann, bo = playing()
     bo.drop()
-    assert "Waiting for Bo, who is offline." in ann.press("2")
+    assert ann.ui.words("turn.offline", name="Bo") in ann.press("2")
     assert "0:15" in ann.screen
     ann.drop()
     assert "reconnecting" in ann.screen
@@ -263,7 +263,7 @@ def test_a_table_of_100_stays_readable(sit):
         round = ann.model.round
         if not ann.model.legal:
             name = ann.model.table.players[round.turn]
-            assert f"▶ {name} (bot) {round.counts[round.turn]}" in ann.screen
+            assert f"► {name} (bot) {round.counts[round.turn]}" in ann.screen
             assert re.search(r"Closest: .* you in \d+", ann.screen)
         party.play_until(lambda: not ann.model.round or party.rng.random() < 0.05)
     assert "win" in ann.lines()[2]

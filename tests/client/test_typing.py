@@ -108,7 +108,7 @@ def test_the_keypads_enter_is_enter_and_a_lone_escape_is_escape(typist):
 @pytest.mark.parametrize("pieces", [["d\n1\nun\n"], ["dude"], list("1 d\r"), ["\r\r\r"]])
 def test_an_unmarked_paste_makes_no_moves(typist, pieces):
     ann = typist()
-    assert "Pasted text does not count as keys." in ann.send(*pieces)
+    assert "Pasted text is ignored" in ann.send(*pieces)
     assert not ann.moved
 
 
@@ -197,9 +197,9 @@ def test_the_menu_never_slips_another_action_under_the_choice(sit):
     party = Party()
     ann, bo = sit(party), party.guest("Bo")
     party.deal("7H 10S JC 9D KC", "7C 8C 9C 10C QC", pile="8S 8D AD KD")
-    assert "▶ draw" in ann.press("tab")
+    assert "► draw" in ann.press("tab")
     bo.drop()
-    assert "▶ draw" in ann.screen
+    assert "► draw" in ann.screen
     bo.connect()
     party.finish_round()
     assert "Menu" not in ann.screen

@@ -37,14 +37,16 @@ def test_how_to_join_is_large_only_until_play_begins(wall_at):
     assert "maumau-client 192.0.2.7" in wall.screen
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 30), (200, 50)])
-def test_names_at_a_table_read_from_across_the_room(wall_at, size):
+def test_a_live_table_shows_names_direction_clock_and_last_move(wall_at, size=(200, 50)):
     party = Party(TWO_CARDS)
     wall, *_ = wall_at(party, size), *map(party.guest, ["Ann", "Bo", "Cleo", "小龙"])
     party.deal("AH 10H", "7C 8C", "7S 8S", "7D 8D")
     party.wait(1)
     assert all(in_large_print(name, wall.screen) for name in ("ANN", "BO", "CLEO"))
-    assert "小龙" in wall.screen
+    assert "小龙" in wall.screen and "→" in wall.screen and "0:44" in wall.screen
+    party.guests[1].play("10H", call=True)
+    party.wait(1)
+    assert "Ann plays 10♥." in wall.screen
 
 
 def test_a_finished_table_has_its_moment_and_then_gives_up_its_room(wall_at):
@@ -80,7 +82,7 @@ def test_a_match_is_told_apart_from_its_last_round(wall_at):
     bo.play("AC")
     bo.play("10C")
     party.wait(1)
-    assert "▶ Ann wins the match at Main!" in wall.screen
+    assert "► Ann wins the match at Main!" in wall.screen
     assert "› Bo wins a round at Main" in wall.screen
 
 

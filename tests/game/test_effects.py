@@ -24,6 +24,7 @@ CASES = "".join(path.read_text("utf-8") for path in Path(__file__).with_name("ca
 BEYOND_A_ROUND = {"rank_by", "score", "exact_limit_resets", "at_limit", "faces"}
 # What else a rule needs, to make any difference.
 NEEDS = {
+    "jump_in": {"decks": 2},
     "skips_add": {"stack_skips": True},
     "answer_must_match": {"cards": {"7": {"stack": ["7", "9"]}}},
 }

@@ -73,6 +73,8 @@ def test_exactly_the_advertised_actions_are_accepted_and_refusals_change_nothing
         allowed, before = advertised(round), state(round)
         assert allowed
         allowed += [Action(seat, do) for seat in round.owes_call for do in ("call", "miss")]
+        jumpers = filter(round.can_jump, range(len(round.hands)))
+        allowed += [Action(seat, "play", round.top) for seat in jumpers]
         for seat in (round.turn, round.after(round.turn)):
             tries = [Action(seat, do) for do in ("draw", "pass", "call", "miss")]
             cards = {*round.hands[seat], *CARDS[seed % 13 :: 13]}

@@ -15,7 +15,7 @@ REFILLED = RECORDS["the discards refill the pile in the middle of a penalty"]
 
 def test_an_older_record_is_written_again_in_the_newest_format():
     line = (SAMPLES / "record-2.jsonl").read_text("utf-8").strip()
-    assert json.loads(to_json(from_json(line))) == json.loads(line) | {"format": 3}
+    assert json.loads(to_json(from_json(line))) == json.loads(line) | {"format": 4}
 
 
 def test_the_games_name_stands_beside_the_rules():
@@ -44,9 +44,9 @@ def test_a_bad_byte_is_named_with_its_line_and_changes_no_name(replayed):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        (WON | {"format": 4}, "format 4 is unknown"),
+        (WON | {"format": 5}, "format 5 is unknown"),
         (WON | {"format": "1"}, "format: expected a whole number"),
-        ({}, '"format": 3 is missing'),
+        ({}, '"format": 4 is missing'),
         (WON | {"rules": {"trumps": True}}, 'unknown rule "trumps"'),
         (WON | {"actions": [PLAY | {"swap_with": 2}]}, "action 1: there is no seat 2"),
         (WON | {"actions": [PLAY | {"demand": "1"}]}, "action 1: demand: expected"),

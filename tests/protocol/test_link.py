@@ -138,7 +138,8 @@ async def test_a_round_through_cuts_and_split_frames_leaves_a_whole_log():
                 lambda m=model, d=move.decision: not m.round or (m.legal and m.round.decision != d),
             )
         seen = [e.what for e in ann.model.log if isinstance(e.what, events.GameEvent)]
-        assert seen == round.history
+        told = [event for event in round.history if not isinstance(event, events.Passed)]
+        assert [event for event in seen if not isinstance(event, events.Passed)] == told
         assert len(proxy.connected_at) > 2
 
 

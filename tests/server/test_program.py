@@ -121,6 +121,7 @@ def test_a_reader_that_stops_early_is_no_failure():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*SERVER, "rules", "--rules", "-"], **pipes) as printing:
         printing.stdout.close()
+        printing.stdin.write(b"hand_size = 6")
         printing.stdin.close()
         assert (printing.stderr.read(), printing.wait()) == (b"", 0)
 

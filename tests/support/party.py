@@ -27,7 +27,9 @@ SIT = requests.Join()
 
 
 def some_move(model, rng=None, call=True):
-    """A legal move for a client whose turn it is."""
+    """A legal move for a client whose turn it is, or who may jump in."""
+    if model.twin:
+        return requests.Play(model.round.decision, model.twin, call=call)
     legal, decision = model.legal, model.round.decision
     if not legal.cards:
         return requests.Draw(decision) if legal.can_draw else requests.Pass(decision)
@@ -152,6 +154,11 @@ class Guest:
 
     def saw(self, kind):
         return [entry.what for entry in self.model.log if isinstance(entry.what, kind)]
+
+    def was_sent(self, kind):
+        """Also the events that a client leaves out of its log."""
+        updates = (message for message in self.heard if isinstance(message, replies.Update))
+        return [event for update in updates for event in update.events if isinstance(event, kind)]
 
     @property
     def cards(self):

@@ -93,6 +93,9 @@ def random_action(round, rng):
         return Action(rng.choice(sorted(round.owes_call)), rng.choice(["call", "call", "miss"]))
     if rng.random() < 0.004:
         return Action(rng.choice([s for s, hand in enumerate(round.hands) if hand]), "leave")
+    jumpers = [seat for seat in range(len(round.hands)) if round.can_jump(seat)]
+    if jumpers and rng.random() < 0.5:
+        return Action(rng.choice(jumpers), "play", round.top, call=rng.random() < 0.8)
     moves = advertised(round)
     plays = [move for move in moves if move.do == "play"]
     move = rng.choice(plays if plays and rng.random() < 0.95 else moves)

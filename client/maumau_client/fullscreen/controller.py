@@ -363,6 +363,8 @@ class Controller(Ui):
             room = height // 2 if stack[0] is self._wall else height // 6
             top = max(top, 1 + draw_banner(canvas.area(0, 1, height=room), self))
         body = canvas.area(0, top, height=bottom - top)
+        if self._introduction and stack[0] is self._waiting:
+            body = body.area(0, draw_introduction(body, self._introduction))
         for layer in stack:
             body.on_click(0, 0, body.width, body.height, None)
             body.on_scroll(None)
@@ -371,7 +373,7 @@ class Controller(Ui):
             cut_off = session and not (session.model.online or session.model.finale)
             if cut_off and layer is self.main_screen():
                 body.fade()
-            if self._introduction and layer is self.main_screen():
+            if self._introduction and layer is self._table:  # Here nothing may move.
                 draw_introduction(body, self._introduction)
         draw_keys(canvas.area(0, foot), rows)
         if self._chat.is_open:

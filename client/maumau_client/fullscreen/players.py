@@ -24,7 +24,7 @@ class PlayerList(Screen):
 
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
-        self._cursor = Cursor(mark="›")  # Not ▶, which marks whose turn it is.
+        self._cursor = Cursor(mark="›")  # Not ►, which marks whose turn it is.
 
     def seats(self) -> list[SeatView]:
         """In seating order during a round, and in the order of the score between rounds."""

@@ -203,7 +203,7 @@ class ReplayScreen(Screen):
     def _draw_hands(self, canvas: Canvas, scene: Scene, places: tuple[int, ...]) -> None:
         items = []
         for seat, hand in enumerate(scene.open_hands):
-            mark, line = "▶" if seat == scene.round.turn else " ", chips(scene.words, hand)
+            mark, line = "►" if seat == scene.round.turn else " ", chips(scene.words, hand)
             if seat in places:
                 line.insert(0, ("strong", f"{turn.in_place(scene.words, places.index(seat) + 1)} "))
             items.append(

@@ -36,9 +36,9 @@ def sheet_lines(words: Words, table: TableView, players: list[str] | None = None
         if round.called_off:
             cells = dict.fromkeys(names, ("faint", "×"))
         elif gain := points.get(round.winner, 0) - round.bonus:
-            cells[round.winner] = "good", f"✓ {gain:+}"
+            cells[round.winner] = "good", f"√ {gain:+}"
         else:
-            cells[round.winner] = "good", "✓"
+            cells[round.winner] = "good", "√"
         items.append(item(str(round.round), cells))
     totals = {
         s.name: ("loud" if s.name in table.winners else "strong", str(s.points))

@@ -33,10 +33,11 @@ def draw_tip(canvas: Canvas, ui: Ui) -> int:
     return 0
 
 
-def draw_introduction(canvas: Canvas, text: str) -> None:
-    """Across the top, until the next key."""
+def draw_introduction(canvas: Canvas, text: str) -> int:
+    """Across the top, until the next key. Returns the rows used."""
     lines = wrap(text, canvas.width - 2)
     canvas.area(0, 0, height=len(lines)).cover("tip").put_rows(1, 0, lines)
+    return len(lines)
 
 
 def draw_goal(canvas: Canvas, ui: Ui, goal: str) -> None:

@@ -24,7 +24,7 @@ def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat
     for rank, standing in enumerate(heat.standings):
         through = decided and rank < stage.through and not standing.withdrawn
         out = standing.withdrawn or (decided and not through)
-        mark = "✓" if through else "x" if standing.withdrawn else " "
+        mark = "√" if through else "x" if standing.withdrawn else " "
         name = fill(f"{mark} {standing.name}", HEAT_WIDTH - 9)
         style = "good" if through else "faint" if out else ""
         if standing.name == me:

@@ -185,7 +185,7 @@ class WallScreen(Screen):
         lines: list[Line] = []
         for moment in wall.moments[::-1][:rows]:
             words = self.words.at(rules[moment.table]) if moment.table in rules else self.words
-            mark, style = ("›", "") if lines else ("▶", "loud")
+            mark, style = ("›", "") if lines else ("►", "loud")
             lines.append(with_suits(f"{mark} {party.moment(words, moment)}", style))
         for y, line in enumerate(lines, canvas.height - rows - 1):
             canvas.spans(0, y, line)

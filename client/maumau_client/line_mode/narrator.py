@@ -117,9 +117,12 @@ class Narrator:
         if self._changed("entered", model.in_tournament) and model.in_tournament:
             yield words("tournament.entered")
         if was_in and not model.in_tournament and tournament.state == "running":
-            self._prompt = words("waiting.out")
-            yield words("waiting.out")
-            yield from [words("waiting.go_back.spoken")] if model.may_go_back else ()
+            at_finished_table = (
+                situation.waiting_for(words, self._session) if model.may_go_back else None
+            )
+            if (out := at_finished_table or words("waiting.out")) != self._prompt:
+                self._prompt = out
+                yield out
         elif (
             model.table and model.table.stage and not model.round and tournament.state == "running"
         ):

@@ -141,6 +141,7 @@ def split_offer(words: Words, model: Model) -> list[str]:
 
 def duration(words: Words, size: int, rounds: int, league_stages: int, players: int) -> str:
     """A rough figure for a tournament. A knockout has no `league_stages`."""
+    size = max(size, 2)
     stages = league_stages or 1 + max(0, math.ceil(math.log2(max(players, 1) / size)))
     turns = _TURNS_IN_A_ROUND + _TURNS_FOR_EACH_SEAT * size
     seconds = stages * rounds * (turns * _SECONDS_A_TURN + _SECONDS_BETWEEN_ROUNDS)
@@ -224,7 +225,7 @@ def round_score(words: Words, game: Rules, result: Result, won: bool, points: in
             "result.collects" if won else "result.gives", count=collected if won else points
         )
     if won:
-        return words("result.bonus", count=result.bonus) if result.bonus else "✓"
+        return words("result.bonus", count=result.bonus) if result.bonus else "√"
     return words("result.costs", count=points)
 
 

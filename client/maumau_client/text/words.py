@@ -20,7 +20,7 @@ LANGUAGES = tuple(sorted(f.name[:-5] for f in _LOCALES.iterdir() if f.name.endsw
 # Acorns, bells and leaves; roses and shields. The star is the joker's.
 SIGNS = {
     faces: dict(zip("CDHSX", signs, strict=True))
-    for faces, signs in {"french": "♣♦♥♠★", "german": "⌂●♥♤★", "swiss": "⌂●✿▼★"}.items()
+    for faces, signs in {"french": "♣♦♥♠☺", "german": "⌂●♥◊☺", "swiss": "⌂●¤▼☺"}.items()
 }
 _ASCII_PUNCTUATION = {"·": "-", "–": "-", "„": '"', "“": '"', "”": '"'}
 

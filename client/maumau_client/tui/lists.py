@@ -124,7 +124,7 @@ class Scroll:
 class Cursor:
     """The chosen row of a list. It stays on its item while others come and go."""
 
-    def __init__(self, name: object = None, mark: str = "▶") -> None:
+    def __init__(self, name: object = None, mark: str = "►") -> None:
         self.name = name
         self._mark = mark
         self._index = 0  # Where to be if the item goes.

@@ -17,7 +17,7 @@ from .canvas import Canvas, Line
 from .cells import width_of
 
 # Latin, Greek and Cyrillic letters, and the signs that the screens are drawn with.
-_CERTAIN = " -~¡-¬®-ɏΑ-ωЀ-џ‐-‧‹›←-↓⌂─-◼★☼♠-♪✓✿∞≈"
+_CERTAIN = " -~¡-¬®-ɏΑ-ωЀ-џ‐-‧‹›←-↓⌂─-◼☺☼♠-♪√∞≈"
 # With the character before, since an accent or a selector changes that one.
 _UNCERTAIN = re.compile(f"([{_CERTAIN}]?[^{_CERTAIN}]+)")
 

@@ -10,7 +10,7 @@ import hmac
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..text import tidy
+from ..text import plain_secret
 
 ITERATIONS = 600_000  # An impostor who is given a proof pays this for each guess at the secret.
 
@@ -22,7 +22,9 @@ class Proofs(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _derive(secret: str, key: str) -> Proofs:
-    slow = hashlib.pbkdf2_hmac("sha256", tidy(secret).encode(), bytes.fromhex(key), ITERATIONS)
+    slow = hashlib.pbkdf2_hmac(
+        "sha256", plain_secret(secret).encode(), bytes.fromhex(key), ITERATIONS
+    )
     return Proofs(
         client=hmac.digest(slow, b"client", "sha256").hex(),
         server=hmac.digest(slow, b"server", "sha256").hex(),

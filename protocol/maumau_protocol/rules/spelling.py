@@ -39,8 +39,9 @@ SUIT_WORDS = _meanings(
     {
         "C": "c ♣ ⌂ club clubs kreuz eichel eicheln acorn acorns",
         "D": "d ♦ ● diamond diamonds karo schelle schellen bell bells",
-        "H": "h ♥ ✿ heart hearts herz rose roses rosen",
-        "S": "s ♠ ♤ ▼ spade spades pik grün gruen laub leaf leaves schilte schilten shield shields",
+        "H": "h ♥ ¤ ✿ heart hearts herz rose roses rosen",
+        "S": "s ♠ ◊ ♤ ▼ spade spades pik grün gruen laub leaf leaves "
+        "schilte schilten shield shields",
     }
 )
 _COLOUR_SPELLINGS = _meanings(

@@ -13,7 +13,7 @@ from maumau_protocol.link.tls import FIRST_BYTE
 from maumau_protocol.replies import Bye, Organised, Proven, ServerInfo, Standby, Welcome
 from maumau_protocol.requests import VERSION, Hello, Organise, Probe, Prove, Request
 from maumau_protocol.schema import schema
-from maumau_protocol.text import tidy
+from maumau_protocol.text import plain_secret, tidy
 
 from ..people import Person
 from ..refusal import TurnedAway
@@ -266,7 +266,9 @@ class Greeting(FrameHandler):
             # A program on this computer may give the password itself.
             if not connection.local:
                 raise TurnedAway(_PROOF_NEEDED)
-            if not same(tidy(hello.password or ""), tidy(admission.access.password or "")):
+            if not same(
+                plain_secret(hello.password or ""), plain_secret(admission.access.password or "")
+            ):
                 raise TurnedAway(_WRONG_PASSWORD)
         person = admission.let_in(connection, hello)
         connection.beats = 0

@@ -142,7 +142,9 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
 def _move_to_journals(db: sqlite3.Connection) -> None:
     """Before version 3 a table's row held its log and its round, and `moves` what came after."""
     for id, saved_at, state in db.execute("SELECT * FROM tables").fetchall():
-        moves = db.execute("SELECT seq, move FROM moves WHERE table_id = ? ORDER BY seq", [id])
+        moves = db.execute(
+            "SELECT seq, move FROM moves WHERE table_id = ? ORDER BY seq", [id]
+        ).fetchall()
         # What cannot be read stays as it is, and is set aside when the server loads it.
         with suppress(ProtocolError, LookupError, TypeError, AttributeError):
             table = fields_in(state)

@@ -334,6 +334,7 @@ class Tournament:
         state, number, options = self.state, len(self.state.stages) + 1, self._context.options
         groups = self._format.seat(state, names, options.chance.deals)
         came_from = origins.noted(state.origins, self.remaining.values(), self._tables)
+        self.change(origins=came_from)
         origins.keep_tables(came_from, self._tables, True)
         out = [person for person in self._close_stage() if person.name not in self.remaining]
         opened = heats.call_to_tables(
@@ -345,7 +346,7 @@ class Tournament:
             self._started_by,
         )
         stage = SavedStage(opened, self._format.through(state, groups))
-        self.change(state="running", stages=(*state.stages, stage), origins=came_from)
+        self.change(state="running", stages=(*state.stages, stage))
         origins.go_back(came_from, out, self._tables)
         self._since, self._moves_on, self._started_by = self._clock.now, math.inf, None
         for table in self.heat_tables():

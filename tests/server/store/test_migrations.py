@@ -104,7 +104,6 @@ def test_an_old_round_and_the_moves_since_become_one_entry(
     assert (entry.seq, entry.decision, entry.turn_used) == (10 + len(news), decision, used)
 
 
-@pytest.mark.xfail(strict=True, reason="_move_to_journals leaves a cursor open on `moves`")
 def test_the_moves_of_an_unreadable_table_are_set_aside(old, tmp_path):
     add_old_table(old, [{"action": to_plain(Action(0, "draw"))}])
     old.execute("UPDATE tables SET state = 7")

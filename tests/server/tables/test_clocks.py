@@ -33,7 +33,7 @@ def test_a_turn_that_runs_out_gets_the_least_move_and_a_late_move_the_reason():
     assert ann.model.round.ms == 45_000
     late = some_move(ann.model)
     party.wait(45)
-    assert (ann.cards, bo.saw(events.Passed)) == (["7H", "JC", "KH", "QH"], [events.Passed(0)])
+    assert (ann.cards, bo.was_sent(events.Passed)) == (["7H", "JC", "KH", "QH"], [events.Passed(0)])
     assert ann.ask(late) == "timed_out"
 
 

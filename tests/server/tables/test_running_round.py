@@ -146,9 +146,9 @@ def test_a_drawn_card_that_does_not_fit_is_passed_after_a_moment(rival, least, m
     party.wait(5)
     ann.draw()
     party.wait(least - 0.01)
-    assert ann.saw(events.Passed) == []
+    assert ann.was_sent(events.Passed) == []
     party.wait(most - least + 0.02)
-    assert ann.saw(events.Passed) == [events.Passed(0)]
+    assert ann.was_sent(events.Passed) == [events.Passed(0)]
 
 
 @pytest.mark.parametrize(("leaver", "decisions"), [(0, 1), (1, 0)])

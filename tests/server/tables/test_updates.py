@@ -82,7 +82,7 @@ def test_the_table_is_sent_only_when_it_has_changed():
 
 
 def test_all_cards_drawn_in_one_update_are_marked():
-    party, ann, bo = seated(Rules(hand_size=2, call="catch"))
+    party, ann, bo = seated(Rules(hand_size=2, call="catch_or_move"))
     party.deal("KH 7S", "KD 8C", pile="9S 10S AS QS KS 9C")
     ann.play("KH")
     bo.play("KD", call=True)

@@ -22,7 +22,7 @@ LARGE = Size(11, 7)
 HUGE = Size(15, 11)
 
 _EMBLEM = "7H", "8S", "JD", "QC", "AH"
-_SIGNS = "♣♦♥♠⌂●♤✿▼★"
+_SIGNS = "♣♦♥♠⌂●◊¤▼☺"
 _PICTURES = bitmaps(
     _SIGNS,
     """

@@ -158,8 +158,8 @@ def _draw_cloth(canvas: Canvas, rim: bool) -> None:
 
 def _draw_ring(canvas: Canvas, reverse: bool) -> None:
     width, height = canvas.width, canvas.height
-    canvas.put(0, 0, f"╭{'─' * (width - 2)}╮", "faint")
-    canvas.put(0, height - 1, f"╰{'─' * (width - 2)}╯", "faint")
+    canvas.put(0, 0, f"┌{'─' * (width - 2)}┐", "faint")
+    canvas.put(0, height - 1, f"└{'─' * (width - 2)}┘", "faint")
     for y in range(1, height - 1):
         canvas.put(0, y, "│", "faint")
         canvas.put(width - 1, y, "│", "faint")
@@ -210,7 +210,7 @@ def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
             "loud" if on_turn else "",
         )
         canvas = canvas.area(0, _NAME_ROWS)
-    canvas.centre_spans(0, [badge, ("turn", f"▶ {name} ") if on_turn else ("strong", f" {name}")])
+    canvas.centre_spans(0, [badge, ("turn", f"► {name} ") if on_turn else ("strong", f" {name}")])
     notes = [(style, f" {note}") for style, note in scene.notes(seat)]
     if scale.backs and count:
         if not _draw_open_hand(canvas.area(0, 1), scene, seat, scale.backs):

@@ -67,7 +67,7 @@ class Scene(NamedTuple):
         text = f"{self.name(seat, 20)} {self.round.counts[seat] or ''}".rstrip()
         line = [
             self.badge(seat),
-            ("turn", f"▶ {text} ") if seat == self.round.turn else ("", f" {text}"),
+            ("turn", f"► {text} ") if seat == self.round.turn else ("", f" {text}"),
         ]
         return line + [(style, f" {note}") for style, note in self.notes(seat)]
 
