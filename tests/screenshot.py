@@ -7,10 +7,10 @@ from maumau_protocol import requests
 from tests.support.party import Party
 from tests.support.screens import Seated
 from tests.support.source import ROOT
-from tests.support.svg import svg
+from tests.support.svg import film, svg
 
 DOCS = ROOT / "docs"
-HANDS = "10H 7S JC KD QH", "7H 8C 9C 10C QC", "7C AS KS 9S QS", "7D 8D 9D 10D QD"
+HANDS = "10H 7S JC KD QH", "7H 8C 9C 10C QC", "7C AS KS 8S QS", "7D 8D 9D 10D QD"
 
 
 def pictures():
@@ -33,7 +33,7 @@ def pictures():
 
         # Three 7s go round the table, and Ann holds the fourth.
         ann.size = 124, 38
-        party.deal(*HANDS, top="9H")
+        party.deal(*HANDS, top="9H", pile="9S")
         ann.play("10H")
         bo.play("7H")
         cleo.play("7C")
@@ -41,7 +41,23 @@ def pictures():
         dev.play("7D")
         cleo.send(requests.React("haha"))
         party.wait(2)
-        take("table", ann)
+        frames = [(ann.frame().rows(), 3)]
+
+        def shoot(seconds):
+            """A card on its way, and then the table at rest."""
+            party.wait(0.15)
+            frames.append((ann.frame().rows(), 0.2))
+            party.wait(0.85)
+            frames.append((ann.frame().rows(), seconds))
+
+        ann.press("enter")
+        shoot(1.6)
+        bo.draw()
+        shoot(1.4)
+        for guest, card in (bo, "9S"), (cleo, "AS"), (cleo, "KS"):
+            assert guest.play(card) is None
+            shoot(1.1)
+        found[DOCS / "table.svg"] = film(frames)
 
         ann.size = 80, 24
         party.finish_round()

@@ -5,10 +5,11 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import combinations
 
+from maumau_protocol.system.awake import staying_awake
 from maumau_protocol.system.command_line import (
     DONE,
     FAILED,
@@ -154,7 +155,8 @@ async def _connect_and_play(
         raise Failure(words("no_terminal"))
     gc.freeze()  # A collection that searched the imported modules would delay a key.
     gc.enable()
-    await game
+    with staying_awake(screen=True) if options.wall else nullcontext():
+        await game
 
 
 def _run(argv: Sequence[str] | None) -> int:

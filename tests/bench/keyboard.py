@@ -10,6 +10,7 @@ import subprocess
 import sys
 import termios
 import time
+import urllib.request
 from contextlib import contextmanager
 
 import maumau_client
@@ -80,11 +81,16 @@ def measure_client(address, folder, environment):
     for package in (maumau_client, maumau_protocol):  # As installing does.
         compileall.compile_dir(package.__path__[0], quiet=1)
     client = [*CLIENT, address, "--name", "Ann", "--data", str(folder)]
+    download = folder.with_name("maumau.pyz")
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"http://{address}/maumau.pyz") as response:
+        download.write_bytes(response.read())
+    guest = [sys.executable, "-I", "-S", str(download), *client[len(CLIENT) :]]
     starts = [
-        [seconds_until(command, environment, b"Mau-Mau") for command in (BARE, client)]
+        [seconds_until(command, environment, b"Mau-Mau") for command in (BARE, client, guest)]
         for _ in range(STARTS)
     ]
-    bare, start = map(statistics.median, zip(*starts, strict=True))
+    bare, start, from_download = map(statistics.median, zip(*starts, strict=True))
 
     with on_a_terminal(client, environment) as (terminal, pid):
         read_until(terminal, b"Who's")
@@ -97,6 +103,8 @@ def measure_client(address, folder, environment):
     return {
         "start_ms": 1000 * start,
         "start_over_imports": start / bare,
+        "pyz_start_ms": 1000 * from_download,
+        "pyz_over_installed": from_download / start,
         "key_ms": 1000 * statistics.median(small),
         "key_200x50_ms": 1000 * statistics.median(large),
         "slowest_key_ms": 1000 * max(small + large),

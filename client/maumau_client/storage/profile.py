@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from maumau_protocol.schema import schema
-from maumau_protocol.system.files import UnreadableFile, load_json, save_json
+from maumau_protocol.system.files import (
+    UnreadableFile,
+    load_json,
+    make_private_folder,
+    rename,
+    save_json,
+)
 from maumau_protocol.text import name_key
 
 from ..text.words import LANGUAGES
@@ -79,8 +85,8 @@ class Profile:
         # Only one client can create this file, even if two start at the same moment.
         claim = first / "player.json"
         with suppress(OSError):
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            first.mkdir(mode=0o700, exist_ok=True)
+            make_private_folder(self.folder)
+            make_private_folder(first)
             claim.touch(exist_ok=False)
             save_json(claim, _SoloPlayer(self.preferences.solo_player or name_key(name)), FORMAT)
         with suppress(UnreadableFile):  # The other client has yet to write its name.
@@ -104,13 +110,13 @@ class Profile:
             return load_json(path, kind, FORMAT)
         except UnreadableFile:
             with suppress(OSError):  # Perhaps it is worth mending, so it is not overwritten.
-                self.set_aside = path.replace(path.with_suffix(".broken"))
+                self.set_aside = rename(path, path.with_suffix(".broken"))
             return None
 
     def _save(self, path: Path, content: object) -> None:
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.parent.mkdir(mode=0o700, exist_ok=True)
+            make_private_folder(self.folder)
+            make_private_folder(path.parent)
             save_json(path, content, FORMAT)
         except OSError as error:
             self.trouble = error.strerror

@@ -10,7 +10,7 @@ from importlib import resources
 from pathlib import Path
 
 from maumau_protocol.replies import Results
-from maumau_protocol.system.files import write_private
+from maumau_protocol.system.files import make_private_folder, write_private
 from maumau_protocol.views import Placing
 
 from ..text import results as phrases
@@ -50,7 +50,7 @@ def save(folder: Path, words: Words, results: Results) -> Path:
     if not re.fullmatch(r"[^\W_]{0,24}", player):  # "Max!" must not overwrite the page of "Max".
         name += f"-{hashlib.sha256(player.encode()).hexdigest()[:6]}"
     path = folder / "results" / f"{name}.html"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(folder)
     path.parent.mkdir(exist_ok=True)
     write_private(path, page(words, results))
     return path

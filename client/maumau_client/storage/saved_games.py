@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from maumau_protocol.rules import PRESETS, RulesError, is_allowed
 from maumau_protocol.rules.spelling import nearest, plain_name
-from maumau_protocol.system.files import write_private
+from maumau_protocol.system.files import make_private_folder, write_private
 from maumau_protocol.text import tidy
 from maumau_protocol.views import Settings
 
@@ -156,6 +156,6 @@ class Games:
     def _write(self, path: Path, settings: Settings) -> None:
         from maumau_protocol.rules.rule_files import rule_file_text
 
-        self._last.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(self._last.parent)
         path.parent.mkdir(exist_ok=True)
         write_private(path, rule_file_text(settings))

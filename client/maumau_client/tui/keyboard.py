@@ -51,13 +51,18 @@ def key_presses(name: str) -> list[KeyPress]:
     return [KeyPress(_EDITING_KEYS[name], "")] if name in _EDITING_KEYS else []
 
 
+def _joined(text: str) -> str:
+    """Windows sends an emoji as two surrogates. One without its partner is dropped."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
 class Keyboard(Input):
     """An input on which a sequence is the key that it stands for, or nothing."""
 
     def __init__(self, terminal: Input) -> None:
         self._terminal = terminal
         self._sequence = ""  # From its Esc, as far as it has come.
-        self._half = ""  # Windows sends an emoji as two surrogates.
+        self._half = ""  # The first surrogate of a pair.
 
     def read_keys(self) -> list[KeyPress]:
         return [key for press in self._terminal.read_keys() for key in self._take(press)]
@@ -90,6 +95,8 @@ class Keyboard(Input):
             yield _KEYPAD[begun + text]
         elif not named and not begun:
             yield from self._character(press.key)
+        elif press.key == Keys.BracketedPaste:
+            yield KeyPress(press.key, _joined(press.data))
         elif named and press.key != Keys.Ignore and not (begun and text == "\a"):
             yield press
 
@@ -97,7 +104,7 @@ class Keyboard(Input):
         first, self._half = self._half, ""
         if "\ud800" <= char <= "\udbff":
             self._half = char
-        elif whole := (first + char).encode("utf-16", "surrogatepass").decode("utf-16", "ignore"):
+        elif whole := _joined(first + char):
             yield KeyPress(whole)
 
     # The rest is the terminal's own.

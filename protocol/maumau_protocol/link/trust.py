@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..replies import ServerInfo, Standby
 from ..schema import schema
-from ..system.files import UnreadableFile, load_json, save_json
+from ..system.files import UnreadableFile, load_json, make_private_folder, save_json
 from .address import Address
 
 FORMAT = 2  # Format 1 has no standby, and reads as it is.
@@ -93,8 +93,8 @@ class KnownServers:
         self._entries[known.id] = known
         if path := self._path(known.id):
             with suppress(OSError):
-                path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.parent.mkdir(mode=0o700, exist_ok=True)
+                make_private_folder(path.parent.parent)
+                make_private_folder(path.parent)
                 save_json(path, known, FORMAT)
 
     def _path(self, identity: str) -> Path | None:

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -18,6 +19,9 @@ T = TypeVar("T")
 RELEASE = "2.1.0"  # maumau.pyz has no package metadata to read it from.
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 _NETNAME_DELETED = 64  # How Windows reports a reset during accept.
+# On Windows, keys are awaited in the same pool of threads that looks up host names. A redial starts
+# a few look-ups a second, which must not fill it however slow they are. Threads start on demand.
+_MOST_THREADS = 256
 
 
 class Parser(argparse.ArgumentParser):
@@ -81,7 +85,9 @@ def _prepare_streams() -> None:
 
 def _is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL:
-        return error.filename is None
+        # Python also reports every Windows error that it does not know as EINVAL, but those come
+        # with their own number. A write to a closed pipe has none.
+        return error.filename is None and getattr(error, "winerror", None) is None
     return isinstance(error, BrokenPipeError)
 
 
@@ -89,6 +95,7 @@ def run_loop(main: Coroutine[Any, Any, T]) -> T:
     """As `asyncio.run`, but a connection that the other side resets gets no traceback."""
     with asyncio.Runner() as runner:
         runner.get_loop().set_exception_handler(_report)
+        runner.get_loop().set_default_executor(ThreadPoolExecutor(_MOST_THREADS))
         if sys.platform == "win32":
             # Ctrl-C wakes the loop through a socket. If that is busy, the loop is waking anyway.
             signal.set_wakeup_fd(signal.set_wakeup_fd(-1), warn_on_full_buffer=False)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..link.address import DEFAULT_PORT, is_loopback
+from .files import make_private_folder
 
 _ELSEWHERE = "203.0.113.254"  # Reserved for examples, so only a default route leads there.
 
@@ -17,11 +18,19 @@ _ELSEWHERE = "203.0.113.254"  # Reserved for examples, so only a default route l
 def data_folder() -> Path:
     if sys.platform == "win32":
         base = os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local"
-    elif sys.platform == "darwin":
+        return _really_at(Path(base) / "maumau")
+    if sys.platform == "darwin":
         base = Path.home() / "Library" / "Application Support"
     else:
         base = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
     return Path(base) / "maumau"
+
+
+def _really_at(folder: Path) -> Path:
+    """The Microsoft Store's Python puts new folders elsewhere, which shows once they exist."""
+    with suppress(OSError):  # Whoever writes there next says what is wrong.
+        make_private_folder(folder)
+    return folder.resolve()
 
 
 def zipapp() -> Path | None:

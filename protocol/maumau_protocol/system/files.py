@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +11,9 @@ from typing import TypeVar
 from ..codec import ProtocolError, read, to_plain
 
 T = TypeVar("T")
+
+_HELD_OPEN = (5, 32)  # Windows' errors while a virus scanner or an indexer has a file open.
+_RENAME_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 
 
 class UnreadableFile(Exception):
@@ -28,6 +33,25 @@ def line_of(error: UnicodeDecodeError) -> int:
     return decode(error.object[: error.start], "replace").count("\n") + 1
 
 
+def make_private_folder(folder: Path) -> None:
+    """Raises OSError."""
+    # On Windows a user's folders are private already. There, mode 0o700 would lock the user out
+    # of a folder that they made "as administrator".
+    folder.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
+
+
+def rename(old: Path, new: Path) -> Path:
+    """Replace `new`, waiting up to a second for another program to let go of either file."""
+    for pause in _RENAME_PAUSES:
+        try:
+            return old.replace(new)
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+        time.sleep(pause)
+    return old.replace(new)
+
+
 def write_private(path: Path, text: str) -> None:
     """The file holds either all of the text or what it held before. Raises OSError."""
     draft = path.with_suffix(f".{os.getpid()}.tmp")
@@ -37,7 +61,7 @@ def write_private(path: Path, text: str) -> None:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        rename(draft, path)
         _sync_folder(path.parent)
     finally:
         with suppress(OSError):

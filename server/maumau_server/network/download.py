@@ -1,85 +1,20 @@
-"""Handing out the client: maumau.pyz, a page on how to start it, and just enough HTTP."""
+"""Handing out the client: a page on how to start maumau.pyz, and just enough HTTP."""
 
 import asyncio
-import io
 import re
 import tomllib
-import zipfile
 from collections.abc import Iterator
 from html import escape
-from importlib import resources, util
-from pathlib import Path
+from importlib import resources
 from string import Template
 
 from maumau_protocol.link.address import Address, is_link_local, is_loopback
 from maumau_protocol.replies import Bye
-from maumau_protocol.system.computer import zipapp
 
 from . import limits
 from .connection import Connection, Handler
 from .listener import Listener
-
-# maumau.pyz
-
-# The server goes in too, so that a guest can play solo or host the next party.
-_OURS = ("maumau_protocol", "maumau_client", "maumau_server")
-_LIBRARIES = ("msgpack", "prompt_toolkit", "wcwidth")
-_COMPILED = (".pyc", ".so", ".pyd")
-# These describe the host's installation, and may hold its paths.
-_PRIVATE = ("RECORD", "INSTALLER", "REQUESTED", "direct_url.json", "installed-files.txt")
-# An old Python must be able to run this far. It looks for a newer one beside itself.
-_MAIN = """\
-import os, shutil, sys
-
-if sys.version_info < (3, 11):
-    for minor in range(30, 10, -1):
-        newer = shutil.which("python3.%d" % minor)
-        if newer and os.name == "posix":
-            os.execv(newer, [newer] + sys.argv)
-    sys.exit(
-        "Mau-Mau needs Python 3.11 or later, and this is %d.%d. Get it from python.org/downloads "
-        "(on Ubuntu 22.04: sudo apt install python3.11), and run the same command again."
-        % sys.version_info[:2]
-    )
-try:
-    from maumau_client.cli import main
-except KeyboardInterrupt:
-    sys.exit(1)
-sys.exit(main())
-"""
-
-
-def build_zipapp() -> bytes:
-    """The same installation always gives the same bytes, so that a checksum stays true."""
-    if running_from := zipapp():
-        return running_from.read_bytes()
-    packed = io.BytesIO()
-    packed.write(b"#!/usr/bin/env python3\n")
-    with zipfile.ZipFile(packed, "w") as archive:
-        files = [file for package in (*_OURS, *_LIBRARIES) for file in _files_of(package)]
-        for name, content in [("__main__.py", _MAIN.encode()), *files]:
-            entry = zipfile.ZipInfo(name)  # With no time of its own.
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
-
-
-def _files_of(package: str) -> Iterator[tuple[str, bytes]]:
-    """Source and data only: compiled files suit one system, and msgpack works without its own."""
-    spec = util.find_spec(package)
-    if spec is None or spec.origin is None:
-        raise LookupError(f"{package} is not installed")
-    folder = Path(spec.origin).parent
-    paths = [path for path in folder.rglob("*") if path.is_file() and path.suffix not in _COMPILED]
-    if package in _LIBRARIES:
-        # Its metadata holds the licence, and prompt_toolkit reads its own version there.
-        about = [path for path in folder.parent.glob(f"{package}[-.]*-info/**/*") if path.is_file()]
-        if not any(re.match("LICEN[CS]E|COPYING", path.name) for path in about):
-            raise LookupError(f"{package} is installed without its licence: install it with pip")
-        paths += [path for path in about if path.name not in _PRIVATE]
-    for path in sorted(paths):
-        yield path.relative_to(folder.parent).as_posix(), path.read_bytes()
-
+from .zipapp import build_zipapp
 
 # The page
 
@@ -98,13 +33,17 @@ def _resource(name: str) -> str:
 class _Page:
     """In the guest's language, with their system first: HTML for a browser, text for curl."""
 
-    def __init__(self, address: Address, fingerprint: str, headers: dict[str, str]) -> None:
+    def __init__(
+        self, address: Address, fingerprint: str, has_password: bool, headers: dict[str, str]
+    ) -> None:
         self._address = address
         self._fingerprint = fingerprint
         texts = tomllib.loads(_resource("download.toml"))
         wanted = re.findall(r"(?:^|,)\s*([a-z]+)", headers.get("accept-language", "").lower())
         self._language = next((language for language in wanted if language in texts), "en")
         self._texts = texts[self._language]
+        if has_password:
+            self._texts["lead"] += f" {self._texts['password']}"
         agent = headers.get("user-agent", "")
         self._own = next(system for system, sign in _SYSTEMS.items() if re.search(sign, agent))
 
@@ -130,7 +69,7 @@ class _Page:
         pasted = escape("\n".join(self._to_paste(system)), quote=False)
         notes = "".join(f"<p><b>{problem}</b> {way}</p>" for problem, way in self._help(system))
         return (
-            f"<section><h2>{texts.get('name', system)}</h2><p>{texts['open']}</p>"
+            f'<section id="{system}"><h2>{texts.get("name", system)}</h2><p>{texts["open"]}</p>'
             f'<div class="paste"><pre>{pasted}</pre><button>{self._texts["copy"]}</button></div>'
             f"{notes}</section>\n"
         )
@@ -187,7 +126,8 @@ _PIECE = 2**14
 class Handout:
     """The page, and one copy of maumau.pyz for all who download it."""
 
-    def __init__(self, listener: Listener, fingerprint: str) -> None:
+    def __init__(self, listener: Listener, fingerprint: str, has_password: bool) -> None:
+        self._has_password = has_password
         self._listener = listener
         self._fingerprint = fingerprint
         self._building: asyncio.Future[bytes] | None = None
@@ -210,7 +150,7 @@ class Handout:
             simpler = Address.parse(self._listener.addresses()[0])
             if ":" not in simpler.host and not is_loopback(simpler.host):
                 address = simpler
-        return _Page(address, self._fingerprint, headers)
+        return _Page(address, self._fingerprint, self._has_password, headers)
 
 
 class Download(Handler):

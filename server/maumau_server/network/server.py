@@ -1,10 +1,12 @@
 """The asyncio shell around the party: it puts the network's parts together, runs and stops them."""
 
 import asyncio
+from contextlib import ExitStack
 from pathlib import Path
 
 from maumau_protocol.link.proof import proofs
 from maumau_protocol.replies import Bye
+from maumau_protocol.system.awake import staying_awake
 
 from ..context import Options
 from ..room.room import Room
@@ -35,7 +37,9 @@ class Server:
         loaded = store.load()
         self.room = Room(options, store, loaded, clock())
         self.dispatcher = Dispatcher(self.room, store, clock, folder)
-        self.handout = Handout(listener, certificate.fingerprint) if access.download else None
+        self._awake, self._is_awake = ExitStack(), False
+        handout = Handout(listener, certificate.fingerprint, has_password=bool(access.password))
+        self.handout = handout if access.download else None
         self.admission = Admission(
             loaded.identity, access, listener, certificate, self.dispatcher, self.handout
         )
@@ -60,9 +64,19 @@ class Server:
                 await asyncio.wait([self._bye], timeout=BEAT_SECONDS)
                 self.dispatcher.beat()
                 self._connections.beat()
+                self._stay_awake_for_guests()
                 await self.listener.mend()
         finally:
+            self._awake.close()
             await self._shut_down()
+
+    def _stay_awake_for_guests(self) -> None:
+        has_guests = any(person.connection and not person.is_local for person in self.room.people)
+        if has_guests and not self._is_awake:
+            self._awake.enter_context(staying_awake())
+        elif not has_guests:
+            self._awake.close()
+        self._is_awake = has_guests
 
     @property
     def stopping(self) -> bool:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from maumau_protocol.codec import ProtocolError
+from maumau_protocol.system.files import make_private_folder
 
 from .errors import Damage, StoreError, UnwritableChange, diagnose
 from .migrations import DATABASE, MIGRATIONS, migrate, version_of
@@ -30,7 +31,7 @@ def explained(
 def lock(folder: Path) -> sqlite3.Connection:
     """Claim the folder until the connection closes or the process dies, on any system."""
     with explained(folder / DATABASE):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(folder)
         # SQLite gives its side files the permissions of the main one.
         for path in (folder / "server.lock", folder / DATABASE):
             if not path.exists():

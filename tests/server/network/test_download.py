@@ -1,6 +1,7 @@
 import asyncio
 import hashlib
 import io
+import os
 import shutil
 import socket
 import sys
@@ -12,10 +13,11 @@ from pathlib import Path
 import pytest
 import wcwidth
 
+from maumau_protocol import Address
 from maumau_protocol.link.tls import client_context
 from maumau_protocol.replies import Bye
-from maumau_server.network import download
-from maumau_server.network.download import build_zipapp
+from maumau_server.network import download, zipapp
+from maumau_server.network.zipapp import build_zipapp
 from tests.support.network import Raw, in_fake_time, now, serving
 from tests.support.programs import run
 from tests.support.source import ROOT
@@ -78,7 +80,7 @@ async def test_the_page_starts_with_the_guests_system_in_their_language(headers,
             server, b"GET / HTTP/1.1\r\nAccept: text/html\r\n%s\r\n\r\n" % headers
         )
     assert first in page.partition("<details>")[0]
-    assert page.count("<section>") == 4
+    assert page.count("<section ") == 4
     assert server.certificate.fingerprint in page
 
 
@@ -137,7 +139,11 @@ def test_the_zipapp_plays_on_bare_python(serve, tmp_path):
     for library in ("msgpack", "prompt_toolkit", "wcwidth"):
         ours = [name.upper() for name in names if name.startswith(f"{library}-")]
         assert any("LICENSE" in name or "COPYING" in name for name in ours), library
-    assert not [name for name in names if name.endswith((".so", ".pyd", ".pyc", "RECORD"))]
+    assert not [name for name in names if name.endswith((".so", ".pyd", "RECORD"))]
+    assert "maumau_client/cli.pyc" in names
+    assert os.fsencode(ROOT) not in zipfile.ZipFile(io.BytesIO(packed)).read(
+        "maumau_client/cli.pyc"
+    )
 
     (tmp_path / "maumau.pyz").write_bytes(packed)
     bare = [sys.executable, "-I", "-S", tmp_path / "maumau.pyz", "--data", tmp_path]
@@ -165,7 +171,7 @@ async def test_a_library_that_was_installed_without_a_record(tmp_path, monkeypat
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "wcwidth")
     if licensed:
-        names = [Path(name).name for name, _ in download._files_of("wcwidth")]
+        names = [Path(name).name for name, _ in zipapp._files_of("wcwidth")]
         assert {"METADATA", "LICENSE"} <= set(names)
         return
     async with serving() as server:
@@ -180,7 +186,13 @@ def test_an_old_python_looks_for_a_newer_one(tmp_path, has_newer):
     if has_newer:
         (tmp_path / "python3.12").write_text('#!/bin/sh\necho newer "$2"')
         (tmp_path / "python3.12").chmod(0o700)
-    as_old = f"import os, shutil, sys; sys.version_info = (3, 10)\n{download._MAIN}"
+    as_old = f"import os, shutil, sys; sys.version_info = (3, 10)\n{zipapp._MAIN}"
     done = run(sys.executable, "-c", as_old, "kitchen", PATH=str(tmp_path))
     assert done.stdout == ("newer kitchen\n" if has_newer else "")
     assert ("apt install python3.11" in done.stderr) != has_newer
+
+
+@pytest.mark.parametrize("has_password", [True, False])
+def test_the_page_says_whether_there_is_a_password(has_password):
+    page = download._Page(Address("192.0.2.7"), "3F9A", has_password, {})
+    assert ("password" in page.html()) == ("password" in page.text()) == has_password
