@@ -26,7 +26,7 @@ def pictures():
         bo, cleo, dev = (party.guest(name) for name in ("Bo", "Cleo", "Dev"))
         party.order("organiser Ann")
         take("pictures/arriving", ann)
-        ann.size = 80, 13
+        ann.size = 80, 17
         ann.press("r", "enter", "down", "enter")
         take("pictures/rules", ann)
         ann.press("y")
@@ -63,6 +63,9 @@ def pictures():
         party.finish_round()
         party.wait(6)
         take("pictures/result", ann)
+        ann.press("a")
+        take("pictures/organising", ann)
+        ann.press("escape")
         for _ in range(4):
             ann.send(requests.Start())
             party.finish_round()
