@@ -104,7 +104,10 @@ class Argument:
 
 @dataclass(frozen=True, kw_only=True)
 class Action:
-    """Its label is the text "key.NAME". If it is `typed`, each language lists its command."""
+    """Something that a player can do, by key, menu or typed command.
+
+    Its label is the text "key.NAME". If it is `typed`, each language lists its command.
+    """
 
     name: ActionName
     run: Run
@@ -135,7 +138,7 @@ class Action:
         return f"{self.name}.{variant}" if variant else self.name
 
     def needs_met(self, session: Session) -> int:
-        """How many hold, before the first that does not."""
+        """Count the needs that hold before the first that does not."""
         unmet = (index for index, need in enumerate(self.needs) if not need.holds(session))
         return next(unmet, len(self.needs))
 
@@ -170,7 +173,7 @@ class Action:
             raise mode.failure(refusal)
 
     def _run_as_agreed(self, mode: Mode, argument: str, question: str | None) -> None:
-        """The game goes on while a question waits, and a yes holds only for what was asked."""
+        """Run after a yes. If the game has meanwhile changed the question, ask again."""
         self._check(mode)
         if self.asks(mode, argument) in (question, None):
             self.run(mode, argument)

@@ -65,11 +65,11 @@ class Mode(ABC):
 
     @abstractmethod
     def choose(self, question: str, answers: Answers) -> None:
-        """The player may also give no answer."""
+        """Ask a question, and run the chosen answer. The player may also give none."""
 
     @abstractmethod
     def ask_for(self, wanted: Wanted) -> None:
-        """An action lacks its argument."""
+        """Ask for the argument that an action lacks."""
 
     @abstractmethod
     def introduce(self, text: str) -> None:
@@ -142,7 +142,7 @@ class Mode(ABC):
         self._command = command
 
     def take(self, message: replies.Reply | Offline) -> News:
-        """Pass each message through here."""
+        """Take in a message from the server. Every message must pass through here."""
         session, words = self.session, self.words
         news = session.take(message)
         words.follow(session.model.rules, self.profile.preferences.faces)

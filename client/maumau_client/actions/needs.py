@@ -14,7 +14,7 @@ def others(session: Session) -> list[SeatView]:
 
 
 def other_people(session: Session) -> list[SeatView]:
-    """Those who are online."""
+    """Return the other people at the table who are online."""
     return [seat for seat in others(session) if not (seat.bot or seat.offline or seat.removed)]
 
 

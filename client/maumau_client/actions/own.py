@@ -71,7 +71,7 @@ def reason_to_stay(mode: Mode) -> str | None:
 
 
 def _quit(mode: Mode, argument: str) -> None:
-    """It asks its own question, since that has more answers than yes and no."""
+    """Quit, or first ask a question with more answers than an action's yes and no."""
     session = mode.session
     if not (question := reason_to_stay(mode)):
         mode.exit(give_up_seat=True)

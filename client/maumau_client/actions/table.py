@@ -24,7 +24,7 @@ def perform(mode: Mode, name: ActionName, argument: str = "") -> None:
 
 
 def offered(session: Session, among: Iterable[ActionName] = ACTIONS) -> list[Action]:
-    """What can be done at this moment. Of two actions with one key, the first."""
+    """Return the actions that are possible now. Of two with the same key, the first wins."""
     found: dict[str, Action] = {}
     for name in among:
         if (action := ACTIONS[name]).refusal(session) is None:
@@ -33,7 +33,7 @@ def offered(session: Session, among: Iterable[ActionName] = ACTIONS) -> list[Act
 
 
 def action_for_key(session: Session, key: str, among: Iterable[ActionName]) -> Action | None:
-    """The first that is possible. If none is, the one that comes closest, to say why not."""
+    """Return the key's first possible action, or else the nearest, which can say why not."""
     meant = [ACTIONS[name] for name in among if key in ACTIONS[name].all_keys]
     possible = (action for action in meant if not action.refusal(session))
     return next(possible, None) or max(meant, key=lambda a: a.needs_met(session), default=None)

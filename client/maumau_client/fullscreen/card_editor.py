@@ -33,7 +33,7 @@ def _within(family: str) -> list[str]:
 
 
 def _effect_of(rules: Rules, selector: str) -> CardEffect:
-    """That of most of its cards."""
+    """Return the effect that most of the selector's cards have."""
     effects = [rules.card_table()[card] for card in sorted(cards_of(selector))]
     return max(effects, key=effects.count)
 

@@ -118,7 +118,7 @@ class Controller(Ui):
             self._overlays.remove(layer)
 
     def tell(self, text: str, style: str = "") -> None:
-        """At the foot of the screen, until the next key at the latest."""
+        """Show a remark at the foot of the screen, until the next key at the latest."""
         seconds = _ALERT_SECONDS if style in ("", "alert") else math.inf
         self._notice = _Notice(text, style, self._now() + seconds)
 
@@ -218,7 +218,7 @@ class Controller(Ui):
             self._ring()
 
     def _make_way(self) -> None:
-        """A layer that stays keeps what was opened from it."""
+        """Close the overlays, up to the first that stays open or has a text field."""
         for layer in list(self._overlays):
             if layer.stays or layer.field:
                 break
@@ -383,7 +383,7 @@ class Controller(Ui):
         return whole
 
     def keys_of(self, layer: Layer, footer: bool = False) -> list[Key]:
-        """Its own, then those of its actions, then Tab if there is a menu."""
+        """Return the layer's own keys, then those of its actions, then Tab if there is a menu."""
         keys = layer.keys()
         if not isinstance(layer, Screen):
             return keys

@@ -42,7 +42,7 @@ def draw_header(
 
 
 def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
-    """Returns the room that is left for the title."""
+    """Draw the right end of the header, and return the room that is left for the title."""
     model = session.model
     if not model.online and model.finale:
         return canvas.width

@@ -62,7 +62,7 @@ class LeaderboardScreen(Screen):
         self.ui.fetch(requests.AskResults(earlier))
 
     def _parties(self) -> list[PartyInfo]:
-        """The earlier ones, newest first."""
+        """Return the earlier parties, newest first."""
         scores = self._present
         others = [info for info in scores.parties if info != scores.party] if scores else []
         return sorted(others, key=lambda info: -info.number)

@@ -54,7 +54,7 @@ class LobbyScreen(MainScreen):
         return [*self._cursor.keys(self._items(), _way_in(table)), *keys, *super().keys()]
 
     def _draw_champion(self, canvas: Canvas) -> int:
-        """For those who went out earlier. Returns the rows used."""
+        """Celebrate a new champion for those who went out earlier. Returns the rows used."""
         tournament, since = self.model.tournament, self.model.crowned_at
         left = since + CHAMPION_SECONDS - self.ui.session.clock()
         if not (tournament and tournament.champion and left > 0 and canvas.height >= 16):

@@ -31,7 +31,7 @@ class _Row(NamedTuple):
 
 
 def _rows(words: Words, log: Reversible[Entry], me: str, width: int) -> Iterator[_Row]:
-    """The newest first."""
+    """Yield the log's wrapped rows, the newest first."""
     words = words.in_full()
     for entry in reversed(log):
         if told := describe(words, entry, me):
@@ -68,7 +68,7 @@ class ScreenWithLog(Screen):
         self._back = None
 
     def _hidden(self, width: int) -> int:
-        """What is being read stays where it is while entries are added."""
+        """Count the rows below the view, so that new entries do not move what is being read."""
         if self._back is None or self._back[0] not in self.model.log:
             return 0
         newest, hidden = self._back

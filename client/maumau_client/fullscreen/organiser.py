@@ -22,7 +22,7 @@ _REFRESH_SECONDS = 2
 
 
 def _command(ui: Ui, do: str, argument: str = "", label: str = "") -> Item:
-    """Its text is "organiser.LABEL", or else "organiser.DO"."""
+    """Return a menu item that sends a command. Its text is "organiser.LABEL" or "organiser.DO"."""
     send = partial(perform, ui, "organise", f"{do} {argument}")
     return Item([ui.words(f"organiser.{label or do}", name=argument)], send)
 

@@ -66,7 +66,7 @@ class Picker(Screen, Dialog):
         ]
 
     def _pick(self, initials: list[str], letter: str) -> None:
-        """Where two suits share a letter, it goes from one to the other and Enter wishes."""
+        """Wish the suit with this initial. If two share it, only move the cursor between them."""
         items = self._items()
         meant = [index for index, initial in enumerate(initials) if initial == letter]
         later = [index for index in meant if index > self._cursor.index(items)]

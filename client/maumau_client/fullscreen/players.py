@@ -20,7 +20,7 @@ from .drawing.people import badges, speech
 
 
 class PlayerList(Screen):
-    """Part of another screen."""
+    """The list of players, drawn as part of another screen."""
 
     def __init__(self, ui: Ui) -> None:
         super().__init__(ui)
@@ -62,7 +62,7 @@ class PlayerList(Screen):
         return keys
 
     def received(self, message: replies.Reply | Offline) -> None:
-        """The choice goes to a new bot, so that its level is one key away, or to oneself."""
+        """Move the cursor to a new bot, so that its level is one key away, or to oneself."""
         for event in message.events if isinstance(message, replies.Update) else ():
             if isinstance(event, events.RoundEnded):
                 self._cursor.name = self.model.name
@@ -94,7 +94,7 @@ class PlayerList(Screen):
         return [name, hand, cost, str(seat.wins), str(seat.points)]
 
     def _place(self, table: TableView, name: str) -> Line:
-        """In a round that was played on for places."""
+        """Return the player's place, if the last round was played on for places."""
         if name not in (places := turn.places(table)):
             return []
         style = "alert" if name == turn.loser(table) else "good"

@@ -63,7 +63,11 @@ class _GameForm(Screen, Form):
         return [*keys, yes, Key("y", self._confirm_as_shown), back]
 
     def _confirm_as_shown(self) -> None:
-        """In the list of games, the one under the cursor is meant. A group is only opened."""
+        """Confirm the form.
+
+        In the list of games, first choose the one under the cursor. If that is a group, only open
+        it.
+        """
         if (row := self.chosen_row()).is_option and row.open:
             row.open()
         if not self.chosen_row().is_option:

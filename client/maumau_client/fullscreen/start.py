@@ -19,7 +19,7 @@ from .drawing.cards import draw_emblem
 
 
 def quit_keys(ui: Ui) -> list[Key]:
-    """Where there is no seat to ask about."""
+    """Return the keys that quit without a question, for screens where the player has no seat."""
     quit = partial(ui.exit, False)
     return [Key("q", quit, "quit", "Q"), Key("escape", quit)]
 

@@ -145,7 +145,7 @@ class TableScreen(MainScreen):
 
 
 def _draw_sentence(canvas: Canvas, end: int, text: str, style: str, centred: bool) -> None:
-    """It keeps to the left of `end`."""
+    """Draw one line of text that stays to the left of column `end`."""
     line = with_suits(text, style)
     x = min((canvas.width - span_width(line)) // 2, end - span_width(line)) if centred else 0
     canvas.area(0, 0, end).spans(max(0, x), 0, line)

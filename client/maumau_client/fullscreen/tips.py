@@ -34,7 +34,7 @@ def draw_tip(canvas: Canvas, ui: Ui) -> int:
 
 
 def draw_introduction(canvas: Canvas, text: str) -> int:
-    """Across the top, until the next key. Returns the rows used."""
+    """Draw a new game's introduction across the top. Returns the rows used."""
     lines = wrap(text, canvas.width - 2)
     canvas.area(0, 0, height=len(lines)).cover("tip").put_rows(1, 0, lines)
     return len(lines)

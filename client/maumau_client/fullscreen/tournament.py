@@ -17,7 +17,7 @@ HEAT_WIDTH = 27
 
 
 def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat, me: str) -> Line:
-    """One span for each row, all of one width."""
+    """Return a heat's standings as one span for each row, all of one width."""
     title = fill(party.heat_title(words, heat, tournament.rounds), HEAT_WIDTH - 9)
     rows = [("faint", f"{title}{words('tournament.columns'):>8} ")]
     decided = heat.done and tournament.format != "league"

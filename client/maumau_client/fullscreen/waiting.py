@@ -46,7 +46,7 @@ class WaitingScreen(MainScreen):
         return self.table_title(self.model.table)
 
     def _goal(self) -> str | None:
-        """Before a first solo game it fills the screen."""
+        """Return the goal of the game while it fills the screen, before a first solo game."""
         return self.ui.teacher.tips.get("goal") if self.ui.session.reading_goal else None
 
     def offered(self, only_now: bool = False) -> list[Action]:
@@ -102,7 +102,7 @@ class WaitingScreen(MainScreen):
         return win._replace(detail=" ".join(details), card=None if loser else result.top)
 
     def _draw_headline(self, canvas: Canvas, table: TableView) -> int:
-        """Returns the rows used."""
+        """Draw the last win, or the invitation before any round. Returns the rows used."""
         more: list[str] = []
         if table.result is None:
             headline, detail, *more = *self._invitation(table), ""
@@ -170,7 +170,7 @@ class WaitingScreen(MainScreen):
         self.draw_log(rest)
 
     def _summary(self, canvas: Canvas, table: TableView, roomy: bool) -> list[str]:
-        """The rules. Beside a result in a small window, only if they have changed since."""
+        """Sum up the rules. Beside a result in a small window, do so only if they changed."""
         if canvas.height < 8:
             return []
         if table.result and not roomy and not self._rules_changed:

@@ -80,7 +80,7 @@ class WallScreen(Screen):
         return [key._replace(listed=False) for key in quit_keys(self.ui)]
 
     def _is_within(self, canvas: Canvas, since: float, seconds: float) -> bool:
-        """If it is, the wall is drawn again when that time is up."""
+        """Whether less than `seconds` have passed. If so, redraw when that time is up."""
         if (left := since + seconds - self.ui.session.clock()) > 0:
             canvas.redraw_in(left)
         return left > 0
@@ -119,7 +119,7 @@ class WallScreen(Screen):
             self._draw_stakes(canvas.area((canvas.width - side) // 2, 0, side), wall, wall.tables)
 
     def _draw_finale(self, canvas: Canvas, results: replies.Results) -> None:
-        """The podiums take turns."""
+        """Draw the party's podiums, one after the other."""
         pages, seconds = len(results.tournaments) + 1, self.ui.session.clock() - self.model.ended_at
         turns, shown_for = divmod(seconds, _PODIUM_SECONDS) if pages > 1 else (0, seconds)
         if pages > 1:
@@ -128,14 +128,14 @@ class WallScreen(Screen):
         draw_results(self.ui, canvas, results, int(turns) % pages, since)
 
     def _is_live(self, canvas: Canvas, miniature: Miniature) -> bool:
-        """A round that everyone has walked away from is not."""
+        """Whether a table gets a tile: people are playing there, or were a moment ago."""
         table = miniature.table
         if miniature.round:
             return any(not (seat.bot or seat.offline) for seat in table.seats)
         return self._is_within(canvas, self._played_at.get(table.name, -math.inf), LINGER_SECONDS)
 
     def _draw_invitation(self, canvas: Canvas) -> int:
-        """While a tournament takes entries. Returns the rows used."""
+        """Invite people to enter an open tournament. Returns the rows used."""
         words, tournament = self.words, self.model.tournament
         if not tournament or tournament.state != "open":
             return 0
@@ -147,7 +147,7 @@ class WallScreen(Screen):
         return len(rows)
 
     def _draw_how_to_join(self, canvas: Canvas, with_fingerprint: bool) -> int:
-        """At the foot. Returns the rows used."""
+        """Draw how to join, at the foot. Returns the rows used."""
         words, session, lines = self.words, self.ui.session, [""]
         parts = party.how_to_join(words, session)
         if with_fingerprint:
@@ -195,7 +195,7 @@ class WallScreen(Screen):
         return rows + 1
 
     def _draw_champion(self, canvas: Canvas) -> int:
-        """Returns the rows used."""
+        """Celebrate a new champion. Returns the rows used."""
         tournament, since = self.model.tournament, self.model.crowned_at
         crowned = tournament and tournament.champion and canvas.height >= 14
         if not (tournament and crowned and self._is_within(canvas, since, CHAMPION_SECONDS)):
@@ -232,7 +232,7 @@ class WallScreen(Screen):
             celebrate(self.ui, inside, win, seen.at)
 
     def _side_width(self, canvas: Canvas, wall: replies.Wall, tables: Sequence[Miniature]) -> int:
-        """For the standings. They have all the room while no table needs it."""
+        """Return the width of the standings. They get all the room while no table needs it."""
         if not tables:
             return min(canvas.width, _WIDEST_STANDINGS)
         least = HEAT_WIDTH + 2
@@ -242,7 +242,7 @@ class WallScreen(Screen):
         return min(56, max(least, canvas.width // 4)) if canvas.width >= 114 else least
 
     def _tournament(self) -> replies.Tournament | None:
-        """While it is played, and while its champion is celebrated."""
+        """Return the tournament while it is played, and while its champion is celebrated."""
         tournament, age = self.model.tournament, self.ui.session.clock() - self.model.crowned_at
         if tournament and tournament.champion:
             return tournament if age < CHAMPION_SECONDS else None

@@ -28,7 +28,7 @@ _LIKENESS = 0.7  # A word that is less like any command may have been meant as a
 
 
 class Commands(Mode):
-    """`say` prints lines."""
+    """Line mode's side of the actions. It prints its lines through `say`."""
 
     def __init__(
         self,

@@ -24,7 +24,7 @@ class Narrator:
         self._begin()
 
     def _begin(self) -> None:
-        """What was last said is kept, so that it is not repeated while nothing changes."""
+        """Forget what was last said, which is kept so that nothing is needlessly repeated."""
         self._table_id: int | None = -1
         self._prompt: object = None
         self._tournament: tuple[int, str] | None = None

@@ -29,7 +29,7 @@ def _meanings(words: Words, kind: str, codes: Sequence[str]) -> dict[str, str]:
 
 
 class CardReader:
-    """`calls` are a table's own words for the call. "Mau" is one at every table."""
+    """Reads typed cards. `calls` are a table's own words for the call; "Mau" always counts."""
 
     def __init__(self, words: Words) -> None:
         self._ranks = {rank.lower(): rank for rank in RANKS}
@@ -71,7 +71,7 @@ class CardReader:
         return [word for word in re.split(r"[\s,.!+-]+", text.lower()) if word not in self._fillers]
 
     def _words(self, text: str, calls: Iterable[str]) -> tuple[list[str], bool]:
-        """Without the call, and whether there was one."""
+        """Return the text's words without the call, and whether there was a call."""
         words = self._split(text)
         kept = [word for word in words if not re.fullmatch("(mau)+", word)]
         for call in sorted(filter(None, map(self._split, calls)), key=len, reverse=True):

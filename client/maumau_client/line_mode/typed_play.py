@@ -36,13 +36,13 @@ class TypedPlay:
         return self._options(waiting.draft, waiting.questions[0]) if waiting else []
 
     def repeat_question(self) -> bool:
-        """False if none is waiting."""
+        """Ask the waiting question again. Returns False if there is none."""
         if waiting := self._waiting():
             self._go_on(waiting)
         return waiting is not None
 
     def answer(self, line: str, calls: tuple[str, ...]) -> bool:
-        """False if no question is waiting, or the line does not answer it."""
+        """Take the line as the answer to the waiting question. Returns whether it was one."""
         waiting = self._waiting()
         return waiting is not None and self._answer(waiting, *self.cards.answer(line, calls))
 
@@ -59,7 +59,7 @@ class TypedPlay:
             self._go_on(waiting)
 
     def _play_with_unasked_answer(self, draft: Draft, rest: str) -> None:
-        """It goes to the server, which takes it or says why not."""
+        """Send a play with a choice that was not asked for. The server takes or refuses it."""
         for field in ("wish", "swap_with", "demand"):
             if option := self.cards.option(rest, field, self._options(draft, field)):
                 self._mode.play(draft._replace(**{field: option.value}))

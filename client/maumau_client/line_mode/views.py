@@ -47,7 +47,7 @@ class LineViews:
         )
 
     def _without_bot(self, typed: str) -> str:
-        """A replay's command may end in "bot", to hear what a bot would have played too."""
+        """Strip a final "bot" from a replay's command, and note that bots' moves are wanted."""
         *first, last = typed.split() or [""]
         self._narrator.with_bot = bool(self._words.meaning(last, ["bot"]))
         return " ".join(first) if self._narrator.with_bot else typed

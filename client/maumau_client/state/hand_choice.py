@@ -62,7 +62,10 @@ class HandChoice:
         return [index for index, card in enumerate(self.cards) if card in offered]
 
     def groups(self) -> list[list[int]]:
-        """The playable cards. Those of the first group, with the chosen card, have number keys."""
+        """Split the playable cards into groups for the number keys.
+
+        The first group holds the chosen card, and has the keys.
+        """
         playable = self.playable()
         if len(playable) <= len(NUMBER_KEYS):
             return [playable]
@@ -77,7 +80,7 @@ class HandChoice:
         self.chosen = (self.chosen + by) % len(self.cards)
 
     def next_fitting(self, by: int) -> None:
-        """To the next playable card in that direction."""
+        """Choose the next playable card in that direction."""
 
         def distance(index: int) -> int:
             return (by * (index - self.chosen) - 1) % len(self.cards)
@@ -97,7 +100,7 @@ class HandChoice:
         return found
 
     def pick(self, picked: list[int]) -> None:
-        """A set must begin with a card that fits. Without one, nothing is picked."""
+        """Pick these cards as a set, with one that fits first. If none fits, pick nothing."""
         fitting = self._model.choices.cards if self._model.choices else ()
         first = next((index for index in picked if self.cards[index] in fitting), None)
         self.picked = [] if first is None else [first, *(i for i in picked if i != first)]

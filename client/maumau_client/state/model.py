@@ -42,12 +42,12 @@ def _position(card: Card) -> tuple[int, int]:
 
 
 def in_order(cards: tuple[Card, ...], by_rank: bool = False) -> list[Card]:
-    """By suit and then by rank, or the other way round."""
+    """Sort cards by suit and then by rank, or the other way round."""
     return sorted(cards, key=lambda card: _position(card)[::-1] if by_rank else _position(card))
 
 
 def by_place(seats: Iterable[SeatView]) -> list[SeatView]:
-    """In the server's order. Whoever has no place yet comes last."""
+    """Sort seats by the places that the server gave them, with the unplaced last."""
     return sorted(seats, key=lambda seat: (not seat.place, seat.place))
 
 
@@ -60,7 +60,7 @@ def sheet_rounds(table: TableView) -> Iterator[tuple[SheetLine, dict[str, int]]]
 
 
 def name_at(players: tuple[str, ...], seat: int) -> str:
-    """A server's seat numbers are not to be trusted as indexes."""
+    """Return the name at a seat, or "?" if the server sent a number out of range."""
     return players[seat] if seat < len(players) else "?"
 
 
@@ -89,7 +89,7 @@ class Model:
         self.forget_server()
 
     def forget_server(self) -> None:
-        """Another one's tables and tournaments may have the same numbers."""
+        """Reset everything, since another server may reuse table and tournament numbers."""
         self.welcome = replies.Welcome("")
         self.online = False
         self.offline_code = ""  # What ended the last connection, such as "shutdown".
@@ -123,7 +123,7 @@ class Model:
 
     @property
     def legal(self) -> Legal | None:
-        """None unless it is this player's turn."""
+        """What the player may do, or None if it is not their turn."""
         return self.hand.legal if self.hand and self.round else None
 
     @property
@@ -150,13 +150,13 @@ class Model:
 
     @property
     def bot_level(self) -> str | None:
-        """That of the strongest bot at the table."""
+        """The level of the strongest bot at the table."""
         levels = {seat.bot for seat in self.table.seats} if self.table else set()
         return next((level for level in reversed(BOT_LEVELS) if level in levels), None)
 
     @property
     def next_level(self) -> str | None:
-        """The one above, if the player has just beaten this one."""
+        """The next level of bots, if the player has just beaten the present one."""
         table, level = self.table, self.bot_level
         if self.round or not (table and table.result and level and level != BOT_LEVELS[-1]):
             return None
@@ -186,12 +186,12 @@ class Model:
 
     @property
     def runs_table(self) -> bool:
-        """An organiser has a table host's powers at any table."""
+        """Whether the player has a table host's powers, as an organiser does at any table."""
         return self.is_host or (self.table is not None and self.is_organiser)
 
     @property
     def deals_next(self) -> bool:
-        """The table host does. If they are out of the match, anyone who is still in may too."""
+        """Whether the player is to deal: as table host, or in a match that the host is out of."""
         host = self.seat_of(self.table.host or "") if self.table else None
         return self.is_host or bool(host and host.out and self.in_match)
 
@@ -207,7 +207,7 @@ class Model:
 
     @property
     def may_go_back(self) -> bool:
-        """At a tournament's table that has finished, with no more stages to play."""
+        """Whether the player is at a tournament's table with nothing more to play in it."""
         table = self.table
         if not (table and table.stage) or self.in_tournament or self.moves_to:
             return False
@@ -220,7 +220,10 @@ class Model:
 
     @property
     def is_next(self) -> bool:
-        """Between two players that goes without saying."""
+        """Whether the player's turn comes next.
+
+        With two players it is False, as that is obvious.
+        """
         round, hand = self.round, self.hand
         if not (round and hand) or sum(map(bool, round.counts)) < 3:
             return False
@@ -232,7 +235,7 @@ class Model:
 
     @property
     def in_tournament(self) -> bool:
-        """Entered, and not yet out."""
+        """Whether the player has entered the tournament, and is not yet out."""
         tournament = self.tournament
         if tournament is None or tournament.state not in ("open", "running"):
             return False
@@ -266,7 +269,7 @@ class Model:
         return next((s for s in self.table.seats if s.name == name), None) if self.table else None
 
     def apply(self, message: replies.Reply | Offline, now: float) -> list[Entry]:
-        """Returns what was added to the log."""
+        """Take in a message, and return what it added to the log."""
         entries: list[Entry] = []
         match message:
             case Offline():
@@ -317,7 +320,7 @@ class Model:
         return entries
 
     def _keep_only_notices(self) -> None:
-        """On coming to a table or the lobby. The last notice may be the reason for it."""
+        """Clear the log on changing places. A last notice stays, as it may explain the move."""
         last = self.log[-1] if self.log else None
         self.log.clear()
         self.unread.clear()

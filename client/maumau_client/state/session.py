@@ -148,7 +148,7 @@ class Session:
             self._enter_tournament(message)
 
     def _enter_tournament(self, message: replies.Reply | Offline) -> None:
-        """Asks again after each break, and when one opens, until the entry has been seen."""
+        """Ask to enter after each reconnect and whenever one opens, until the entry is seen."""
         if self.model.in_tournament:
             self._entered = True
         elif isinstance(message, replies.Welcome) or (
@@ -160,7 +160,7 @@ class Session:
             self.link.send(requests.EnterTournament())
 
     def worth_showing(self, refused: replies.Refused) -> bool:
-        """Not if it answers something that the player did not ask for."""
+        """Whether to show a refusal: not if it answers something that the player did not ask."""
         if refused.code == "no_call_owed":
             return not self.armed
         if refused.request in ("pass", "ask_note") and refused.code == "stale":
@@ -199,12 +199,15 @@ class Session:
                 self._games.remember_last(self.to_keep(settings))
 
     def to_keep(self, settings: Settings) -> Settings:
-        """A solo game's lack of a time limit would not suit company."""
+        """Return the settings to remember.
+
+        A solo game without a time limit gets the usual one, since it may next be played in company.
+        """
         unlimited = self.options.solo and not settings.turn_seconds
         return replace(settings, turn_seconds=Settings().turn_seconds) if unlimited else settings
 
     def tournament_plan(self) -> requests.OpenTournament:
-        """With this table's rules, or in the lobby with those of the server's own, listed first."""
+        """Suggest a tournament with this table's rules, or in the lobby with Main's."""
         model = self.model
         listed = model.lobby.tables if model.lobby else ()
         rules = listed[0].rules if listed else model.rules

@@ -30,7 +30,7 @@ def _who(words: Words, answer: replies.Organised) -> Iterator[str]:
 
 
 def outcome(words: Words, answer: replies.Organised, address: Address) -> list[str]:
-    """`address` is the one at which friends reach the server."""
+    """Word the answer to a command. `address` is the one at which friends reach the server."""
     if answer.code != "done":
         return [_failure(words, answer)]
     if answer.do == "who":

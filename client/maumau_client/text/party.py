@@ -72,7 +72,7 @@ def scorer(words: Words, score: Score) -> str:
 
 
 def title(info: PartyInfo) -> str:
-    """A party without a name goes by its date."""
+    """Return a party's name, or its date if it has none."""
     return info.title or time.strftime("%Y-%m-%d", time.localtime(info.began % 2**32))
 
 
@@ -100,7 +100,7 @@ def is_final(stage: Stage, tournament: replies.Tournament | None = None) -> bool
 
 
 def champions(tournament: replies.Tournament) -> list[str]:
-    """A league can have several."""
+    """Return the champions' names. A league can have several."""
     if not tournament.champion:
         return []
     return [each.name for each in tournament.places if each.place == 1] or [tournament.champion]
@@ -117,7 +117,7 @@ def place_list(words: Words, tournament: replies.Tournament) -> str:
 
 
 def tournament_state(words: Words, tournament: replies.Tournament | None, me: str = "") -> str:
-    """Once it is over, with the player's own place."""
+    """Say how the tournament stands. Once it is over, add the player's own place."""
     return " ".join([_state(words, tournament, me), *own_place(words, tournament, me)])
 
 
@@ -140,7 +140,7 @@ def split_offer(words: Words, model: Model) -> list[str]:
 
 
 def duration(words: Words, size: int, rounds: int, league_stages: int, players: int) -> str:
-    """A rough figure for a tournament. A knockout has no `league_stages`."""
+    """Estimate how long a tournament takes. For a knockout, `league_stages` is 0."""
     size = max(size, 2)
     stages = league_stages or 1 + max(0, math.ceil(math.log2(max(players, 1) / size)))
     turns = _TURNS_IN_A_ROUND + _TURNS_FOR_EACH_SEAT * size

@@ -99,7 +99,7 @@ def match_winners(words: Words, results: Results) -> list[str]:
 
 
 def matches_won(words: Words, results: Results) -> str:
-    """Empty if the party had no match."""
+    """Say who has won matches. Empty if the party had none."""
     names = some_names(words, match_winners(words, results))
     return f"{words('results.matches')}: {names}" if names else ""
 

@@ -186,7 +186,7 @@ def special_card_groups(words: Words, rules: Rules) -> dict[str, list[Card]]:
 
 
 def special_cards(words: Words, rules: Rules) -> list[str]:
-    """A sentence for each kind."""
+    """Return a sentence for each kind of special card."""
     groups = special_card_groups(words, rules)
     return [as_sentence(f"{any_of(words, cards)} {does}") for does, cards in groups.items()]
 
@@ -313,7 +313,7 @@ def _scoring(words: Words, rules: Rules, points: list[str]) -> Iterator[str]:
 
 
 def value(words: Words, name: str, held: RuleValue) -> str:
-    """Of a rule, or of a card's key."""
+    """Word the value of a rule, or of a card's key."""
     if words.has(f"value.{name}.{held}"):
         return words(f"value.{name}.{held}")
     return str(held) if name in TEXT_RULES else words.form("value", held, value=held)

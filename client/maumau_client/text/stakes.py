@@ -18,13 +18,13 @@ def cost_of_hand(words: Words, model: Model) -> str:
 
 
 def cost_of_leaving(words: Words, model: Model) -> str:
-    """In the round and in the match. Empty if it costs nothing."""
+    """Say what leaving would cost in the round and the match. Empty if it costs nothing."""
     match = words("stakes.match") if model.in_match else ""
     return f"{cost_of_hand(words, model)} {match}".strip()
 
 
 def cost_of_starting(words: Words, model: Model) -> str:
-    """Whoever starts a tournament that they have entered leaves their table by choice."""
+    """Say what starting a tournament costs an entrant, who thereby leaves their table by choice."""
     cost = cost_of_leaving(words, model) if model.in_tournament else ""
     return cost and f"{words('tournament.starter_pays')} {cost}"
 
@@ -50,7 +50,7 @@ def before_calling_off(words: Words, model: Model) -> str | None:
 
 
 def before_new_settings(words: Words, model: Model, wanted: Settings) -> str | None:
-    """None if the table's score would stay, or there is none to lose."""
+    """Return the question to ask if these settings would clear a score, or else None."""
     table = model.table
     if not table or table.winners or not any(seat.place for seat in table.seats):
         return None

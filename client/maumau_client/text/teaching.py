@@ -69,7 +69,7 @@ class Teacher:
         self._profile.remember(taught=tuple(taught)[-_MOST_REMEMBERED:])
 
     def introduction(self, model: Model) -> str | None:
-        """For a game that is new to the player, and when the rules at their table change."""
+        """Introduce the game if it is new to the player, or if their table's rules have changed."""
         if not (model.table and model.seat) or self._last_game == (model.table.id, model.rules):
             return None
         last, game = self._last_game, model.rules
@@ -85,7 +85,7 @@ class Teacher:
         return f"{heading} {rules.introduction(self._words, before, game)} {self._say('all_rules')}"
 
     def _say(self, key: str, **values: object) -> str:
-        """Line mode has its own wording where a text names keys."""
+        """Word a tip. Line mode has its own wording where a text names keys."""
         return self._words.form(f"tip.{key}", "spoken" if self._words.spoken else "", **values)
 
     def _lessons(self, model: Model) -> Iterator[tuple[str, str]]:

@@ -109,7 +109,7 @@ def what_to_do(words: Words, model: Model, round: RoundView, legal: Legal) -> st
 
 
 def card_does(words: Words, model: Model, card: Card, calling: bool = False) -> str:
-    """On turn, what playing it now would do, or why it cannot be played. Otherwise its rule."""
+    """Say what playing the card now would do, or why it is refused. Out of turn, give its rule."""
     legal, note = model.choices, model.note_on(card)
     if legal and card not in legal.cards:
         return f"{words.card(card)}: {words.form('does.not_fit', note.why_not if note else '')}"
@@ -121,7 +121,7 @@ def card_does(words: Words, model: Model, card: Card, calling: bool = False) -> 
 def set_does(
     words: Words, model: Model, cards: Sequence[Card], note: CardNote | None, calling: bool = False
 ) -> str:
-    """`note` is None until the server has answered."""
+    """Say what playing these cards would do. `note` is None until the server has answered."""
     table, round, does = model.table, model.round, "…"
     if note and table and round:
         parts = [*_ending(words, note, calling), *_effects(words, table.players, round, note)]
@@ -145,7 +145,7 @@ def _ending(words: Words, note: CardNote, calling: bool) -> Iterator[str]:
 def _effects(
     words: Words, players: tuple[str, ...], round: RoundView, note: CardNote
 ) -> Iterator[str]:
-    """In the order in which they happen."""
+    """Word the note's effects, in the order in which they happen."""
     if note.cancels:
         yield words("does.cancels.draw" if round.owed else "does.cancels")
     if note.reverse:
@@ -186,7 +186,7 @@ def last_call_is_next(model: Model) -> bool:
 
 
 def watching(words: Words, model: Model, table: TableView, round: RoundView) -> str:
-    """For someone who holds no cards."""
+    """Tell someone who holds no cards why they are only watching."""
     if place := _by_name(table, round.out).get(model.name):
         return words("watching.out", place=words.place(place))
     if model.seat and model.seat.out:
@@ -206,7 +206,7 @@ def catchable(model: Model) -> str | None:
 
 
 def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | None = None) -> str:
-    """`card` is the one that the player tried, if that is known."""
+    """Word a refusal. `card` is the one that the player tried, if that is known."""
     note, round, legal = model.note_on(card) if card else None, model.round, model.legal
     if refused.code == "does_not_fit" and note and note.why_not == "not_on_wish" and round:
         return words("not_on_wish", card=words.card(note.card), top=words.card(round.top))
@@ -228,7 +228,7 @@ def _was_faster(model: Model) -> str | None:
 
 
 def hint(words: Words, hint: replies.Hint, players: tuple[str, ...] = (), bot_for: str = "") -> str:
-    """With `bot_for`, it is told as what a bot would do in that player's seat."""
+    """Word a hint. With `bot_for`, it is told as what a bot would do in that player's seat."""
     move = words("hint.pass" if hint.do == "pass" else "hint.draw")
     if hint.card:
         move = words("hint.play", card=in_play(words, (hint.card, *hint.more)))
@@ -302,7 +302,7 @@ def sheet_round(words: Words, line: SheetLine, scored: dict[str, int]) -> str:
 
 
 def sheet_news(words: Words, line: SheetLine) -> Iterator[str]:
-    """The bonus, which no event tells."""
+    """Mention the round's bonus, which no event in the log does."""
     if line.bonus:
         yield words("sheet.bonus", name=line.winner, count=line.bonus)
 
@@ -333,7 +333,7 @@ def in_place(words: Words, place: int) -> str:
 
 
 def finish(words: Words, place: int, of: int) -> str:
-    """After a round that was played on for places."""
+    """Word a player's place after a round that was played on for places."""
     return words("seat.loser") if place == of else in_place(words, place)
 
 
@@ -342,7 +342,7 @@ def _by_name(table: TableView, finished: tuple[int, ...]) -> dict[str, int]:
 
 
 def places(table: TableView) -> dict[str, int]:
-    """Of the last round, if it was played on for them."""
+    """Return the last round's places by name, if it was played on for places."""
     return _by_name(table, table.result.places if table.result else ())
 
 
@@ -357,7 +357,7 @@ def absence(words: Words, seat: SeatView) -> str:
 
 
 def cards_held(model: Model, name: str) -> int:
-    """In the running round: 0 for someone who is not in it."""
+    """Return how many cards a player holds, or 0 if they are not in a running round."""
     if not (model.table and model.round):
         return 0
     return dict(zip(model.table.players, model.round.counts, strict=False)).get(name, 0)

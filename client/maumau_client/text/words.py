@@ -121,7 +121,7 @@ class Words:
         return self(f"{key}.{variant}" if known else key, **values)
 
     def _with_faces(self, key: str, variant: str, /, **values: object) -> str:
-        """The same, but "key.variant.faces" comes first."""
+        """Like `form`, but prefer the text for these card faces: "key.variant.faces"."""
         special = f"{key}.{variant}.{self.faces}"
         return self(special) if self.has(special) else self.form(key, variant, **values)
 
@@ -207,7 +207,7 @@ class Words:
         return self._with_faces("one", rank, rank=self.rank(rank))
 
     def subject(self, rank: str) -> str:
-        """The same as the subject of a sentence, for languages in which that differs."""
+        """Like `one`, but as the subject of a sentence, for languages in which that differs."""
         return self._with_faces("subject", rank, rank=self.rank(rank))
 
     def many(self, rank: str) -> str:
@@ -228,7 +228,7 @@ class Words:
         return self._with_faces("suit", suit)
 
     def suit_in_brief(self, suit: Suit) -> str:
-        """In five letters at most."""
+        """Return the suit's name in five letters at most."""
         return self._with_faces("brief_suit", suit)
 
     def suit(self, suit: Suit) -> str:
@@ -236,7 +236,7 @@ class Words:
         return name if self.ascii or self.spoken else f"{self.sign(suit)} {name}"
 
     def in_full(self) -> "Words":
-        """For a line with room. It spells out suits whose signs are only makeshifts."""
+        """Return words that also name German and Swiss suits, whose signs are only makeshifts."""
         words = copy.copy(self)
         words._names_suits = self.faces != "french"
         return words

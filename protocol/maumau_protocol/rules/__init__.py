@@ -115,7 +115,7 @@ class Rules:
         return _compiled(self)
 
     def cards_dealt(self, players: int) -> int:
-        """To each of so many players."""
+        """Return how many cards each player gets at a table of this size."""
         return (players == 2 and self.hand_size_for_two) or self.hand_size
 
     def rules_of_play(self) -> tuple[object, ...]:

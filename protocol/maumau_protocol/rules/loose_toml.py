@@ -37,7 +37,7 @@ class NotToml(ValueError):
 
 
 def parse(text: str) -> dict[str, Any]:
-    """Read the result, and each table in it, with `entries`. Fractions stay as they are written."""
+    """Parse the text into tables, to be read with `entries`. Fractions stay strings."""
     lines = _LONG_STRING.sub(_on_one_line, text).split("\n")
     try:
         return _numbered(tomllib.loads(text, parse_float=str), _lines_of_keys(lines), 1)
@@ -79,7 +79,10 @@ def _lines_of_keys(lines: list[str]) -> dict[str, list[int]]:
 
 
 def _numbered(table: dict[str, Any], lines_of: dict[str, list[int]], line: int) -> dict[str, Any]:
-    """`tomllib` keeps the keys in order, so each is where its name next appears."""
+    """Put its line's number before each key.
+
+    `tomllib` keeps the keys in order, so each is on the line where its name next appears.
+    """
     numbered = {}
     for key, value in table.items():
         lines = lines_of.get(key, [])

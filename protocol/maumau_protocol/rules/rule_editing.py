@@ -41,7 +41,7 @@ def with_card(rules: Rules, selector: str, key: str, value: Any) -> Rules:
 
 
 def with_rule(rules: Rules, name: str, value: Any) -> Rules:
-    """Cards that this takes out of the pack also leave the entries and their lists."""
+    """Change one rule. Cards that this takes out of the pack also leave the card entries."""
     changed = replace(rules, **{name: value})
     pack = set(cards_in(changed.pack, changed.jokers))
     entries: _Entries = changed.values()["cards"]

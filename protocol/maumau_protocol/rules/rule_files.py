@@ -206,7 +206,7 @@ class _Changes:
 
     @property
     def is_listing(self) -> bool:
-        """A file that we printed lists every rule, also those that its game has no use for."""
+        """Whether this is a file that we printed, which also lists rules that its game ignores."""
         return self.values.keys() >= shorthand.SHORTHAND.keys()
 
     def wanted(self) -> dict[str, Any]:
@@ -225,7 +225,7 @@ class _Changes:
         return replace(settings, rules=replace(settings.rules, **rules), **table)
 
     def entries(self, pack: Collection[Card]) -> Iterator[CardRule]:
-        """Where entries overlap, the one with fewer cards wins."""
+        """Yield the card entries. Where two overlap, the one with fewer cards wins."""
         named = [(cards.within(pack), keys) for cards, keys in self.cards.items()]
         # Single selectors override each other by themselves, and stay as they are written.
         is_simple = all(len(selectors) == 1 for selectors, _ in named)
@@ -370,7 +370,7 @@ def _read_file(path: str | Path) -> _Changes:
 
 
 def _read_flag(flag: str) -> _Changes:
-    """Such as "hand_size=6" or "KS.draw=5"."""
+    """Read one --rule flag, such as "hand_size=6" or "KS.draw=5"."""
     changes = _Changes()
     key, equals, given = flag.partition("=")
     written, dot, card_key = re.sub(r"(?i)^cards\.", "", key).rpartition(".")
@@ -456,7 +456,7 @@ def _applied(layers: Sequence[_Changes], start: Settings, pack: Collection[Card]
 def _with_calls_turned_on(
     rules: Rules, set_by: dict[str, _Changes], layers: Sequence[_Changes]
 ) -> Rules:
-    """Whoever sets a detail of a call wants that call, unless they turn it off themselves."""
+    """Turn a call on if one of its details was set, unless it was turned off on purpose."""
     named = {name for layer in layers for name in layer.values}
     details = {n for n in _ABOUT_CALLS if n in set_by and getattr(rules, n) != getattr(CLASSIC, n)}
     if details and rules.call == "off" and "call" not in named:
@@ -471,7 +471,7 @@ def _cards_set(entries: Iterable[CardRule], key: str) -> frozenset[Card]:
 
 
 def _without_effect(rules: Rules, start: Rules, key: str, own_entries: list[CardRule]) -> Rules:
-    """For such as `skip_rank = "none"`, in a game whose cards have their skip from entries."""
+    """Take an effect off the cards that inherit it from entries, for `skip_rank = "none"`."""
     inherited = set(shorthand.cards_with(start, key)) - _cards_set(own_entries, key)
     for selector in selectors_for(inherited):
         rules = with_card(rules, selector, key, getattr(CardEffect(), key))
@@ -479,7 +479,7 @@ def _without_effect(rules: Rules, start: Rules, key: str, own_entries: list[Card
 
 
 def _spelled_out(rules: Rules, name: str, layer: _Changes, own_entries: list[CardRule]) -> Rules:
-    """For such as `stack_draws`, in a game whose cards have entries of their own."""
+    """Turn a shorthand such as `stack_draws` into entries, for cards that have their own."""
     (marker, key), value = shorthand.SHORTHAND[name], getattr(rules, name)
     cards, entries = shorthand.cards_meant(rules, name), shorthand.entries_for(rules, name, value)
     if not cards and value != getattr(CLASSIC, name):
@@ -500,7 +500,11 @@ def _as_written(layer: _Changes, key: str, value: object) -> str:
 
 
 def _unplayable(error: RulesError, start: Rules) -> RuleFileError:
-    """Of two keys that clash, one may come from the preset without the file's author knowing."""
+    """Build the error for unplayable rules.
+
+    If one of two clashing keys comes from the preset, it says so, since the file's author may not
+    know.
+    """
     first, clash, _ = error.code.partition("_with_effect")
     if clash and (preset := start.preset()):
         selector, second = error.names

@@ -27,7 +27,7 @@ def cards_with(rules: Rules, key: str) -> list[Card]:
 
 
 def cards_meant(rules: Rules, name: str) -> list[Card]:
-    """Those that a shorthand is about. A draw for the previous player cannot be stacked."""
+    """Return the cards that a shorthand is about. A draw for the previous player cannot stack."""
     cards, table = cards_with(rules, SHORTHAND[name][0]), rules.card_table()
     return [card for card in cards if name != "stack_draws" or table[card].target == "next"]
 
@@ -42,7 +42,7 @@ def value_on(rules: Rules, name: str, card: Card) -> Any:
 
 
 def entries_for(rules: Rules, name: str, value: Any) -> dict[str, Any]:
-    """By selector: what to give the shorthand's key, on the cards of which `value` is not true."""
+    """Return the entries, by selector, that make `value` true of the shorthand's cards."""
     cards, key = cards_meant(rules, name), SHORTHAND[name][1]
     wrong = selectors_for(card for card in cards if value_on(rules, name, card) != value)
     if key == "stack":

@@ -72,7 +72,7 @@ def nearest(given: object, known: Iterable[str]) -> str:
 
 
 def meant(given: object, known: Iterable[str]) -> str | None:
-    """The known word of which this is a slip of one letter. Anything further could mean another."""
+    """Return the known word that is one letter off, if any. A wider guess could be wrong."""
     found = nearest(given, known)
     word, near = plain_name(given)[:40], plain_name(found)
     shared = sum(

@@ -53,7 +53,7 @@ def _why_no_fit(round: Round) -> WhyNot:
 
 
 def notes(round: Round, playable: tuple[Card, ...]) -> tuple[CardNote, ...]:
-    """For the playable cards in the hand, and for those that `why_not` does not explain."""
+    """Return a note for each playable card, and for each that `why_not` does not explain."""
     known = _known_notes(round) if playable else {}
     found = [known.get(c) or known.setdefault(c, note(round, (c,))) for c in playable]
     picky = () if round.debt or round.demand else round.ruleset.not_on_wish
@@ -65,9 +65,10 @@ def notes(round: Round, playable: tuple[Card, ...]) -> tuple[CardNote, ...]:
 
 
 def _known_notes(round: Round) -> dict[Card, CardNote]:
-    """On most turns a card's note depends only on who sits either side, so tables share them.
+    """Return the cache of notes for this turn, or an empty one if the turn is unusual.
 
-    A trial for every card would nearly double what the rules and views cost for a move.
+    On most turns a card's note depends only on who sits either side, so tables share them. A trial
+    for every card would nearly double what the rules and views cost for a move.
     """
     seat, to_draw = round.turn, len(round.pile) + round.rules.refill * len(round.discards)
     is_unusual = round.debt or round.waiting or round.owes_call or len(round.hands[seat]) == 1
@@ -105,7 +106,7 @@ def note(round: Round, cards: Sequence[Card]) -> CardNote:
 
 
 def _ending(trial: Round, seat: int, told: list[events.GameEvent]) -> dict[str, Any]:
-    """After the last cards of a hand."""
+    """Return the note's fields for a play that empties the hand."""
     if seat not in trial.out:
         charged = any(
             isinstance(e, events.Drew) and e.why == "missed_call" and e.count for e in told
@@ -120,7 +121,7 @@ def _ending(trial: Round, seat: int, told: list[events.GameEvent]) -> dict[str, 
 
 
 def _what_others_suffer(round: Round, trial: Round, cards: Sequence[Card]) -> dict[str, Any]:
-    """Lets the next player pay on the trial, if they are asked."""
+    """Return the note's fields for others' draws and skips. This pays any debt on the trial."""
     victim, may_answer = trial.after(round.turn), trial.debt is not None
     if trial.debt:
         trial.owes_call.clear()

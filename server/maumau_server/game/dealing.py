@@ -12,8 +12,10 @@ _TRIAL_DEALS = 5
 
 
 def fresh_round(rules: Rules, players: int, dealer: int, rng: random.Random) -> Round | None:
-    """Without `refill`, the deal itself can use up the pile and end the round. Then the cards are
-    dealt again. None if that keeps happening, or there are too few cards.
+    """Deal a round, or return None if these rules cannot deal to so many players.
+
+    Without `refill`, the deal itself can use up the pile and end the round. Then the cards are
+    dealt again.
     """
     if not has_enough_cards(rules, players):
         return None

@@ -77,7 +77,10 @@ def to_json(record: Record, **extra: object) -> str:
 
 
 def from_json(line: str) -> Record:
-    """Raises RecordError. A shuffle's cards can only be checked when the round reaches it."""
+    """Read a record, or raise RecordError.
+
+    A shuffle's cards can only be checked when the round reaches it.
+    """
     try:
         plain = json.loads(line)
     except json.JSONDecodeError as error:

@@ -90,7 +90,7 @@ class Round:
         self._end_if_pile_is_used_up()
 
     def trial(self) -> "Round":
-        """A copy to try a move on. It has no past, and its shuffles use up no chance."""
+        """Return a copy to try a move on. It has no history, and draws no random numbers."""
         other = Round.__new__(Round)
         other.__dict__ = self.__dict__.copy()
         other.hands = list(map(list, self.hands))
@@ -183,7 +183,10 @@ class Round:
         return tuple(group for group in groups if len(group) > 1)
 
     def needs_wish(self, cards: Sequence[Card]) -> bool:
-        """Ruling 9: a play that ends on a wish card does, unless it is sure to end the round."""
+        """Whether this play must name a suit.
+
+        Ruling 9: one that ends on a wish card must, unless it is sure to end the round.
+        """
         effect, rules, seat = self.effects[cards[-1]], self.rules, self.turn
         wins = effect.wins and len(self.hands[seat]) == len(cards) and not self._move_costs(seat)
         return effect.wish and (not wins or rules.last_call or rules.play_on)
@@ -366,7 +369,7 @@ class Round:
         self._hand_on(cards, play.demand)
 
     def _hit_previous(self, cards: Sequence[Card]) -> None:
-        """Each card's reverse, which says who the previous player is, and then its draw."""
+        """Apply each card's reverse, and then its draw for whoever is now the previous player."""
         for card in cards:
             effect = self.effects[card]
             if effect.reverse:
@@ -376,7 +379,7 @@ class Round:
                 self._take(self.after(self.turn, -1), effect.draw, "penalty")
 
     def _move_hands(self, how: Hands, swap_with: int | None) -> None:
-        """Ruling 28."""
+        """Swap or rotate the hands: ruling 28."""
         seat = self.turn
         match how:
             case "stay":
@@ -483,7 +486,7 @@ class Round:
         self._sit_out()
 
     def _release(self, seat: int) -> None:
-        """The demand binds this seat no more, and ends with the last that it bound."""
+        """Free this seat from the demand. The demand ends when it binds nobody."""
         self._bound.discard(seat)
         if not self._bound:
             self.demand = None
@@ -494,7 +497,7 @@ class Round:
         self.history.append(events.Called(seat))
 
     def _go_out(self, seat: int) -> None:
-        """Ruling 21."""
+        """Give the next place to a seat that has played its last card: ruling 21."""
         self.out += (seat,)
         self.winning_card = self.winning_card or self.top
         if self.ruleset.last_call:
@@ -507,7 +510,7 @@ class Round:
             self._end()
 
     def _leave(self, seat: int) -> None:
-        """Ruling 10."""
+        """Take a seat out of the round, and shuffle its hand into the pile: ruling 10."""
         hand, self.hands[seat] = self.hands[seat], []
         self.forfeited[seat] = self.ruleset.points(hand)
         self._new_pile(self.pile + hand)
@@ -525,7 +528,7 @@ class Round:
             self._end_turn()
 
     def _end_if_pile_is_used_up(self) -> None:
-        """Ruling 30."""
+        """Stop a round without `refill` once its pile is empty: ruling 30."""
         if not (self.rules.refill or self.pile) and self.winner is None:
             self._stop(empty_pile=True)
 
@@ -553,7 +556,10 @@ class Round:
         until: Collection[Card] = (),
         last: bool = False,
     ) -> list[Card]:
-        """Rulings 8 and 30: cards that the piles cannot supply are forgiven."""
+        """Draw `count` cards for the seat, or stop early at one that is in `until`.
+
+        Rulings 8 and 30: cards that the piles cannot supply are forgiven.
+        """
         taken: list[Card] = []
         while len(taken) < count and (self.pile or (self.rules.refill and len(self.discards) > 1)):
             if not self.pile:

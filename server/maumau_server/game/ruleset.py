@@ -103,7 +103,7 @@ class Ruleset:
         self._fitting: dict[tuple[Follow, bool], frozenset[Card]] = {}
 
     def fitting(self, follow: Follow, top: Card) -> frozenset[Card]:
-        """Ruling 14."""
+        """Return the cards that may be played on `follow`: ruling 14."""
         key = follow, top in self.wish_cards
         if (cards := self._fitting.get(key)) is None:
             cards = MATCHING[follow].intersection(self.effects) | self._anywhere
@@ -112,11 +112,11 @@ class Ruleset:
         return cards
 
     def first_follow(self, card: Card) -> Follow:
-        """Ruling 1."""
+        """Return what the first play must match, given the turned-up card: ruling 1."""
         return ANYTHING if card == JOKER or self.effects[card].next == "any" else card
 
     def follow_after(self, follow: Follow, card: Card, wish: Suit | None) -> Follow:
-        """Ruling 14."""
+        """Return what the next play must match once `card` is down: ruling 14."""
         if wish:
             return wish
         match self.effects[card].next:
@@ -143,7 +143,7 @@ class Ruleset:
         return debt
 
     def costs_the_turn(self, debt: Debt) -> bool:
-        """Ruling 16."""
+        """Whether paying the debt also ends the player's turn: ruling 16."""
         return self.effects[debt.source].skip or not self.rules.play_after_penalty
 
     def points(self, hand: Iterable[Card]) -> int:

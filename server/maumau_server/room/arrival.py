@@ -24,7 +24,7 @@ _TAKEN_OVER = Bye("taken_over", "Another connection has taken over this seat.")
 def arrive(
     room: Room, connection: Connection, hello: Hello, welcome: Welcome, now: float
 ) -> Person:
-    """Raises TurnedAway."""
+    """Welcome a connection, and put its person back in their place. Raises TurnedAway."""
     room.clock.set(now)
     person, outbox = _identify(room, hello, connection), room.outbox
     room.begin_request(person, now)

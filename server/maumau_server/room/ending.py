@@ -39,12 +39,12 @@ class Ending:
         self._prepared: _Prepared | None = None
 
     def begin(self, then: Callable[[bool], None]) -> None:
-        """After the commit, `then` hears whether the results could be shown."""
+        """End the party. After the commit, `then` is told whether the results could be shown."""
         self._context.outbox.save(PartyEnded())
         self._waiting.append(then)
 
     def note_commit(self, changes: Iterable[Change]) -> None:
-        """These changes are about to be stored."""
+        """Take note of the changes that are about to be stored."""
         for change in changes:
             self.is_due |= isinstance(change, PartyEnded)
             if isinstance(change, HistoryChange | SavedParty) and not isinstance(change, Arrived):
@@ -57,7 +57,7 @@ class Ending:
         return self.is_due and (saving or bool(self._waiting))
 
     def tick(self, saving: bool) -> None:
-        """While the disk takes nothing, the results stay due."""
+        """Show the results if they are due. While saving fails, they stay due."""
         if not self.is_due:
             return
         if saving:

@@ -42,7 +42,7 @@ _TableRequest = (
 
 
 def receive(room: Room, person: Person, request: requests.Request, now: float) -> bool:
-    """True if the request was accepted."""
+    """Carry out or refuse a request. Returns whether it was accepted."""
     room.begin_request(person, now)
     table, accepted = room.tables.get(person.table), False
     seat = table and table.seating.by_person.get(person)
@@ -196,7 +196,11 @@ def _handle(room: Room, person: Person, request: requests.Request) -> None:
 def join(
     room: Room, person: Person, request: requests.Join, last: int | None = None, seen: int = 0
 ) -> None:
-    """A client that resumes names the table and the event that it last heard of."""
+    """Seat the person, or let them watch.
+
+    A client that resumes gives the id of its `last` table, and the last event that it has `seen`
+    there.
+    """
     tables = room.tables
     if request.table is None and len(tables) > 1:
         raise Refusal("which_table")
@@ -275,7 +279,7 @@ def _check_not_muted(room: Room, person: Person) -> None:
 
 
 def _check_own_texts(room: Room, person: Person, rules: Rules, *present: Rules) -> None:
-    """The name of a game and its calls are shown to everyone, as chat is."""
+    """Refuse a muted person's own name for a game or a call, since everyone would read it."""
     if room.moderation.is_muted(person):
         known = [*present, room.options.setup.settings.rules, *PRESETS.values()]
         if any(getattr(rules, t) not in {getattr(k, t) for k in known} for t in TEXT_RULES):

@@ -46,7 +46,7 @@ class Lobby:
         return self._sent_at + REFRESH_SECONDS if self._is_stale and self.people else math.inf
 
     def publish(self) -> None:
-        """At once to whoever enters, and to the rest a few times a second at most."""
+        """Send the list of tables: at once to whoever enters, and to the rest now and then."""
         due = self.deadline() <= (now := self._context.clock.real)
         if not (due or self._entering):
             return

@@ -32,13 +32,13 @@ class Standby(Protocol):
 
     def invite(self, name: str | None) -> Offer: ...
     def dismiss(self, name: str | None = None) -> bool:
-        """Any standby, or only that of this guest. False if there is none, and no code."""
+        """Dismiss the standby, or only this guest's. False if there is no standby or code."""
 
     def hand_over(self, done: Callable[[DeclinedCode | None], None]) -> None: ...
 
 
 def falls_under(sanctions: Iterable[Sanction], token_hash: str, link: Connection | None) -> bool:
-    """With a `link`, also by its address."""
+    """Whether a sanction applies to this token, or to the address of the `link`."""
     address = link.ip if link and not link.local else None
     return any(
         token_hash == sanction.token_hash
@@ -105,7 +105,7 @@ class Moderation:
     # Move codes
 
     def issue_code(self, person: Person, by: Person | None = None) -> str:
-        """Any earlier code for that name stops working."""
+        """Return a new move code for this person. Their earlier one stops working."""
         digits = f"{self._context.options.chance.deals.randrange(10**6):06}"
         code = SavedMoveCode(person.name, person.token_hash, digits, by.name if by else "")
         others = [c for c in self.state.move_codes if name_key(c.name) != name_key(person.name)]

@@ -61,7 +61,7 @@ class Order:
         return text
 
     def person(self) -> Person:
-        """Also someone who has just left."""
+        """Return the person whom the argument names, even if they have just left."""
         people, name = self.room.people, self.request.argument
         if person := people.lately().get(name_key(name)):
             return person

@@ -22,7 +22,7 @@ from .room import Room
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
-    """What follows each word is in the protocol's `SYNTAX`, since clients need that too."""
+    """One organiser command. Its arguments are in the protocol's `SYNTAX`, which clients share."""
 
     handler: Callable[[Order], Answer | None]
     about: str

@@ -145,7 +145,10 @@ def tournament(order: Order) -> Answer | None:
 
 
 def _sanction(order: Order, person: Person) -> tuple[Sanction, tuple[str, ...]]:
-    """Also the names of those who have lately shared the address, and whom it spares."""
+    """Build a ban or a mute for this person.
+
+    Also returns the names of those who have lately shared their address, and whom it spares.
+    """
     address = None if person.is_local else person.address
     lately = order.room.people.lately().values()
     sharing = [p for p in lately if address and p.address == address and p is not person]
@@ -177,7 +180,7 @@ def ban(order: Order) -> Answer:
 
 
 def _send_away(room: Room, person: Person, bye: Bye) -> Answer:
-    """A stand-in finishes what they have begun, so that no result changes by it."""
+    """Disconnect and unseat someone. A stand-in finishes for them, so that no result changes."""
     room.disconnect(person, bye)
     if room.director.holds(person):
         room.director.live().send_away(person)
@@ -207,7 +210,7 @@ def take_off_list(order: Order) -> Answer:
 
 
 def unmute(order: Order) -> Answer:
-    """Whoever is muted only for their address is spared, and the mute of that address stays."""
+    """Let someone talk again. If only their address was muted, it stays muted for everyone else."""
     room, moderation = order.room, order.room.moderation
     person = room.people.named(order.request.argument)
     if not (person and moderation.is_muted(person)):
@@ -253,7 +256,7 @@ def _line(room: Room, given: str, also: Collection[str] = (), bots: bool = False
 
 
 def hide(order: Order) -> Answer:
-    """Someone who is here need not have a line yet."""
+    """Hide a name from the leaderboards. Someone who is here need not be on them yet."""
     room, given = order.room, order.request.argument
     person = room.people.named(given)
     here = [other.name for other in room.people]

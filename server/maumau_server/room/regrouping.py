@@ -27,7 +27,10 @@ class Regrouping:
         self._waiting = dict.fromkeys(filter(has_people_to_move, tables))  # An ordered set.
 
     def split(self, people: Sequence[Person], home: Table, size: int = SPLIT_SIZE) -> list[str]:
-        """By lot. The group with `home`'s table host stays there. Returns the tables' names."""
+        """Share the people out among tables at random, and return the tables' names.
+
+        The group with `home`'s table host stays at `home`.
+        """
         drawn = list(people)
         self._context.options.chance.deals.shuffle(drawn)
         host = home.host.person if home.host else None
@@ -66,7 +69,7 @@ class Regrouping:
         self._seat(person, destination, home)
 
     def _seat(self, person: Person, destination: str, home: Table) -> None:
-        """A new table gets `home`'s rules."""
+        """Seat the person at `destination`, which is opened with `home`'s settings if need be."""
         table = self._tables.named(destination)
         (table or self._tables.open(destination, home.state.settings)).sit(person)
 

@@ -77,7 +77,7 @@ class Room:
             self.outbox.report(crash)
 
     def _recall_visitors(self, loaded: Loaded) -> None:
-        """So that a ban after a restart knows who shares an address."""
+        """Restore people's addresses, so that a ban after a restart knows who shares one."""
         for visit in loaded.arrivals:
             name, token_hash = visit.player.name, visit.player.token_hash
             returning = self.people.has(name)
@@ -90,7 +90,10 @@ class Room:
     # Inputs
 
     def begin_request(self, person: Person, now: float) -> None:
-        """Answers keep the order of the requests, so an earlier one of this turn is told first."""
+        """Prepare for a request.
+
+        If this person's last one is unanswered, publish first, so that answers keep their order.
+        """
         self.clock.set(now)
         if person in self._unanswered:
             self._publish()
@@ -107,7 +110,7 @@ class Room:
         self.settle()
 
     def disconnect(self, person: Person, bye: Bye | None = None) -> None:
-        """The old connection's later messages, and its close, then count for nothing."""
+        """Take the person offline. Whatever their old connection sends later is ignored."""
         if person.connection and bye:
             self.outbox.hang_up(person.connection, bye)
         person.connection = None
@@ -222,13 +225,13 @@ class Room:
         return live + ([self.director.tournament.state] if self.director.tournament else [])
 
     def save_clocks(self, now: float) -> None:
-        """For a hand-over, after which running turns go on where they were."""
+        """Save the time used of each running turn, so that it goes on after a hand-over."""
         self.clock.set(now)
         for table in self.tables:
             self.tables.round_changed(table.state.id)
         self._publish(with_clocks=True)
 
     def skip_decisions(self) -> None:
-        """After the host has crashed, so that no move made there can answer a decision here."""
+        """Raise all decision numbers, so that no move meant for a crashed host counts here."""
         for table in self.tables:
             table.renumber(by=_DECISIONS_SKIPPED)

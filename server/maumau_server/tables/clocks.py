@@ -37,7 +37,10 @@ class Timing(NamedTuple):
         return seat.person is None or seat.stand_in or self.hurried
 
     def time_to_think(self) -> float:
-        """A `hard` bot thinks during its pause. Where that is too short, the table waits for it."""
+        """Return how long a `hard` bot may think.
+
+        It uses its usual pause. If that is too short, the table waits for it.
+        """
         return self.bot_delay if self.bot_delay >= _SHORTEST_THOUGHT else _LONGEST_THOUGHT
 
     def persons_turn_ends(self, seat: Seat, began: float) -> float:
@@ -55,7 +58,7 @@ STOPPED = Timing(0, math.inf, hurried=True)  # No turn ever ends.
 
 
 class TurnClock:
-    """It stands still until it is given a timing."""
+    """Times the current turn. It stands still until it is given a timing."""
 
     def __init__(self, clock: Clock, seat: Seat, used: float) -> None:
         self.timing = STOPPED
@@ -69,7 +72,7 @@ class TurnClock:
         self._bot_pauses = 1
 
     def ms_left(self) -> int | None:
-        """None unless a person's time is running out."""
+        """Return the time that a person has left to move, or None if no limit applies."""
         return max(0, int((self.ends - self._clock.now) * 1000)) if self._counts_down else None
 
     def used(self) -> float:
@@ -92,7 +95,11 @@ class TurnClock:
         self._set_end()
 
     def set_timing(self, timing: Timing) -> None:
-        """Also when the seat has changed. After a stop, only a person goes on where they were."""
+        """Start, stop or adjust the clock.
+
+        Call it when the seat has changed, too. After a stop, a person goes on with the time that
+        they had left, and a bot starts afresh.
+        """
         if timing is STOPPED:
             self._used = self.used()
         elif self.timing is STOPPED:
@@ -120,10 +127,11 @@ class OwedCall:
 
 
 class Calls:
-    """A dead link takes longer to notice than the grace time lasts.
+    """Times the calls that players owe.
 
-    So before a call is charged the debtor is pinged, and the penalty falls with their next sign
-    of life. A call already on its way arrives first, and someone offline is never charged.
+    A dead link takes longer to notice than the grace time lasts. So a player is pinged first, and
+    charged only with their next message. A call already on its way arrives before that, and someone
+    offline is never charged.
     """
 
     def __init__(
@@ -157,7 +165,7 @@ class Calls:
         return tuple([number for number, call in self.owed.items() if call.catchable])
 
     def tick(self, chance: random.Random) -> bool:
-        """True if the view has changed."""
+        """Act on the calls that are overdue. Returns whether the round's view has changed."""
         before, now = self.catchable(), self._clock.now
         for number, call in self.owed.items():
             if call.due > now:

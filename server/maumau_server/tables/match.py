@@ -27,7 +27,7 @@ def tallies(match: Match, names: Iterable[str]) -> list[Tally]:
 
 
 def _with(match: Match, changed: Sequence[Tally]) -> Match:
-    """The changed tallies go last, so that those who left longest ago are forgotten first."""
+    """Store the changed tallies. They go last, so that the earliest leavers are forgotten first."""
     names = {tally.name for tally in changed}
     others = [tally for tally in match.tallies if tally.name not in names]
     return replace(match, tallies=(*others[-LEAVERS_REMEMBERED:], *changed))
@@ -59,7 +59,10 @@ def scored(match: Match, settings: Settings, seats: Sequence[SavedSeat], result:
 
 
 def with_line(match: Match, line: SheetLine) -> Match:
-    """A line of the score sheet names its players only where they change, to keep updates small."""
+    """Add a line to the score sheet.
+
+    It names its players only if they have changed, which keeps updates small.
+    """
     lines = list(match.sheet)
     if line.players == next((old.players for old in reversed(lines) if old.players), ()):
         line = replace(line, players=())
@@ -118,7 +121,7 @@ def has_run_out(match: Match, settings: Settings, names: Collection[str]) -> boo
 
 
 def ended(match: Match, names: Collection[str], rules: Rules) -> Match:
-    """The places are written down, so that they stay as they are when someone leaves."""
+    """End the match and store its places, so that they stay as they are when someone leaves."""
     final = places(match, names, rules)
     placed = [replace(tally, place=final[tally.name]) for tally in tallies(match, final)]
     return replace(_with(match, placed), winners=tuple(t.name for t in placed if t.place == 1))

@@ -28,7 +28,7 @@ class Moments:
         self.latest.append(replace(moment, number=self._count))
 
     def find_in(self, happened: Iterable[GameEvent], round: Round, table: SavedTable) -> None:
-        """`happened` is what the round's last action caused."""
+        """Add the moments among the events of the round's last action."""
 
         def add(kind: MomentKind, seat: int, card: str | None = None, count: int = 0) -> None:
             self.add(Moment(kind, table.dealt[seat].name, table.name, card, count))

@@ -55,7 +55,7 @@ class Tables:
         return self._by_name.get(name_key(name))
 
     def view_of(self, table: Table) -> TableView:
-        """As last sent."""
+        """Return the table's view as it was last sent."""
         return self._publishers[table.state.id].view
 
     def guests(self) -> list[Person]:
@@ -92,7 +92,7 @@ class Tables:
         self._changed[self._by_id[id]] = None
 
     def round_changed(self, id: int) -> None:
-        """Only the running round has, so the table's state need not be saved or sent again."""
+        """Note that only the round has changed, so the table need not be saved or sent again."""
         self._unpublished.setdefault(id, False)
 
     def next_record_number(self) -> int:
@@ -124,7 +124,10 @@ class Tables:
         return table
 
     def open_main_table(self, settings: Settings | None = None) -> Table:
-        """The server's own table. What its table host has set stays, unless the flags change."""
+        """Open the server's own table, or bring it in line with the command line.
+
+        What its table host has set stays, unless the flags have changed.
+        """
         setup = self._context.options.setup
         table = self.named(MAIN_TABLE) or self.open(MAIN_TABLE, settings or setup.settings)
         old, played = table.state.setup, table.state.settings
@@ -165,7 +168,7 @@ class Tables:
             raise Refusal("too_many_bots")
 
     def make_room(self) -> None:
-        """At the limit, a table with nobody present gives way: first those with no game at all."""
+        """At the limit of tables, close one with nobody present. Those with no game go first."""
         if len(self) < self._context.options.max_tables:
             return
         deserted = [t for t in self if t.expiry() < math.inf and not t.state.setup]
@@ -181,7 +184,7 @@ class Tables:
         self.close(table, table.state.settings)
 
     def close(self, table: Table, settings: Settings | None = None) -> None:
-        """Whatever state it is in. The server's own table opens again, with `settings` if given."""
+        """Close the table in any state. The server's own opens again, with `settings` if given."""
         state = table.state
         del self._by_name[name_key(state.name)], self._by_id[state.id], self._publishers[state.id]
         self._unpublished.pop(state.id, None)
@@ -222,7 +225,10 @@ class Tables:
         return self._alarm_heap[0][0] if self._alarm_heap else math.inf
 
     def set_alarm(self, table: Table) -> None:
-        """An alarm is only brought forward: ringing early costs less than moving it each turn."""
+        """Make sure that the table is woken by its deadline.
+
+        An alarm is never put back, since waking early costs less than moving it on each turn.
+        """
         id, time = table.state.id, table.deadline()
         if time < self._alarms.get(id, math.inf):
             self._alarms[id] = time
@@ -250,7 +256,7 @@ class Tables:
     # After an input, and at the end of a turn of the loop
 
     def take_changed(self) -> list[Table]:
-        """Those that have closed, or changed in more than their round. Empty ones close now."""
+        """Close empty tables, and return all that closed or changed in more than their round."""
         if not self._changed:
             return []
         for table in list(self._changed):

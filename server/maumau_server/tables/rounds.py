@@ -41,7 +41,7 @@ def deal(state: SavedTable, rng: random.Random) -> tuple[Round, SavedTable, list
 
 
 def _dealer(state: SavedTable, seated: list[str], playing: list[str], rng: random.Random) -> str:
-    """Ruling 12. The deal passes over whoever is out of the match."""
+    """Pick the dealer by ruling 12, passing over whoever is out of the match."""
     if state.named_dealer in playing:
         return state.named_dealer
     if state.next_dealer is None:
@@ -51,7 +51,7 @@ def _dealer(state: SavedTable, seated: list[str], playing: list[str], rng: rando
 
 
 def score(state: SavedTable, round: Round, record: int) -> tuple[SavedTable, Finished, list[Event]]:
-    """`record` is the round's number on the server."""
+    """Score a finished round. `record` is the round's number on the server."""
     result, dealer = result_view(round, record), next_dealer(round)
     names = [seat.name for seat in state.dealt]
     winner, scores = names[result.winner], _leaderboard_scores(state, round, result.points)
@@ -125,7 +125,10 @@ def people_in_match(state: SavedTable) -> int:
 
 
 def end_match(state: SavedTable, conceded_by: str | None = None) -> tuple[SavedTable, MatchEnded]:
-    """If the only person in a match gives it up, it has no winner, and its score is cleared."""
+    """End the match and fix its places.
+
+    If the only person in it gives it up, it has no winner, and its score is cleared.
+    """
     names = [name for name in contenders(state) if name != conceded_by]
     only_bots = all(seat.bot for seat in state.seats if seat.name in names)
     if state.has_host and (not names or (only_bots and people_in_match(state) < 2)):

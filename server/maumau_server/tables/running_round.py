@@ -88,7 +88,7 @@ class RunningRound:
         )
 
     def is_free_to_call_off(self) -> bool:
-        """Only before everyone has had a turn, and not twice running."""
+        """Whether calling off costs nothing: before all have had a turn, but not twice running."""
         return bool(self.round.yet_to_move) and not self._table.state.dropped_last
 
     def stand_in_action(self) -> Action:
@@ -103,7 +103,10 @@ class RunningRound:
         self.apply(_action_for(number, move))
 
     def charge_missed_call(self, number: int | None) -> None:
-        """Once their time is up, any message but the call shows that a player could have called."""
+        """Charge the penalty if this player has been pinged for an overdue call.
+
+        It is called after each message from them, which proves that they could have called.
+        """
         if number is not None and (owed := self.calls.owed.get(number)) and owed.pinged:
             if owed.caught_by:
                 self._journal.add(Caught(self.players[number].name, owed.caught_by))
@@ -135,7 +138,11 @@ class RunningRound:
     # Clocks
 
     def set_timing(self, timing: Timing) -> None:
-        """Call it whenever a seat has changed, too. After a stop, owed calls get fresh clocks."""
+        """Start, stop or adjust the clocks.
+
+        Call it whenever a seat has changed, too. After a stop, owed calls get their full time
+        again.
+        """
         was_stopped = self.turn_clock.timing is STOPPED
         self.turn_clock.set_timing(timing)
         if timing is STOPPED:
@@ -147,7 +154,7 @@ class RunningRound:
             self._begin_decision()
 
     def _level_on_turn(self) -> str | None:
-        """As it was at the deal, so that nobody can weaken a bot that is about to win."""
+        """Return the bot's level as of the deal, so that nobody can weaken a winning bot."""
         return self._table.state.dealt[self.round.turn].bot
 
     def _begin_decision(self) -> None:
@@ -167,7 +174,11 @@ class RunningRound:
             )
 
     def _plan_jump(self, timing: Timing) -> None:
-        """The bots' pace must not show who holds the twin, so it goes by what anyone can see."""
+        """Decide whether a bot will jump in on the top card, and when.
+
+        Bots slow down whenever a twin exists, held or not. Otherwise their pace would give away
+        that someone holds it.
+        """
         round, self._jumps_at = self.round, math.inf
         if not round.is_open_to_jumps() or round.deck.count(round.top) < 2:
             return
@@ -214,7 +225,7 @@ class RunningRound:
         return BOTS[level](bot_view(self.round), self._chance)
 
     def _time_out(self, seat: Seat) -> None:
-        """End the turn with the least move: pass, else draw, and only else play."""
+        """End the turn for a player who ran out of time: pass, or else draw, or else play."""
         seat.time_out(self._journal.decision)
         self._journal.add(Presence(seat.name, "timed_out"))
         if seat.timeouts >= TIMEOUTS_BEFORE_STAND_IN:

@@ -82,12 +82,18 @@ class Seating:
         raise Refusal("no_such_player")
 
     def host(self, chosen: str | None) -> Seat | None:
-        """The chosen or else the longest-seated person here, and at the keys if anyone is."""
+        """Pick the table host from those who are online.
+
+        People without a stand-in come first, then the `chosen` one, then the order of the seats.
+        """
         present = [seat for seat in self.seats if seat.present]
         return min(present, key=lambda seat: (seat.stand_in, seat.name != chosen), default=None)
 
     def one_too_many_offline(self) -> Seat | None:
-        """Who gives way to a newcomer: the longest gone of those who hold no cards."""
+        """Return the seat to give up for a newcomer, if too many are offline.
+
+        It is the one that has been offline longest, among those that hold no cards.
+        """
         offline = [seat for seat in self.seats if seat.offline and seat.number is None]
         if len(offline) < MAX_OFFLINE_SEATS:
             return None

@@ -87,7 +87,7 @@ class Table:
 
     @property
     def rules(self) -> Rules:
-        """Those of the running round. The settings may hold others, for the next."""
+        """The rules in force. During a round, the settings may already hold those for the next."""
         return self.running.round.rules if self.running else self.state.settings.rules
 
     @property
@@ -136,7 +136,7 @@ class Table:
         self._update(event)
 
     def change_settings(self, settings: Settings, *events: Event) -> None:
-        """With other terms the score starts afresh."""
+        """Take the new settings. If they change the terms of the match, the score is cleared."""
         state = replace(self.state, settings=settings)
         if settings.match_terms() != self.state.settings.match_terms():
             dealt = state.dealt if self.running else ()
@@ -177,7 +177,7 @@ class Table:
         self.renumber()
 
     def resume(self, event: Managed, overruled: bool) -> None:
-        """If someone has `overruled` the table host, this round cannot be paused again."""
+        """End the pause. If that `overruled` the table host, the round cannot be paused again."""
         self._update(event, state=replace(self.state, paused_by=None, pause_used=overruled))
         self.renumber()
 
@@ -247,7 +247,7 @@ class Table:
         self._update(state=replace(self.state, removed=to_tell))
 
     def let_in(self, name: str, event: Event) -> None:
-        """Someone whom the table host has removed may come back."""
+        """Allow someone whom the table host has removed to come back."""
         tokens = [player.token_hash for player in self.state.barred if player.name == name]
         barred = tuple(player for player in self.state.barred if player.name != name)
         to_tell = tuple(token for token in self.state.removed if token not in tokens)
@@ -270,7 +270,10 @@ class Table:
             self._update()
 
     def remove(self, seat: Seat, bar: bool = False) -> None:
-        """A person is told so when they next connect. With `bar` they cannot come back."""
+        """Send a player away, and remember to tell them when they next connect.
+
+        With `bar` they cannot come back.
+        """
         state = self.state
         if seat.person:
             barred = (*state.barred, seat.player) if bar else state.barred
@@ -280,7 +283,7 @@ class Table:
         self.send_away([seat], "removed")
 
     def send_away(self, seats: Collection[Seat], why: PresenceChange) -> None:
-        """They go together, without having chosen to. Stand-ins finish what they have begun."""
+        """Unseat players who have not chosen to go. Stand-ins finish what they have begun."""
         for seat in seats:
             event = Presence(seat.name, why)
             if self._has_something_to_finish(seat):
@@ -314,7 +317,7 @@ class Table:
             self._update(state=replace(self.state, chosen_host=chosen, locked=locked))
 
     def _vacate(self, seat: Seat, *events: Event) -> None:
-        """The seat goes, and its hand is given up."""
+        """Remove the seat, and give up its hand."""
         if seat not in self.seating.seats:  # It went with a match that an earlier leaver ended.
             return
         index, dealer = self.seating.seats.index(seat), self.state.next_dealer
@@ -354,7 +357,7 @@ class Table:
         self._update()
 
     def acted(self, seat: Seat) -> None:
-        """The person did something on purpose."""
+        """Note that the person is at the keys, which ends their stand-in."""
         seat.act(self._clock.now)
         if seat.stand_in:
             seat.end_stand_in(self._clock.now)
@@ -427,7 +430,11 @@ class Table:
         self._end_round(replace(state, dropped_last=False), *events)
 
     def call_off(self, by: Person) -> None:
-        """Early on the round is dropped. Later the caller pays as a leaver, and it is ranked."""
+        """End the round early.
+
+        Before everyone has had a turn, nobody is scored. After that, the caller pays as a leaver,
+        and the others are ranked as they stand.
+        """
         if self.running is None:
             raise Refusal("round_over")
         if self.running.is_free_to_call_off():
@@ -444,7 +451,7 @@ class Table:
             self.running.apply(Action(self.running.round.turn, "stop"))
 
     def drop_round(self, by: str = "") -> None:
-        """Nobody is scored. If a player has asked for that, the score sheet says so."""
+        """End the round without scoring it. The score sheet names whoever asked for that."""
         state = self.state
         if by:
             line = SheetLine(state.match.played + 1, "", (), called_off=by)
@@ -461,7 +468,7 @@ class Table:
         self._clear_finished_seats()
 
     def drop_match(self) -> None:
-        """Between rounds. The score is wiped, and nobody wins."""
+        """Clear the score between rounds, so that nobody wins the match."""
         self._update(state=replace(self.state, match=Match(), result=None, dealt=()))
         self._clear_finished_seats()
 
@@ -482,7 +489,7 @@ class Table:
         return Timing(state.settings.turn_seconds, bot_delay, state.hurried)
 
     def _lock_lapses(self) -> float:
-        """People who have long gone cannot keep a table locked."""
+        """Return when the table unlocks itself, so that absent people cannot keep it locked."""
         lapses = self.state.locked and not self.attended
         return self.idle_since + SEAT_KEPT_SECONDS if lapses else math.inf
 

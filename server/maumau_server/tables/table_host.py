@@ -47,7 +47,10 @@ def check_host(table: Table, person: Person, is_organiser: bool) -> None:
 
 
 def start(table: Table, person: Person, is_organiser: bool, now: float) -> None:
-    """Anyone seated may, if the table host is out of the match or has been idle for a minute."""
+    """Deal the next round.
+
+    Anyone seated may do so if the table host is out of the match, or has been idle for a minute.
+    """
     check_not_in_tournament(table)
     host = None if is_organiser or table.host is _own_seat(table, person) else table.host
     if host and table.in_match and not match.still_in(table.state.match, [host.name]):
@@ -71,7 +74,7 @@ def set_bot(table: Table, name: str, level: str) -> None:
 
 
 def remove(table: Table, host: Person, name: str) -> Person | None:
-    """Returns whom to tell."""
+    """Remove a player or a bot, and return the person who must be told, if there is one."""
     seat = table.seating.named(name)
     if (person := seat.person) is host:
         raise Refusal("not_yourself")
@@ -111,7 +114,7 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
 
 
 def _check_not_hasty(table: Table, settings: Settings) -> None:
-    """Or a table host could run out the clock of whoever is ahead."""
+    """Refuse a very short turn time mid-game, or a table host could time out the leader."""
     old = table.state.settings
     hasty = settings.turn_seconds != old.turn_seconds
     hasty &= 0 < settings.turn_seconds < SHORTEST_TURN_MID_GAME
@@ -121,7 +124,7 @@ def _check_not_hasty(table: Table, settings: Settings) -> None:
 
 
 def _set(table: Table, host: Person, settings: Settings) -> None:
-    """With new terms, the table host concedes the match that was running."""
+    """Apply the settings. If they change the terms of a running match, the table host concedes."""
     if table.in_match and settings.match_terms() != table.state.settings.match_terms():
         table.end_match(conceded_by=host.name)
     if table.running:

@@ -74,7 +74,7 @@ class Publisher:
         self._waiting_hands: dict[int, tuple[list[Card], bytes]] = {}
 
     def publish(self, whole_table: bool, turn_used: float = 0) -> None:
-        """Without `whole_table`, only its round has changed."""
+        """Save and send what has changed. Without `whole_table`, that is only the round."""
         table, journal, running = self._table, self._table.journal, self._table.running
         new_view, events = None, tuple(journal.new_events)
         if whole_table:

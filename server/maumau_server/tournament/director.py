@@ -53,7 +53,7 @@ class Director:
         self._open_standing()
 
     def _close_stray_heats(self) -> None:
-        """Those of a tournament that was set aside, or that a bug has ended."""
+        """Close the tables of a tournament that was set aside, or that a bug has ended."""
         known = set(self.tournament.heat_tables() if self.tournament else ())
         for table in [t for t in self._tables if t.state.stage and t not in known]:
             self._tables.close(table)
@@ -110,7 +110,7 @@ class Director:
         return self.tournament
 
     def _open_standing(self) -> None:
-        """With --tournament-at there is always one to enter, unless one is being played."""
+        """Keep a tournament open for entries, if the server runs with --tournament-at."""
         at, last = self._options.tournament_at, self.tournament
         rules = self._options.setup.settings.rules
         if at and (last is None or last.is_replaceable):

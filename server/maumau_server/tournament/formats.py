@@ -40,7 +40,7 @@ class Knockout:
         return "Final" if number == 1 else f"Final {number}"
 
     def going_on(self, state: SavedTournament) -> list[str]:
-        """After a stage. With fewer than `fewest_players`, the tournament is over."""
+        """Return who plays the next stage. With too few of them, the tournament is over."""
         stage = state.stages[-1]
         best = {
             standing.name for heat in stage.heats for standing in heat.standings[: stage.through]
@@ -48,7 +48,7 @@ class Knockout:
         return [person.name for person in state.remaining if person.name in best]
 
     def places(self, state: SavedTournament) -> list[TournamentPlace]:
-        """By the stage reached. Only in the final does the place at the table count too."""
+        """Rank the players by the stage that they reached, and the finalists by their result."""
         order: dict[str, tuple[int, ...]] = {}
         last_played: dict[str, TournamentPlace] = {}
         for number, stage in enumerate(state.stages, 1):
@@ -76,7 +76,7 @@ def _league_order(state: SavedTournament, row: LeagueStanding) -> tuple[int, ...
 
 
 def standings(state: SavedTournament) -> list[LeagueStanding]:
-    """A league's, best first, from the heats that have ended. Whoever has withdrawn comes last."""
+    """Return a league's standings from its finished heats: best first, and the withdrawn last."""
     playing = _still_in_league(state) if state.stages else set(state.entrants)
     lines: dict[str, list[SavedStanding]] = {name: [] for name in state.entrants}
     shares = dict.fromkeys(state.entrants, Fraction())
@@ -140,7 +140,7 @@ class League:
         return [rng.sample(group, len(group)) for group in groups]
 
     def through(self, state: SavedTournament, groups: Sequence[Sequence[str]]) -> int:
-        """Everyone goes on."""
+        """Return the size of the largest table, since everyone goes on."""
         return max(state.table_size if state.bots else 0, *map(len, groups))
 
     def table_name(self, stage: int, number: int, tables: int) -> str:
@@ -150,7 +150,7 @@ class League:
         return [person.name for person in state.remaining] if self.takes_entries(state) else []
 
     def places(self, state: SavedTournament) -> list[TournamentPlace]:
-        """Of those who have played a stage."""
+        """Rank everyone who has played a stage."""
         played = [row for row in standings(state) if row.stages]
         return [
             TournamentPlace(row.name, place, row.score, row.withdrawn)

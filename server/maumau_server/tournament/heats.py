@@ -46,7 +46,11 @@ def call_to_tables(
 
 
 def _call_away(people: Sequence[Person], tables: Tables, started_by: Person | None) -> None:
-    """Whoever started the tournament has chosen to go. For the others, stand-ins play on."""
+    """Take these people from their tables.
+
+    Whoever started the tournament chose to go, and gives up their hand. For the others, stand-ins
+    play on.
+    """
     called = set(people)
     for person in people:
         if table := tables.get(person.table):
@@ -89,6 +93,9 @@ def with_scores(heat: SavedHeat, table: Table) -> SavedHeat:
 
 
 def with_withdrawn(heat: SavedHeat, names: Collection[str]) -> SavedHeat:
-    """Their places do not pass to players who were out, and who may have gone home."""
+    """Mark these players as withdrawn.
+
+    Nobody moves up into their places, since those who were out may have gone home.
+    """
     standings = (replace(s, withdrawn=True) if s.name in names else s for s in heat.standings)
     return replace(heat, standings=tuple(standings))

@@ -8,7 +8,7 @@ from ..tables.registry import Tables
 
 
 def noted(known: Iterable[Origin], people: Iterable[Person], tables: Tables) -> tuple[Origin, ...]:
-    """Add the tables at which these people sit, before they are called away."""
+    """Return the known origins, plus the tables at which these people sit now."""
     origins = {origin.name: origin for origin in known}
     for person in people:
         table = tables.get(person.table)
@@ -24,7 +24,10 @@ def keep_tables(origins: Iterable[Origin], tables: Tables, kept: bool) -> None:
 
 
 def go_back(origins: Iterable[Origin], people: Iterable[Person], tables: Tables) -> None:
-    """Seat those who are online and at no table. Whoever came from the lobby stays there."""
+    """Seat these people at the tables that they came from, if they are online and at no table.
+
+    Whoever came from the lobby stays there.
+    """
     by_name = {origin.name: origin for origin in origins}
     for person in people:
         origin = by_name.get(person.name)

@@ -58,7 +58,7 @@ def by_standing(
 
 
 class _Plan:
-    """Players are their numbers in the standings."""
+    """A seating that is being improved. A player's number is their index in the standings."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self.table = [table for table, size in enumerate(sizes) for _ in range(size)]
@@ -80,7 +80,10 @@ class _Plan:
         return self._known[player][self.table[player]]
 
     def improve(self) -> None:
-        """From the bottom, so that the leaders are the likeliest to stay together."""
+        """Swap players for as long as that avoids repeated opponents.
+
+        The lowest in the standings move first, so that the leaders tend to stay together.
+        """
         improved = True
         while improved:
             improved = False

@@ -56,7 +56,7 @@ class Tournament:
 
     @property
     def is_replaceable(self) -> bool:
-        """It is over, or all its players have long been offline."""
+        """Whether a new one may be opened: this one is over, or its players are long gone."""
         deserted = not self._attended and self._clock.now - self._since >= SEAT_KEPT_SECONDS
         return deserted if self.state.state == "running" else not self.live
 
@@ -109,7 +109,7 @@ class Tournament:
             self.change(entrants=(*self.state.entrants, person.name))
 
     def enter_everyone(self) -> tuple[str, ...]:
-        """Returns the names of those who were not in yet."""
+        """Enter every guest who is online, and return the names of the new entrants."""
         new = [p for p in self._tables.guests() if p.connection and p.name not in self.remaining]
         if new and len(self.state.entrants) + len(new) > MAX_ENTRANTS:
             raise Refusal("tournament_full")
@@ -120,7 +120,7 @@ class Tournament:
         return tuple(person.name for person in new)
 
     def go_back(self, person: Person) -> None:
-        """From a table that has finished, for someone who has no more stages to play."""
+        """Return someone who has no more stages to play to the table that they came from."""
         table = self._tables.get(person.table)
         if not (table and table.state.stage) or person.name in self.remaining:
             raise Refusal("tournament_running" if self.live else "no_tournament")
@@ -136,7 +136,7 @@ class Tournament:
         self._drop([person.name])
 
     def send_away(self, person: Person) -> None:
-        """After a kick or a ban. Once it runs, a stand-in keeps their place in it."""
+        """Handle a kick or a ban. Once the tournament runs, a stand-in keeps their place."""
         if self.state.state == "open":
             self.withdraw(person)
         elif person.name not in self.state.sent_away:
@@ -267,7 +267,10 @@ class Tournament:
         )
 
     def _read_scores(self, changed: list[Table]) -> None:
-        """Only of the tables that have changed, or a crowd's return would take quadratic time."""
+        """Copy the scores of the changed tables into their heats.
+
+        Reading every table each time would take quadratic time when a crowd reconnects.
+        """
         names = {table.state.name for table in changed}
         current, gone = list(self._heats()), []
         for index, heat in enumerate(current):
@@ -323,7 +326,7 @@ class Tournament:
         self.change(origins=())
 
     def _close_stage(self) -> list[Person]:
-        """Returns who was at its tables."""
+        """Close the stage's tables, and return everyone who sat or watched there."""
         people = [person for table in self.heat_tables() for person in table.seating.people()]
         for table in list(self.heat_tables()):
             self._tables.close(table)

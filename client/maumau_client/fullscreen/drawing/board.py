@@ -30,12 +30,12 @@ def _width(picture: Sequence[str]) -> int:
 
 
 def row_height(words: Words, height: int) -> int:
-    """With the gap below. The smallest print ends half a row early, which will do as one."""
+    """Return a row's height with its gap. The smallest print has half a row's gap built in."""
     return 3 if height == 3 and not words.ascii else height + 1
 
 
 def print_height(canvas: Canvas, words: Words, rows: Sequence[Row]) -> int:
-    """That of the largest print in which all rows fit, or 0."""
+    """Return the height of the largest print in which all rows fit, or 0."""
     figure = max((row.figure for row in rows), key=len, default="")
     for height in _PRINT_HEIGHTS:
         letters = min(max((len(row.name) for row in rows), default=0), _LEAST_LETTERS + height - 3)
@@ -78,7 +78,7 @@ def draw_small_rows(canvas: Canvas, words: Words, rows: Sequence[Row]) -> None:
 
 
 def draw_board(canvas: Canvas, words: Words, rows: Sequence[Row]) -> None:
-    """In the middle, and all in one size."""
+    """Draw the rows in the middle, all in one size."""
     if height := print_height(canvas, words, rows):
         top = (canvas.height - len(rows) * row_height(words, height) + 1) // 2
         draw_large_rows(canvas.area(0, top), words, rows, height)

@@ -40,7 +40,7 @@ _SIGN = re.compile(f"([{_SIGNS}])")
 
 
 def card_size(canvas: Canvas) -> Size | None:
-    """For the hand. None if there is no room to draw cards at all."""
+    """Return the size for the cards in the hand, or None if there is no room to draw any."""
     if canvas.width >= 150 and canvas.height >= 42:
         return HUGE
     if canvas.width >= 96 and canvas.height >= 25:

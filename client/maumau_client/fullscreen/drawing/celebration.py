@@ -76,7 +76,7 @@ def celebrate_champion(
 
 
 def draw_confetti(ui: Ui, canvas: Canvas, kind: str, since: float) -> None:
-    """It falls for a while after `since`, and then lies still."""
+    """Draw confetti that falls for a while after `since`, and then lies still."""
     seconds, chance = ui.session.clock() - since, random.Random(kind)
     if ui.profile.preferences.motion and seconds < _CONFETTI_SECONDS[kind]:
         canvas.redraw_in(_FRAME_SECONDS)
@@ -89,7 +89,7 @@ def draw_confetti(ui: Ui, canvas: Canvas, kind: str, since: float) -> None:
 
 
 def _draw_prize(canvas: Canvas, words: Words, win: Win) -> int:
-    """On both sides. Returns the columns that each takes."""
+    """Draw the winning card, a cup or a crown on both sides. Returns the width of each."""
     if win.card:
         size = LARGE if canvas.height >= LARGE.height + 2 else NORMAL
         for x in (2, canvas.width - 2 - size.width):

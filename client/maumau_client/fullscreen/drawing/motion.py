@@ -27,7 +27,7 @@ class Flight(NamedTuple):
 
 
 def flights(ui: Ui, canvas: Canvas, log: Reversible[Entry], round: RoundView) -> list[Flight]:
-    """For the moves that came last, one card after the other."""
+    """Return the cards in the air for the latest moves. They fly one after the other."""
     if not ui.profile.preferences.motion:
         return []
     now = ui.session.clock()

@@ -57,7 +57,7 @@ def _draw_podium(canvas: Canvas, words: Words, podium: Podium) -> None:
 def _draw_step(
     canvas: Canvas, words: Words, place: int, contestants: Sequence[Contestant], tallest: int
 ) -> int:
-    """Returns the height of the names in large print."""
+    """Draw one step of the podium, and return the height of its names in large print."""
     look, share = _STEPS[place]
     top = canvas.height - max(1, canvas.height * share // 7)
     step = canvas.area(1, top, canvas.width - 2)

@@ -101,14 +101,14 @@ def _lay_out(width: int, height: int, players: int, seated: bool, scale: _Scale)
 
 
 def _best_layout(width: int, height: int, players: int, hand: Size | None) -> _Layout | None:
-    """No card on the table is larger than those in the player's own hand."""
+    """Return the largest layout that fits, with no card larger than those in the hand."""
     scales = [scale for scale in _SCALES if hand is None or scale.pile <= hand]
     layouts = (_lay_out(width, height, players, hand is not None, scale) for scale in scales)
     return next(filter(None, layouts), None) if players > 1 else None
 
 
 def draw_round_table(canvas: Canvas, scene: Scene, hand: Size | None = None) -> Canvas | None:
-    """Returns the draw pile's area, or None if the seats do not fit and nothing was drawn."""
+    """Draw the table and return the draw pile's area. If the seats do not fit, return None."""
     players = len(scene.round.counts)
     if not (layout := _best_layout(canvas.width, canvas.height, players, hand)):
         return None
@@ -173,7 +173,7 @@ def _draw_ring(canvas: Canvas, reverse: bool) -> None:
 
 
 def _draw_piles(canvas: Canvas, scene: Scene, layout: _Layout) -> tuple[_Box, _Box]:
-    """Returns where the draw pile and the top card lie."""
+    """Draw the piles, and return where the draw pile and the top card lie."""
     words, round, (scale, ring, _) = scene.words, scene.round, layout
     size, step, discards = scale.pile, scale.discard_step, round.discards[-_DISCARDS_SHOWN:]
     width = scale.piles_width - step * (_DISCARDS_SHOWN - len(discards))
@@ -226,7 +226,7 @@ def _draw_seat(canvas: Canvas, scene: Scene, seat: int, scale: _Scale) -> None:
 
 
 def _draw_open_hand(canvas: Canvas, scene: Scene, seat: int, size: Size) -> bool:
-    """False if it is not known, or has no room."""
+    """Draw a hand face up. Returns False if it is not known, or has no room."""
     cards = scene.open_hands[seat] if seat < len(scene.open_hands) else ()
     step = 4 if size == TINY else 3
     width = size.width + step * (len(cards) - 1)

@@ -21,7 +21,10 @@ def log_width(width: int) -> int:
 def draw_round(
     canvas: Canvas, scene: Scene, size: Size | None, seated: bool = False, with_log: bool = True
 ) -> Areas:
-    """With no `size`, cards are words. `seated` says that the player's hand is drawn below."""
+    """Draw the players and the piles.
+
+    With no `size`, cards are words. `seated` says that the player's hand is drawn below.
+    """
     if size is None:
         rows = max(1, min(3, canvas.height - 3) if with_log else canvas.height - 1)
         y = draw_player_line(canvas.area(0, 0, height=rows), scene)
@@ -71,7 +74,7 @@ def _draw_rows(canvas: Canvas, rows: list[list[Line]]) -> None:
 
 
 def draw_player_line(canvas: Canvas, scene: Scene) -> int:
-    """Everyone keeps their position while all fit. Returns the rows used."""
+    """Draw the players as a line of names, in fixed order if all fit. Returns the rows used."""
     round = scene.round
     seats = [seat for seat, count in enumerate(round.counts) if count or seat == round.turn]
     if len(seats) <= canvas.height * canvas.width // 6:

@@ -25,7 +25,7 @@ _ROOM_FOR_CARDS = Size(32, 8)
 
 
 def tile_grid(canvas: Canvas, tables: int) -> tuple[int, int]:
-    """The columns and rows that make the tables largest. If too few, they are the most that fit."""
+    """Return the columns and rows that make the tiles largest, or the most that fit."""
     most_across = max(1, (canvas.width + 1) // SMALLEST_TILE.width)
     most_down = max(1, canvas.height // SMALLEST_TILE.height)
     grids = [(across, math.ceil(tables / across) or 1) for across in range(1, most_across + 1)]
