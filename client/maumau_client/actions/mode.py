@@ -87,7 +87,8 @@ class Mode(ABC):
         session.tips = profile.preferences.tips
         session.newcomer = session.tips and "goal" not in profile.preferences.taught
         session.reading_goal = session.newcomer and session.options.solo and self.has_reader
-        session.deals_at_once &= not session.reading_goal
+        if session.reading_goal:
+            session.deals_at_once = False
         if session.options.unsaved:
             self.tell(self.words("solo.unsaved", folder=profile.folder), "loud")
         elif profile.trouble:
@@ -150,7 +151,8 @@ class Mode(ABC):
         session.choice.sort(self.profile.preferences.by_rank and session.model.rules.together)
         if introduction := self.teacher.introduction(session.model):
             self.introduce(introduction)
-            session.deals_at_once &= not self.has_reader
+            if self.has_reader:
+                session.deals_at_once = False
         match message:
             case replies.Refused() if session.worth_showing(message):
                 self.tell(turn.refusal(words, session.model, message, session.last_card), "alert")

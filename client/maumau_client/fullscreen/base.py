@@ -53,9 +53,8 @@ class Ui(Mode):
 
 
 class Screen(Layer):
-    actions: Iterable[
-        ActionName
-    ] = ()  # Those of `ACTIONS` that work here, after the screen's own keys.
+    # Those of `ACTIONS` that work here, after the screen's own keys.
+    actions: Iterable[ActionName] = ()
     steady = False  # Its keys keep to one row where they can, so that nothing above them jumps.
 
     def __init__(self, ui: Ui) -> None:

@@ -108,10 +108,8 @@ class CardEditor:
             listed = phrases.selectors(words, selectors_for(held)) or words("rank.none")
             page = partial(self._form.turn_to, label, lambda: self._answers(key))
             return Row(label, listed, open=page)
-        choices, show = (
-            _choices(self._rules(), self._selector, key),
-            partial(phrases.value, words, key),
-        )
+        choices = _choices(self._rules(), self._selector, key)
+        show = partial(phrases.value, words, key)
         return choice_row(label, choices, held, partial(self._set, key), show)
 
     def _answers(self, key: str) -> list[Row]:

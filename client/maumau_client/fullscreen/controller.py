@@ -111,7 +111,10 @@ class Controller(Ui):
     def open(self, layer: Layer) -> None:
         # A question that comes by itself must not take a typed letter for its answer.
         typing = isinstance(layer, Choice) and self._overlays and self._overlays[-1].field
-        self._overlays.insert(len(self._overlays) - bool(typing), layer)
+        if typing:
+            self._overlays.insert(-1, layer)
+        else:
+            self._overlays.append(layer)
 
     def close(self, layer: Layer) -> None:
         if layer in self._overlays:

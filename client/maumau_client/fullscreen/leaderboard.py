@@ -123,7 +123,8 @@ class LeaderboardScreen(Screen):
         for s in board:
             place = "" if self._solo else s.place or ""
             cells = place, party.scorer(words, s), *(getattr(s, field) for field in shown.values())
-            items.append(Item(list(map(str, cells)), style="strong" * (s.name == me and not s.bot)))
+            style = "strong" if s.name == me and not s.bot else ""
+            items.append(Item(list(map(str, cells)), style=style))
         table = Table(items, canvas.width - 1, columns)
         canvas.spans(0, 0, table.head())
         lines, records = list(map(table.line, items)), party.records(words, self.model)

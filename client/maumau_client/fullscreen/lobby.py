@@ -83,4 +83,5 @@ class LobbyScreen(MainScreen):
             lines.append(("faint", words("lobby.here", names=", ".join(model.lobby.people))))
         for row, (style, text) in enumerate(lines, y):
             canvas.put(0, row, text, style)
-        self.draw_log(canvas.area(0, y + len(lines) + roomy))
+        gap = 1 if roomy else 0
+        self.draw_log(canvas.area(0, y + len(lines) + gap))

@@ -36,7 +36,8 @@ def _rows(words: Words, log: Reversible[Entry], me: str, width: int) -> Iterator
     for entry in reversed(log):
         if told := describe(words, entry, me):
             speaker = entry.what.name if isinstance(entry.what, Said | Reacted) else ""
-            first, *rest = wrap(told.text, width - 2 * bool(speaker), "  ")
+            badge_width = 2 if speaker else 0
+            first, *rest = wrap(told.text, width - badge_width, "  ")
             yield from (_Row(entry, text, told.tone, "") for text in reversed(rest))
             yield _Row(entry, first, told.tone, speaker)
 

@@ -41,7 +41,11 @@ class Picker(Screen, Dialog):
     def _items(self) -> list[Item]:
         return [
             Item(
-                [o.key.upper() * (len(o.key) == 1), with_suits(o.label), [("faint", o.remark)]],
+                [
+                    o.key.upper() if len(o.key) == 1 else "",
+                    with_suits(o.label),
+                    [("faint", o.remark)],
+                ],
                 partial(self._choose, o),
                 identity=o.label,
             )

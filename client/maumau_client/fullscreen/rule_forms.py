@@ -121,7 +121,10 @@ class RulesForm(_GameForm):
 
     def keys(self) -> list[Key]:
         """Q asks about the edits, where it would quit and drop them."""
-        return super().keys() + [Key("q", self.close)] * bool(self._changes())
+        keys = super().keys()
+        if self._changes():
+            keys.append(Key("q", self.close))
+        return keys
 
     def _set(self, name: str, value: Any) -> None:
         self.settings = replace(self.settings, **{name: value})

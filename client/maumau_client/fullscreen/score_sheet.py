@@ -59,7 +59,10 @@ class ScoreSheet(Screen):
 
     def title(self) -> list[str]:
         most_win = self.model.rules.score == "collect" and self.model.rules.rank_by == "points"
-        return [self.words("title.sheet"), *[self.words("sheet.most")] * most_win]
+        title = [self.words("title.sheet")]
+        if most_win:
+            title.append(self.words("sheet.most"))
+        return title
 
     def keys(self) -> list[Key]:
         return [

@@ -31,7 +31,7 @@ class WaitingScreen(MainScreen):
         super().__init__(ui)
         self._players = PlayerList(ui)
         self._won_at = -math.inf
-        self._rules_changed = False  # Since then.
+        self._rules_changed = False  # Since the last round ended.
 
     def received(self, message: replies.Reply | Offline) -> None:
         self._players.received(message)
@@ -136,9 +136,8 @@ class WaitingScreen(MainScreen):
         if table.stage and table.winners and model.tournament:
             notes += party.ties(words, model.tournament, model.name)
         lines = [part for note in notes for part in wrap(note, canvas.width)][: canvas.height // 4]
-        way_on = wrap(turn.between_rounds(words, model, table), canvas.width)[
-            : 1 + canvas.height // 8
-        ]
+        what_next = turn.between_rounds(words, model, table)
+        way_on = wrap(what_next, canvas.width)[: 1 + canvas.height // 8]
         body = canvas.area(0, 0, height=canvas.height - len(way_on) - len(lines))
         canvas.put_rows(0, body.height, lines, "good")
         canvas.put_rows(0, canvas.height - len(way_on), way_on, "strong")

@@ -210,7 +210,8 @@ class WallScreen(Screen):
             across, down = tile_grid(canvas.area(0, 1), len(tables))
         room = across * down
         page, note = self._page(canvas, [tables[n : n + room] for n in range(0, len(tables), room)])
-        height = (canvas.height - bool(note)) // math.ceil(len(page) / across)
+        note_rows = 1 if note else 0
+        height = (canvas.height - note_rows) // math.ceil(len(page) / across)
         for index, table in enumerate(page):
             y, x = divmod(index, across)
             width = (canvas.width + 1) // min(across, len(page) - y * across)

@@ -58,11 +58,9 @@ class Commands(Mode):
         news = self.take(message)
         lines, advice = list(self._narrator.narrate(message, news)), list(self._advice())
         # Where the player is asked something, the question stays last.
-        cut = (
-            len(lines) - 1
-            if lines and (self.session.model.choices or not self.session.model.round)
-            else len(lines)
-        )
+        cut = len(lines)
+        if lines and (self.session.model.choices or not self.session.model.round):
+            cut -= 1
         self._say([*lines[:cut], *advice, *lines[cut:]])
         was_awaited, self._awaits_reply = self._awaits_reply, False
         if isinstance(message, Offline) and was_awaited:
@@ -136,8 +134,8 @@ class Commands(Mode):
     def _perform(self, action: Action, argument: str, line: str) -> None:
         if argument and not (action.takes or action.words_may_follow):
             commands = [c for c in self._commands() if c.startswith(f"{line.split()[0].lower()} ")]
-            for near in difflib.get_close_matches(line.lower(), commands, 1, _LIKENESS):
-                raise self.failure("plain.nearest", text=line, nearest=near)
+            if near := difflib.get_close_matches(line.lower(), commands, 1, _LIKENESS):
+                raise self.failure("plain.nearest", text=line, nearest=near[0])
             command = self.words.command(action.name)
             raise self.failure(
                 "plain.nothing_follows", command=command, say=self.words.command("talk")
@@ -179,8 +177,8 @@ class Commands(Mode):
         parts = line.lower().split()
         if not self._typed_play.cards.rank(line):
             for typed in (" ".join(parts[:2]), parts[0]):
-                for near in difflib.get_close_matches(typed, self._commands(), 1, _LIKENESS):
-                    return self.failure("plain.nearest", text=typed, nearest=near)
+                if near := difflib.get_close_matches(typed, self._commands(), 1, _LIKENESS):
+                    return self.failure("plain.nearest", text=typed, nearest=near[0])
         return self.failure("plain.unknown", text=line)
 
     # How this mode asks and tells

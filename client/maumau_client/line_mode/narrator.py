@@ -141,11 +141,9 @@ class Narrator:
         if not (table := model.table):
             return
         if table.id != self._table_id:
-            self._table_id, self._last["settings"], entries = (
-                table.id,
-                None,
-                entries[-_LINES_LISTED:],
-            )
+            self._table_id = table.id
+            self._last["settings"] = None
+            entries = entries[-_LINES_LISTED:]
             yield words("plain.table", name=table.name)
         yield from self._log(entries)
         if self._changed("settings", table.settings):
@@ -172,13 +170,13 @@ class Narrator:
         if model.round:
             prompt = stood_in or (model.round.decision if model.choices else None)
         if model.round and model.round.phase == "drawn" and model.legal == Legal(can_pass=True):
-            yield from [words("turn.drawn_misfit")] if prompt != self._prompt else ()
+            if prompt != self._prompt:
+                yield words("turn.drawn_misfit")
         elif prompt != self._prompt and prompt is not None:
-            yield from (
-                [words("plain.stand_in")]
-                if stood_in and model.round
-                else situation.look(words, self._session)
-            )
+            if stood_in and model.round:
+                yield words("plain.stand_in")
+            else:
+                yield from situation.look(words, self._session)
         self._prompt = prompt
 
     def _result(self, table: TableView) -> Iterator[str]:

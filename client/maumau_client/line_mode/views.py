@@ -110,7 +110,10 @@ class LineViews:
             self._list(action for action in ACTIONS.values() if action.name in alike)
             return
         if session.model.hand:
-            self._say([words("plain.cards"), *[words("plain.sets")] * session.model.rules.together])
+            lines = [words("plain.cards")]
+            if session.model.rules.together:
+                lines.append(words("plain.sets"))
+            self._say(lines)
         always = ("look", "explain")
         possible = filter(self._is_possible, ACTIONS.values())
         self._list(action for action in possible if action.now(session) or action.name in always)

@@ -48,7 +48,8 @@ def questions(model: Model, draft: Draft, note: CardNote | None = None) -> list[
         "demand": note.demand if note else last in legal.may_demand,
         "swap_with": note.hands == "swap" if note else last in legal.may_swap,
     }
-    offered["swap_with"] &= sum(map(bool, round.counts)) > 2
+    if sum(count > 0 for count in round.counts) <= 2:  # There is only one partner to swap with.
+        offered["swap_with"] = False
     return [field for field, asked in offered.items() if asked and getattr(draft, field) is None]
 
 

@@ -102,11 +102,13 @@ class Session:
                 with suppress(ValueError):
                     model.log.remove(entry)
         round = model.round
-        self.deals_at_once &= round is None
+        if round is not None:
+            self.deals_at_once = False
         same_turn = bool(
             before and round and (before.decision == round.decision or round.phase in _MID_TURN)
         )
-        self.armed &= same_turn and bool(model.legal or model.twin)
+        if not (same_turn and (model.legal or model.twin)):
+            self.armed = False
         self.choice.follow(message)
         was_fetched = type(message) in self._questions
         turn_came = model.legal is not None and not had_turn and not model.stood_in

@@ -253,15 +253,13 @@ def match_order(words: Words, settings: Settings) -> str:
 
 def why_won(words: Words, table: TableView) -> str:
     """What decided the match."""
-    seats, by = (
-        [seat for seat in by_place(table.seats) if seat.place],
-        _figures(table.settings.rules),
-    )
+    seats = [seat for seat in by_place(table.seats) if seat.place]
+    by = _figures(table.settings.rules)
     if [seat.name for seat in seats] == list(table.winners) and len(seats) == 1:
         return words("result.walkover")
-    if [seat.place for seat in seats[:2]] == [1, 2] and not seats[1].out:
-        for tie in _tie(words, seats[0], seats[1], by, by[0]):
-            return tie
+    has_runner_up = [seat.place for seat in seats[:2]] == [1, 2] and not seats[1].out
+    if has_runner_up and (tie_break := _tie(words, seats[0], seats[1], by, by[0])):
+        return tie_break[0]
     if table.settings.eliminates and sum(not seat.out for seat in seats) != 1:
         # Its rounds ran out, or the last players went out together. So the score decided.
         return match_order(words, replace(table.settings, match_points=0))

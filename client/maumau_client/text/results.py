@@ -48,8 +48,9 @@ def heading(words: Words, results: Results) -> str:
 
 
 def own_placing(results: Results) -> Placing | None:
-    listed = results.you is not None and results.you < len(results.standings)
-    return results.standings[results.you or 0] if listed else None
+    if results.you is None or results.you >= len(results.standings):
+        return None
+    return results.standings[results.you]
 
 
 def _own_name(results: Results) -> str:

@@ -226,8 +226,10 @@ def introduction(words: Words, before: Rules, now: Rules) -> str:
     """What someone needs to hear who knows the rules `before`."""
     if now.preset():
         told = [about(words, now)]
-        told += [words("intro.together")] if now.together else []
-        told += [words("rules.jump_in")] if now.jump_in else []
+        if now.together:
+            told.append(words("intro.together"))
+        if now.jump_in:
+            told.append(words("rules.jump_in"))
         if list(_calls(words, now)) != list(_calls(words, before)):
             told += list(_calls(words, now)) or [words("intro.no_call")]
     else:
@@ -263,7 +265,7 @@ def explain(words: Words, rules: Rules) -> list[str]:
             lines.append(f"{selectors(words, chosen)}: {does(words, effect, cards_of(*chosen))}.")
         elif _has_own_points(effect, cards_of(*chosen)):
             points.append(f"{selectors(words, chosen)}: {effect.points}")
-    parts = (_calls(words, rules), _course(words, rules), _scoring(words, rules, points))
+    parts = (_calls(words, rules), _course_of_play(words, rules), _scoring(words, rules, points))
     return lines + [text for part in parts if (text := " ".join(part))]
 
 
@@ -275,7 +277,7 @@ def _calls(words: Words, rules: Rules) -> Iterator[str]:
             yield words("rules.last_call", word=rules.last_call_word, cards=cards)
 
 
-def _course(words: Words, rules: Rules) -> Iterator[str]:
+def _course_of_play(words: Words, rules: Rules) -> Iterator[str]:
     effects = rules.card_table().values()
     yield words.form(
         "rules.deal", rules.jokers, count=rules.hand_size, pack=rules.pack, jokers=rules.jokers

@@ -220,7 +220,9 @@ def refusal(words: Words, model: Model, refused: replies.Refused, card: Card | N
 
 def _was_faster(model: Model) -> str | None:
     """Whose move came first, where players race to jump in."""
-    for entry in reversed(model.log) if model.rules.jump_in else ():
+    if not model.rules.jump_in:
+        return None
+    for entry in reversed(model.log):
         if isinstance(entry.what, events.Played | events.Drew):
             name = name_at(entry.players, entry.what.seat)
             return name if name != model.name else None
@@ -351,9 +353,9 @@ def loser(table: TableView) -> str | None:
 
 
 def absence(words: Words, seat: SeatView) -> str:
-    return words(
-        "seat.removed" if seat.removed else "seat.offline" if seat.offline else "seat.stand_in"
-    )
+    if seat.removed:
+        return words("seat.removed")
+    return words("seat.offline" if seat.offline else "seat.stand_in")
 
 
 def cards_held(model: Model, name: str) -> int:

@@ -116,7 +116,9 @@ class Rules:
 
     def cards_dealt(self, players: int) -> int:
         """Return how many cards each player gets at a table of this size."""
-        return (players == 2 and self.hand_size_for_two) or self.hand_size
+        if players == 2 and self.hand_size_for_two:
+            return self.hand_size_for_two
+        return self.hand_size
 
     def rules_of_play(self) -> tuple[object, ...]:
         """Equal for two sets of rules that play alike, however they are named or written."""

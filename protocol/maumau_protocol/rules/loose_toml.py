@@ -86,7 +86,9 @@ def _numbered(table: dict[str, Any], lines_of: dict[str, list[int]], line: int) 
     numbered = {}
     for key, value in table.items():
         lines = lines_of.get(key, [])
-        line = next(iter(lines[(at := bisect_left(lines, line)) : at + 1]), line)
+        at = bisect_left(lines, line)
+        if at < len(lines):
+            line = lines[at]
         if isinstance(value, dict):
             value = _numbered(value, lines_of, line)
         elif _BAD_BYTE in f"{key}{value}":  # Also raises ValueError for a number too long to print.

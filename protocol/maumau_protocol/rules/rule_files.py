@@ -191,8 +191,10 @@ class _Changes:
 
     def _card_value(self, cards: _Cards, name: str, key: str, given: object) -> object:
         word = plain_name(given)
+        if key == "wish" and word == "suit":
+            return True
         if key not in LIST_KEYS:
-            return (key == "wish" and word == "suit") or _choice(name, CARD_CHOICES[key], given)
+            return _choice(name, CARD_CHOICES[key], given)
         if key == "stack" and word in YES and word != "1":
             return cards
         if not isinstance(given, list):
@@ -448,8 +450,8 @@ def _applied(layers: Sequence[_Changes], start: Settings, pack: Collection[Card]
         elif name in shorthand.SHORTHAND and shorthand.is_idle(rules, name):
             rules = _spelled_out(rules, name, layer, own_entries)
     for layer, entry in entries:
-        for key in [] if layer.is_listing else shorthand.idle_keys(rules, entry):
-            raise layer.mistake(f"{entry.card}: {key}", "idle_key")
+        if not layer.is_listing and (idle := shorthand.idle_keys(rules, entry)):
+            raise layer.mistake(f"{entry.card}: {idle[0]}", "idle_key")
     return replace(settings, rules=rules)
 
 

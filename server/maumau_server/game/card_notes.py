@@ -70,7 +70,9 @@ def _known_notes(round: Round) -> dict[Card, CardNote]:
     On most turns a card's note depends only on who sits either side, so tables share them. A trial
     for every card would nearly double what the rules and views cost for a move.
     """
-    seat, to_draw = round.turn, len(round.pile) + round.rules.refill * len(round.discards)
+    seat, to_draw = round.turn, len(round.pile)
+    if round.rules.refill:
+        to_draw += len(round.discards)
     is_unusual = round.debt or round.waiting or round.owes_call or len(round.hands[seat]) == 1
     if is_unusual or to_draw <= MAX_DRAW:
         return {}

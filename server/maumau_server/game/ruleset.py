@@ -104,10 +104,11 @@ class Ruleset:
 
     def fitting(self, follow: Follow, top: Card) -> frozenset[Card]:
         """Return the cards that may be played on `follow`: ruling 14."""
-        key = follow, top in self.wish_cards
+        on_wish = top in self.wish_cards
+        key = follow, on_wish
         if (cards := self._fitting.get(key)) is None:
             cards = MATCHING[follow].intersection(self.effects) | self._anywhere
-            cards = cards - self.not_on_wish if key[1] else cards | self.not_on_wish
+            cards = cards - self.not_on_wish if on_wish else cards | self.not_on_wish
             self._fitting[key] = cards
         return cards
 

@@ -46,7 +46,8 @@ class Ending:
     def note_commit(self, changes: Iterable[Change]) -> None:
         """Take note of the changes that are about to be stored."""
         for change in changes:
-            self.is_due |= isinstance(change, PartyEnded)
+            if isinstance(change, PartyEnded):
+                self.is_due = True
             if isinstance(change, HistoryChange | SavedParty) and not isinstance(change, Arrived):
                 self.forget_results()
 

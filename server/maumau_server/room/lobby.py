@@ -32,7 +32,9 @@ class Lobby:
         self._entering.append(person)
 
     def leave(self, person: Person) -> None:
-        self._is_stale |= self.people.pop(person, False)
+        was_listed = self.people.pop(person, False)
+        if was_listed:
+            self._is_stale = True
 
     def stop_listing_for(self, person: Person) -> None:
         self.people[person], self._is_stale = False, True

@@ -56,7 +56,7 @@ class Moderation:
         self._clock = context.clock
         self._clock.paused = self.state.paused
         self._key_holders: dict[Person, None] = {}  # Online, and have shown the folder's key.
-        self._offers: dict[Person, None] = {}  # Of a computer as the standby.
+        self._offers: dict[Person, None] = {}  # Who has offered their computer as the standby.
         # A restart gives each code its time afresh.
         self._expiry = {
             code.code: self._clock.real + CODE_SECONDS for code in self.state.move_codes

@@ -88,16 +88,16 @@ def split(order: Order) -> Answer:
         raise Declined("needs_argument")
     if len(room.tables.guests()) <= max(int(typed), 3):  # Nobody is to sit alone.
         raise Declined("too_few_to_split")
-    main = _clear_the_way(order, spare_main=False)
+    main = _prepare_regrouping(order, spare_main=False)
     return Answer(names=tuple(room.regrouping.split(room.tables.guests(), main, int(typed))))
 
 
 def gather(order: Order) -> None:
-    main = _clear_the_way(order, spare_main=True)
+    main = _prepare_regrouping(order, spare_main=True)
     order.room.regrouping.gather(order.room.tables.guests(), main)
 
 
-def _clear_the_way(order: Order, spare_main: bool) -> Table:
+def _prepare_regrouping(order: Order, spare_main: bool) -> Table:
     """Ask before a match or a tournament is broken up, and stop the tournament. Returns Main."""
     room, tournament = order.room, order.room.director.tournament
     main = room.tables.named(MAIN_TABLE) or room.tables.open_main_table()
@@ -248,7 +248,9 @@ def end(order: Order) -> None:
     order.room.end(lambda shown: order.answer_later(Answer("done" if shown else "results_wait")))
 
 
-def _line(room: Room, given: str, also: Collection[str] = (), bots: bool = False) -> str:
+def _leaderboard_name(
+    room: Room, given: str, also: Collection[str] = (), bots: bool = False
+) -> str:
     if name := room.history.line_named(given, bots):
         return name
     scores = room.history.scores(ALL_TIME, SCORES_LISTED)
@@ -260,7 +262,7 @@ def hide(order: Order) -> Answer:
     room, given = order.room, order.request.argument
     person = room.people.named(given)
     here = [other.name for other in room.people]
-    name = person.name if person else _line(room, given, here, bots=True)
+    name = person.name if person else _leaderboard_name(room, given, here, bots=True)
     room.moderation.change(hidden=_with(room.moderation.state.hidden, name))
     return Answer(name=name)
 
@@ -276,7 +278,7 @@ def merge(order: Order) -> Answer:
     room, (first, into, second) = order.room, order.text().partition(" into ")
     if not into or name_key(first) == name_key(second):
         raise Declined("needs_argument")
-    line, target = _line(room, first), _line(room, second)
+    line, target = _leaderboard_name(room, first), _leaderboard_name(room, second)
     if order.by and room.history.line_of(order.by.player) in (line, target):
         raise Declined("own_result")
     room.outbox.save(LinesMerged(line, target))

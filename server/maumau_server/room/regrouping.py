@@ -35,7 +35,8 @@ class Regrouping:
         self._context.options.chance.deals.shuffle(drawn)
         host = home.host.person if home.host else None
         groups = sorted(seating.split(drawn, size), key=lambda group: host not in group)
-        free = (name for n in count(2) if not self._tables.named(name := f"Table {n}"))
+        numbered = (f"Table {n}" for n in count(2))
+        free = (name for name in numbered if not self._tables.named(name))
         names = [home.state.name, *(next(free) for _ in groups[1:])]
         for name, group in zip(names, groups, strict=True):
             # The first to sit down becomes the table host, which is no job for a learner.

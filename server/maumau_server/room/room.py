@@ -150,7 +150,10 @@ class Room:
     def end(self, then: Callable[[bool], None]) -> None:
         """Close the party. Running rounds are dropped, and decide nothing."""
         if tournament := self.director.tournament:
-            tournament.cancel() if tournament.live else tournament.end()
+            if tournament.live:
+                tournament.cancel()
+            else:
+                tournament.end()
         for table in self.tables:
             if table.running:
                 table.drop_round()
@@ -188,7 +191,8 @@ class Room:
         self._publish()
         batch = self.outbox.collect()
         self.ending.note_commit(batch.changes)
-        self.wall.is_stale |= bool(batch.changes)  # It reads the leaderboard from the store.
+        if batch.changes:  # The wall reads the leaderboard from the store.
+            self.wall.is_stale = True
         return batch
 
     def deadline(self) -> float:

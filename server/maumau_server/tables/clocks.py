@@ -51,7 +51,8 @@ class Timing(NamedTuple):
             return due
         else:  # Someone who has only just come back gets time to look.
             ends = max(due, seat.since + min(self.turn_seconds, ABSENT_SECONDS))
-        return min(ends, due + 2 * ABSENT_SECONDS)  # However often their link comes and goes.
+        # Reconnecting again and again must not prolong the turn for ever.
+        return min(ends, due + 2 * ABSENT_SECONDS)
 
 
 STOPPED = Timing(0, math.inf, hurried=True)  # No turn ever ends.
@@ -66,7 +67,7 @@ class TurnClock:
         self._clock = clock
         self._seat = seat
         self._began = clock.now
-        self._used = used  # While it stands still.
+        self._used = used  # The seconds of this turn that had passed when the clock stopped.
         self._thinks_until = -math.inf
         self._counts_down = False
         self._bot_pauses = 1

@@ -22,7 +22,8 @@ from .clocks import PAUSES_BEFORE_JUMP, STOPPED, TIMEOUTS_BEFORE_STAND_IN, Calls
 from .journal import Journal
 from .seating import Seat
 
-# Whoever draws a card that does not fit seems to think about it, or all would know.
+# After drawing a card that does not fit, a player passes only after this pause. An instant pass
+# would tell everyone that it did not fit.
 _SEEMS_TO_THINK_SECONDS = (1.0, 2.5)
 _JUMPS_TAKEN = 0.5  # The share of its chances to jump in that a bot takes.
 
@@ -74,7 +75,7 @@ class RunningRound:
         self._chance: random.Random = context.options.chance.bots
         self.calls = Calls(round, players, table.state.settings.call_seconds, clock, self._outbox)
         self.turn_clock = TurnClock(clock, players[round.turn], turn_used)
-        self._thought: Action | None = None
+        self._bot_answer: Action | None = None
         self._passes_at = math.inf
         self._jumps_at, self._jumper = math.inf, 0  # A bot's next jump, and its seat number.
 
@@ -115,7 +116,7 @@ class RunningRound:
     def think(self, decision: int, action: Action) -> None:
         """Keep a `hard` bot's answer until its pause is over."""
         if decision == self._journal.decision:
-            self._thought = action
+            self._bot_answer = action
             self.turn_clock.wait_for_thought(0)
 
     def apply(self, action: Action) -> None:
@@ -158,7 +159,7 @@ class RunningRound:
         return self._table.state.dealt[self.round.turn].bot
 
     def _begin_decision(self) -> None:
-        self._thought, self._passes_at, timing = None, math.inf, self.turn_clock.timing
+        self._bot_answer, self._passes_at, timing = None, math.inf, self.turn_clock.timing
         if timing is STOPPED:
             return
         self._plan_jump(timing)
@@ -204,7 +205,7 @@ class RunningRound:
             return
         number = self.round.turn
         seat = self.players[number]
-        if number in self.round.owes_call:  # A move that the server makes must not charge it.
+        if number in self.round.owes_call:  # Call first, or the server's move would cost a penalty.
             self.apply(Action(number, "call"))
             if self.round.winner is not None:  # The round had reached its limit of actions.
                 return
@@ -216,9 +217,9 @@ class RunningRound:
             self._time_out(seat)
 
     def _bot_action(self) -> Action:
-        # A thought may be late, or overtaken by a penalty or a leaver.
-        if self._thought and self.round.why_not(self._thought) is None:
-            return self._thought
+        # A `hard` bot's answer may be missing, or no longer legal after a penalty or a leaver.
+        if self._bot_answer and self.round.why_not(self._bot_answer) is None:
+            return self._bot_answer
         level = self._level_on_turn()
         if level is None or level == SEARCHING:
             return self.stand_in_action()

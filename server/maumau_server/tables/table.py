@@ -65,7 +65,7 @@ class Table:
         self.host: Seat | None = None
         self.attended = False  # Someone is here, or waits for the result.
         self.clocks_run = False  # It is attended, and not paused.
-        self.idle_since = context.clock.now - loaded.age  # Or since its last round ended.
+        self.idle_since = context.clock.now - loaded.age  # A round's end resets it too.
         self.paused_at = context.clock.now
         # Who has just come, each with the number of the last event that they have seen.
         self.arrivals: dict[Person, int | None] = {}

@@ -87,8 +87,8 @@ def remove(table: Table, host: Person, name: str) -> Person | None:
 def configure(table: Table, host: Person, settings: Settings) -> None:
     _check_between_rounds(table)
     check_settings(settings)
-    _check_not_hasty(table, settings)
-    _set(table, host, settings)
+    _check_turn_time(table, settings)
+    _apply_settings(table, host, settings)
 
 
 def adjust(table: Table, host: Person, change: Adjust) -> None:
@@ -102,7 +102,7 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
     if replace(settings, turn_seconds=old.turn_seconds) != old:
         _check_between_rounds(table)
     check_settings(settings)
-    _check_not_hasty(table, settings)
+    _check_turn_time(table, settings)
     if change.bot_delay is not None:
         if not alone:
             raise Refusal("not_alone")
@@ -110,20 +110,20 @@ def adjust(table: Table, host: Person, change: Adjust) -> None:
             raise Refusal("bad_settings")
         table.set_bot_delay(change.bot_delay)
     if settings != old:
-        _set(table, host, settings)
+        _apply_settings(table, host, settings)
 
 
-def _check_not_hasty(table: Table, settings: Settings) -> None:
+def _check_turn_time(table: Table, settings: Settings) -> None:
     """Refuse a very short turn time mid-game, or a table host could time out the leader."""
     old = table.state.settings
-    hasty = settings.turn_seconds != old.turn_seconds
-    hasty &= 0 < settings.turn_seconds < SHORTEST_TURN_MID_GAME
+    changed = settings.turn_seconds != old.turn_seconds
+    too_short = 0 < settings.turn_seconds < SHORTEST_TURN_MID_GAME
     mid_game = table.running or table.in_match
-    if hasty and mid_game and len(table.seating.by_person) > 1:
+    if changed and too_short and mid_game and len(table.seating.by_person) > 1:
         raise Refusal("round_running" if table.running else "bad_settings")
 
 
-def _set(table: Table, host: Person, settings: Settings) -> None:
+def _apply_settings(table: Table, host: Person, settings: Settings) -> None:
     """Apply the settings. If they change the terms of a running match, the table host concedes."""
     if table.in_match and settings.match_terms() != table.state.settings.match_terms():
         table.end_match(conceded_by=host.name)

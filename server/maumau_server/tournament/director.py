@@ -46,11 +46,11 @@ class Director:
         self._options = context.options
         self._tables = tables
         self._saved = saved
-        self._reopens = self._next_review = math.inf
+        self._reopens_at = self._next_review = math.inf
         self._told: tuple[object, ...] = (None,)
         self._told_at, self._may_have_news = -math.inf, False
         self._close_stray_heats()
-        self._open_standing()
+        self._keep_one_open()
 
     def _close_stray_heats(self) -> None:
         """Close the tables of a tournament that was set aside, or that a bug has ended."""
@@ -82,7 +82,7 @@ class Director:
         return self._open(plan)
 
     def enter(self, person: Person) -> None:
-        self._open_standing()
+        self._keep_one_open()
         self.live().enter(person)
 
     def go_back(self, person: Person) -> None:
@@ -91,7 +91,7 @@ class Director:
         self.tournament.go_back(person)
 
     def _open(self, plan: OpenTournament, starts_at: int = 0) -> Tournament:
-        last, self._reopens = self.tournament, math.inf
+        last, self._reopens_at = self.tournament, math.inf
         if last:
             last.end()
         format = plan.format or self._options.tournament_format
@@ -109,7 +109,7 @@ class Director:
         self.tournament = Tournament(state, self._context, self._tables)
         return self.tournament
 
-    def _open_standing(self) -> None:
+    def _keep_one_open(self) -> None:
         """Keep a tournament open for entries, if the server runs with --tournament-at."""
         at, last = self._options.tournament_at, self.tournament
         rules = self._options.setup.settings.rules
@@ -131,8 +131,8 @@ class Director:
 
     def review(self, changed: list[Table]) -> None:
         """Take in whatever has happened to these tables, the people and the time."""
-        if self._reopens <= self._clock.now:
-            self._open_standing()
+        if self._reopens_at <= self._clock.now:
+            self._keep_one_open()
         if not (tournament := self.tournament):
             return
         try:
@@ -142,8 +142,8 @@ class Director:
             tournament.cancel()
             self._close_stray_heats()
         if self._options.tournament_at and not tournament.live:
-            self._reopens = min(self._reopens, self._clock.now + CHAMPION_SECONDS)
-        self._next_review, self._may_have_news = min(tournament.deadline(), self._reopens), True
+            self._reopens_at = min(self._reopens_at, self._clock.now + CHAMPION_SECONDS)
+        self._next_review, self._may_have_news = min(tournament.deadline(), self._reopens_at), True
 
     def publish(self) -> None:
         if not (self._may_have_news and (tournament := self.tournament)):

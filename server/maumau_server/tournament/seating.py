@@ -89,9 +89,8 @@ class _Plan:
             improved = False
             for player in filter(self.repeats, reversed(self.players)):
                 nearest = sorted(self.players, key=lambda other: abs(other - player))
-                if (
-                    other := next((o for o in nearest if self._gain(player, o) > 0), None)
-                ) is not None:
+                other = next((o for o in nearest if self._gain(player, o) > 0), None)
+                if other is not None:
                     self.swap(player, other)
                     improved = True
 
@@ -100,7 +99,8 @@ class _Plan:
         if here == there:
             return 0
         mine, theirs = self._known[one], self._known[other]
-        parted = 2 * self._meetings[one].get(other, 0)  # Each finds the other gone.
+        # The two do not meet each other at their new tables, so those meetings do not count.
+        parted = 2 * self._meetings[one].get(other, 0)
         return mine[here] + theirs[there] - mine[there] - theirs[here] + parted
 
     def swap(self, one: int, other: int) -> None:

@@ -34,17 +34,17 @@ class Tournament:
         self._context = context
         self._clock = clock = context.clock
         self._tables = tables
-        self._attended = False
+        self._attended = False  # Whether any entrant is online.
         self._tables_closed = False
-        self._since = clock.now  # When the stage began, or attendance changed.
+        self._since = clock.now  # When the stage began, or `_attended` changed.
         self._last_entry = clock.now
-        self._moves_on = math.inf
+        self._moves_on_at = math.inf  # When the next stage begins, or the last tables close.
         self._offline_since: dict[str, float] = {}
         # Once the start has been asked for: the rounds that it waits for, and how long at most.
         self._awaited_rounds: set[RunningRound] = set()
         self._starts_by = math.inf
         self._started_by: Person | None = None
-        origins.keep_tables(state.origins, tables, True)
+        origins.keep_tables(state.origins, tables, kept=True)
 
     @property
     def _format(self) -> Knockout | League:
@@ -166,7 +166,7 @@ class Tournament:
             raise Refusal("too_few_players")
         self._awaited_rounds = set(self._rounds_of_entrants().values()) if wait else set()
         self._starts_by = self._clock.now + LONGEST_WAIT_SECONDS
-        self._started_by = None if wait else by  # Whoever waits walks out of no round.
+        self._started_by = None if wait else by  # With `wait`, the starter gives up no hand.
 
     def cancel(self) -> None:
         self.change(state="cancelled")
@@ -203,18 +203,20 @@ class Tournament:
 
     def deadline(self) -> float:
         if not self.live:
-            return self._moves_on
+            return self._moves_on_at
         if self.state.state == "open":
             first_gone = min(self._offline_since.values(), default=math.inf)
             return min(first_gone + SEAT_KEPT_SECONDS, self._starts_by)
         if not self._attended:
             return self._since + ABANDONED_SECONDS
-        return min(self._moves_on, self._time_is_up(), *map(self._next_deal, self.heat_tables()))
+        return min(
+            self._moves_on_at, self._stage_deadline(), *map(self._next_deal, self.heat_tables())
+        )
 
     def _next_deal(self, table: Table) -> float:
         return heats.next_deal(table, self._context.options.pace.result_seconds)
 
-    def _time_is_up(self) -> float:
+    def _stage_deadline(self) -> float:
         if all(table.state.hurried or table.state.match.winners for table in self.heat_tables()):
             return math.inf
         return self._since + self.state.rounds * SECONDS_PER_ROUND
@@ -236,13 +238,13 @@ class Tournament:
             self._read_scores(changed)
             self._review_stage()
         elif any(table.running and table.has_people for table in self.heat_tables()):
-            pass  # See `stop_after_rounds`.
-        elif self._moves_on <= now or not any(
+            pass  # It was cancelled by `stop_after_rounds`, and those are still being played.
+        elif self._moves_on_at <= now or not any(
             table.seating.people() for table in self.heat_tables()
         ):
             self._close_tables()
-        elif self._moves_on == math.inf:
-            self._moves_on = now + self._context.options.pace.result_seconds
+        elif self._moves_on_at == math.inf:
+            self._moves_on_at = now + self._context.options.pace.result_seconds
         if self.state.state == "running" and not self._attended and self.deadline() <= now:
             self.cancel()
 
@@ -287,7 +289,7 @@ class Tournament:
     def _review_stage(self) -> None:
         now, stage = self._clock.now, self.state.stages[-1]
         if not all(heat.done for heat in stage.heats):
-            time_is_up = self._attended and self._time_is_up() <= now
+            time_is_up = self._attended and self._stage_deadline() <= now
             for table in list(self.heat_tables()):
                 with self._tables.guarding(table):
                     if time_is_up:
@@ -296,10 +298,10 @@ class Tournament:
                         table.start_round()
             return
         going_on = self._format.going_on(self.state)
-        self._moves_on = min(self._moves_on, now + self._context.options.pace.result_seconds)
+        self._moves_on_at = min(self._moves_on_at, now + self._context.options.pace.result_seconds)
         if len(going_on) < self._format.fewest_players(self.state):
             self._finish()
-        elif self._attended and self._moves_on <= now:
+        elif self._attended and self._moves_on_at <= now:
             self._next_stage(going_on)
 
     # Stages
@@ -320,9 +322,9 @@ class Tournament:
         return filter(None, map(self._table_of, self._heats()))
 
     def _close_tables(self) -> None:
-        self._moves_on, self._tables_closed = math.inf, True
+        self._moves_on_at, self._tables_closed = math.inf, True
         origins.go_back(self.state.origins, self._close_stage(), self._tables)
-        origins.keep_tables(self.state.origins, self._tables, False)
+        origins.keep_tables(self.state.origins, self._tables, kept=False)
         self.change(origins=())
 
     def _close_stage(self) -> list[Person]:
@@ -338,7 +340,7 @@ class Tournament:
         groups = self._format.seat(state, names, options.chance.deals)
         came_from = origins.noted(state.origins, self.remaining.values(), self._tables)
         self.change(origins=came_from)
-        origins.keep_tables(came_from, self._tables, True)
+        origins.keep_tables(came_from, self._tables, kept=True)
         out = [person for person in self._close_stage() if person.name not in self.remaining]
         opened = heats.call_to_tables(
             [[self.remaining[name] for name in group] for group in groups],
@@ -351,7 +353,7 @@ class Tournament:
         stage = SavedStage(opened, self._format.through(state, groups))
         self.change(state="running", stages=(*state.stages, stage))
         origins.go_back(came_from, out, self._tables)
-        self._since, self._moves_on, self._started_by = self._clock.now, math.inf, None
+        self._since, self._moves_on_at, self._started_by = self._clock.now, math.inf, None
         for table in self.heat_tables():
             table.set_awaited(self._attended)
         self._context.outbox.log(f"Tournament stage {number} begins with {len(names)} players")
@@ -372,7 +374,7 @@ class Tournament:
             outbox.log("The tournament is over. It has no champion, as nobody beat another person.")
         self.change(champion=winner)
         self._set_remaining([])
-        self._moves_on = self._clock.now + CHAMPION_SECONDS
+        self._moves_on_at = self._clock.now + CHAMPION_SECONDS
 
     def _places(self) -> tuple[TournamentPlace, ...]:
         """A league has places after each stage, and a knockout only at its end."""

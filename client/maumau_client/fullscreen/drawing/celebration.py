@@ -33,7 +33,7 @@ _PRIZES = bitmaps(
     ...#######... .###########.
     """,
 )
-_CELLS_A_SCRAP = {"round": 40, "match": 14, "tournament": 8}
+_CELLS_PER_CONFETTI = {"round": 40, "match": 14, "tournament": 8}
 
 
 class Win(NamedTuple):
@@ -82,7 +82,7 @@ def draw_confetti(ui: Ui, canvas: Canvas, kind: str, since: float) -> None:
         canvas.redraw_in(_FRAME_SECONDS)
     else:
         seconds = _CONFETTI_SECONDS[kind]
-    for _ in range(canvas.width * canvas.height // _CELLS_A_SCRAP[kind]):
+    for _ in range(canvas.width * canvas.height // _CELLS_PER_CONFETTI[kind]):
         x, y = chance.randrange(canvas.width), chance.random() * canvas.height
         fallen = int(y + seconds * chance.uniform(2, 6)) % canvas.height
         canvas.put(x, fallen, chance.choice("*+·'"), f"confetti-{chance.randrange(4)}")

@@ -1,5 +1,6 @@
 """Drawing the player's hand: as a fan, in rows when it is large, or as words in a small window."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -82,8 +83,8 @@ def _draw_rows(
     widest = max(width_of("".join(corner(words, held.card))) for held in hand)
     size = Size(max(TINY.width, widest + 2), TINY.height)
     down = max(1, (canvas.height - 1) // size.height)
-    across = min(canvas.width // size.width, -(-len(hand) // min(2, down)))
-    first = across * max(0, min(chosen // across, -(-len(hand) // across) - down))
+    across = min(canvas.width // size.width, math.ceil(len(hand) / min(2, down)))
+    first = across * max(0, min(chosen // across, math.ceil(len(hand) / across) - down))
     shown = range(first, min(len(hand), first + across * down))
     left = (canvas.width - across * size.width) // 2
     for index in shown:

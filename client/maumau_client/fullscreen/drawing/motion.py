@@ -57,7 +57,7 @@ def _moved_hands(move: events.Swapped | events.Rotated, round: RoundView) -> dic
     """Each giver, and who got their hand."""
     if isinstance(move, events.Swapped):
         return {move.seat: move.other, move.other: move.seat}
-    seats = [seat for seat, count in enumerate(round.counts) if count][
-        :: -1 if move.reversed else 1
-    ]
+    seats = [seat for seat, count in enumerate(round.counts) if count]
+    if move.reversed:
+        seats.reverse()
     return dict(zip(seats, seats[1:] + seats[:1], strict=True))

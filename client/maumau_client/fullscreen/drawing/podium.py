@@ -81,7 +81,8 @@ def _draw_prizes(canvas: Canvas, words: Words, prizes: Sequence[Prize]) -> int:
     """At the foot, as cards if they leave the podium half the room. Returns the rows used."""
     across = max(1, min(3, canvas.width // _CARD_WIDTH))
     down, width = math.ceil(len(prizes) / across), canvas.width // across
-    large = 3 * (down * (_CARD_HEIGHT + 4) <= canvas.height * 2 // 5 and not words.ascii)
+    has_room = down * (_CARD_HEIGHT + 4) <= canvas.height * 2 // 5
+    large = 3 if has_room and not words.ascii else 0
     height = _CARD_HEIGHT + 1 + large
     if down * height > canvas.height * 2 // 5:
         listed = prizes[: max(0, canvas.height - 5)]
