@@ -171,6 +171,7 @@ class Origin:
     name: str
     table: int
     was_host: bool = False
+    was_locked: bool = False
 
 
 @schema

@@ -19,7 +19,7 @@ from .drawing.board import Row, draw_large_rows, draw_small_rows, print_height, 
 from .drawing.cards import draw_emblem, with_suits
 from .drawing.celebration import CHAMPION_SECONDS, celebrate, celebrate_champion
 from .drawing.podium import draw_results
-from .drawing.tile import SMALLEST_TILE, draw_tile, moment_as_win, tile_grid
+from .drawing.tile import SMALLEST_TILE, draw_pause, draw_tile, moment_as_win, tile_grid
 from .start import quit_keys
 from .tournament import HEAT_WIDTH, standings_blocks
 
@@ -32,6 +32,7 @@ _MOMENT_SECONDS = {"match": 15, "win": 6, "wish_finish": 6, "penalty": 3, "misse
 _PODIUM_SECONDS = 15
 _LEADERS = 10
 _WIDEST_STANDINGS = 84
+_ROOM_FOR_MATCH_LENGTH = 90
 
 
 class _Seen(NamedTuple):
@@ -72,7 +73,7 @@ class WallScreen(Screen):
     def title(self) -> list[str]:
         model = self.model
         title = [model.party.title] if model.party.title else []
-        if model.tournament and not model.finale:
+        if self._tournament() and not model.finale:
             title.append(party.tournament_state(self.words, model.tournament))
         return title
 
@@ -221,11 +222,17 @@ class WallScreen(Screen):
     def _draw_table(self, canvas: Canvas, miniature: Miniature) -> None:
         table = miniature.table
         state = party.table_state(self.words, table, self.model.tournament)
+        if miniature.match_rounds or miniature.match_points:
+            limits = miniature.match_rounds, miniature.match_points, table.rules.at_limit
+            if canvas.width >= _ROOM_FOR_MATCH_LENGTH:
+                state = f"{match_length(self.words, *limits)} · {state}"
         left = None
         if miniature.round and miniature.round.ms is not None and self.model.online:
             left = max(0, self._heard_at + miniature.round.ms / 1000 - self.ui.session.clock())
             canvas.redraw_in(left % 1 or 1)
         draw_tile(canvas, self.words, miniature, state, left)
+        if table.state == "paused" and not self.model.party.paused:  # That has its own banner.
+            draw_pause(canvas.area(1, 1, canvas.width - 2, canvas.height - 2), self.words)
         seen = self._moments.get(table.name)
         if seen and self._is_within(canvas, seen.at, _MOMENT_SECONDS[seen.moment.kind]):
             inside = canvas.area(1, 1, canvas.width - 2, canvas.height - 2)
@@ -279,6 +286,8 @@ class WallScreen(Screen):
         body = canvas.area(0, canvas.paragraph(1, goes_by, "faint") + 1)
         # The leaders in large print, and as many of the others as fit below them.
         for count in range(min(_LEADERS, len(rows)), 0, -1):
+            if count < len(rows) and placed[count - 1][0] == placed[count][0]:
+                continue  # Equals get the same print.
             upper = body.area(0, 0, height=body.height - min(len(rows) - count, body.height // 4))
             if height := print_height(upper, words, rows[:count]):
                 draw_large_rows(body, words, rows[:count], height)

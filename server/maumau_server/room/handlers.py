@@ -98,7 +98,8 @@ def _handle_at_table(room: Room, table: Table, person: Person, request: _TableRe
             room.outbox.tell(person, Note(request.decision, note))
         case requests.Leave():
             table.leave(person)
-        case requests.Start() if has_people_to_move(table) and not table.running:
+        case requests.Start() if has_people_to_move(table) and not (table.running or table.paused):
+            table_host.check_host(table, person, is_organiser)
             room.regrouping.release(table)  # Another round would keep them here.
         case requests.Start():
             table_host.start(table, person, is_organiser, now)

@@ -162,8 +162,8 @@ _DECLINED: dict[Outcome, str] = {
     ),
     "still_playing": "Still playing: {names}. To call that off and end the party: end --yes",
     "contest_running": (
-        "A match or a tournament is being played at {names}. To break that off, with no winner, "
-        "add --yes."
+        "A match or a tournament is being played at {names}. To break that off after the running "
+        "rounds, add --yes."
     ),
     "too_few_to_split": "Too few people are here for more than one table of that size.",
     "not_saving": "The results would lack the unsaved rounds. Free some disk space first.",

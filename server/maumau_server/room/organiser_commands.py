@@ -103,13 +103,18 @@ def _prepare_regrouping(order: Order, spare_main: bool) -> Table:
     main = room.tables.named(MAIN_TABLE) or room.tables.open_main_table()
     running = tournament if tournament and tournament.state.state == "running" else None
     heats = list(running.heat_tables()) if running else []
-    matches = [t for t in room.tables if t.in_match and t.has_people and t.state.has_host]
+    matches = [t for t in room.tables if _has_match_to_lose(t)]
     at_stake = [t.state.name for t in (*heats, *matches) if not (spare_main and t is main)]
     if at_stake and not order.request.confirm:
         raise Declined("contest_running", names=tuple(at_stake))
     if running:
         running.stop_after_rounds()
     return main
+
+
+def _has_match_to_lose(table: Table) -> bool:
+    in_first_round = table.running is not None and table.state.settings.is_match
+    return table.state.has_host and table.has_people and (table.in_match or in_first_round)
 
 
 def tournament(order: Order) -> Answer | None:

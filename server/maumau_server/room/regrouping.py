@@ -71,8 +71,11 @@ class Regrouping:
 
     def _seat(self, person: Person, destination: str, home: Table) -> None:
         """Seat the person at `destination`, which is opened with `home`'s settings if need be."""
-        table = self._tables.named(destination)
-        (table or self._tables.open(destination, home.state.settings)).sit(person)
+        settings = home.state.settings
+        table = self._tables.named(destination) or self._tables.open(destination, settings)
+        if person.player in table.state.barred:  # The organiser's word goes before a table host's.
+            table.let_in(person.name)
+        table.sit(person)
 
     def release(self, table: Table) -> None:
         """Move those who were waiting for this table's round to end."""

@@ -246,12 +246,12 @@ class Table:
         to_tell = tuple(token for token in self.state.removed if token != person.token_hash)
         self._update(state=replace(self.state, removed=to_tell))
 
-    def let_in(self, name: str, event: Event) -> None:
+    def let_in(self, name: str, *events: Event) -> None:
         """Allow someone whom the table host has removed to come back."""
         tokens = [player.token_hash for player in self.state.barred if player.name == name]
         barred = tuple(player for player in self.state.barred if player.name != name)
         to_tell = tuple(token for token in self.state.removed if token not in tokens)
-        self._update(event, state=replace(self.state, barred=barred, removed=to_tell))
+        self._update(*events, state=replace(self.state, barred=barred, removed=to_tell))
 
     # Going
 

@@ -132,6 +132,7 @@ class Director:
     def review(self, changed: list[Table]) -> None:
         """Take in whatever has happened to these tables, the people and the time."""
         if self._reopens_at <= self._clock.now:
+            self._reopens_at = math.inf
             self._keep_one_open()
         if not (tournament := self.tournament):
             return

@@ -13,7 +13,9 @@ def noted(known: Iterable[Origin], people: Iterable[Person], tables: Tables) -> 
     for person in people:
         table = tables.get(person.table)
         if table and table.state.has_host and (seat := table.seating.by_person.get(person)):
-            origins[person.name] = Origin(person.name, table.state.id, was_host=seat is table.host)
+            origins[person.name] = Origin(
+                person.name, table.state.id, seat is table.host, table.state.locked
+            )
     return tuple(origins.values())
 
 
@@ -36,5 +38,7 @@ def go_back(origins: Iterable[Origin], people: Iterable[Person], tables: Tables)
             if person.player in table.state.barred:
                 continue
             table.sit(person)
+            if origin.was_locked:  # The lock went with the table's last player.
+                table.set_locked(True)
             if origin.was_host:
                 table.choose_host(table.seating.by_person[person])

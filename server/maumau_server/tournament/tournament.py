@@ -57,6 +57,8 @@ class Tournament:
     @property
     def is_replaceable(self) -> bool:
         """Whether a new one may be opened: this one is over, or its players are long gone."""
+        if any(seat.moves_to for table in self.heat_tables() for seat in table.state.seats):
+            return False  # A split or a gather has stopped it, and its rounds are being finished.
         deserted = not self._attended and self._clock.now - self._since >= SEAT_KEPT_SECONDS
         return deserted if self.state.state == "running" else not self.live
 

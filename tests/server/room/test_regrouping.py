@@ -112,3 +112,32 @@ def test_only_the_host_of_a_large_table_may_split_it(nine):
     assert guests[1].ask(requests.ManageTable("split")) == "not_host"
     assert guests[0].ask(requests.ManageTable("split")) is None
     assert guests[0].ask(requests.ManageTable("split")) == "too_few_players"
+
+
+def test_a_match_in_its_first_round_is_asked_about_too(nine):
+    party, guests = nine
+    guests[0].send(requests.Adjust(match_rounds=3))
+    guests[0].send(requests.Start())
+    assert party.order("split").code == "contest_running"
+
+
+def test_no_new_tournament_cuts_short_the_rounds_of_one_that_was_broken_up(nine):
+    party, guests = nine
+    for line in ("tournament open", "tournament everyone", "tournament start"):
+        party.order(line)
+    party.wait(party.pace.result_seconds)
+    party.order("gather --yes")
+    assert guests[0].ask(requests.OpenTournament()) == "tournament_exists"
+    party.play_until(lambda: sizes(guests) == {"Main": 9})
+    assert guests[0].ask(requests.OpenTournament()) is None
+
+
+def test_a_lock_outlasts_a_tournament_and_a_gather_lets_in_whoever_was_removed(nine):
+    party, guests = nine
+    guests[0].send(requests.Remove("Ida"))
+    guests[0].send(requests.ManageTable("lock"))
+    for line in ("open", "everyone", "start", "cancel"):
+        party.order(f"tournament {line}")
+    assert party.table.state.locked and guests[8].model.table is None
+    party.order("gather")
+    assert sizes(guests) == {"Main": 9} and party.table.state.barred == ()

@@ -60,11 +60,9 @@ def draw_tile(
         sentences.pop()
     if sentences:
         foot.spans(0, 0, with_suits(f" {' '.join(sentences)} ", "strong"))
-    if table.state == "paused":
-        _draw_pause(box, words)
 
 
-def _draw_pause(canvas: Canvas, words: Words) -> None:
+def draw_pause(canvas: Canvas, words: Words) -> None:
     paused = words("state.paused").upper()
     rows = large_print(paused, canvas.width - 2, canvas.height // 3, words.ascii) or (paused,)
     band = canvas.area(0, (canvas.height - len(rows) - 1) // 2, height=len(rows) + 1)
