@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..text import plain_secret
 
-ITERATIONS = 600_000  # An impostor who is given a proof pays this for each guess at the secret.
+ITERATIONS = 600_000  # What each guess at the secret costs an impostor, once for all guests.
 
 
 class Proofs(NamedTuple):

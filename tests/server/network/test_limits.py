@@ -11,6 +11,7 @@ from maumau_server.network import limits
 from tests.support.connections import beside_a_game
 from tests.support.network import Raw, in_fake_time, now, serving
 from tests.support.party import some_move
+from tests.support.programs import CLIENT, run
 
 
 @in_fake_time
@@ -108,3 +109,10 @@ async def test_nobody_can_flood_the_log_or_put_controls_in_it(caplog):
     assert caplog.messages[-1] == "Turned away 90 more in a minute."
     assert len(caplog.messages) < 15
     assert all(message.isprintable() for message in caplog.messages)
+
+
+@pytest.mark.slow
+def test_a_fast_program_is_not_thrown_out_for_passes_that_come_too_late(serve, tmp_path):
+    address = serve("--bots", 1, "--bot-delay", 0).address
+    played = run(*CLIENT, address, "--autoplay", "--rounds", 450, "--data", tmp_path)
+    assert (played.returncode, played.stderr) == (0, "")
