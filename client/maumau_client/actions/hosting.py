@@ -34,7 +34,9 @@ def _add_or_set_bot(mode: Mode, argument: str) -> None:
         bots = [seat.name for seat in others(mode.session) if seat.bot]
         mode.send(requests.SetBot(one_of(mode, name, bots), level))
     else:
-        mode.send(requests.AddBot(level))
+        # A solo player's record goes by the strongest bot, so a new one is like the others.
+        like_the_others = mode.session.model.bot_level if mode.session.options.solo else None
+        mode.send(requests.AddBot(level or like_the_others))
 
 
 def _really_remove(mode: Mode, name: str) -> str | None:

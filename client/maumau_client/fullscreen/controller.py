@@ -238,7 +238,9 @@ class Controller(Ui):
     def press(self, key: str) -> None:
         if self._is_part_of_a_word(key):
             return
-        self._notice, self._introduction, focus = None, "", self._focus()
+        self._notice, focus = None, self._focus()
+        if self.main_screen() is not self._waiting or key in ("enter", "escape"):
+            self._introduction = ""  # Between rounds it hides nothing, so other keys leave it.
         took_over = self.begun and self.session.key_pressed()
         if key == "c-c":
             self._interrupt()

@@ -126,8 +126,7 @@ class Hosting:
         new, self._offers = set(names) - set(self._offers), names
         if new:
             offers = self._words("standby.offers", names=", ".join(names))
-            how = "standby.to_accept.spoken" if self._words.spoken else "standby.to_accept"
-            self._player.tell(f"{offers} {self._words(how)}")
+            self._player.tell(f"{offers} {self._words.how_to('standby.to_accept')}")
 
     def offer(self) -> requests.Request:
         """No server can start a process here unless the player has offered it."""

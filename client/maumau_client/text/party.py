@@ -136,7 +136,7 @@ def not_entered(words: Words, tournament: replies.Tournament | None) -> str:
 def split_offer(words: Words, model: Model) -> list[str]:
     if not (model.is_host and model.is_crowded) or model.in_match or model.moves_to:
         return []
-    return [words.form("split.offer", "spoken" if words.spoken else "")]
+    return [words.how_to("split.offer")]
 
 
 def duration(words: Words, size: int, rounds: int, league_stages: int, players: int) -> str:
@@ -315,8 +315,7 @@ def solo_standing(words: Words, model: Model) -> list[str]:
     """The record against these bots, and the offer of stronger ones."""
     lines = [records(words, model)[model.bot_level]] if model.bot_level else []
     if level := model.next_level:
-        spoken = "spoken" if words.spoken else ""
-        lines.append(words.form("solo.offer", spoken, level=words(f"level.{level}")))
+        lines.append(words.how_to("solo.offer", level=words(f"level.{level}")))
     return lines
 
 

@@ -85,8 +85,7 @@ class Teacher:
         return f"{heading} {rules.introduction(self._words, before, game)} {self._say('all_rules')}"
 
     def _say(self, key: str, **values: object) -> str:
-        """Word a tip. Line mode has its own wording where a text names keys."""
-        return self._words.form(f"tip.{key}", "spoken" if self._words.spoken else "", **values)
+        return self._words.how_to(f"tip.{key}", **values)
 
     def _lessons(self, model: Model) -> Iterator[tuple[str, str]]:
         words, game, round = self._words, model.rules, model.round

@@ -28,7 +28,7 @@ def hold_up(words: Words, model: Model) -> str | None:
     if not model.party.paused:
         return None
     how = "organiser" if model.is_organiser else "wait"
-    way_on = words.form(f"turn.resume.{how}", "spoken" if words.spoken else "")
+    way_on = words.how_to(f"turn.resume.{how}")
     return f"{pause(words, model.party).rstrip('.')}. {way_on}"
 
 
@@ -36,7 +36,7 @@ def _held_up_here(words: Words, model: Model, table: TableView) -> str | None:
     if not table.paused_by or hold_up(words, model):
         return hold_up(words, model)
     how = "host" if model.runs_table else "guest"
-    way_on = words.form(f"turn.resume.{how}", "spoken" if words.spoken else "")
+    way_on = words.how_to(f"turn.resume.{how}")
     return f"{about(words, 'turn.paused_by', table.paused_by, model.name)} {way_on}"
 
 
@@ -71,8 +71,7 @@ def prompt(words: Words, model: Model, table: TableView, round: RoundView) -> st
         what = what_to_do(words, model, round, model.legal)
         return what if round.phase in ("again", "drawn") else words("turn.own", what=what)
     if model.twin:
-        spoken = "spoken" if words.spoken else ""
-        return words.form("turn.jump_in", spoken, card=words.card(model.twin))
+        return words.how_to("turn.jump_in", card=words.card(model.twin))
     name = name_at(table.players, round.turn)
     other = model.seat_of(name)
     waiting = other is not None and other.offline and not other.stand_in
@@ -277,7 +276,7 @@ def between_rounds(words: Words, model: Model, table: TableView) -> str:
     if model.moves_to:
         return words("waiting.moves_to", table=model.moves_to)
     if model.may_go_back:
-        way_back = words.form("waiting.go_back", "spoken" if words.spoken else "")
+        way_back = words.how_to("waiting.go_back")
         return f"{_after_heat(words, model, table)} {way_back}"
     if table.stage:
         return _after_heat(words, model, table) if table.winners else words("waiting.automatic")

@@ -110,6 +110,10 @@ class Words:
         text = source.texts[source.counted(key, values["count"]) if "count" in values else key]
         return (source.in_ascii(text) if self.ascii else text).format_map(self._calls | values)
 
+    def how_to(self, key: str, /, **values: object) -> str:
+        """A text that names a key to press. In line mode, "key.spoken" names the command."""
+        return self.form(key, "spoken" if self.spoken else "", **values)
+
     def form(self, key: str, variant: object, /, **values: object) -> str:
         """The text under "key.variant", or else under "key".
 
