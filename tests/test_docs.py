@@ -57,6 +57,11 @@ def test_every_organiser_command_and_every_action_is_in_the_manual():
     assert {command for command in commands if f"`{command}" not in doc("line-mode")} == set()
 
 
+def test_every_key_is_on_the_page_for_players():
+    keys = {action.key.capitalize() for action in ACTIONS.values() if len(action.key) == 1} - {" "}
+    assert {key for key in keys if f"`{key}`" not in doc("playing")} == set()
+
+
 def test_the_frame_on_the_protocol_page():
     assert bytes.fromhex(example(doc("protocol"), "")) == frame(requests.Draw(7))
 

@@ -73,6 +73,7 @@ class Controller(Ui):
         self._chat = ChatLine(self)
         self._notice: _Notice | None = None
         self._introduction = ""
+        self._known_standby = ""
         self._size = 0, 0
 
     def begin(self, session: Session) -> None:
@@ -192,6 +193,7 @@ class Controller(Ui):
         before, could_enter = model.table.id if model.table else None, model.may_enter
         was_offline = not model.online and bool(model.table or model.lobby)
         main, moved_to, state_before = self.main_screen(), model.moves_to, model.tournament_state
+        party_was_moving = not model.online and model.offline_code == "moved"
         news = self.take(message)
         happened = {type(entry.what) for entry in news.entries}
         if news.turn_came or (was_offline and model.online) or events.RoundEnded in happened:
@@ -213,6 +215,11 @@ class Controller(Ui):
                 self.tell(line.text, "alert")
         if model.may_enter and not could_enter and model.table and not self._overlays:
             self.tell(self.words("tournament.invitation"), "loud")
+        if model.standby and model.standby != self._known_standby:
+            self._known_standby = model.standby
+            self.tell(party.standby(self.words, model.standby))
+        if party_was_moving and model.online:
+            self.tell(self.words("party_moved"))
         if model.moves_to and model.moves_to != moved_to and model.round:
             self.tell(self.words("waiting.moves_to.later", table=model.moves_to), "loud")
         if model.tournament_state == "over" and state_before == "running" and not model.may_go_back:

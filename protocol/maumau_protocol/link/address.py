@@ -21,14 +21,14 @@ class Address(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Takes a name, IPv4 or IPv6, with or without a port, also pasted as a URL.
+        """Takes a name, IPv4 or IPv6, with or without a port, also as a URL or a whole command.
 
         Raises ValueError("bad_port") or ValueError("bad_host").
         """
         text = visible(text).translate(_NARROW).strip(_AROUND)
-        text = re.sub(
-            r"\d", lambda digit: str(int(digit[0])), text
-        )  # Any script's digits to ASCII.
+        text = text.removeprefix("maumau-client ").strip(_AROUND)
+        # Any script's digits become ASCII.
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
         if "://" in text:
             text = text.replace("%25", "%")  # How a URL writes the zone of an IPv6 address.
         text = re.sub(r"^\w+://|/.*$", "", text)

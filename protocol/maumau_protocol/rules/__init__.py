@@ -18,6 +18,7 @@ from .card_table import (
 from .card_table import RulesError as RulesError
 from .card_table import RuleValue as RuleValue
 
+# Only those that have a rule such as `draw_rank`. All that a card can do is in card_table.py.
 EFFECTS = ("draw", "skip", "wish", "reverse", "again")
 MAX_DECKS = 250
 # What a table has besides its rules: the highest value of each setting, and what it is.
