@@ -1,0 +1,33 @@
+from maumau_protocol.rules import PRESETS, Rules
+from tests.support.lines import Listener
+from tests.support.party import Party
+
+
+def test_a_players_own_faces_go_before_the_tables(tmp_path):
+    ann = Listener(Party(PRESETS["skat"], bots=["casual"]), tmp_path)
+    assert "Unter:" in ann.type("rules")
+    assert "Jack:" in ann.type("faces french", "say hi", "rules")
+    assert "Unter:" in ann.type("faces table", "rules")
+
+
+def test_quitting_mid_round_asks_first(playing):
+    _, ann, _ = playing()
+    worth = sum(ann.model.rules.card_table()[card].points for card in ann.cards)
+    assert f"at least {worth}" in ann.press("q", "enter")
+    ann.press("n")
+    assert not ann.exits
+    ann.press("q", "1", "q", "y")
+    assert ann.exits == [False, True]
+
+
+def test_whoever_hosts_is_warned_also_between_rounds(sit):
+    assert "stops the game for everyone" in sit(Party(), serve=True).press("q")
+
+
+def test_faces_follow_the_table_unless_the_player_has_their_own(dealt_with):
+    _, ann, _ = dealt_with(Rules(hand_size=2, faces="german"), "JC QD", "7C 8C", language="de")
+    assert "U⌂: du wünschst" in ann.screen
+    assert "● Schellen" in ann.press("1")
+    ann.press("escape")
+    ann.ui.set_option("faces", "french")
+    assert "B♣: du wünschst" in ann.screen
