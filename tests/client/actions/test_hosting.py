@@ -2,6 +2,7 @@ import re
 
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.picking import pick
@@ -22,7 +23,7 @@ def test_the_table_host_gives_help_which_shows_and_never_calls(sit, tmp_path):
     ann.play("10H", call=True)
     assert "MAU-MAU!" in bo.screen and "Cleo" in bo.screen and "2:15" in bo.screen
     assert "Hint: play K♥" in bo.press("h")
-    assert "press M now" in bo.press("enter")
+    assert english("remind.now") in bo.press("enter")
     assert "Remember Mau-Mau" in cleo.text
     party.wait(10)
     assert "You forgot" in bo.screen
@@ -63,7 +64,7 @@ def test_a_solo_player_sets_the_bots_pace(sit):
 def test_hosting_and_organising_in_line_mode(tmp_path):
     party = Party(bots=["casual"])
     ann, bo = Listener(party, tmp_path), Listener(party, tmp_path, "Bo", "de", ip="192.0.2.20")
-    assert "Did you mean host pause?" in ann.type("host pauze")
+    assert english("nearest", name="host pause") in ann.type("host pauze")
     ann.type("start", "host pause")
     assert bo.model.table.paused_by == "Ann"
     ann.type("host resume", "host call off", "yes", "remove Bo", "yes", "host let-in Bo")
@@ -74,9 +75,9 @@ def test_hosting_and_organising_in_line_mode(tmp_path):
     assert "organiser" in ann.type("admin who")
     assert "192.0.2.20" not in ann.text
     order(party, "organiser Ann")
-    assert "You are an organiser." in ann.text
+    assert english("plain.organiser") in ann.text
     assert "Bo: Main, 192.0.2.20." in ann.type("admin who")
-    assert "Did you mean announce?" in ann.type("admin anounce hi")
+    assert english("nearest", name="announce") in ann.type("admin anounce hi")
     ann.type("admin announce Pizza!", "admin party Winter", "yes")
     assert "Pizza!" in bo.text
     assert "Die Party: Winter." in bo.text
@@ -86,7 +87,7 @@ def test_hosting_and_organising_in_line_mode(tmp_path):
 
 def test_the_host_adds_tunes_and_removes_bots_and_deals(sit):
     ann = sit(Party())
-    assert "Friends join with: maumau-client 192.0.2.7" in ann.screen
+    assert english("join.command", address="192.0.2.7") in ann.screen
     assert "No client yet? It is at http://192.0.2.7:" in ann.screen
     assert "Robo (hard bot)" in ann.press("b", "right")
     ann.press("b", "x", "enter")

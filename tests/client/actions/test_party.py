@@ -1,6 +1,7 @@
 import re
 
 from maumau_protocol import requests
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.picking import pick
 from tests.support.scenes import ann_beats_bo
@@ -11,7 +12,7 @@ def test_an_organiser_is_asked_while_rounds_are_running(party, tmp_path):
     party.order("organiser Ann")
     ann_beats_bo(party, ann)
     ann.send(requests.Start())
-    assert "Still playing: Main" in ann.type("admin end", "yes")
+    assert english("organised.still_playing", names="Main") in ann.type("admin end", "yes")
     assert bo.model.round
     ann.type("yes")
     party.wait(1)

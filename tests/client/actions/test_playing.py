@@ -3,6 +3,7 @@ import re
 import pytest
 
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.scenes import LAST_TWO
 
 
@@ -31,8 +32,8 @@ def test_every_way_to_play_a_card(playing, play):
 
 def test_a_refused_move_says_why(playing):
     _, ann, _ = playing()
-    assert "does not fit: you need ♥ hearts, a 9 or a Jack." in ann.press("right", "enter")
-    assert "It is not your turn." in ann.press("2", "d")
+    assert english("does_not_fit", fits="♥ hearts, a 9 or a Jack") in ann.press("right", "enter")
+    assert english("refused.not_your_turn") in ann.press("2", "d")
 
 
 def test_m_arms_the_call_for_this_turn_only(playing):
@@ -65,8 +66,8 @@ def test_the_moment_to_catch(playing):
     bo.play("10C")
     assert "catch" not in ann.screen
     party.wait(3)
-    assert "Bo has not called Mau-Mau! Catch them! (C)" in ann.screen
-    assert "You catch Bo!" in ann.press("c")
+    assert english("catchable", name="Bo") + " (C)" in ann.screen
+    assert english("caught_by_you", name="Bo") in ann.press("c")
 
 
 def test_whoever_forgot_is_not_told_that_they_can_be_caught(playing):
@@ -80,4 +81,4 @@ def test_whoever_forgot_is_not_told_that_they_can_be_caught(playing):
 def test_the_hint_names_and_chooses_a_card(playing):
     _, ann, _ = playing("7C 10H KS QS AS", "7S 8C 9C 10C QC", hints=True)
     assert "Hint: play 10♥." in ann.press("left", "h")
-    assert "You play 10♥." in ann.press("enter")
+    assert english("played.you", card="10♥") in ann.press("enter")

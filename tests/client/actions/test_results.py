@@ -1,3 +1,4 @@
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.scenes import ann_beats_bo, end, pages
 
@@ -6,9 +7,9 @@ def test_an_earlier_party_is_saved_from_the_leaderboard(party, sit, tmp_path):
     ann, _ = sit(party), party.guest("Bo")
     ann_beats_bo(party, ann)
     party.order("party Spring LAN")
-    assert "Nobody finished a round." in ann.press("s", "enter")
+    assert english("results.empty") in ann.press("s", "enter")
     assert pages(tmp_path) == []
-    assert "Results of Winter LAN" in ann.press("escape", "left", "enter")
+    assert english("results.heading", title="Winter LAN") in ann.press("escape", "left", "enter")
     assert "Winter LAN" in pages(tmp_path)[0].read_text("utf-8")
 
     cy = Listener(party, tmp_path / "cy", "Cy")

@@ -3,6 +3,7 @@ import re
 from maumau_client.start.options import StartOptions
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
+from tests.support.english import english, first_sentence
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.scenes import win
@@ -15,11 +16,13 @@ def test_record_streak_and_the_next_level(sit):
     ann = sit(party, solo=True)
     win(party, ann)
     win(party, ann)
-    assert "Against casual bots: 2 of 2 won, streak 2, best streak 2" in ann.screen
-    assert "Try normal bots next? Press Y." in ann.screen
+    assert english("solo.record", level="casual", wins=2, count=2, streak=2, best=2) in ann.screen
+    assert english("solo.offer", level="normal") in ann.screen
     ann.press("y")
     assert ann.model.round and ann.model.bot_level == "normal"
-    assert "Call off this round?" in ann.choose("choose opponents", "Against hard bots: not")
+    assert first_sentence("confirm.call_off") in ann.choose(
+        "choose opponents", "Against hard bots: not"
+    )
     ann.press("y")
     assert (ann.model.round, ann.model.bot_level) == (None, "hard")
     assert "Try" not in ann.screen
@@ -49,5 +52,5 @@ def test_whoever_has_finished_a_stage_watches_another_table_with_one_key(sit):
     party.play_until(lambda: ann.model.table.winners)
     party.wait(1)
     assert "W watch" in ann.screen
-    assert "You are watching." in ann.press("w")
+    assert english("watching") in ann.press("w")
     assert ann.model.table.name != own

@@ -4,6 +4,7 @@ import pytest
 
 from maumau_protocol import requests
 from maumau_protocol.rules import PRESETS, Rules
+from tests.support.english import english, first_sentence
 from tests.support.forms import organise
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -17,7 +18,7 @@ def test_the_organiser_may_let_running_rounds_finish_before_a_tournament(room):
     for guest in (ann, bo):
         guest.send(requests.EnterTournament())
     party.wait(1)
-    assert "Still in a round: Ann, Bo." in organise(ann, "Tournament", "enter")
+    assert english("tournament.mid_round", names="Ann, Bo") in organise(ann, "Tournament", "enter")
     ann.press("1")
     party.wait(1)
     assert ann.model.tournament.waiting
@@ -28,10 +29,10 @@ def test_a_league_with_a_late_entrant_in_line_mode(tmp_path):
     ann, bo, cleo = (Listener(party, tmp_path, name) for name in ("Ann", "Bo", "Cleo"))
     ann.type("tournament open league 3 1 stages 2 bots casual")
     bo.type("tournament enter")
-    assert "The league is in stage 1 of 2." in ann.type("tournament start")
+    assert english("tournament.league_running", stage=1, stages=2) in ann.type("tournament start")
     cleo.type("tournament enter")
     party.wait(1)
-    assert "You are in." in cleo.text
+    assert english("tournament.entered") in cleo.text
     party.play_until(lambda: ann.model.tournament.champion)
     assert ann.text.count("is the champion") + ann.text.count("are the champion") == 1
     assert len(re.findall(r"In the league: \d\. Ann: score", ann.text)) == 2
@@ -45,8 +46,10 @@ def test_the_starter_hears_who_is_mid_round_and_can_wait(tmp_path):
     ann.type("start", "tournament open")
     bo.type("tournament enter")
     party.wait(1)
-    assert "Still in a round: Ann, Bo." in ann.text
-    assert "when the running rounds have ended" in ann.type("tournament start wait", "tournament")
+    assert english("tournament.mid_round", names="Ann, Bo") in ann.text
+    assert first_sentence("tournament.waiting", count=2) in ann.type(
+        "tournament start wait", "tournament"
+    )
 
 
 def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
@@ -56,12 +59,12 @@ def test_a_tournament_is_opened_entered_with_one_key_and_started(sit):
     ann.press("u", "enter", "down", "down", "left", "left", "y")
     bo.press("e")
     party.wait(1)
-    assert "You are in." in bo.screen
+    assert english("tournament.entered") in bo.screen
     assert ann.ui.words("tournament.ranking") in ann.screen
     assert "Mau-Mau · Final" in ann.press("enter")
     party.play_until(lambda: bo.model.tournament.champion)
     winner, loser = (ann, bo) if bo.model.tournament.champion == "Ann" else (bo, ann)
-    assert "You are the champion!" in winner.screen
+    assert english("tournament.champion.you") in winner.screen
     assert f"{winner.name} is the champion!" in loser.screen
 
 
@@ -69,7 +72,7 @@ def test_players_at_a_table_hear_of_a_tournament_which_begins_with_the_rules_at_
     party = Party(PRESETS["swiss"])
     ann, bo = sit(party), sit(party, "Bo")
     ann.press("u", "enter", "y")
-    assert "A tournament has opened! Press E" in bo.screen
+    assert english("tournament.invitation") in bo.screen
     assert "E enter tournament" in bo.press("x")
     bo.press("e")
     party.wait(1)

@@ -8,6 +8,7 @@ from maumau_client.text.words import Words
 from maumau_protocol.rules import PRESETS, Rules
 from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.views import Settings
+from tests.support.english import english
 from tests.support.forms import FAMILY, pick_in_form
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -64,7 +65,7 @@ def test_line_mode_lists_the_settings_and_explains_any_game(tmp_path):
     assert re.search(r"play_on \(.*\): yes", ann.type("set"))
     assert "Unter: " in ann.type("rules skat")
     assert ann.type("set play on") == ann.commands.words("plain.unchanged")
-    assert ann.type("set pace 0,5") == "The bots now take 0.5 s for a move."
+    assert ann.type("set pace 0,5") == english("plain.pace", seconds=0.5)
 
 
 def test_one_setting_leaves_the_others_alone(sit, tmp_path):
@@ -90,7 +91,7 @@ def test_the_same_game_in_line_mode(tmp_path):
     assert ann.model.rules == FAMILY
     assert "draws 5 cards" in ann.type("card ks")
     assert "is now in your list" in ann.type("save Oma")
-    assert 'Replace your game "oma"?' in ann.type("save oma")
+    assert english("games.replace", name="oma") in ann.type("save oma")
     elsewhere = Listener(Party(), tmp_path)
     assert elsewhere.type("games").startswith("Oma: ")
     elsewhere.type("set game OMA")

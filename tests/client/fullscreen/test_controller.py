@@ -7,6 +7,7 @@ from maumau_client.fullscreen.frontend import Decision
 from maumau_client.tui.cells import width_of
 from maumau_protocol import events
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.nonsense import SEEDS, an_evening, nonsense
 from tests.support.party import Party, some_move
 from tests.support.rounds import random_game
@@ -58,7 +59,7 @@ def test_drawing_changes_nothing_and_sends_nothing(situation, tmp_path):
 def test_ctrl_c_shows_its_question_over_a_text_field(tmp_path):
     party, ann = seated(tmp_path)
     party.deal(MINE, THEIRS)
-    assert "Leave the table?" in ann.press("g", "c-c")
+    assert english("confirm.leave") in ann.press("g", "c-c")
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
@@ -157,13 +158,13 @@ def test_the_key_that_ends_a_stand_in_plays_no_card(playing):
     party.table.stand_in_for(party.table.seating.seats[0])
     party.core.tick(party.now)
     party.flush()
-    assert "Press any key to take over" in ann.screen
+    assert english("turn.stand_in") in ann.screen
     assert "Your turn" in ann.press("2")
 
 
 def test_a_refusal_fades(playing):
     party, ann, _ = playing()
-    assert "nobody to catch" in ann.press("c")
+    assert english("refused.nobody_to_catch") in ann.press("c")
     party.wait(4)
     assert "nobody to catch" not in ann.screen
 
@@ -175,7 +176,7 @@ def test_an_unknown_key_says_so(typist, key):
 
 def test_a_sign_where_a_digit_should_be_sends_no_reaction_unasked(typist):
     ann = typist()
-    assert "Nice one!" in ann.type("+")
+    assert english("reaction.nice") in ann.type("+")
     assert not ann.bo.saw(events.Reacted)
     ann.type("\r")
     assert ann.bo.saw(events.Reacted) == [events.Reacted("Ann", "nice")]

@@ -2,6 +2,7 @@ import pytest
 
 from maumau_protocol import replies
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.looks import in_large_print
 from tests.support.party import Party
 from tests.support.scenes import seated
@@ -49,7 +50,7 @@ def test_announcements_and_pauses_show_on_every_screen(dealt_with, keys):
     assert "Announcement: Pizza is here" in ann.lines()[1]
     party.now += 46
     ann.ui.receive(replies.Party(paused=True, reason="washing up"))
-    assert "The organiser has paused the game: washing up" in ann.lines()[1]
+    assert english("party_paused.for", reason="washing up") in ann.lines()[1]
 
 
 def test_a_pause_is_explained_once_and_offers_no_move(dealt_with):

@@ -1,12 +1,13 @@
 import re
 
+from tests.support.english import english
 from tests.support.party import Party
 
 
 def test_the_leaderboard_and_the_finished_rounds(sit):
     party = Party(bots=["casual"])
     ann = sit(party)
-    assert "No round has been finished" in ann.press("s")
+    assert english("nothing_yet") in ann.press("s")
     ann.press("escape", "enter")
     party.finish_round()
     assert re.search(r"Robo \(bot\) +0 +\d +1 ", ann.press("s"))

@@ -2,6 +2,7 @@ import re
 
 from maumau_protocol import events
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.party import Party
 
 
@@ -14,8 +15,8 @@ def test_the_lobby_creates_lists_watches_and_joins(sit):
     ann.press("b", "enter")
     party.wait(0.5)
     assert re.search(r"Kitchen +round 1 +classic +2: Ann, Robo \(bot\)", bo.screen)
-    assert "You are watching." in bo.press("down", "w")
-    assert "will be dealt in next round" in bo.press("j", "+")
+    assert english("watching") in bo.press("down", "w")
+    assert english("dealt_in_next") in bo.press("j", "+")
     assert ann.saw(events.Reacted) == [events.Reacted("Bo", "nice")]
 
 

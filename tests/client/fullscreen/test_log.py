@@ -1,6 +1,7 @@
 import pytest
 
 from maumau_protocol import events, requests
+from tests.support.english import english
 
 
 def test_the_log_scrolls_back_and_stays_put(four):
@@ -13,7 +14,7 @@ def test_the_log_scrolls_back_and_stays_put(four):
     before = [line[52:] for line in ann.lines()[2:12]]
     bo.send(requests.Say("later"))
     assert [line[52:] for line in ann.lines()[2:12]] == before
-    assert "You sit down." in ann.press(*["pageup"] * 9)
+    assert english("presence.joined.you") in ann.press(*["pageup"] * 9)
     assert "Bo: later" in ann.press(*["pagedown"] * 9)
 
 

@@ -1,6 +1,7 @@
 import re
 
 from maumau_protocol import replies, requests
+from tests.support.english import english, first_sentence
 from tests.support.forms import organise
 from tests.support.party import Party
 from tests.support.picking import pick
@@ -25,11 +26,13 @@ def test_muting_banning_and_lifting_the_ban(room):
     pick(ann, "Bo", "enter", "enter")
     assert bo.ask(requests.Say("hi")) == "muted"
     ann.press("enter")
-    assert "Others share that address: Cleo." in pick(ann, "Ban", "enter", "y")
+    assert first_sentence("organised.shared_address", names="Cleo") in pick(
+        ann, "Ban", "enter", "y"
+    )
     assert bo.connection
     assert re.search("Bo +banned", ann.press("y"))
     assert bo.last(replies.Bye).code == "banned"
-    assert "Bo may come back." in pick(ann, "Bo", "enter", "enter")
+    assert english("organised.done.unban", name="Bo") in pick(ann, "Bo", "enter", "enter")
 
 
 def test_the_choice_stays_on_its_person_when_others_arrive(room):
@@ -44,10 +47,12 @@ def test_the_choice_stays_on_its_person_when_others_arrive(room):
 
 def test_a_wrong_name_gets_the_nearest_and_a_demoted_organiser_loses_the_screen(room):
     party, ann, _ = room
-    assert "Did you mean Bo?" in organise(ann, "Type a command", *"kick Boo", "enter", "y")
+    assert english("nearest", name="Bo") in organise(
+        ann, "Type a command", *"kick Boo", "enter", "y"
+    )
     organise(ann, "People")
     order(party, "demote Ann")
-    assert "Only an organiser can do that." in ann.screen
+    assert english("refused.not_organiser") in ann.screen
     assert "192.0.2.20" not in ann.screen
     assert "announce" not in ann.screen
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.english import english
 from tests.support.scenes import LAST_TWO, LOUD_HANDS, last_play
 
 
@@ -7,7 +8,7 @@ def test_a_set_and_a_swap_by_mouse(holding):
     ann = holding("QH QS 7C 8S AS")
     assert "Q♥+Q♠: you swap hands" in ann.click(ann.ui.words("set.all", count=2))
     ann.click("Enter: play")
-    assert "You swap hands with Cy!" in ann.click(" Cy  5 cards")
+    assert english("swapped.you", other="Cy") in ann.click(" Cy  5 cards")
     assert ann.cards == sorted(LOUD_HANDS[1].split())
 
 

@@ -1,4 +1,5 @@
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.party import Party
 from tests.support.scenes import win
 
@@ -17,9 +18,9 @@ def test_a_replay_plays_by_itself_to_its_end(sit):
     party = Party(Rules(hand_size=2))
     ann, _ = sit(party), party.guest("Bo")
     party.deal("AH 10H", "7C JS")
-    assert "Step 1 of 2" in ann.press("2", "1", "v", " ")
+    assert english("replay.step", step=1, steps=2) in ann.press("2", "1", "v", " ")
     party.wait(1)
-    assert "Step 2 of 2" in ann.screen
+    assert english("replay.step", step=2, steps=2) in ann.screen
     party.wait(1)
     assert "Space play by itself" in ann.screen
 

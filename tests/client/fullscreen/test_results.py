@@ -1,4 +1,5 @@
 from maumau_protocol import Offline
+from tests.support.english import english
 from tests.support.looks import in_large_print
 from tests.support.scenes import ann_beats_bo, end, pages
 
@@ -9,7 +10,10 @@ def test_every_screen_shows_the_podium_and_saves_a_page(party, sit, tmp_path):
     ann_beats_bo(party, ann)
     end(party)
     assert in_large_print("ANN", ann.screen) and in_large_print("ANN", wall.screen)
-    assert "You came 1st of 2 by stars, with 1 star in 1 round." in ann.screen
+    assert (
+        english("results.you", places="1st of 2 by stars", stars="1 star", rounds="1 round")
+        in ann.screen
+    )
     assert "1 Stern" in bo.screen and "1 star" in wall.screen
     assert len(pages(tmp_path)) == 3
     [german] = tmp_path.glob("results/*-winter-lan-bo.html")
@@ -22,7 +26,7 @@ def test_a_stopped_server_is_a_goodbye_only_until_play_goes_on(party, sit):
     end(party)
     ann.press("escape")
     ann.ui.receive(Offline("shutdown"))
-    assert "Thanks for playing" in ann.screen and "econnecting" not in ann.screen
+    assert english("goodbye") in ann.screen and "econnecting" not in ann.screen
     assert "You came 1st" in ann.ui.session.parting_words
 
     ann.connect()

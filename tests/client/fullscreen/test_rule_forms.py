@@ -10,6 +10,7 @@ from maumau_client.text.words import LANGUAGES, Words
 from maumau_protocol import requests
 from maumau_protocol.rules import ABOUT, CLASSIC, PRESETS, Rules
 from maumau_protocol.views import Settings
+from tests.support.english import english
 from tests.support.forms import FAMILY, pick_in_form
 from tests.support.party import Party
 from tests.support.picking import pick
@@ -87,7 +88,7 @@ def test_y_uses_the_rules_on_every_row_and_enter_never_does(sit, keys):
 @pytest.mark.parametrize(("answer", "seconds"), [("n", 45), ("y", 60)])
 def test_leaving_the_form_with_changes_asks_first(sit, answer, seconds):
     ann = sit(Party())
-    assert "Use the rules as you have" in pick_in_form(ann, "Time to move", "right", "escape")
+    assert english("form.unsaved") in pick_in_form(ann, "Time to move", "right", "escape")
     assert "Who's in" in ann.press(answer)
     assert ann.model.table.settings == Settings(turn_seconds=seconds)
 
@@ -134,11 +135,11 @@ def test_the_form_sets_the_table_and_everyone_sees_the_game(sit):
     pick(ann, "Time to move", "left")
     pick(ann, "Match", "enter", "right", "y")
     assert ann.model.table.settings == Settings(PRESETS["stacking"], 30, match_rounds=1)
-    assert "30 s a turn" in ann.screen and "30 s" in bo.screen
+    assert english("rules.turn", seconds=30) in ann.screen and "30 s" in bo.screen
     ann.press("enter")
     party.finish_round()
     assert "the match!" in ann.screen
-    assert "Press Enter for a rematch." in ann.screen
+    assert english("waiting.rematch") in ann.screen
 
 
 def test_a_newcomer_sees_a_short_list_and_a_game_brings_its_match_length(sit):

@@ -6,6 +6,7 @@ from maumau_client.tui.cells import width_of
 from maumau_protocol import Offline, requests
 from maumau_protocol.rules import PRESETS, Rules
 from tests.screenshot import pictures
+from tests.support.english import english, first_sentence
 from tests.support.party import Party
 
 
@@ -23,16 +24,16 @@ def test_the_table_says_all_that_matters(playing):
     _, ann, _ = playing(rules=Rules(stack_draws=True))
     for text in ("► You 5", "▌▌▌▌▌ 5", "Your turn: play ♥ hearts, a 9 or a Jack, or draw.", "0:45"):
         assert text in ann.screen
-    assert "J♣: you choose the next suit" in ann.screen
-    assert "K♣: cannot be played now" in ann.press("right")
+    assert "J♣: " + english("does.wish") in ann.screen
+    assert "K♣: " + english("does.not_fit") in ann.press("right")
     assert "7♥: Bo draws 2 cards or answers" in ann.press("down", "down")
     assert "2 to draw" in ann.press("enter")
-    assert "You play 7♥." in ann.screen
+    assert english("played.you", card="7♥") in ann.screen
 
 
 def test_the_pile_and_the_listed_keys_can_be_clicked(playing):
     _, ann, _ = playing()
-    assert "You draw 8♠." in ann.click("░")
+    assert english("drew.you", cards="8♠") in ann.click("░")
     assert "Keys and rules" in ann.click("? help")
 
 
@@ -41,7 +42,7 @@ def test_a_click_in_the_instant_that_the_round_ends(playing):
     assert ann.lines()[-1].startswith(" ←→ choose")
     bo.send(requests.Leave())
     ann.ui.click(2, 23)
-    assert "You win the round!" in ann.press("escape")
+    assert english("won.you") in ann.press("escape")
 
 
 def test_absence_shows(playing):
@@ -54,7 +55,7 @@ def test_absence_shows(playing):
     bo.connect()
     bo.play("9C")
     ann.connect()
-    assert "Bo plays 9♣." in ann.screen
+    assert english("played", name="Bo", card="9♣") in ann.screen
 
 
 def test_a_table_of_100_stays_readable(sit):
@@ -104,7 +105,7 @@ def test_nothing_looks_playable_once_the_server_has_stopped(dealt_with):
     ann.press("1")
     ann.connection = None
     ann.ui.receive(Offline("shutdown"))
-    assert "The server has stopped." in ann.screen
+    assert first_sentence("offline.shutdown") in ann.screen
     assert not re.search("(?i)your turn|wish a suit +─|Enter play| 1 +2 ", ann.screen)
     assert "Not sent" in ann.press("enter")
     ann.connect()

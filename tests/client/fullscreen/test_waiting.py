@@ -2,21 +2,22 @@ import re
 
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.party import Party
 
 
 def test_the_result_shows_hands_and_scores(playing):
     _, ann, _ = playing("AH 10H", "7C JS", Rules(hand_size=2))
-    assert "You win the round!" in ann.press("2", "1")
+    assert english("won.you") in ann.press("2", "1")
     assert re.search(r"Bo +7♣ J♠ +costs 27 +0 +27", ann.screen)
-    assert "Step 2 of 2" in ann.press("v", "end")
+    assert english("replay.step", step=2, steps=2) in ann.press("v", "end")
     assert re.search("Ann +10♥ A♥", ann.press("left", "left"))
 
 
 def test_a_walkover_has_no_last_card(playing):
     _, ann, bo = playing()
     bo.send(requests.Leave())
-    assert "Everyone else has left." in ann.screen
+    assert english("result.walkover") in ann.screen
     assert "Last card" not in ann.screen
 
 
@@ -28,8 +29,8 @@ def test_a_narrow_result_keeps_names_and_scores(playing):
 def test_who_is_out_watches_and_the_result_has_the_order(dealt_with):
     rules = Rules(hand_size=2, play_on=True, call="off")
     party, ann, *_ = dealt_with(rules, "AH 10H", "7C 8C", "7D 8D")
-    assert "10♥: you go out in 1st place" in ann.press("2")
-    assert "You are out in 1st place, and watch the rest." in ann.press("1")
+    assert "10♥: " + english("does.goes_out", place="1st") in ann.press("2")
+    assert english("watching.out", place="1st") in ann.press("1")
     party.finish_round()
     _, second, loser = (ann.model.table.players[seat] for seat in ann.model.table.result.places)
     assert f"{loser} loses." in ann.screen
@@ -46,7 +47,8 @@ def test_a_late_joiners_score_is_explained(sit):
     cleo = sit(party, "Cleo")
     party.wait(1)
     ann.press("enter")
-    assert "You start with 27 points" in cleo.screen
+    told = english("joined_late.you", points=english("effect.points", count=27))
+    assert told[:24] in cleo.screen  # The log wraps it.
 
 
 def test_a_second_enter_on_the_winning_card_does_not_deal(dealt_with):

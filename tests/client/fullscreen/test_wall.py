@@ -5,6 +5,7 @@ import pytest
 from maumau_client.fullscreen.wall import LINGER_SECONDS, PAGE_SECONDS
 from maumau_protocol import requests
 from maumau_protocol.rules import Rules
+from tests.support.english import english
 from tests.support.looks import in_large_print
 from tests.support.party import Party
 from tests.support.scenes import ann_beats_bo, end
@@ -83,7 +84,7 @@ def test_a_live_table_shows_names_direction_clock_and_last_move(wall_at, size=(2
     assert "小龙" in wall.screen and "→" in wall.screen and "0:44" in wall.screen
     party.guests[1].play("10H", call=True)
     party.wait(1)
-    assert "Ann plays 10♥." in wall.screen
+    assert english("played", name="Ann", card="10♥") in wall.screen
 
 
 def test_a_finished_table_has_its_moment_and_then_gives_up_its_room(wall_at):
@@ -96,7 +97,7 @@ def test_a_finished_table_has_its_moment_and_then_gives_up_its_room(wall_at):
     ann.play("10H")
     party.wait(1)
     assert in_large_print("ANN WINS", wall.screen)
-    assert "Ann wins a round at Main" in wall.screen
+    assert english("moment.win", name="Ann", table="Main") in wall.screen
     party.wait(10)
     assert not in_large_print("ANN WINS", wall.screen)
     assert tiles(wall) == ["Main", "Attic"]
@@ -119,8 +120,8 @@ def test_a_match_is_told_apart_from_its_last_round(wall_at):
     bo.play("AC")
     bo.play("10C")
     party.wait(1)
-    assert "► Ann wins the match at Main!" in wall.screen
-    assert "› Bo wins a round at Main" in wall.screen
+    assert english("moment.match.one", name="► Ann", table="Main") in wall.screen
+    assert english("moment.win", name="› Bo", table="Main") in wall.screen
 
 
 @pytest.mark.parametrize("stacks", [True, False])
@@ -133,7 +134,7 @@ def test_only_cards_that_stack_make_a_chain_and_a_big_penalty(wall_at, stacks):
     if stacks:
         bo.draw()
     party.wait(1)
-    assert ("Ann stretches the chain to 3" in wall.screen) == stacks
+    assert (english("moment.chain", name="Ann", count=3, table="Main") in wall.screen) == stacks
     assert in_large_print("BO +6", wall.screen) == stacks
 
 

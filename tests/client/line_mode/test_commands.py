@@ -6,6 +6,7 @@ from maumau_client.line_mode.frontend import LineMode
 from maumau_client.storage.profile import Profile
 from maumau_client.text.words import Words
 from maumau_protocol.rules import PRESETS
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.scenes import MOMENTS, party_at, what_counts
@@ -27,14 +28,14 @@ def test_hosting_and_the_lobby(tmp_path):
     assert ann.commands.words("about.stacking") in ann.type("set preset stacking")
     ann.type("card 7 stack no")
     assert {card[0] for card, does in ann.model.rules.card_table().items() if does.stack} == {"8"}
-    assert "Did you mean hand_size?" in ann.type("set handsize 6")
+    assert english("nearest", name="hand_size") in ann.type("set handsize 6")
     assert "Robo (hard bot)" in ann.type("bot hard", "players")
     assert "Type yes or no." in ann.type("start", "leave")
-    assert "You are in the lobby." in ann.type("yes")
+    assert english("plain.lobby") in ann.type("yes")
     assert "Table Attic." in ann.type("join Attic")
-    assert "A tournament is open." in ann.type("tournament open 3 1 prsi")
-    assert "not a card or a command" in ann.type("dance")
-    assert ann.type("say " + "x" * 5000) == "That line is too long."
+    assert english("tournament.open", count=1) in ann.type("tournament open 3 1 prsi")
+    assert english("plain.unknown", text="dance") in ann.type("dance")
+    assert ann.type("say " + "x" * 5000) == english("plain.too_long")
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_hosting_and_the_lobby(tmp_path):
 def test_a_wrong_word_or_name_gets_the_nearest(tmp_path, lines, near):
     party = Party(bots=["casual"])
     ann, _ = Listener(party, tmp_path), party.guest("Bo")
-    assert ann.type(*lines.split("; ")).endswith(f"Did you mean {near}?")
+    assert ann.type(*lines.split("; ")).endswith(english("nearest", name=near))
 
 
 def test_the_words_after_a_command_are_german_too(tmp_path):

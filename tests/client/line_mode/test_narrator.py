@@ -10,6 +10,7 @@ from maumau_client.storage.profile import Profile
 from maumau_client.text.words import Words
 from maumau_protocol import requests
 from maumau_protocol.rules import PRESETS, Rules
+from tests.support.english import english, first_sentence
 from tests.support.lines import Listener
 from tests.support.nonsense import SEEDS, an_evening, nonsense
 from tests.support.party import Party
@@ -59,8 +60,10 @@ def test_a_game_with_its_own_faces_and_calls_is_played_to_the_loser(tmp_path):
     cleo.type("draw", "pass")
     assert "Sepp" in ann.said[-2]
     assert "You call Sepp!" in ann.type("banner rosen sepp")
-    assert ann.type("hand") == "You are out in 1st place, and watch the rest."
-    assert "Places: 1st Ann, 2nd Bo, 3rd Cleo. The loser: Cleo." in bo.type("sepp", "6 roses")
+    assert ann.type("hand") == english("watching.out", place="1st")
+    assert english("plain.places", places="1st Ann, 2nd Bo, 3rd Cleo", loser="Cleo") in bo.type(
+        "sepp", "6 roses"
+    )
 
 
 def test_a_round_in_sentences(tmp_path):
@@ -104,7 +107,7 @@ def test_each_player_of_the_heats_hears_whether_they_are_through(tmp_path):
     for player in players:
         said = "\n".join(player.said)
         assert said.count("You are out of") == (player.name not in finalists)
-        assert player.name in finalists or "You are through!" not in said
+        assert player.name in finalists or first_sentence("waiting.through") not in said
 
 
 def test_nothing_sounds_playable_while_the_link_is_down(tmp_path):

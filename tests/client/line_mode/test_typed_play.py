@@ -3,6 +3,7 @@ import pytest
 from maumau_client.start.options import StartOptions
 from maumau_protocol import events
 from maumau_protocol.rules import PRESETS, Rules
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.scenes import LOUD, MINE, dealt, last_play, typing
@@ -80,7 +81,7 @@ def test_a_typed_swap_tells_the_new_hand(tmp_path, lines):
 def test_line_mode_offers_a_set_and_says_what_it_would_do(tmp_path):
     party = Party(LOUD)
     ann = dealt(party, Listener(party, tmp_path), "8H 8S 7C 9S AS")
-    assert "These go together: 8 of spades, 8 of hearts." in ann.text
+    assert english("plain.set", cards="8 of spades, 8 of hearts") in ann.text
     assert ann.type("8h 8s?") == "8 of hearts, 8 of spades: Bo misses 2 turns"
     assert "one rank" in ann.type("8h 9s") and not ann.saw(events.Played)
 

@@ -3,6 +3,7 @@ import re
 from maumau_protocol import replies
 from maumau_protocol.rules import Rules
 from maumau_protocol.views import PartyInfo, Score
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
 
@@ -16,7 +17,7 @@ def test_help_for_one_command(tmp_path):
 def test_the_score_sheet(tmp_path):
     party = Party(Rules(hand_size=2), ["casual"])
     ann = Listener(party, tmp_path)
-    assert "No round has been finished" in ann.type("sheet")
+    assert english("nothing_yet") in ann.type("sheet")
     for _ in range(2):
         ann.type("start")
         party.finish_round()

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.english import english
 from tests.support.programs import CLIENT, free_address, run
 
 
@@ -40,7 +41,7 @@ def test_a_host_who_quits_ends_the_party_and_guests_leave_with_a_page(start, tmp
     host.type("yes")
     host.expect(r"You came 2nd of 2.*\.html")
     assert (host.wait(), guest.wait()) == (0, 0)
-    assert "Thanks for playing" in guest.output
+    assert english("goodbye") in guest.output
 
 
 def test_whoever_serves_is_the_organiser_and_a_guest_on_that_computer_is_not(start, tmp_path):
@@ -68,7 +69,7 @@ def test_a_host_who_quits_hands_over_to_a_guest(pair):
     assert ann.wait() == 0
     assert ann.output.endswith("The party goes on without this computer.\n")
     bo.expect("Ann (leaves|has left)")
-    assert "This computer runs the party now" in bo.output
+    assert english("standby.hosting") in bo.output
     bo.type("quit\nyes")
     bo.expect("To resume it: maumau-server --data")
 

@@ -8,6 +8,7 @@ from maumau_protocol import requests
 from maumau_protocol.rules import PRESETS
 from maumau_server.people import hash_token
 from maumau_server.store.store import Store
+from tests.support.english import english
 from tests.support.looks import is_restored
 from tests.support.party import Party
 from tests.support.programs import (
@@ -33,7 +34,7 @@ def test_solo_resumes_and_a_second_game_or_a_bad_folder_plays_unsaved(start, tmp
     said = run(*solo(), input="hand\n").stdout
     assert "This game is not saved" in said and "Your hand" in said
     first.type("quit")
-    assert first.wait() == 0 and "Your game is saved" in first.output
+    assert first.wait() == 0 and english("solo.saved") in first.output
     assert "not saved" not in (said := run(*solo("Bo"), input="hand\n").stdout)
     assert "Your hand" in said
     assert hand in run(*solo(), input="hand\n").stdout
@@ -55,7 +56,7 @@ def test_a_flag_for_another_game_replaces_a_solo_match(tmp_path):
     party.flush()
     party.store.close()
     kept = run(*solo, "--preset", "pesten", input="no\n").stdout
-    assert "nobody wins it" in kept and "Rules: Pesten" not in kept
+    assert english("confirm.new_match.bots") in kept and "Rules: Pesten" not in kept
     changed = run(*solo, "--preset", "pesten", input="yes\n").stdout
     assert "Rules: Pesten" in changed and "wins the match" not in changed
 

@@ -1,6 +1,7 @@
 import pytest
 
 from maumau_protocol import events
+from tests.support.english import english
 from tests.support.scenes import last_play
 
 
@@ -30,6 +31,6 @@ def test_cards_leave_the_set_and_come_back_on_top(holding):
     ann = holding("7H 7S 7C 8S AS")
     assert "7♥+7♠: Bo draws 4 cards" in ann.press(" ", "1")
     assert "7♥+7♠+7♣:" in ann.press("1")
-    assert "Only cards of one rank" in ann.press("right", "right", " ")
+    assert english("refused.not_a_set") in ann.press("right", "right", " ")
     assert "+" not in ann.press("escape").splitlines()[-3]
     assert not ann.saw(events.Played)

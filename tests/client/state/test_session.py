@@ -7,6 +7,7 @@ from maumau_client.text.words import Words
 from maumau_protocol import events, replies, requests
 from maumau_protocol.rules import CLASSIC, PRESETS, Rules
 from maumau_protocol.views import Settings
+from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.programs import CLIENT, run
@@ -56,7 +57,7 @@ def test_what_was_loading_is_asked_for_again(dealt_with, key, loaded, already_of
     ann.deaf = True
     assert loaded not in ann.press(key)
     ann.drop()
-    assert "This loads when the connection is back." in ann.screen
+    assert english("loading.offline") in ann.screen
     ann.connect()
     assert loaded in ann.screen
 
@@ -68,4 +69,4 @@ def test_a_refusal_ends_the_loading(sit):
     ann.ui.receive(replies.Refused("too_fast", requests.AskScores.tag))
     ann.deaf = False
     assert "Loading…" not in ann.screen
-    assert "No round has been finished" in ann.press("escape", "s")
+    assert english("nothing_yet") in ann.press("escape", "s")

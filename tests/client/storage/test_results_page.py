@@ -18,6 +18,7 @@ from maumau_protocol.views import (
     TournamentResult,
 )
 from maumau_server.player_stats import PlayerStats
+from tests.support.english import english
 from tests.support.mutations import example
 
 MARKUP = "<script>\"'&amp;</p>"
@@ -107,7 +108,7 @@ def test_every_award_of_the_server_has_words(kind):
 
 def test_any_results_that_the_wire_allows_make_a_page():
     rng = random.Random(0)
-    assert "Nobody finished a round." in Page(Results(PartyInfo(1))).texts
+    assert english("results.empty") in Page(Results(PartyInfo(1))).texts
     for _ in range(200):
         assert Page(example(Results, rng)).source.endswith("</html>\n")
 

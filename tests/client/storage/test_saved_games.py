@@ -8,6 +8,7 @@ from maumau_client.start.options import StartOptions
 from maumau_client.storage.saved_games import MAX_SAVED, Games
 from maumau_client.text.words import Words
 from maumau_protocol.views import Settings
+from tests.support.english import english
 from tests.support.forms import FAMILY
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -43,7 +44,7 @@ def test_a_file_with_a_mistake_is_listed_with_it(sit, tmp_path):
     ann = sit(Party())
     screen = ann.press("r", "enter", "home")
     assert re.search("Uncle +this file has a mistake", screen)
-    assert "Did you mean hand_size?" in " ".join(screen.split())
+    assert english("file.nearest", nearest="hand_size") in " ".join(screen.split())
 
 
 def test_files_as_notepad_and_macos_leave_them(tmp_path):

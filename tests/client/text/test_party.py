@@ -3,6 +3,7 @@ from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import CLASSIC, Rules
 from maumau_protocol.views import Heat, LeagueStanding, Stage, Standing
+from tests.support.english import english
 from tests.support.party import Party
 from tests.support.scenes import win
 
@@ -17,7 +18,7 @@ def test_a_tied_match_says_what_decided_it(sit):
     party.play_until(lambda: bo.model.legal)
     bo.play("AH", call=True)
     bo.play("10H")
-    assert "Ann and Bo are level on wins. Ann is ahead by points." in ann.screen
+    assert english("tie", ahead="Ann", behind="Bo", level="wins", decided="points") in ann.screen
 
 
 def test_ties_in_tournaments_say_what_broke_them():

@@ -1,10 +1,12 @@
 import pytest
 
+from tests.support.english import english
+
 
 @pytest.mark.parametrize("pieces", [["d\n1\nun\n"], ["dude"], list("1 d\r"), ["\r\r\r"]])
 def test_an_unmarked_paste_makes_no_moves(typist, pieces):
     ann = typist()
-    assert "Pasted text is ignored" in ann.send(*pieces)
+    assert english("pasted") in ann.send(*pieces)
     assert not ann.moved
 
 
