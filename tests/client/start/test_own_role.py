@@ -13,7 +13,7 @@ def pair(start, tmp_path):
     bo = start(*client, "Bo", "--data", tmp_path / "bo")
     bo.type("standby\nyes")
     ann.expect("Offering to be the standby: Bo. Type admin standby")
-    ann.type("admin standby Bo")
+    ann.type("admin standby Bo\nyes")
     bo.expect("This computer is the standby")
     ann.expect("Bo is the standby")
     ann.type("start")
