@@ -1,7 +1,8 @@
 """Do the nearest tests notice a bug? Plants small ones, one at a time, in a copy of the source.
 
-    python -m tests.bench.plant_bugs --seed 1 --count 80 [FOLDER...]
+    python -m tests.bench.plant_bugs --seed 1 --count 80 [PLACE...]
 
+A place is a folder, a module, or "server" or "client" for the folders that hold its logic.
 A module's nearest tests are those in the folder that mirrors its own, its own test file first.
 A survivor needs a test, unless it changes nothing that anyone could observe.
 """
@@ -19,10 +20,10 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("protocol", "server", "client")
-FOLDERS = [
-    *(f"server/maumau_server/{name}" for name in ("game", "tables", "tournament", "store")),
-    *(f"client/maumau_client/{name}" for name in ("actions", "state")),
-]
+LOGIC = {
+    "server": ("game", "room", "tables", "tournament", "store"),
+    "client": ("actions", "state", "text", "line_mode", "storage"),
+}
 PAIRS = [
     (ast.Eq, ast.NotEq),
     (ast.Lt, ast.LtE),
@@ -83,11 +84,16 @@ def logic_in(node, in_function=False):
             yield from logic_in(child, in_function or is_function)
 
 
-def possible_bugs(folders):
-    for folder in folders:
-        for path in sorted((ROOT / folder).rglob("*.py")):
-            for node in logic_in(ast.parse(path.read_bytes())):
-                yield from (Bug(path.relative_to(ROOT), node, slip) for slip in slips(node))
+def modules_in(place):
+    paths = [ROOT / place / f"maumau_{place}" / name for name in LOGIC.get(place, ())]
+    for path in paths or [ROOT / place]:
+        yield from [path] if path.is_file() else sorted(path.rglob("*.py"))
+
+
+def possible_bugs(places):
+    for path in dict.fromkeys(path for place in places for path in modules_in(place)):
+        for node in logic_in(ast.parse(path.read_bytes())):
+            yield from (Bug(path.relative_to(ROOT), node, slip) for slip in slips(node))
 
 
 def nearest_tests(module):
@@ -123,13 +129,13 @@ def write(path, source):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folders", nargs="*", default=FOLDERS, metavar="FOLDER")
+    parser.add_argument("places", nargs="*", default=list(LOGIC), metavar="PLACE")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=80)
     parser.add_argument("--seconds", type=float, default=120, help="the time limit for each bug")
     options = parser.parse_args()
-    if not (bugs := list(possible_bugs(options.folders))):
-        parser.error("there is no code in these folders")
+    if not (bugs := list(possible_bugs(options.places))):
+        parser.error("there is no code in these places")
     bugs = random.Random(options.seed).sample(bugs, min(options.count, len(bugs)))
     caught, sound = 0, set()
     with tempfile.TemporaryDirectory() as temporary:
