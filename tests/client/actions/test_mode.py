@@ -1,6 +1,11 @@
 import pytest
 
+from maumau_client.start.options import StartOptions
+from maumau_protocol import replies
 from maumau_protocol.rules import Rules
+from tests.support.english import english
+from tests.support.lines import Listener
+from tests.support.scenes import ann_beats_bo, end, pages
 from tests.support.situations import (
     both,
     command,
@@ -56,3 +61,21 @@ def test_not_sent_goes_when_the_link_is_back(dealt_with):
     ann.drop()
     assert "Not sent" in ann.press("d")
     assert "Not sent" not in ann.connect().screen
+
+
+def test_a_finale_that_the_server_repeats_is_told_and_saved_once(party, tmp_path):
+    ann, _ = Listener(party, tmp_path), party.guest("Bo")
+    ann_beats_bo(party, ann)
+    end(party)
+    (page,) = pages(tmp_path)
+    page.unlink()
+    ann.commands.receive(ann.last(replies.Results))
+    assert ann.text.count(page.name) == 1
+    assert pages(tmp_path) == []
+
+
+@pytest.mark.parametrize("unsaved", [False, True])
+def test_a_solo_game_that_is_not_saved_says_so(party, tmp_path, unsaved):
+    ann = Listener(party, tmp_path, options=StartOptions(solo=True, unsaved=unsaved))
+    ann.commands.begin(ann.session)
+    assert (english("solo.unsaved", folder=tmp_path) in ann.said) == unsaved

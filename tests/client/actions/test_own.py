@@ -1,3 +1,6 @@
+import pytest
+
+from maumau_client.start.options import StartOptions
 from maumau_protocol.rules import PRESETS, Rules
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -31,3 +34,20 @@ def test_faces_follow_the_table_unless_the_player_has_their_own(dealt_with):
     ann.press("escape")
     ann.ui.set_option("faces", "french")
     assert "B♣: du wünschst" in ann.screen
+
+
+@pytest.mark.parametrize(
+    ("serve", "organiser", "more"),
+    [(False, True, ["keep_seat"]), (True, False, []), (True, True, ["end"])],
+)
+def test_only_an_organiser_who_hosts_may_end_the_party_on_quitting(
+    party, tmp_path, serve, organiser, more
+):
+    ann, _ = Listener(party, tmp_path, options=StartOptions(serve=serve)), party.guest("Bo")
+    party.deal("AH 10H", "7C 8C")
+    if organiser:
+        party.order("organiser Ann")
+    offered = []
+    ann.commands.choose = lambda question, answers: offered.extend(answers)
+    ann.type("quit")
+    assert offered == ["yes", "no", *more]

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from maumau_protocol import replies
 from maumau_protocol.rules import Rules
 from tests.support.english import english
 from tests.support.scenes import LAST_TWO
@@ -82,3 +83,11 @@ def test_the_hint_names_and_chooses_a_card(playing):
     _, ann, _ = playing("7C 10H KS QS AS", "7S 8C 9C 10C QC", hints=True)
     assert "Hint: play 10♥." in ann.press("left", "h")
     assert english("played.you", card="10♥") in ann.press("enter")
+
+
+def test_the_server_is_asked_what_each_picked_set_would_do(holding):
+    ann = holding("7H 7S 7C 8S AS")
+    ann.press(" ")
+    assert ann.last(replies.Note).note.more == ("7C", "7S")
+    ann.press("1")
+    assert ann.last(replies.Note).note.more == ("7S",)

@@ -5,11 +5,12 @@ import pytest
 from maumau_client.line_mode.frontend import LineMode
 from maumau_client.storage.profile import Profile
 from maumau_client.text.words import Words
+from maumau_protocol import replies
 from maumau_protocol.rules import PRESETS
 from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
-from tests.support.scenes import MOMENTS, party_at, what_counts
+from tests.support.scenes import MOMENTS, ann_beats_bo, party_at, what_counts
 
 SENTENCES = ["leave me alone", "quit it", "start at 8?", "draw ?", "pass the crisps", "lol", "k"]
 
@@ -95,3 +96,10 @@ def test_line_mode_puts_two_questions_one_after_the_other(tmp_path):
         return await questions
 
     assert asyncio.run(ask()) == [True, False]
+
+
+def test_nothing_more_is_fetched_after_the_last_step_of_a_replay(party, tmp_path):
+    ann, _ = Listener(party, tmp_path), party.guest("Bo")
+    ann_beats_bo(party, ann)
+    ann.type("replay 1")
+    assert sum(isinstance(message, replies.Replay) for message in ann.heard) == 1

@@ -129,3 +129,15 @@ def test_another_server_is_told_of_afresh(join, tmp_path):
     ann.said.clear()
     ann.connect()
     assert (ann.text, len(ann.model.log)) == (first, logged)
+
+
+def test_a_league_standing_is_told_only_once_a_stage_has_been_played(party, tmp_path):
+    ann, bo = Listener(party, tmp_path), Listener(party, tmp_path, "Bo")
+    ann.type("tournament open league 2 1 stages 2")
+    bo.type("tournament enter")
+    ann.type("tournament start")
+    party.wait(1)
+    standing = english("plain.standing", standing="")
+    assert ann.model.tournament_state == "running" and standing not in ann.text
+    party.play_until(lambda: ann.model.tournament.champion)
+    assert ann.text.count(standing) == 2

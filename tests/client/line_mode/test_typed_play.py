@@ -96,3 +96,10 @@ def test_a_wish_that_was_never_made_does_not_outlast_its_turn(tmp_path):
     party.wait(3)
     ann.type("d")
     assert ann.cards == ["10D", "7D", "9S", "JC"]
+
+
+def test_the_question_for_a_swap_has_each_players_number_and_cards(tmp_path):
+    party = Party(LOUD)
+    ann = dealt(party, Listener(party, tmp_path), "QH QS 7C 8S AS")
+    options = "1 Bo (5 cards), 2 Cy (5 cards)"
+    assert ann.type("qh") == english("plain.which.swap_with", options=options)

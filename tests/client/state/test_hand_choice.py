@@ -1,5 +1,7 @@
 import pytest
 
+from maumau_client.state.hand_choice import HandChoice
+from maumau_client.state.model import Model
 from maumau_protocol import events
 from tests.support.english import english
 from tests.support.scenes import last_play
@@ -34,3 +36,40 @@ def test_cards_leave_the_set_and_come_back_on_top(holding):
     assert english("refused.not_a_set") in ann.press("right", "right", " ")
     assert "+" not in ann.press("escape").splitlines()[-3]
     assert not ann.saw(events.Played)
+
+
+def test_without_a_hand_nothing_is_chosen_or_offered():
+    choice = HandChoice(Model())
+    assert (choice.chosen, choice.picked, choice.numbered(), choice.set_on_offer()) == (
+        0,
+        [],
+        {},
+        (),
+    )
+
+
+def test_the_choice_wraps_round_and_can_skip_to_cards_that_fit(holding):
+    choice = holding("7C 9S 8H AS KH").ui.session.choice
+
+    def after(move, by):
+        move(by)
+        return choice.cards[choice.chosen]
+
+    assert choice.draft().cards == ("9S",)
+    assert [after(choice.next_fitting, by) for by in (1, 1, 1, -1)] == ["8H", "KH", "9S", "KH"]
+    assert [after(choice.step, by) for by in (1, 1, -1, -1)] == ["7C", "9S", "7C", "KH"]
+
+
+def test_the_choice_stays_on_its_card_when_the_hand_is_sorted_anew(holding):
+    choice = holding("7C 9S 8H AS KH").ui.session.choice
+    choice.sort(by_rank=True)
+    assert choice.cards == ["7C", "8H", "9S", "KH", "AS"]
+    assert choice.draft().cards == ("9S",)
+
+
+def test_a_set_begins_with_a_card_that_fits(holding):
+    choice = holding("7H 7S 7C 8S AS").ui.session.choice
+    choice.pick(choice.indexes(["7C", "7H"]))
+    assert choice.draft().cards == ("7H", "7C")
+    choice.pick(choice.indexes(["7C", "7S"]))
+    assert choice.picked == []

@@ -1,7 +1,9 @@
 import re
+from dataclasses import replace
 
 import pytest
 
+from maumau_client.start.options import StartOptions
 from maumau_client.storage.saved_games import Games
 from maumau_client.text.words import Words
 from maumau_protocol import events, replies, requests
@@ -11,7 +13,7 @@ from tests.support.english import english
 from tests.support.lines import Listener
 from tests.support.party import Party
 from tests.support.programs import CLIENT, run
-from tests.support.situations import both, on_turn
+from tests.support.situations import both, on_turn, record_requests
 
 
 def test_a_delivered_chat_line_stays_sent_after_a_refused_move(tmp_path):
@@ -70,3 +72,74 @@ def test_a_refusal_ends_the_loading(sit):
     ann.deaf = False
     assert "Loading…" not in ann.screen
     assert english("nothing_yet") in ann.press("escape", "s")
+
+
+def test_only_a_host_between_rounds_says_now_and_then_that_they_are_there(party, tmp_path):
+    ann, bo = Listener(party, tmp_path), Listener(party, tmp_path, "Bo")
+    sent, sent_by_bo = record_requests(ann), record_requests(bo)
+    for seconds, told in [(9, 0), (1, 1), (9, 1), (1, 2)]:
+        party.wait(seconds)
+        assert not ann.session.key_pressed() and not bo.session.key_pressed()
+        assert sent == [requests.Back()] * told
+    party.deal("AH 10H", "7C 8C")
+    party.wait(10)
+    ann.session.key_pressed()
+    assert (len(sent), sent_by_bo) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("code", "asked", "armed", "shown"),
+    [
+        ("no_call_owed", "call", False, True),
+        ("no_call_owed", "call", True, False),
+        ("stale", "pass", False, False),
+        ("stale", "ask_note", False, False),
+        ("stale", "play", False, True),
+        ("too_fast", "pass", False, True),
+        ("which_table", "join", False, False),
+    ],
+)
+def test_a_refusal_shows_only_if_the_player_asked(party, tmp_path, code, asked, armed, shown):
+    session = Listener(party, tmp_path).session
+    session.armed = armed
+    assert session.worth_showing(replies.Refused(code, asked)) == shown
+
+
+@pytest.mark.parametrize(("solo", "seconds", "kept"), [(True, 0, 45), (True, 9, 9), (False, 0, 0)])
+def test_only_a_solo_games_lack_of_a_limit_is_not_kept(party, tmp_path, solo, seconds, kept):
+    session = Listener(party, tmp_path, options=StartOptions(solo=solo)).session
+    assert session.to_keep(Settings(turn_seconds=seconds)).turn_seconds == kept
+
+
+def test_a_call_goes_with_this_turns_card_and_no_later_one(party, tmp_path):
+    ann, bo = Listener(party, tmp_path), party.guest("Bo")
+    party.deal("10H KH", "9C 8C")
+    sent = record_requests(ann)
+    ann.session.call()
+    assert ann.session.armed and sent == []
+    ann.session.play("10H")
+    ann.session.play("10H")  # A key that bounces.
+    party.flush()
+    assert len(sent) == 1 and bo.saw(events.Called)
+    assert (ann.session.armed, ann.session.last_card) == (False, "10H")
+
+
+def test_the_tournament_flag_enters_once_one_opens_and_not_after_withdrawing(party, tmp_path):
+    bo = party.guest("Bo")
+    ann = Listener(party, tmp_path, options=StartOptions(tournament=True))
+    bo.send(requests.OpenTournament())
+    party.wait(1)
+    assert ann.model.in_tournament
+    ann.send(requests.Withdraw())
+    party.wait(1)
+    ann.drop()
+    ann.connect()
+    party.wait(1)
+    assert not ann.model.in_tournament and ann.model.may_enter
+
+
+def test_friends_get_the_servers_first_address_or_else_ours(party, tmp_path):
+    ann = Listener(party, tmp_path)
+    for addresses, host in [(("192.0.2.8", "192.0.2.9"), "192.0.2.8"), ((), "192.0.2.7")]:
+        ann.model.welcome = replace(ann.model.welcome, addresses=addresses)
+        assert ann.session.address_for_friends.host == host

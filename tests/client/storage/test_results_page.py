@@ -119,3 +119,12 @@ def test_each_party_and_player_has_one_file_inside_the_results_folder(tmp_path):
         path = results_page.save(tmp_path / "data", Words("en"), results)
         assert path.read_text("utf-8") == Page(results).source
     assert len(list((tmp_path / "data" / "results").iterdir())) == 3
+
+
+def test_each_player_of_a_small_party_has_a_line_in_the_chart():
+    more = [
+        Placing(n, Score(f"Guest{n}", False, 3, 0, 90, 0), stars=(0, 0, 0)) for n in range(4, 13)
+    ]
+    page = Page(replace(RESULTS, standings=(*RESULTS.standings, *more)))
+    looks = [attributes["class"] for tag, attributes in page.tags if tag == "polyline"]
+    assert len(looks) - looks.count("grid") == 12

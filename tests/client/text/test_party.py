@@ -1,4 +1,7 @@
+import pytest
+
 from maumau_client.text import party as phrases
+from maumau_client.text.party import duration, some_names
 from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import CLASSIC, Rules
@@ -31,3 +34,21 @@ def test_ties_in_tournaments_say_what_broke_them():
     assert ties("Cy", stages=(Stage((heat, heat), 2),)).endswith("Bo is ahead by more wins.")
     league = [LeagueStanding(name, 50, 1, 9, 1) for name in ("Ann", "Bo")]
     assert ties("", format="league", standings=league) == ""  # They share a place.
+
+
+@pytest.mark.parametrize(("count", "more"), [(8, ""), (9, " " + english("more", count=1))])
+def test_a_long_list_of_names_is_cut_short(count, more):
+    assert some_names(english, "ABCDEFGHI"[:count]) == "A, B, C, D, E, F, G, H" + more
+
+
+@pytest.mark.parametrize(
+    ("players", "minutes", "most"), [(0, 10, 4), (4, 10, 4), (5, 25, 8), (9, 35, 16)]
+)
+def test_a_knockout_takes_a_stage_more_for_twice_the_players(players, minutes, most):
+    expected = english("tournament.duration.knockout", minutes=minutes, most=most)
+    assert duration(english, 4, 5, 0, players) == expected
+
+
+def test_a_league_takes_as_long_for_any_number_of_players():
+    expected = english("tournament.duration", minutes=35)
+    assert duration(english, 4, 5, 3, 4) == duration(english, 4, 5, 3, 40) == expected

@@ -1,6 +1,9 @@
 import pytest
 
+from maumau_client.text.turn import sheet_round
 from maumau_protocol.rules import Rules
+from tests.support.english import english
+from tests.support.scenes import ann_beats_bo
 from tests.support.situations import both, on_turn
 
 
@@ -72,3 +75,14 @@ def test_both_calls_are_in_the_familys_words(dealt_with):
     assert "M Sepp!" in ann.screen
     assert "wins the round only with Sepp" in ann.screen
     assert "You call Sepp!" in ann.press("m", "enter")
+
+
+@pytest.mark.parametrize(
+    ("scored", "named"),
+    [({"Ann": 0, "Bo": 15}, "Bo 15"), ({"Ann": 1, "Bo": 0}, "Ann 1"), ({"Bo": 15}, "Bo 15")],
+)
+def test_a_sheet_line_names_whoever_collected_or_else_whoever_paid(party, scored, named):
+    ann, _ = party.guest("Ann"), party.guest("Bo")
+    ann_beats_bo(party, ann)
+    told = sheet_round(english, ann.model.table.sheet[0], scored)
+    assert told == english("plain.sheet_round", number=1, winner="Ann", points=named)
