@@ -5,6 +5,7 @@ from maumau_protocol import replies
 from maumau_protocol.rules import Rules
 from tests.support.english import english
 from tests.support.lines import Listener
+from tests.support.party import Party
 from tests.support.scenes import ann_beats_bo, end, pages
 from tests.support.situations import (
     both,
@@ -79,3 +80,8 @@ def test_a_solo_game_that_is_not_saved_says_so(party, tmp_path, unsaved):
     ann = Listener(party, tmp_path, options=StartOptions(solo=True, unsaved=unsaved))
     ann.commands.begin(ann.session)
     assert (english("solo.unsaved", folder=tmp_path) in ann.said) == unsaved
+
+
+def test_a_solo_game_is_dealt_on_arrival(tmp_path):
+    ann = Listener(Party(bots=["casual"]), tmp_path, options=StartOptions(solo=True))
+    assert ann.model.hand

@@ -51,3 +51,16 @@ def test_only_an_organiser_who_hosts_may_end_the_party_on_quitting(
     ann.commands.choose = lambda question, answers: offered.extend(answers)
     ann.type("quit")
     assert offered == ["yes", "no", *more]
+
+
+def test_with_nothing_to_lose_quitting_gives_up_the_seat_at_once(party, tmp_path):
+    ann = Listener(party, tmp_path)
+    ann.type("quit")
+    assert ann.commands.give_up_seat is True
+
+
+def test_a_newcomer_who_turns_down_the_tips_is_dealt_in(sit):
+    ann = sit(Party(bots=["casual"]), solo=True, newcomer=True)
+    assert ann.model.round is None
+    ann.press("k", "y")
+    assert ann.model.round and not ann.model.learning

@@ -54,3 +54,11 @@ def test_line_mode_lists_earlier_rounds(tmp_path):
         ann.type("start")
         party.finish_round()
     assert len(ann.type("replay before 2").splitlines()) == 1
+
+
+def test_help_lists_the_commands_that_matter_now(party, tmp_path):
+    ann, _ = Listener(party, tmp_path), party.guest("Bo")
+    deal, draw, look = map(ann.commands.words.usage, ("deal", "draw", "look"))
+    assert {deal, draw, look} & set(ann.type("help").splitlines()) == {deal, look}
+    party.deal("AH 10H", "7C 8C")
+    assert {deal, draw, look} & set(ann.type("help").splitlines()) == {draw, look}

@@ -1,7 +1,8 @@
 import pytest
 
+from maumau_client.start.options import StartOptions
 from maumau_client.text import party as phrases
-from maumau_client.text.party import duration, some_names
+from maumau_client.text.party import duration, some_names, ways_to_play
 from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import CLASSIC, Rules
@@ -52,3 +53,10 @@ def test_a_knockout_takes_a_stage_more_for_twice_the_players(players, minutes, m
 def test_a_league_takes_as_long_for_any_number_of_players():
     expected = english("tournament.duration", minutes=35)
     assert duration(english, 4, 5, 3, 4) == duration(english, 4, 5, 3, 40) == expected
+
+
+@pytest.mark.parametrize("flag", [None, "wall", "watch", "tournament"])
+def test_solo_is_offered_only_to_someone_who_came_to_play_at_a_table(flag):
+    ways = ways_to_play(english, StartOptions(**{flag: True} if flag else {}), [])
+    assert any(options.solo for _, options in ways) == (flag is None)
+    assert ways[-1][1].serve

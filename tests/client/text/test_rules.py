@@ -4,8 +4,11 @@ import pytest
 
 from maumau_client.text import rules as phrases
 from maumau_client.text.words import LANGUAGES, Words
-from maumau_protocol.rules import PRESETS
+from maumau_protocol.rules import PRESETS, Rules
+from tests.support.english import english
 from tests.support.forms import FAMILY
+from tests.support.lines import Listener
+from tests.support.party import Party
 from tests.support.rounds import random_game
 
 
@@ -24,3 +27,10 @@ def test_any_game_can_be_described(language):
         text = " ".join(phrases.explain(words.at(rules), rules))
         assert words("preset.classic") not in text
         assert phrases.about(words, rules)
+
+
+@pytest.mark.parametrize("collects", [False, True])
+def test_the_rules_say_whether_the_winner_collects(tmp_path, collects):
+    ann = Listener(Party(Rules(score="collect") if collects else Rules()), tmp_path)
+    told = ann.type(ann.commands.words.command("explain"))
+    assert (english("rules.collected") in told) == (english("rules.collect") in told) == collects

@@ -1,6 +1,6 @@
 import pytest
 
-from maumau_client.text.turn import sheet_round
+from maumau_client.text.turn import between_rounds, sheet_round
 from maumau_protocol.rules import Rules
 from tests.support.english import english
 from tests.support.scenes import ann_beats_bo
@@ -86,3 +86,10 @@ def test_a_sheet_line_names_whoever_collected_or_else_whoever_paid(party, scored
     ann_beats_bo(party, ann)
     told = sheet_round(english, ann.model.table.sheet[0], scored)
     assert told == english("plain.sheet_round", number=1, winner="Ann", points=named)
+
+
+def test_two_are_enough_to_deal(party):
+    model = party.guest("Ann").model
+    assert between_rounds(english, model, model.table) == english("waiting.alone")
+    party.guest("Bo")
+    assert between_rounds(english, model, model.table) == english("waiting.start")

@@ -95,3 +95,10 @@ def test_a_new_language_is_only_a_file(monkeypatch, tmp_path):
     ann, _ = Listener(party, tmp_path, language="cs"), party.guest("Bo")
     party.deal("10H 7S JC KD QH", "7H 8C 9C 10C QC")
     assert "You play 10 of srdce." in ann.type("srdce desitka")
+
+
+def test_only_a_chosen_language_goes_by_its_own_name():
+    words = Words("en")
+    assert words.option("language", "de") == language("de").name
+    assert words.option("language", None) == words("option.language.none")
+    assert words.option("bell", True) == words("value.True")
