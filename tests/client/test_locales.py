@@ -18,6 +18,7 @@ from maumau_protocol.rules.card_table import (
     CardEffect,
     makes_a_card_special,
 )
+from tests.support.source import ROOT
 
 ENGLISH = language("en")
 COMPLETE = ["en", "de"]  # Other languages may leave texts out.
@@ -109,3 +110,17 @@ def test_a_text_that_counts_has_a_form_for_one(code):
     assert len(plural) > 15
     lacking = [key for key in plural if not {f"{key}.one", f"{key}.1"} & texts.keys()]
     assert [key for key in lacking if not key.startswith(NEVER_ONE)] == []
+
+
+@pytest.mark.parametrize("code", COMPLETE)
+def test_every_organiser_command_has_its_answer(code):
+    # The first two answer with a list or a code, and the others with "Done."
+    worded_otherwise = {"who", "move", "merge", "tournament"}
+    wanted = {f"organised.done.{word}" for word in set(organiser.SYNTAX) - worded_otherwise}
+    assert wanted - language(code).texts.keys() == set()
+
+
+def test_every_organiser_command_is_in_the_menu():
+    source = (ROOT / "client/maumau_client/fullscreen/organiser.py").read_text("utf-8")
+    only_typed = {"merge"}
+    assert {word for word in organiser.SYNTAX if f'"{word}"' not in source} == only_typed

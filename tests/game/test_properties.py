@@ -177,7 +177,7 @@ def test_a_round_that_hid_its_misfits_replays_without_the_forced_passes(seed):
     """Also where others call, miss or leave between a draw and its pass."""
     rng = random.Random(seed)
     round = deal(rng, SIZES[seed], random_game(rng, SIZES[seed]))
-    round.hides_misfits = True
+    round.hides_unplayable_draws = True
     while round.winner is None:
         action = random_action(round, rng)
         if round.must_pass():

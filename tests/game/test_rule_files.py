@@ -9,8 +9,9 @@ import pytest
 
 import maumau_protocol
 from maumau_protocol.rules import CLASSIC, PRESETS, TABLE_SETTINGS, Rules, read_preset
-from maumau_protocol.rules.rule_files import RuleFileError, rule_file_text
-from maumau_protocol.rules.shorthand import without_idle
+from maumau_protocol.rules.rule_files import RuleFileError
+from maumau_protocol.rules.rule_listing import rule_file_text
+from maumau_protocol.rules.shorthand import without_unused
 from maumau_protocol.rules.spelling import selector_of
 from maumau_protocol.views import Settings
 from maumau_server.commands.rules import settings_from
@@ -136,7 +137,7 @@ def test_a_stored_file_of_format_2_opens():
 def test_any_rules_are_written_as_toml_that_reads_back_the_same(seed, tmp_path):
     rng = random.Random(seed)
     name = rng.choice(["", 'Oma\'s "#1" \\ [x] = y', "„Spiel“ 👩‍💻", "101", "true"])
-    game = without_idle(replace(random_game(rng, 4), name=name))
+    game = without_unused(replace(random_game(rng, 4), name=name))
     settings = Settings(game, rng.choice([0, 2.5, 3600]), rng.randrange(9), rng.randrange(500))
     text = rule_file_text(settings)
     (tmp_path / "game.toml").write_text(text, "utf-8")

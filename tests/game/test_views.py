@@ -34,7 +34,7 @@ def test_everyone_sees_a_demand_and_who_waits():
 def test_others_see_the_same_whether_or_not_the_drawn_card_fits(rules):
     def seen(drawn):
         round = after("KS 10S | 7D 8D", "", pile=drawn, **rules)
-        round.hides_misfits = True
+        round.hides_unplayable_draws = True
         moves = ["Ann draw"] if rules == {"after_draw": "must"} else ["Ann draw", "Ann pass"]
         return [(round.apply(action_of(m)), round_view(round), hand_view(round, 1)) for m in moves]
 

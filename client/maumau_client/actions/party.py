@@ -2,7 +2,7 @@
 
 from maumau_protocol import organiser, requests
 
-from ..text import party, stakes
+from ..text import party, stakes, tournaments
 from . import needs
 from .action import Action, Argument
 from .mode import Mode
@@ -48,7 +48,7 @@ def _really_organise(mode: Mode, line: str) -> str | None:
         return None
     if organiser.SYNTAX[command.do].argument and not command.argument:
         return None
-    left_out = party.not_entered(mode.words, mode.session.model.tournament)
+    left_out = tournaments.not_entered(mode.words, mode.session.model.tournament)
     starts = (command.do, command.argument.lower()) == ("tournament", "start")
     if starts and left_out and mode.has_reader:
         return f"{left_out} {mode.words('confirm.start_without')}"

@@ -77,7 +77,9 @@ def _next_numbers(mode: Mode, argument: str) -> None:
 
 def _call(mode: Mode, argument: str) -> None:
     mode.session.call()
-    if mode.session.armed and mode.words.spoken:  # The full screen shows it under the hand.
+    if (
+        mode.session.call_with_card and mode.words.spoken
+    ):  # The full screen shows it under the hand.
         mode.tell(mode.words("armed"))
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from maumau_protocol import requests
 
 from ..state.session import Session
-from ..text import party, stakes
+from ..text import stakes, tournaments
 from . import needs
 from .action import Action, one_of
 from .mode import Mode
@@ -31,9 +31,11 @@ def _start(mode: Mode, when: str) -> None:
     starts = {w: partial(mode.send, requests.StartTournament(w == "wait")) for w in ("wait", "now")}
     when = one_of(mode, when, starts) if when else ""
     cost = stakes.cost_of_starting(mode.words, mode.session.model)
-    start, left_out = starts[when or "now"], party.not_entered(mode.words, tournament)
+    start, left_out = starts[when or "now"], tournaments.not_entered(mode.words, tournament)
     if not when and tournament and tournament.mid_round:
-        mode.choose(f"{left_out} {party.mid_round(mode.words, tournament)} {cost}".strip(), starts)
+        mode.choose(
+            f"{left_out} {tournaments.mid_round(mode.words, tournament)} {cost}".strip(), starts
+        )
     elif cost and when != "wait":
         mode.confirm(f"{left_out} {cost} {mode.words('confirm.go_ahead')}".strip(), start)
     elif left_out and mode.has_reader:

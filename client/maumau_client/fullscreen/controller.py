@@ -15,7 +15,7 @@ from ..failure import Failure
 from ..state.model import moves_my_hand
 from ..state.session import Session
 from ..storage.profile import Profile
-from ..text import party
+from ..text import party, tournaments
 from ..text.log import describe
 from ..text.words import Words
 from ..tui.canvas import Action, Canvas
@@ -223,7 +223,9 @@ class Controller(Ui):
         if model.moves_to and model.moves_to != moved_to and model.round:
             self.tell(self.words("waiting.moves_to.later", table=model.moves_to), "loud")
         if model.tournament_state == "over" and state_before == "running" and not model.may_go_back:
-            self.tell(party.tournament_state(self.words, model.tournament, model.name), "loud")
+            self.tell(
+                tournaments.tournament_state(self.words, model.tournament, model.name), "loud"
+            )
         if news.turn_came and self.profile.preferences.bell:
             self._ring()
 

@@ -65,7 +65,7 @@ def _draw_status(canvas: Canvas, words: Words, session: Session) -> int:
 def draw_banner(canvas: Canvas, ui: Ui) -> int:
     """What concerns everyone: a stopped server, a pause, an announcement. Returns the rows used."""
     words, session, model = ui.words, ui.session, ui.session.model
-    texts = [reason] if (reason := turn.hold_up(words, model)) else []
+    texts = [reason] if (reason := turn.why_stopped(words, model)) else []
     large = (model.party.reason or words("state.paused")) if model.party.paused else ""
     if (entry := model.announcement) and isinstance(entry.what, replies.Announcement):
         left = entry.at + _ANNOUNCEMENT_SECONDS - session.clock()

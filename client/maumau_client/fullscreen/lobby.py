@@ -6,7 +6,7 @@ from maumau_protocol.views import TableInfo
 
 from ..actions.action import ActionName
 from ..actions.table import perform
-from ..text import party, rules
+from ..text import party, rules, tournaments
 from ..tui.canvas import Canvas
 from ..tui.layer import Key
 from ..tui.lists import Column, Cursor, Item
@@ -77,7 +77,7 @@ class LobbyScreen(MainScreen):
             lines += [("", ""), ("faint", rules.about(words.at(table.rules), table.rules))]
         if model.tournament:
             entered = f" {words('tournament.entered')}" if model.in_tournament else ""
-            state = party.tournament_state(words, model.tournament, model.name)
+            state = tournaments.tournament_state(words, model.tournament, model.name)
             lines.append(("loud", state + entered))
         if model.lobby:
             lines.append(("faint", words("lobby.here", names=", ".join(model.lobby.people))))

@@ -10,7 +10,7 @@ from maumau_protocol.text import MAX_CHAT
 from maumau_protocol.views import Attendee
 
 from ..actions.table import perform
-from ..text import organiser, party
+from ..text import organiser, party, tournaments
 from ..tui.canvas import Canvas
 from ..tui.dialogs import Menu, Question
 from ..tui.layer import Key
@@ -166,7 +166,7 @@ class PeopleScreen(Screen):
         if model.standby:
             state.append(party.standby(words, model.standby))
         if model.tournament:
-            state.append(party.tournament_state(words, model.tournament))
+            state.append(tournaments.tournament_state(words, model.tournament))
         for y, line in enumerate(state := state[: canvas.height // 4]):
             canvas.put(0, y, line, "loud")
         names = "player", "table", "address", "notes"

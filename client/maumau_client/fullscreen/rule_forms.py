@@ -16,7 +16,7 @@ from ..actions.hosting import TURN_SECONDS
 from ..actions.table import ACTIONS
 from ..failure import Failure
 from ..storage.saved_games import Game
-from ..text import party, rules, stakes
+from ..text import rules, stakes, tournaments
 from ..tui.canvas import Canvas, Line
 from ..tui.dialogs import Question
 from ..tui.form import Form, Row, choice_row
@@ -264,7 +264,7 @@ class TournamentForm(_GameForm):
 
     def _row(self, name: str, choices: Sequence[Any], show: Callable[[Any], str] = str) -> Row:
         label, held = self.words(f"plan.{name}"), getattr(self._plan, name)
-        ranking = party.ranking(self.words, self._plan.format, self._plan.rules)
+        ranking = tournaments.ranking(self.words, self._plan.format, self._plan.rules)
         row = choice_row(label, choices, held, partial(self._set, name), show)
         return row._replace(remark=ranking)
 
@@ -276,7 +276,7 @@ class TournamentForm(_GameForm):
         stages = plan.stages if plan.format == "league" else 0
         # From a table, the player cannot see how many sit at the others.
         players = max(people, 2 * plan.table_size)
-        return party.duration(self.words, plan.table_size, plan.rounds, stages, players)
+        return tournaments.duration(self.words, plan.table_size, plan.rounds, stages, players)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.put(0, canvas.height - 1, self._duration(), "strong")

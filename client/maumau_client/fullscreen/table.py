@@ -94,7 +94,7 @@ class TableScreen(MainScreen):
             end = canvas.right(end, 0, f"{minutes}:{seconds:02}", style) - 1
             if left:
                 canvas.redraw_in(left % 1 or 1)
-        if turn.hold_up(self.words, model):
+        if turn.why_stopped(self.words, model):
             return  # The banner says why.
         text = turn.prompt(self.words, model, table, round)
         if self._choice.picked:
@@ -122,7 +122,12 @@ class TableScreen(MainScreen):
         draw_hand(canvas, self.words, hand, self._choice.chosen, size, partial(touch_card, self.ui))
 
     def _draw_advice(self, canvas: Canvas, card: Card, centred: bool) -> None:
-        words, model, end, armed = self.words, self.model, canvas.width, self.ui.session.armed
+        words, model, end, armed = (
+            self.words,
+            self.model,
+            canvas.width,
+            self.ui.session.call_with_card,
+        )
         if model.online and (name := turn.catchable(model)):
             canvas.centre(0, f" {words('catchable', name=name)} (C) ", "alert banner")
             canvas.on_click(0, 0, end, 1, partial(perform, self.ui, "catch"))

@@ -54,4 +54,6 @@ def draw_goal(canvas: Canvas, ui: Ui, goal: str) -> None:
 def reminder(ui: Ui) -> str | None:
     """For a learner with a call to make: the key of the text that says what to do."""
     session = ui.session
-    return call_due(session.model) if session.model.learning and not session.armed else None
+    return (
+        call_due(session.model) if session.model.learning and not session.call_with_card else None
+    )

@@ -4,7 +4,7 @@ from maumau_protocol import replies
 from maumau_protocol.views import Heat, Stage
 
 from ..actions.table import offered
-from ..text import party
+from ..text import tournaments
 from ..text.words import Words
 from ..tui.canvas import Canvas, Line
 from ..tui.cells import fill, wrap
@@ -18,7 +18,7 @@ HEAT_WIDTH = 27
 
 def _heat(words: Words, tournament: replies.Tournament, stage: Stage, heat: Heat, me: str) -> Line:
     """Return a heat's standings as one span for each row, all of one width."""
-    title = fill(party.heat_title(words, heat, tournament.rounds), HEAT_WIDTH - 9)
+    title = fill(tournaments.heat_title(words, heat, tournament.rounds), HEAT_WIDTH - 9)
     rows = [("faint", f"{title}{words('tournament.columns'):>8} ")]
     decided = heat.done and tournament.format != "league"
     for rank, standing in enumerate(heat.standings):
@@ -39,7 +39,7 @@ def _league(words: Words, tournament: replies.Tournament, width: int, me: str) -
     columns = [Column(right=True), Column(words("column.standings"))]
     titles = {key: words.form(f"column.{key}", tournament.rules.score) for key in keys}
     columns += [Column(title, True, optional=key != "score") for key, title in titles.items()]
-    places = party.tournament_places(tournament)
+    places = tournaments.tournament_places(tournament)
     items = [
         Item(
             [
@@ -65,9 +65,11 @@ def standings_blocks(
     if tournament.format == "league":
         blocks = [[line] for line in [*_league(words, tournament, width, me), []]]
     elif tournament.places and earlier:
-        blocks = [[[("", line)]] for line in wrap(party.place_list(words, tournament), width)]
+        blocks = [[[("", line)]] for line in wrap(tournaments.place_list(words, tournament), width)]
     for number, stage in reversed(list(enumerate(tournament.stages, 1))):
-        title: list[Line] = [[("strong", party.stage_title(words, number, stage, tournament))]]
+        title: list[Line] = [
+            [("strong", tournaments.stage_title(words, number, stage, tournament))]
+        ]
         heats = [_heat(words, tournament, stage, heat, me) for heat in stage.heats]
         for first in range(0, len(heats), across):
             row = heats[first : first + across]
@@ -104,7 +106,7 @@ class TournamentScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         words, model, tournament = self.words, self.model, self.model.tournament
-        state = party.tournament_state(words, tournament, model.name)
+        state = tournaments.tournament_state(words, tournament, model.name)
         if tournament is None:
             canvas.put(0, 0, state)
             return
@@ -117,13 +119,13 @@ class TournamentScreen(Screen):
             celebrate_champion(self.ui, canvas.area(0, 0, height=y), tournament, self._opened)
         else:
             y = canvas.paragraph(0, state, "loud")
-        if left_out := party.not_entered(words, tournament):
+        if left_out := tournaments.not_entered(words, tournament):
             y = canvas.paragraph(y, left_out, "strong")
         if tournament.mid_round:
-            y = canvas.paragraph(y, party.mid_round(words, tournament), "strong")
-        y = canvas.paragraph(y, party.tournament_plan(words, tournament))
-        y = canvas.paragraph(y, party.tournament_ranking(words, tournament), "faint")
-        for tie in party.ties(words, tournament, model.name):
+            y = canvas.paragraph(y, tournaments.mid_round(words, tournament), "strong")
+        y = canvas.paragraph(y, tournaments.tournament_plan(words, tournament))
+        y = canvas.paragraph(y, tournaments.tournament_ranking(words, tournament), "faint")
+        for tie in tournaments.ties(words, tournament, model.name):
             y = canvas.paragraph(y, tie, "good")
         body = canvas.area(0, y + 1)
         blocks = standings_blocks(words, tournament, body.width - 1, model.name)

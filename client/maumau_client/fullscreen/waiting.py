@@ -8,7 +8,7 @@ from maumau_protocol.views import Result, TableView
 from ..actions.action import Action
 from ..actions.table import offered
 from ..state.model import name_at
-from ..text import party, rules, turn
+from ..text import party, rules, tournaments, turn
 from ..text.log import about, match_winners
 from ..tui.canvas import Canvas, span_width
 from ..tui.cells import wrap
@@ -67,7 +67,7 @@ class WaitingScreen(MainScreen):
         """The headline before any round, and the lines beside it."""
         words, tournament = self.words, self.model.tournament
         if table.stage:
-            ranking = party.tournament_ranking(words, tournament) if tournament else ""
+            ranking = tournaments.tournament_ranking(words, tournament) if tournament else ""
             return [words("waiting.stage", stage=table.stage), ranking]
         return [words("waiting.title"), *party.how_to_join(words, self.ui.session)]
 
@@ -134,7 +134,7 @@ class WaitingScreen(MainScreen):
         notes = party.solo_standing(words, model) if self.ui.session.options.solo else []
         notes += party.stars_won(words, table, model.name) + party.split_offer(words, model)
         if table.stage and table.winners and model.tournament:
-            notes += party.ties(words, model.tournament, model.name)
+            notes += tournaments.ties(words, model.tournament, model.name)
         lines = [part for note in notes for part in wrap(note, canvas.width)][: canvas.height // 4]
         what_next = turn.between_rounds(words, model, table)
         way_on = wrap(what_next, canvas.width)[: 1 + canvas.height // 8]

@@ -8,7 +8,7 @@ from maumau_protocol import Offline, replies
 from maumau_protocol.views import Miniature, Moment, Settings
 
 from ..state.model import by_place
-from ..text import party
+from ..text import party, tournaments
 from ..text.rules import as_sentence, match_length
 from ..tui.canvas import Canvas, Line
 from ..tui.cells import clip, width_of
@@ -74,7 +74,7 @@ class WallScreen(Screen):
         model = self.model
         title = [model.party.title] if model.party.title else []
         if self._tournament() and not model.finale:
-            title.append(party.tournament_state(self.words, model.tournament))
+            title.append(tournaments.tournament_state(self.words, model.tournament))
         return title
 
     def keys(self) -> list[Key]:
@@ -142,7 +142,10 @@ class WallScreen(Screen):
             return 0
         call = words("wall.enter").upper()
         large = large_print(call, canvas.width - 2, canvas.height // 7, words.ascii) or (call,)
-        state = party.tournament_state(words, tournament), party.not_entered(words, tournament)
+        state = (
+            tournaments.tournament_state(words, tournament),
+            tournaments.not_entered(words, tournament),
+        )
         rows = [*large, " ".join(state).strip()]
         canvas.area(0, 0, height=len(rows)).cover("announcement").centre_rows(0, rows)
         return len(rows)
@@ -264,7 +267,10 @@ class WallScreen(Screen):
             return
         if tournament:
             title, unit = words("column.standings"), words("column.score")
-            goes_by, places = words("results.goes_by.league"), party.tournament_places(tournament)
+            goes_by, places = (
+                words("results.goes_by.league"),
+                tournaments.tournament_places(tournament),
+            )
             staying = (s for s in tournament.standings if not s.withdrawn)
             placed = [(places.get(s.name), s.name, s.score) for s in staying]
         elif match:

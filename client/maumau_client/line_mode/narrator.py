@@ -8,7 +8,7 @@ from maumau_protocol.views import Legal, TableView
 
 from ..state.model import Entry, by_place, moves_my_hand, name_at, sheet_rounds
 from ..state.session import News, Session
-from ..text import party, rules, situation, turn
+from ..text import party, rules, situation, tournaments, turn
 from ..text.log import describe
 from ..text.words import Words
 
@@ -89,11 +89,11 @@ class Narrator:
 
     def _tournament_news(self, tournament: replies.Tournament) -> Iterator[str]:
         words, model = self._words, self._model
-        state = party.tournament_state(words, tournament, model.name)
+        state = tournaments.tournament_state(words, tournament, model.name)
         starts_it = tournament.opener == model.name or model.is_organiser
         # Only whoever waits to start it needs to hear of each entry.
         counted = tournament if starts_it else replace(tournament, entrants=())
-        news = tournament.number, party.tournament_state(words, counted)
+        news = tournament.number, tournaments.tournament_state(words, counted)
         is_new = self._tournament is None or self._tournament[0] != tournament.number
         if news != self._tournament:
             self._tournament = news
@@ -102,7 +102,7 @@ class Narrator:
             if tournament.champion and model.table and model.table.stage:
                 self._prompt = situation.waiting_for(words, self._session)
                 yield words("waiting.go_back.spoken")
-            own = party.league_lines(words, tournament).get(model.name)
+            own = tournaments.league_lines(words, tournament).get(model.name)
             if own and (tournament.champion or len(tournament.stages) > 1):
                 yield words("plain.standing", standing=own)
         if self._changed("may_enter", model.may_enter) and model.may_enter:
@@ -111,7 +111,7 @@ class Narrator:
             yield words("plain.may_start")
         busy = starts_it and not tournament.waiting and tournament.mid_round
         if self._changed("mid_round", busy) and busy:
-            yield f"{party.mid_round(words, tournament)} {words('plain.start_or_wait')}"
+            yield f"{tournaments.mid_round(words, tournament)} {words('plain.start_or_wait')}"
         # A table finishes before the tournament says who is through, and may be closed by then.
         was_in = self._last.get("entered")
         if self._changed("entered", model.in_tournament) and model.in_tournament:
@@ -218,29 +218,30 @@ class Narrator:
 
     def tournament(self) -> Iterator[str]:
         words, tournament = self._words, self._model.tournament
-        yield party.tournament_state(words, tournament, self._model.name)
+        yield tournaments.tournament_state(words, tournament, self._model.name)
         if tournament is None:
             return
-        yield party.tournament_plan(words, tournament)
-        yield party.tournament_ranking(words, tournament)
+        yield tournaments.tournament_plan(words, tournament)
+        yield tournaments.tournament_ranking(words, tournament)
         yield from filter(
-            None, [party.not_entered(words, tournament), party.mid_round(words, tournament)]
+            None,
+            [tournaments.not_entered(words, tournament), tournaments.mid_round(words, tournament)],
         )
-        yield from party.league_lines(words, tournament).values()
+        yield from tournaments.league_lines(words, tournament).values()
         if tournament.places and tournament.format != "league":
-            yield party.place_list(words, tournament)
-        yield from party.ties(words, tournament, self._model.name)
+            yield tournaments.place_list(words, tournament)
+        yield from tournaments.ties(words, tournament, self._model.name)
         if not tournament.stages:
             yield ", ".join(tournament.entrants)
             return
         stage = tournament.stages[-1]
-        yield party.stage_title(words, len(tournament.stages), stage, tournament)
+        yield tournaments.stage_title(words, len(tournament.stages), stage, tournament)
         for heat in stage.heats:
             seats = [
                 words("plain.seat", name=s.name, wins=s.wins, points=s.points)
                 for s in heat.standings
             ]
-            yield f"{party.heat_title(words, heat, tournament.rounds)}. {' '.join(seats)}"
+            yield f"{tournaments.heat_title(words, heat, tournament.rounds)}. {' '.join(seats)}"
 
     def _scores(self, scores: replies.Scores) -> Iterator[str]:
         words = self._words

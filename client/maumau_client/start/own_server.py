@@ -45,7 +45,9 @@ class OwnServer:
 
     async def start(self, agrees: Callable[[News], Awaitable[bool]]) -> int:
         """Returns its port, which a second start keeps. It may ask whether to host at all."""
-        from maumau_protocol.rules.rule_files import rule_file_text  # Guests start sooner without.
+        from maumau_protocol.rules.rule_listing import (
+            rule_file_text,
+        )  # Guests start sooner without.
 
         if self._settings is None:
             return await self._start(self._flags, agrees)

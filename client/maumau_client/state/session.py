@@ -71,7 +71,7 @@ class Session:
         self.model = Model()
         self.choice = HandChoice(self.model)
         self.arriving = options.brings_rules  # The lobby is only on the way to a table.
-        self.armed = False  # The call will go with this turn's card.
+        self.call_with_card = False  # The call will go with this turn's card.
         self.last_card: Card | None = None  # The one that a refusal would be about.
         self.tips = False  # Whether the player gets any.
         self.newcomer = False  # Has never been shown the goal, and so plays solo as a learner.
@@ -108,7 +108,7 @@ class Session:
             before and round and (before.decision == round.decision or round.phase in _MID_TURN)
         )
         if not (same_turn and (model.legal or model.twin)):
-            self.armed = False
+            self.call_with_card = False
         self.choice.follow(message)
         was_fetched = type(message) in self._questions
         turn_came = model.legal is not None and not had_turn and not model.stood_in
@@ -164,7 +164,7 @@ class Session:
     def worth_showing(self, refused: replies.Refused) -> bool:
         """Whether to show a refusal: not if it answers something that the player did not ask."""
         if refused.code == "no_call_owed":
-            return not self.armed
+            return not self.call_with_card
         if refused.request in ("pass", "ask_note") and refused.code == "stale":
             return False  # Play has moved on by itself, as it does after a draw.
         return refused.code != "which_table"
@@ -222,7 +222,9 @@ class Session:
     ) -> None:
         self.last_card = card
         self.move(
-            lambda decision: requests.Play(decision, card, wish, call or self.armed, **choices)
+            lambda decision: requests.Play(
+                decision, card, wish, call or self.call_with_card, **choices
+            )
         )
 
     def move(self, make: Callable[[int], requests.Move]) -> None:
@@ -233,9 +235,9 @@ class Session:
         """Make the call that is owed, or have it go with this turn's card."""
         model = self.model
         owed = model.hand is not None and model.hand.owes_call
-        self.armed = bool(model.legal or model.twin) and not owed
+        self.call_with_card = bool(model.legal or model.twin) and not owed
         # With a card on its way, the call follows it.
-        if not self.armed or isinstance(self.link.move_in_flight, requests.Play):
+        if not self.call_with_card or isinstance(self.link.move_in_flight, requests.Play):
             self.link.send(requests.Call())
 
     def key_pressed(self) -> bool:

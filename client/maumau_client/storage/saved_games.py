@@ -154,7 +154,7 @@ class Games:
             self._write(self._last, settings)
 
     def _write(self, path: Path, settings: Settings) -> None:
-        from maumau_protocol.rules.rule_files import rule_file_text
+        from maumau_protocol.rules.rule_listing import rule_file_text
 
         make_private_folder(self._last.parent)
         path.parent.mkdir(exist_ok=True)

@@ -31,7 +31,7 @@ def waiting_for(words: Words, session: Session) -> str | None:
     model, table = session.model, session.model.table
     if table is None or session.deals_at_once:
         return None
-    held_up = table.paused_by or turn.hold_up(words, model) or model.moves_to
+    held_up = table.paused_by or turn.why_stopped(words, model) or model.moves_to
     if model.deals_next and not held_up:
         start = words("plain.start.solo" if session.options.solo else "plain.start")
         return " ".join([start, *party.split_offer(words, model)])
@@ -74,7 +74,7 @@ def look(words: Words, session: Session) -> Iterator[str]:
             for group in model.choices.sets:
                 yield words("plain.set", cards=card_list(words, group))
             if turn.last_call_is_next(model):
-                yield turn.card_does(words, model, model.choices.cards[0], session.armed)
+                yield turn.card_does(words, model, model.choices.cards[0], session.call_with_card)
         prompt = turn.prompt(words, model, table, round)
         if model.turn_ends is not None and model.online:
             seconds = max(0, math.ceil(model.turn_ends - session.clock()))

@@ -16,12 +16,12 @@ from maumau_protocol.views import (
 )
 
 from ..state.model import Model, name_at
-from . import party, rules
+from . import rules, tournaments
 from .log import about, in_play, pause
 from .words import Words
 
 
-def hold_up(words: Words, model: Model) -> str | None:
+def why_stopped(words: Words, model: Model) -> str | None:
     """Why nothing can be played anywhere."""
     if not model.online:
         return words("goodbye") if model.finale else words.form("offline", model.offline_code)
@@ -33,8 +33,8 @@ def hold_up(words: Words, model: Model) -> str | None:
 
 
 def _held_up_here(words: Words, model: Model, table: TableView) -> str | None:
-    if not table.paused_by or hold_up(words, model):
-        return hold_up(words, model)
+    if not table.paused_by or why_stopped(words, model):
+        return why_stopped(words, model)
     how = "host" if model.runs_table else "guest"
     way_on = words.how_to(f"turn.resume.{how}")
     return f"{about(words, 'turn.paused_by', table.paused_by, model.name)} {way_on}"
@@ -256,7 +256,7 @@ def bot_move(words: Words, players: tuple[str, ...], step: ReplayStep) -> str:
 def _after_heat(words: Words, model: Model, table: TableView) -> str:
     tournament = model.tournament
     if tournament and tournament.state in ("over", "cancelled"):
-        return party.tournament_state(words, tournament, model.name)
+        return tournaments.tournament_state(words, tournament, model.name)
     if not (tournament and tournament.stages and model.seat):
         return words("waiting.done")
     if tournament.format == "league":

@@ -120,3 +120,14 @@ def _repaired(line: str, number: int) -> str:
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
+
+
+def toml_value(value: object) -> str:
+    if isinstance(value, dict):
+        keys = ", ".join(f"{toml_key(key)} = {toml_value(held)}" for key, held in value.items())
+        return f"{{ {keys} }}" if keys else "{}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def toml_key(key: str) -> str:
+    return json.dumps(key) if " " in key else key

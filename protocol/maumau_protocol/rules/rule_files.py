@@ -1,6 +1,5 @@
-"""Reading and writing rule files, for the server and the client. docs/rules.md has the format."""
+"""Reading rule files, for the server and the client. docs/rules.md has the format."""
 
-import json
 import os
 import re
 import sys
@@ -38,6 +37,7 @@ from .card_table import (
     in_words,
     selectors_for,
 )
+from .loose_toml import toml_key, toml_value
 from .rule_editing import with_card
 from .spelling import (
     YES,
@@ -447,7 +447,7 @@ def _applied(layers: Sequence[_Changes], start: Settings, pack: Collection[Card]
     for name, layer in set_by.items():
         if name.endswith("_rank") and getattr(rules, name) == "none" == getattr(start.rules, name):
             rules = _without_effect(rules, start.rules, name.removesuffix("_rank"), own_entries)
-        elif name in shorthand.SHORTHAND and shorthand.is_idle(rules, name):
+        elif name in shorthand.SHORTHAND and shorthand.has_no_effect(rules, name):
             rules = _spelled_out(rules, name, layer, own_entries)
     for layer, entry in entries:
         if not layer.is_listing and (idle := shorthand.idle_keys(rules, entry)):
@@ -491,7 +491,7 @@ def _spelled_out(rules: Rules, name: str, layer: _Changes, own_entries: list[Car
     if clash := selectors_for(cards_of(*entries) & _cards_set(own_entries, key)):
         raise layer.mistake(name, "contradiction", card=clash[0])
     if key == "draw" and len({shorthand.value_on(rules, name, card) for card in cards}) > 1:
-        lines = (_as_written(layer, f"cards.{_toml_key(card)}.draw", value) for card in entries)
+        lines = (_as_written(layer, f"cards.{toml_key(card)}.draw", value) for card in entries)
         raise layer.mistake(name, "which_cards", instead="\n".join(lines))
     return shorthand.with_shorthand(rules, name, value)
 
@@ -517,49 +517,3 @@ def _unplayable(error: RulesError, start: Rules) -> RuleFileError:
                     "inherited", cause=error, key=key, preset=preset, instead=instead
                 )
     return RuleFileError("unplayable", cause=error)
-
-
-def toml_value(value: object) -> str:
-    if isinstance(value, dict):
-        keys = ", ".join(f"{_toml_key(key)} = {toml_value(held)}" for key, held in value.items())
-        return f"{{ {keys} }}" if keys else "{}"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _toml_key(key: str) -> str:
-    return json.dumps(key) if " " in key else key
-
-
-def rule_file_text(settings: Settings) -> str:
-    """Every rule with its comment, as a file that reads back the same."""
-    rules, preset = shorthand.without_idle(settings.rules).values(), settings.rules.preset()
-    title = f"the {preset} preset" if preset else "house rules"
-    lines = [f"# Mau-Mau: {title}. Use with: maumau-server --rules FILE", f"format = {FORMAT}"]
-    for name in sorted(ABOUT, key=lambda name: name != "name"):
-        value, classic = rules[name], getattr(CLASSIC, name)
-        note = "" if value == classic or name == "name" else f"  # classic: {toml_value(classic)}"
-        if shorthand.is_idle(settings.rules, name):
-            note = "  # does nothing in this game"
-        lines += ["", f"# {ABOUT[name]}: {allowed(name)}", f"{name} = {toml_value(value)}{note}"]
-    for name, (_, about) in TABLE_SETTINGS.items():
-        lines += ["", f"# {about}", f"{name} = {toml_value(getattr(settings, name))}"]
-    lines += ["", '# What cards do, as in: KS = { draw = 5, cancel = ["red 9"] }']
-    lines += ['# A card is a rank, a colour and a rank, one card, or "joker". Its keys:']
-    for key in CARD_KEYS:
-        takes = "a list of cards" if key in LIST_KEYS else in_words(CARD_CHOICES[key])
-        lines += [f"#   {key}: {takes}"]
-    lines += ["[cards]"]
-    lines += [f"{_toml_key(card)} = {toml_value(keys)}" for card, keys in rules["cards"].items()]
-    lines += [f"# {remark}" for remark in remarks(settings.rules)]
-    return "\n".join(lines) + "\n"
-
-
-def remarks(rules: Rules) -> list[str]:
-    """What these rules do not do, although many would take it for granted."""
-    table = rules.card_table()
-    picky = (card for card, effect in table.items() if effect.wish and effect.on == "match")
-    return [
-        f"{selector} wishes a suit, but goes only on its own suit or rank. "
-        'To let it go on any card, give it on = "any".'
-        for selector in selectors_for(picky)
-    ]

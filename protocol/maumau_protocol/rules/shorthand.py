@@ -54,14 +54,14 @@ def entries_for(rules: Rules, name: str, value: Any) -> dict[str, Any]:
 
 def with_shorthand(rules: Rules, name: str, value: Any) -> Rules:
     """The rules with `value` true of every card that the shorthand is about."""
-    if not is_idle(rules, name):
+    if not has_no_effect(rules, name):
         rules = replace(rules, **{name: value})
     for selector, held in entries_for(rules, name, value).items():
         rules = with_card(rules, selector, SHORTHAND[name][1], held)
     return rules
 
 
-def is_idle(rules: Rules, name: str) -> bool:
+def has_no_effect(rules: Rules, name: str) -> bool:
     """Whether the game would be the same with another value of this rule."""
     if name in SHORTHAND:
         other: Any = next(value for value in CHOICES[name] if value != getattr(rules, name))
@@ -77,9 +77,9 @@ def idle_keys(rules: Rules, entry: CardRule) -> list[str]:
     return [key for key in LIST_KEYS if getattr(entry, key)]
 
 
-def without_idle(rules: Rules) -> Rules:
+def without_unused(rules: Rules) -> Rules:
     """The same game, in a form that a rule file reads back as it is."""
-    idle = [name for name in (*SHORTHAND, "last_call_word") if is_idle(rules, name)]
+    idle = [name for name in (*SHORTHAND, "last_call_word") if has_no_effect(rules, name)]
     # The lists are emptied, not dropped, or a wider entry's would show through.
     cards = tuple(
         replace(e, stack=(), cancel=()) if idle_keys(rules, e) else e for e in rules.cards

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from maumau_protocol import Rules, events, rank_of, suit_of
 from maumau_protocol.cards import JOKER
 from maumau_protocol.codes import DrawReason
-from maumau_protocol.rules.rule_files import toml_value
+from maumau_protocol.rules.loose_toml import toml_value
 from maumau_protocol.system.command_line import folder
 from maumau_protocol.system.files import decode, line_of
 

@@ -5,7 +5,7 @@ import json
 import sys
 from dataclasses import replace
 
-from maumau_protocol.rules import TABLE_SETTINGS, rule_files
+from maumau_protocol.rules import TABLE_SETTINGS, rule_files, rule_listing
 from maumau_protocol.views import Settings
 
 from . import InputError, typed
@@ -31,9 +31,9 @@ def run(args: argparse.Namespace) -> int:
         table = {name: getattr(settings, name) for name in TABLE_SETTINGS}
         unusual = {name: value for name, value in table.items() if value != getattr(usual, name)}
         print(json.dumps(settings.rules.values() | unusual))
-        for remark in [] if settings.rules.preset() else rule_files.remarks(settings.rules):
+        for remark in [] if settings.rules.preset() else rule_listing.remarks(settings.rules):
             print(remark, file=sys.stderr)
     else:
         # As bytes, since a rule file is UTF-8 whatever the console's encoding.
-        sys.stdout.buffer.write(rule_files.rule_file_text(settings).encode())
+        sys.stdout.buffer.write(rule_listing.rule_file_text(settings).encode())
     return 0

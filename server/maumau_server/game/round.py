@@ -42,7 +42,7 @@ class Round:
         self.actions: list[Action] = []
         # A table sets this, so that nobody can tell whether a drawn card fits. Its player is then
         # asked either way, and may have to pass. Such a pass is left out of `actions`.
-        self.hides_misfits = False
+        self.hides_unplayable_draws = False
 
         self.pile = list(reversed(deck))  # The top card is last, as in the discards.
         self.hands: list[list[Card]] = [[] for _ in range(players)]
@@ -206,7 +206,7 @@ class Round:
         return self.is_open_to_jumps() and may_move and self.top in self.hands[seat]
 
     def must_pass(self) -> bool:
-        """Whether the seat on turn has drawn and has nothing to play: see `hides_misfits`."""
+        """Whether the seat on turn has drawn and has nothing to play."""
         return self.phase == "drawn" and self.winner is None and not self.playable()
 
     def _can_pass(self) -> bool:
@@ -438,7 +438,7 @@ class Round:
         self._must_play_drawn = can_play and (must_cover or rules.after_draw == "must")
         is_stuck = not (taken or can_play or self.demand or self.waiting)  # Rulings 22 and 26
         self._empty_draws = self._empty_draws + 1 if is_stuck else 0
-        if can_play or (self.hides_misfits and is_asked and taken):
+        if can_play or (self.hides_unplayable_draws and is_asked and taken):
             self.phase = "drawn"
         else:
             self._end_turn()

@@ -145,7 +145,7 @@ class Room:
         self.moderation.change(paused=paused, reason=reason)
         if paused != was_paused:
             for table in self.tables:
-                table.renumber()
+                table.next_decision()
 
     def end(self, then: Callable[[bool], None]) -> None:
         """Close the party. Running rounds are dropped, and decide nothing."""
@@ -238,4 +238,4 @@ class Room:
     def skip_decisions(self) -> None:
         """Raise all decision numbers, so that no move meant for a crashed host counts here."""
         for table in self.tables:
-            table.renumber(by=_DECISIONS_SKIPPED)
+            table.next_decision(by=_DECISIONS_SKIPPED)

@@ -93,6 +93,6 @@ def resumed_round(saved: Sequence[JournalEntry]) -> Round | None:
     for number, action in enumerate(record.actions):
         # A replay passes by itself after a draw that does not fit. The last such pass may be
         # still to come.
-        round.hides_misfits = saved[-1].must_pass and number >= draws[-1]
+        round.hides_unplayable_draws = saved[-1].must_pass and number >= draws[-1]
         round.apply(action)
     return round

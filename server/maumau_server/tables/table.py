@@ -174,14 +174,14 @@ class Table:
     def pause(self, event: Managed) -> None:
         self.paused_at = self._clock.now
         self._update(event, state=replace(self.state, paused_by=event.name))
-        self.renumber()
+        self.next_decision()
 
     def resume(self, event: Managed, overruled: bool) -> None:
         """End the pause. If that `overruled` the table host, the round cannot be paused again."""
         self._update(event, state=replace(self.state, paused_by=None, pause_used=overruled))
-        self.renumber()
+        self.next_decision()
 
-    def renumber(self, by: int = 1) -> None:
+    def next_decision(self, by: int = 1) -> None:
         """Raise the decision number: moves on their way are refused, and programs move again."""
         self.journal.decision += by
         self._update()
@@ -382,7 +382,7 @@ class Table:
 
     def _run(self, round: Round, turn_used: float = 0) -> None:
         """Take on a new round, or a saved one. Its clocks start when someone is here."""
-        round.hides_misfits = True
+        round.hides_unplayable_draws = True
         round.shuffle = shuffler(self._context.options.chance.deals)
         seated, players = {seat.name: seat for seat in self.seating.seats}, []
         for number, dealt in enumerate(self.state.dealt):

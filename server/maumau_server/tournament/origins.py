@@ -7,7 +7,9 @@ from ..saved_format import Origin
 from ..tables.registry import Tables
 
 
-def noted(known: Iterable[Origin], people: Iterable[Person], tables: Tables) -> tuple[Origin, ...]:
+def with_current_tables(
+    known: Iterable[Origin], people: Iterable[Person], tables: Tables
+) -> tuple[Origin, ...]:
     """Return the known origins, plus the tables at which these people sit now."""
     origins = {origin.name: origin for origin in known}
     for person in people:

@@ -340,7 +340,9 @@ class Tournament:
         self._set_remaining([self.remaining[name] for name in names])
         state, number, options = self.state, len(self.state.stages) + 1, self._context.options
         groups = self._format.seat(state, names, options.chance.deals)
-        came_from = origins.noted(state.origins, self.remaining.values(), self._tables)
+        came_from = origins.with_current_tables(
+            state.origins, self.remaining.values(), self._tables
+        )
         self.change(origins=came_from)
         origins.keep_tables(came_from, self._tables, kept=True)
         out = [person for person in self._close_stage() if person.name not in self.remaining]

@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import pytest
 
 from maumau_client.actions.table import ACTIONS, offered
@@ -50,5 +52,10 @@ def test_both_modes_refuse_alike(situation, tmp_path):
 def test_a_letter_means_one_thing():
     # Each shares its key with an action that means the same: "go on", "join in" or "yes, do that".
     second_halves = ("pass", "withdraw", "resume", "go_back", "jump_in", "split")
-    keys = [each.key for each in ACTIONS.values() if each.key and each.name not in second_halves]
-    assert len(keys) == len(set(keys))
+    meanings = defaultdict(list)
+    for action in ACTIONS.values():
+        for key in action.all_keys if action.name not in (*second_halves, "play") else ():
+            meanings[key].append(action.name)
+    assert {key: names for key, names in meanings.items() if len(names) > 1} == {
+        "0": ["more_numbers", "number"]
+    }

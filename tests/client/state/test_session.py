@@ -101,7 +101,7 @@ def test_only_a_host_between_rounds_says_now_and_then_that_they_are_there(party,
 )
 def test_a_refusal_shows_only_if_the_player_asked(party, tmp_path, code, asked, armed, shown):
     session = Listener(party, tmp_path).session
-    session.armed = armed
+    session.call_with_card = armed
     assert session.worth_showing(replies.Refused(code, asked)) == shown
 
 
@@ -116,12 +116,12 @@ def test_a_call_goes_with_this_turns_card_and_no_later_one(party, tmp_path):
     party.deal("10H KH", "9C 8C")
     sent = record_requests(ann)
     ann.session.call()
-    assert ann.session.armed and sent == []
+    assert ann.session.call_with_card and sent == []
     ann.session.play("10H")
     ann.session.play("10H")  # A key that bounces.
     party.flush()
     assert len(sent) == 1 and bo.saw(events.Called)
-    assert (ann.session.armed, ann.session.last_card) == (False, "10H")
+    assert (ann.session.call_with_card, ann.session.last_card) == (False, "10H")
 
 
 def test_the_tournament_flag_enters_once_one_opens_and_not_after_withdrawing(party, tmp_path):

@@ -2,7 +2,8 @@ import pytest
 
 from maumau_client.start.options import StartOptions
 from maumau_client.text import party as phrases
-from maumau_client.text.party import duration, some_names, ways_to_play
+from maumau_client.text.party import some_names, ways_to_play
+from maumau_client.text.tournaments import duration
 from maumau_client.text.words import Words
 from maumau_protocol import replies, requests
 from maumau_protocol.rules import CLASSIC, Rules

@@ -162,5 +162,5 @@ def test_an_organiser_cannot_cancel_a_tournament_that_they_play_in():
 def test_a_fault_in_an_organiser_command_is_answered(monkeypatch):
     party = Party()
     party.may_crash = True
-    monkeypatch.setattr(Table, "renumber", lambda table: 1 / 0)
+    monkeypatch.setattr(Table, "next_decision", lambda table: 1 / 0)
     assert (party.order("pause").code, len(party.crashes)) == ("server_error", 1)

@@ -141,3 +141,23 @@ def test_a_lock_outlasts_a_tournament_and_a_gather_lets_in_whoever_was_removed(n
     assert party.table.state.locked and guests[8].model.table is None
     party.order("gather")
     assert sizes(guests) == {"Main": 9} and party.table.state.barred == ()
+
+
+def test_the_seats_are_drawn_by_lot(nine):
+    party, guests = nine
+    seatings = set()
+    for _ in range(3):
+        party.order("split")
+        seatings.add(frozenset(seat.name for seat in guests[0].model.table.seats))
+        party.order("gather")
+    assert len(seatings) > 1
+
+
+@pytest.mark.parametrize(("match_rounds", "played"), [(3, 0), (0, 1)])
+def test_a_split_wipes_a_match_but_not_an_open_ended_score(nine, match_rounds, played):
+    party, guests = nine
+    guests[0].send(requests.Adjust(match_rounds=match_rounds))
+    guests[0].send(requests.Start())
+    party.finish_round()
+    party.order("split --yes")
+    assert party.table.state.match.played == played

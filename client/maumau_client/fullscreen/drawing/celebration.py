@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maumau_protocol import replies
 from maumau_protocol.cards import Card
 
-from ...text import party
+from ...text import tournaments
 from ...text.words import Words
 from ...tui.canvas import Canvas
 from ...tui.cells import width_of
@@ -45,8 +45,8 @@ class Win(NamedTuple):
 
 
 def champion_win(words: Words, tournament: replies.Tournament, me: str) -> Win:
-    large = (", ".join(party.champions(tournament)), words("large.champion"))
-    return Win("tournament", party.tournament_state(words, tournament, me), large)
+    large = (", ".join(tournaments.champions(tournament)), words("large.champion"))
+    return Win("tournament", tournaments.tournament_state(words, tournament, me), large)
 
 
 def celebrate(ui: Ui, canvas: Canvas, win: Win, since: float) -> None:
