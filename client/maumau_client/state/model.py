@@ -216,7 +216,8 @@ class Model:
     @property
     def twin(self) -> Card | None:
         """The card with which the player may jump in now."""
-        return self.hand.jump if self.hand and self.takes_moves else None
+        hand = self.hand
+        return hand.jump if hand and hand.jump in hand.cards and self.takes_moves else None
 
     @property
     def is_next(self) -> bool:

@@ -1,7 +1,5 @@
 """What a host reads and types in the server's terminal: the invitation, commands and Ctrl-C."""
 
-import asyncio
-import hashlib
 import logging
 from typing import NamedTuple
 
@@ -46,7 +44,6 @@ class HostPrompt:
         if server.handout:
             pages = " or ".join(f"http://{address.with_port}/" for address in addresses)
             lines += ["", f"Whoever has only Python gets the client at {pages}"]
-            server.handout.zipapp().add_done_callback(_log_checksum)
         if server.admission.access.password:
             inherited = ' It came with the party, and --password "" removes it.'
             lines += ["", "They will be asked for the password."]
@@ -118,10 +115,3 @@ class HostPrompt:
 
     def _has_ended(self) -> bool:
         return not self._server.room.still_playing() and self._store.just_ended() is not None
-
-
-def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:
-    if error := zipapp.exception():
-        log.error("The client is not handed out: %s.", error)
-    else:
-        log.info("SHA-256 of maumau.pyz: %s", hashlib.sha256(zipapp.result()).hexdigest())

@@ -1,6 +1,8 @@
 """Handing out the client: a page on how to start maumau.pyz, and just enough HTTP."""
 
 import asyncio
+import hashlib
+import logging
 import re
 import tomllib
 from collections.abc import Iterator
@@ -15,6 +17,8 @@ from . import limits
 from .connection import Connection, Handler
 from .listener import Listener
 from .zipapp import build_zipapp
+
+log = logging.getLogger(__name__)
 
 # The page
 
@@ -123,6 +127,13 @@ _MAX_REQUEST = 8192
 _PIECE = 2**14
 
 
+def _log_checksum(zipapp: asyncio.Future[bytes]) -> None:
+    if error := zipapp.exception():
+        log.error("The client is not handed out: %s.", error)
+    else:
+        log.info("SHA-256 of maumau.pyz: %s", hashlib.sha256(zipapp.result()).hexdigest())
+
+
 class Handout:
     """The page, and one copy of maumau.pyz for all who download it."""
 
@@ -133,9 +144,10 @@ class Handout:
         self._building: asyncio.Future[bytes] | None = None
 
     def zipapp(self) -> asyncio.Future[bytes]:
-        """Built off the event loop, when it is first asked for."""
+        """Built off the event loop when it is first asked for, as that takes over a second."""
         if self._building is None:
             self._building = asyncio.get_running_loop().run_in_executor(None, build_zipapp)
+            self._building.add_done_callback(_log_checksum)
         return self._building
 
     @property
@@ -193,6 +205,7 @@ class Download(Handler):
         elif path == b"/":
             lines = (line.partition(":") for line in self._request.decode("latin-1").splitlines())
             headers = {name.lower(): value for name, _, value in lines}
+            handout.zipapp()  # So that it is ready when the guest has read the page.
             page = handout.page(self._connection.own_ip, headers)
             if "text/html" in headers.get("accept", ""):
                 self._respond("200 OK", page.html().encode(), "text/html; charset=utf-8")

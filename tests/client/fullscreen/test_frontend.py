@@ -22,13 +22,16 @@ def test_a_whole_round_typed_into_the_real_client(serve, terminal, tmp_path):
     screen.expect("Robo")
     screen.press("Enter")
     while "the round!" not in (before := screen.expect("(?s).*(YOUR TURN|the round!).*")[0]):
-        screen.press(*["d"] if "so draw" in before else ["m", "1"])
+        keys = ["d"] if "so draw" in before else ["m", "Enter"]
+        screen.press(*["n"] if "Y yes" in before else keys)  # A late D asks before it passes.
         wait_for(lambda before=before: screen.screen() != before, screen.screen)
     screen.expect("Cards left")
     screen.press("q")
     # The loop can press keys for a screen that was on its way out, and Q in one burst with them.
-    if screen.expect("exit code 0|Pasted text")[0] == "Pasted text":
+    if screen.expect("Y yes|Pasted text")[0] == "Pasted text":
         screen.press("q")
+        screen.expect("Y yes")
+    screen.press("y")
     screen.expect("exit code 0")
     assert is_restored(screen)
     assert server.expect("wins round 1")

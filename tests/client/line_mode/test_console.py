@@ -58,7 +58,7 @@ def test_line_mode_completes_on_a_terminal(serve, terminal, tmp_path):
 
 def test_line_mode_wraps_between_words(serve, terminal, tmp_path):
     client = [*CLIENT, serve().address, "--plain", "--name", "Ann", "--data", tmp_path]
-    screen = terminal(*client, size=(30, 24))
+    screen = terminal(*client, size=(30, 80))
     screen.expect(r"^Connected as Ann. Type help\nfor the commands.$")
 
 

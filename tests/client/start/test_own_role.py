@@ -57,7 +57,7 @@ def test_an_organiser_at_the_table_hears_of_an_offer(start, terminal, tmp_path):
     ann = terminal(*client, "Ann", "--serve", "--data", tmp_path / "ann")
     ann.expect("A organise")
     start(*client, "Bo", "--plain", "--data", tmp_path / "bo").type("standby\nyes")
-    ann.expect("Offering to be the standby: Bo. Press A")
+    ann.expect("Offering to be the standby: Bo. To accept")
 
 
 @pytest.mark.slow
