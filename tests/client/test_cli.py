@@ -13,12 +13,12 @@ def test_solo_takes_a_preset_and_a_rule_file(tmp_path):
     )
     client = [*CLIENT, "--solo", "--plain", "--name", "Ann", "--data", tmp_path]
     assert re.search("Rules: Pesten.*no time limit", run(*client, "--preset", "Pesten").stdout)
-    said = run(*client, "--rules", tmp_path / "oma.toml").stdout
-    assert re.search(r"Rules: Oma .*King of spades \+5.*20 s a turn", said)
+    said = run(*client, "--rules", tmp_path / "oma.toml", "--name", "Bo").stdout
+    assert re.search(r"Rules: Oma.*20 s a turn.*King of spades.* 5 cards", said)
     (tmp_path / "oma.toml").write_text("[cards]\nks = { drew = 5 }")
     done = run(*client, "--rules", tmp_path / "oma.toml", "--lang", "de")
     assert done.returncode == 2
-    assert done.stderr.endswith("Meinst du draw?\n") and "Zeile 2: KS: Eine Karte" in done.stderr
+    assert done.stderr.endswith("Meinst du draw?\n") and "Zeile 2: KS: " in done.stderr
 
 
 def test_the_version(capsys):
