@@ -295,8 +295,10 @@ class Simulation:
             self.seen["rivals"] += len(self.hosts(TRIAL)) > 1
 
     def check_at_rest(self):
-        """Once the network has healed, no guest takes the host for an outdated copy."""
+        """Once all computers run and reach each other, no guest takes the host for an old copy."""
         self.heal(None)
+        for computer in self.computers:
+            self.start(computer)
         for computer in self.computers * 2:
             self.meet(computer)
             self.cut_connections()
