@@ -8,8 +8,9 @@ import pytest
 
 from maumau_client.actions.action import ActionName
 from maumau_client.actions.table import ACTIONS
+from maumau_client.line_mode.typed_cards import CardReader
 from maumau_client.text import rules
-from maumau_client.text.words import LANGUAGES, Words, language
+from maumau_client.text.words import LANGUAGES, Language, Words, language
 from maumau_protocol import codes, organiser
 from maumau_protocol.rules import ABOUT, RANK_RULES
 from maumau_protocol.rules.card_table import (
@@ -124,3 +125,12 @@ def test_every_organiser_command_is_in_the_menu():
     source = (ROOT / "client/maumau_client/fullscreen/organiser.py").read_text("utf-8")
     only_typed = {"merge"}
     assert {word for word in organiser.SYNTAX if f'"{word}"' not in source} == only_typed
+
+
+def test_the_players_own_language_wins_where_two_share_a_word(monkeypatch):
+    french = Language('name = "Français"\n[typed]\n"suit.H" = ["c", "cœur"]\n[texts.all]\n')
+    monkeypatch.setattr("maumau_client.text.words.LANGUAGES", ("de", "en", "fr"))
+    files = {"en": ENGLISH, "de": language("de"), "fr": french}
+    monkeypatch.setattr("maumau_client.text.words.language", files.__getitem__)
+    assert CardReader(Words("en")).card("9c").cards == ("9C",)
+    assert CardReader(Words("fr")).card("9c").cards == ("9H",)

@@ -1,3 +1,8 @@
+import os
+import shlex
+
+import pytest
+
 from tests.support.looks import is_restored
 from tests.support.programs import CLIENT, wait_for
 
@@ -44,3 +49,19 @@ def test_a_fatal_answer_restores_the_terminal_and_says_why(serve, terminal, star
     start(*client, "--plain")
     screen.expect(r"Another client has taken over as Ann.*\nexit code 1")
     assert is_restored(screen)
+
+
+@pytest.mark.posix("job control")
+def test_ctrl_z_gives_the_shell_its_terminal_and_fg_brings_the_game_back(serve, terminal, tmp_path):
+    client = [*CLIENT, serve().address, "--name", "Ann", "--data", tmp_path]
+    shell = terminal("bash", "--norc", HISTFILE=os.devnull)
+    shell.press(shlex.join(map(str, client)), "Enter")
+    shell.expect("Who's in")
+    shell.press("C-z")
+    shell.expect("Stopped")
+    modes = ("alternate_on", "mouse_any_flag", "cursor_flag")
+    assert [shell.state(mode) for mode in modes] == ["0", "0", "1"]
+    shell.press("fg", "Enter")
+    shell.expect("Who's in")
+    shell.press("b")
+    shell.expect("Robo")

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from maumau_client.tui.cells import width_of
-from maumau_protocol import Offline, requests
+from maumau_protocol import Offline, replies, requests
 from maumau_protocol.rules import PRESETS, Rules
 from tests.screenshot import pictures
 from tests.support.english import english, first_sentence
@@ -111,3 +111,12 @@ def test_nothing_looks_playable_once_the_server_has_stopped(dealt_with):
     ann.connect()
     assert ann.model.round.top == "9H"
     assert "YOUR TURN" in ann.screen
+
+
+def test_a_hint_for_a_set_may_arrive_as_the_link_drops(sit):
+    party = Party(Rules(hand_size=3, together=True))
+    ann, _ = sit(party), party.guest("Bo")
+    party.deal("KH KS 7C", "8C 8D 10S")
+    ann.link.send = lambda request: False
+    ann.ui.receive(replies.Hint(ann.model.round.decision, "play", "KH", more=("KS",)))
+    assert ann.ui.session.choice.draft().cards == ("KH", "KS")

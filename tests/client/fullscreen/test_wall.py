@@ -173,3 +173,21 @@ def test_a_champion_is_celebrated_and_then_the_leaderboard_returns(wall_at, form
     assert not re.search(r"\)\w|No table is playing yet", wall.screen)
     party.wait(130)
     assert "This party" in wall.screen
+
+
+def test_the_wall_shows_what_is_played_for_and_what_to_press(wall_at):
+    party = Party(TWO)
+    wall, ann, _ = wall_at(party, (200, 50)), party.guest("Ann"), party.guest("Jürgen")
+    words = wall.ui.words
+    assert "3F9A" in wall.screen
+    ann.send(requests.Adjust(match_points=101))
+    party.deal("AH 10H", "7C 8C")
+    party.wait(1)
+    assert words("wall.match") in wall.screen and "101" in wall.screen and "3F9A" not in wall.screen
+    assert in_large_print("JÜRGEN", wall.screen) and not in_large_print("JURGEN", wall.screen)
+    ann.send(requests.ManageTable("pause"))
+    party.order("tournament open")
+    party.wait(1)
+    assert words("wall.resume") in wall.screen
+    assert in_large_print(words("wall.enter").upper(), wall.screen)
+    assert [person.name for person in party.order("who").people] == ["Ann", "Jürgen"]
