@@ -1,7 +1,7 @@
 import pytest
 
 from maumau_client.start.options import StartOptions
-from maumau_client.text import party as phrases
+from maumau_client.text import tournaments
 from maumau_client.text.party import some_names, ways_to_play
 from maumau_client.text.tournaments import duration
 from maumau_client.text.words import Words
@@ -29,7 +29,7 @@ def test_a_tied_match_says_what_decided_it(sit):
 def test_ties_in_tournaments_say_what_broke_them():
     def ties(me, **fields):
         tournament = replies.Tournament(1, "over", CLASSIC, 4, 3, **fields)
-        return " ".join(phrases.ties(Words("en"), tournament, me))
+        return " ".join(tournaments.ties(Words("en"), tournament, me))
 
     heat = Heat("A", (Standing("Ann", 1, 9), Standing("Bo", 1, 9), Standing("Cy", 0, 9)), done=True)
     assert ties("Cy", stages=(Stage((heat,), 1),)).endswith("Ann is ahead by the luck of the draw.")

@@ -20,7 +20,10 @@ def test_the_last_second_is_singular(tmp_path):
         ({"draw": 1, "target": "previous"}, "Cleo draws a card"),
         (
             {"draw": 2, "skip": True, "stack": ["K"]},
-            "Bo draws 2 cards and loses the turn or answers",
+            english(
+                "does.or_answers",
+                what=english("does.draw_and_skip", next="Bo", cards=english.cards(2)),
+            ),
         ),
         ({"reverse": True, "skip": True}, "play changes direction, Cleo is skipped"),
         ({"again": "until"}, "you must add a card, drawing until one fits"),
