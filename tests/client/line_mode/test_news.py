@@ -7,7 +7,7 @@ import pytest
 from maumau_client.text import tournaments
 from maumau_client.text.words import Words
 from maumau_protocol import Offline, events, replies, requests
-from maumau_protocol.views import Legal, Result, RoundInfo
+from maumau_protocol.views import Heat, Legal, Result, RoundInfo, Stage, Standing
 from tests.client.state.models import hand, round_view, seats, table, tournament
 from tests.support.lines import Listener
 from tests.support.party import Party
@@ -134,3 +134,12 @@ def test_what_a_command_asks_the_server(ann, action, argument, sent):
     asked = record_requests(ann)
     ann.commands.run(f"{spoken.command(action)} {argument}")
     assert asked == sent
+
+
+def test_a_finished_table_hears_that_it_is_through(ann):
+    heat, other = Heat("Main", (Standing("Ann"), Standing("Bo"))), Heat("B", ())
+    ann.on_message(tournament(stages=(Stage((heat, other), 1),)))
+    ann.on_message(update(table=table(stage=1, host=None, winners=("Ann",)), round=None, hand=None))
+    decided = tournament(stages=(Stage((replace(heat, done=True), other), 1),))
+    assert told(ann, decided) == [spoken("waiting.through")]
+    assert told(ann, decided) == []

@@ -53,3 +53,9 @@ def test_files_as_notepad_and_macos_leave_them(tmp_path):
     (tmp_path / "rules/._opa.toml").write_bytes(b"\0\5\26\7")
     own = [game for game in Games(tmp_path, Words("en")).all(Settings()) if game.path]
     assert [(game.name, game.settings.rules.hand_size) for game in own] == [("grandma", 6)]
+
+
+@pytest.mark.parametrize("name", ["", "x" * 200])
+def test_a_game_needs_a_name_that_fits(tmp_path, name):
+    with pytest.raises(Failure, match=re.escape(english("games.bad_name"))):
+        Games(tmp_path, english).check_name(name)

@@ -163,3 +163,10 @@ def test_the_question_before_calling_off():
         stakes.before_calling_off(english, model_with(round=each, hand=None)) for each in rounds
     ]
     assert asked == [None, english("confirm.call_off"), english("confirm.call_off.late")]
+
+
+def test_only_a_lone_winner_has_a_walkover():
+    alone = table(seats=seats(Ann=PLACED), winners=("Ann",))
+    shared = table(seats=seats(Ann=PLACED, Bo=PLACED), winners=("Ann", "Bo"))
+    assert party.why_won(english, alone) == english("result.walkover")
+    assert party.why_won(english, shared) == party.match_order(english, shared.settings)

@@ -137,3 +137,8 @@ def test_the_notes_on_a_seat(seat, keys):
 def test_only_another_players_call_can_be_caught():
     rounds = [round_view(catchable=seats) for seats in ((), (0,), (0, 2))]
     assert [turn.catchable(model_with(round=round)) for round in rounds] == [None, None, "Cy"]
+
+
+def test_a_bots_seat_names_its_level():
+    level = english("seat.level", level=english("level.casual"))
+    assert turn.seat_notes(english, model_with(), SeatView("Bo", "casual")) == [level]

@@ -55,3 +55,21 @@ def test_chat_stays_where_it_is_said():
         events.Reacted("Cy", "nice"),
     ]
     assert ann.ask(Say("x" * 201)) == ann.ask(Say(" ")) == "bad_chat"
+
+
+def test_a_removed_player_is_told():
+    party = Party()
+    ann, bo = party.guest("Ann"), party.guest("Bo")
+    ann.send(requests.Remove("Bo"))
+    assert bo.last(replies.Notice).code == "removed"
+
+
+def test_any_request_but_a_pong_ends_a_stand_in():
+    party = Party()
+    ann, _ = party.guest("Ann"), party.guest("Bo")
+    party.deal("AH 10C", "7C 8C")
+    party.table.stand_in_for(party.table.seating.by_person[ann.person])
+    ann.send(requests.Pong())
+    assert ann.model.stood_in
+    ann.send(Say("Here"))
+    assert not ann.model.stood_in
