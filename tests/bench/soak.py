@@ -30,6 +30,7 @@ from tests.support.party import some_move
 from tests.support.programs import PATIENCE, start_server
 from tests.support.standby import start_standby
 
+TOO_LATE = ("stale", "round_over")  # For a move that a faster one has overtaken.
 SEATS = 3
 PASSWORD = "kiwi"
 GAMES = ["classic", *reversed(list(PRESETS)[1:])]  # One for each table.
@@ -62,8 +63,9 @@ class Player:
                 entries = self.model.apply(message, 0)
                 self.heard += [e.what for e in entries if isinstance(e.what, events.GameEvent)]
                 if isinstance(message, replies.Refused):
-                    lost_a_race = message.code == "stale" and self.model.rules.jump_in
-                    assert message.request == "start" or message == PASSED_ALREADY or lost_a_race
+                    lost_a_race = message.code in TOO_LATE and self.model.rules.jump_in
+                    is_expected = message.request == "start" or message == PASSED_ALREADY
+                    assert is_expected or lost_a_race, (self.table, message)
                 if isinstance(message, replies.Update):
                     if self._pause and self.model.legal:
                         await asyncio.sleep(self._pause)
