@@ -44,6 +44,7 @@ class Player:
         self.table, self.name, self.rng = f"T{table}", f"T{table} P{number}", rng
         self.model, self.heard, self.moves = Model(), [], []
         self.jumps = 0  # Tried.
+        self.absences = 0  # How often the server had to move for someone at this table.
         rules = PRESETS[GAMES[table % len(GAMES)]]
         rules = replace(rules, decks=2) if rules.jump_in else rules  # One pack has no twins.
         settings = Settings(rules, match_points=500)  # Some games need a limit.
@@ -62,6 +63,8 @@ class Player:
                 message = await asyncio.wait_for(anext(link), PATIENCE)  # Or it is stuck.
                 entries = self.model.apply(message, 0)
                 self.heard += [e.what for e in entries if isinstance(e.what, events.GameEvent)]
+                changes = [getattr(entry.what, "change", "") for entry in entries]
+                self.absences += changes.count("stand_in") + changes.count("timed_out")
                 if isinstance(message, replies.Refused):
                     lost_a_race = message.code in TOO_LATE and self.model.rules.jump_in
                     is_expected = message.request == "start" or message == PASSED_ALREADY
@@ -110,7 +113,8 @@ def check(folder, players, may_lose=0):
             if r.record.players[action.seat] == player.name and action.do in TURN_ACTIONS
         ]
         assert player.model.table.finished == len(rounds), "a round is lost"
-        assert all(action in sent for action in counted), "a move is doubled"
+        unsent = next((action for action in counted if action not in sent), None)
+        assert unsent is None, f"{player.name} did not send {unsent}; absences: {player.absences}"
         # A move may lose a race: if it is a jump, or if someone else has jumped.
         races = player.jumps + sum(getattr(event, "jump", False) for event in player.heard)
         assert len(player.moves) - len(counted) <= may_lose + races, "a move is lost"
