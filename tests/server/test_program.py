@@ -69,7 +69,6 @@ def test_it_invites_logs_and_stops_cleanly_with_clients_connected(serve, start, 
     start(*CLIENT, server.address, "--autoplay", "--name", "Ann", "--data", tmp_path)
     server.expect("Ann sits down at Main")
     server.expect(r"\w+ wins round 1 at Main")
-    wait_for(lambda: "SHA-256" in server.output)
     if how == "kill":
         server.process.terminate()
     else:

@@ -26,7 +26,7 @@ def test_the_table_says_all_that_matters(playing):
         assert text in ann.screen
     assert "J♣: " + english("does.wish") in ann.screen
     assert "K♣: " + english("does.not_fit") in ann.press("right")
-    assert "7♥: Bo draws 2 cards or answers" in ann.press("down", "down")
+    assert "7♥: Bo draws 2 cards, unless" in ann.press("down", "down")
     assert "2 to draw" in ann.press("enter")
     assert english("played.you", card="7♥") in ann.screen
 
