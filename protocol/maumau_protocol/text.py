@@ -82,12 +82,14 @@ def plain_secret(text: str) -> str:
 
 def tidy(text: str) -> str:
     """A name as it is kept: like chat, but with no joiner or selector outside an emoji."""
-    kept = ""
+    kept, in_emoji = [], False
     for char in scrub(text):
-        in_emoji = unicodedata.category(visible(kept)[-1:] or " ") in ("So", "Sk")
-        if in_emoji or ord(char) not in _NO_SHAPERS:
-            kept += char
-    return tidy_chat(kept)
+        is_shaper = ord(char) in _NO_SHAPERS
+        if not is_shaper:
+            in_emoji = unicodedata.category(char) in ("So", "Sk")
+        if in_emoji or not is_shaper:
+            kept.append(char)
+    return tidy_chat("".join(kept))
 
 
 def tidy_chat(text: str) -> str:
